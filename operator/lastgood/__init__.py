@@ -1,0 +1,1 @@
+"""Change kube-apiserver's configuration without an outage, and undo a bad change on the node."""

@@ -1,0 +1,126 @@
+"""APIServerConfig: what should run, and how the rollout stands."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import Field
+
+from lastgood.api.base import Condition, Metadata, Model
+from lastgood.api.settings import Settings
+
+
+class KeyRef(Model):
+    """One key of an object in lastgood's namespace."""
+
+    name: str
+    """The object's name."""
+    key: str
+    """The key whose value becomes the file."""
+
+
+class FileSource(Model):
+    """Where a file comes from: exactly one of these."""
+
+    content: str | None = None
+    """The file itself. Anyone who can read this resource can read it."""
+    config_map_key_ref: KeyRef | None = None
+    """A key of a ConfigMap in lastgood's namespace."""
+    secret_key_ref: KeyRef | None = None
+    """A key of a Secret in lastgood's namespace."""
+    host_path: str | None = None
+    """A file on each node, copied when a revision reaches that node. It never enters etcd."""
+
+
+class StandIn(StrEnum):
+    AUTO = "Auto"
+    ALWAYS = "Always"
+    NEVER = "Never"
+
+
+class TrialOptions(Model):
+    """How a node tries a revision."""
+
+    startup_timeout_seconds: int = Field(default=120, ge=10, le=1800)
+    """How long a new server may take to start, and then again to get ready."""
+    soak_seconds: int = Field(default=10, ge=0, le=3600)
+    """How long a new server must stay ready before it is promoted."""
+    drain_seconds: int = Field(default=6, ge=0, le=120)
+    """How long the old server may finish its requests after it has closed its port."""
+    stand_in: StandIn = StandIn.AUTO
+    """Whether a second server answers during the swap. Auto goes without where memory is short or
+    steering does not work; Always refuses to."""
+    preflight: bool = True
+    """Whether to start the new configuration beside the running server first, cut off from etcd."""
+
+
+class RolloutOptions(TrialOptions):
+    """How revisions reach the nodes. A change here cuts no revision."""
+
+    paused: bool = False
+    """Start no further trial. One that is running ends as usual."""
+
+
+class ConfigSpec(Settings):
+    """What every kube-apiserver should run with."""
+
+    files: dict[str, FileSource] = Field(default_factory=dict)
+    """Files by name. The server finds them, read-only, under /etc/lastgood. At most 1 MiB in all."""
+    rollout: RolloutOptions = RolloutOptions()
+    """How revisions reach the nodes. A change here cuts no revision."""
+    accept_risks: list[str] = Field(default_factory=list)
+    """Entries that overrule a refusal, as the refusal spells them. Each is bound to one change."""
+    revision_history_limit: int = Field(default=10, ge=1, le=100)
+    """How many revisions to keep, in the API and on each node, beside those still in use."""
+
+
+class FailureReason(StrEnum):
+    FELL_BACK = "OperandFailedFallback"
+    PREFLIGHT_FAILED = "PreflightFailed"
+    INSTALLER_FAILED = "InstallerFailed"
+    FALLBACK_FAILED = "FallbackFailed"
+
+
+class NodeProgress(Model):
+    """Where one node stands. The fields of a failure stay after a later success."""
+
+    node_name: str
+    """The node."""
+    current_revision: int = 0
+    """The revision that it runs."""
+    target_revision: int = 0
+    """The revision that it is installing; 0 if none."""
+    last_failed_revision: int | None = None
+    """The last revision that failed here."""
+    last_failed_reason: FailureReason | None = None
+    """How it failed."""
+    last_failed_revision_errors: list[str] | None = None
+    """What went wrong, in the server's own words where it left any."""
+    last_failed_time: datetime | None = None
+    """When it failed."""
+    last_fallback_count: int | None = None
+    """How often this node fell back from that revision."""
+
+
+class ConfigStatus(Model):
+    """How the rollout stands."""
+
+    observed_generation: int = -1
+    """The generation that this status is about."""
+    latest_available_revision: int = 0
+    """The newest revision."""
+    latest_available_revision_reason: str = ""
+    """Why it was cut."""
+    ready_replicas: int = 0
+    """How many servers are ready."""
+    node_statuses: list[NodeProgress] = Field(default_factory=list)
+    """One entry for each control-plane node."""
+    conditions: list[Condition] = Field(default_factory=list)
+    """Available, Progressing and Degraded; Ready and Stalled as kstatus reads them."""
+
+
+class APIServerConfig(Model):
+    """What every kube-apiserver of this cluster should run with. There is one, named `cluster`."""
+
+    metadata: Metadata
+    spec: ConfigSpec = ConfigSpec()
+    status: ConfigStatus = ConfigStatus()

@@ -1,0 +1,175 @@
+"""APIServerNode: what the operator asks of one node, and what that node's agent reports.
+
+A target names the trial that the operator saw last on the node, and holds only while that is still the
+last one. So a target is carried out once at most, and one that an etcd restore brings back is void.
+The agent claims a target by a status write that fails if the spec has changed meanwhile.
+"""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import Field
+
+from lastgood.api.base import Metadata, Model
+from lastgood.api.config import FailureReason, TrialOptions
+
+HEARTBEAT_SECONDS = 20
+
+
+class RevisionRef(Model):
+    """A revision, as it applies to one node."""
+
+    number: int
+    """The revision's number."""
+    digest: str
+    """The revision's digest."""
+    overrides: list[int] = Field(default_factory=list)
+    """The positions in nodeOverrides that match this node."""
+
+
+class Target(Model):
+    """A request to try one revision, once."""
+
+    id: str
+    """Unique to this request. The trial gets the same id."""
+    after: str = ""
+    """The id of the node's last trial when the request was made."""
+    revision: RevisionRef
+    """What to install."""
+    attempt: int = 1
+    """Counts up while trials of this revision are inconclusive."""
+    proven: bool = False
+    """Every node ran this revision before, so neither the rules nor the client checks are held against it."""
+    options: TrialOptions = TrialOptions()
+    """How to try it."""
+    accept_risks: list[str] = Field(default_factory=list)
+    """The refusals that the admin has overruled."""
+
+
+class NodeSpec(Model):
+    """What the operator asks of this node."""
+
+    target: Target | None = None
+    """The latest request."""
+    revision_history_limit: int = 10
+    """How many revisions to keep on disk, beside those still in use."""
+
+
+class Step(StrEnum):
+    PREFLIGHT = "Preflight"
+    STAND_IN = "StandIn"
+    SWAP = "Swap"
+    JUDGE = "Judge"
+    PROMOTE = "Promote"
+    FALL_BACK = "FallBack"
+    VERIFY = "Verify"
+    CLEAN_UP = "CleanUp"
+    DONE = "Done"
+
+
+class Outcome(StrEnum):
+    PROMOTED = "Promoted"
+    UNCHANGED = "Unchanged"  # it comes out as what already runs: promoted without a restart
+    REFUSED = "Refused"  # by a rule or by `standIn: Always`, before any restart; other options may pass
+    FAILED = "Failed"  # the revision is to blame; `lastFailure` says how
+    INCONCLUSIVE = "Inconclusive"  # etcd was away, or the node rebooted: nothing speaks against the revision
+    SUPERSEDED = "Superseded"  # someone else wrote the live manifest
+
+
+class TrialReport(Model):
+    """How a trial stands or ended."""
+
+    id: str
+    """The id of the target; a new one if the node fell back by itself after a promotion."""
+    revision: RevisionRef
+    """The revision on trial."""
+    step: Step
+    """The step being taken. Done means that the trial has also cleaned up."""
+    outcome: Outcome | None = None
+    """How it ended."""
+    message: str = ""
+    """Why it ended so."""
+    stand_in: str = ""
+    """Whether a stand-in answered during the swap, and why not if none did."""
+    start_time: datetime
+    """When it began."""
+    step_time: datetime
+    """When the current step began."""
+
+
+class Failure(Model):
+    """A revision that failed on this node."""
+
+    revision: RevisionRef
+    """The revision."""
+    reason: FailureReason
+    """How it failed."""
+    errors: list[str]
+    """What went wrong, in the server's own words where it left any."""
+    time: datetime
+    """When it failed."""
+    fallback_count: int = 0
+    """How often the node fell back from it."""
+
+
+class Keys(Model):
+    """Fingerprints of the encryption keys, token keys and issuers of one configuration."""
+
+    writes: list[str] = Field(default_factory=list)
+    """What it encrypts, signs and issues with."""
+    reads: list[str] = Field(default_factory=list)
+    """What it can decrypt and accepts."""
+
+
+class KeyRecord(Model):
+    """What a node can read, and what may ever have been written."""
+
+    running: Keys = Keys()
+    """The keys of the last known good configuration."""
+    ledger: list[str] = Field(default_factory=list)
+    """Every write key of every server known to have been started, failed ones too. Never pruned."""
+
+
+class NodeStatus(Model):
+    """What this node's agent reports."""
+
+    last_heartbeat_time: datetime | None = None
+    """When the agent last reported."""
+    address: str = ""
+    """The server's own address and port."""
+    ready: bool = False
+    """Whether the real server is ready. A stand-in does not count."""
+    current: RevisionRef | None = None
+    """The last known good revision."""
+    overlay_missing: bool = False
+    """Someone replaced the manifest with one that lacks the current revision, which needs a new trial."""
+    highest_revision: int = 0
+    """The highest number that this node has seen."""
+    hold: str = ""
+    """Why this node cannot start a trial now; empty if it can."""
+    trial: TrialReport | None = None
+    """The running trial, or else the last one."""
+    last_failure: Failure | None = None
+    """The last revision that failed here. It stays after a later success."""
+    keys: KeyRecord | None = None
+    """What key safety needs to know of this node."""
+
+
+class APIServerNode(Model):
+    """One control-plane node: the operator writes the spec, and that node's agent the status."""
+
+    metadata: Metadata
+    spec: NodeSpec = NodeSpec()
+    status: NodeStatus = NodeStatus()
+
+    @property
+    def pending(self) -> Target | None:
+        """The target, if the agent has yet to claim it."""
+        target, trial = self.spec.target, self.status.trial
+        return target if target and target.after == (trial.id if trial else "") else None
+
+    @property
+    def busy(self) -> bool:
+        """Whether a trial is asked for or running. Meanwhile a stand-in may answer at this node's address."""
+        trial = self.status.trial
+        return self.pending is not None or (trial is not None and trial.step is not Step.DONE)

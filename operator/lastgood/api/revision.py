@@ -1,0 +1,85 @@
+"""APIServerRevision: a numbered snapshot of the configuration.
+
+The content of its files is in an immutable Secret of the same name, in lastgood's namespace.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from enum import StrEnum
+
+from pydantic import Field
+
+from lastgood.api.base import Metadata, Model
+from lastgood.api.settings import Settings
+
+# Revision 1 lays nothing over the base. Every node starts with it, without being asked.
+ADOPTED = 1
+
+
+class RevisionFile(Model):
+    """A file of a revision, without its content."""
+
+    host_path: str | None = None
+    """The file to copy on each node. If unset, the content is in the revision's Secret."""
+    secret: bool = False
+    """Whether the content must be kept out of messages."""
+
+
+class Snapshot(Settings):
+    """The resolved input of a revision."""
+
+    files: dict[str, RevisionFile] = Field(default_factory=dict)
+    """The files under /etc/lastgood, by name."""
+
+    def digest(self, contents: Mapping[str, bytes]) -> str:
+        """Identify this input together with the content of its files.
+
+        Defaults are left out, so that a field added by a later release changes no digest.
+        """
+        hashes = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
+        return digest_of([self.model_dump(mode="json", exclude_defaults=True), hashes])
+
+
+class RevisionSpec(Model):
+    """What a revision holds. It never changes."""
+
+    number: int = Field(ge=1)
+    """Counts up from 1, and starts above every number that a node has seen."""
+    digest: str
+    """Identifies the snapshot together with the content of its files."""
+    reason: str
+    """How it differs from the revision before."""
+    snapshot: Snapshot = Snapshot()
+    """The resolved input."""
+
+
+class Verdict(StrEnum):
+    COMPLETE = "Complete"
+    FAILED = "Failed"
+
+
+class RevisionStatus(Model):
+    """What became of a revision."""
+
+    verdict: Verdict | None = None
+    """Complete once every node ran it; Failed once it failed on one, and then it is not tried again."""
+    message: str = ""
+    """Where and why it failed."""
+
+
+class APIServerRevision(Model):
+    """A numbered, immutable snapshot of the APIServerConfig, cut by the operator."""
+
+    metadata: Metadata
+    spec: RevisionSpec
+    status: RevisionStatus = RevisionStatus()
+
+
+def revision_name(number: int) -> str:
+    return f"rev-{number}"
+
+
+def digest_of(value: object) -> str:
+    """A short digest of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Pure: discovery documents make coverage, gaps and guard policies."""

@@ -1,0 +1,20 @@
+"""A server's configuration as the server itself sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lastgood.api.args import Flags
+
+
+@dataclass(frozen=True)
+class Server:
+    flags: Flags
+    # The files that flags name, by their path in the container. One that cannot be read is left out.
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
+    def value(self, flag: str, default: str = "") -> str:
+        """The value that counts for a flag that takes only one."""
+        return (self.flags.get(flag) or [default])[-1]
+
+    def file(self, flag: str) -> bytes | None:
+        return self.files.get(self.value(flag))

@@ -1,0 +1,40 @@
+"""Where a server listens, and how to reach that very server."""
+
+import socket
+from contextlib import suppress
+from typing import NamedTuple
+
+# Steering and the gate let packets with exactly this mark pass. It avoids the bits of kube-proxy
+# (0xc000), Cilium (0x0f00) and Calico (0xffff0000).
+DIRECT_MARK = 0x6C
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    def connect(self, timeout: float, *, direct: bool = True) -> socket.socket:
+        """Open a connection: directly to what listens there, or else as any client would, steered and gated."""
+        connection = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET)
+        try:
+            if direct:
+                # Whoever may not mark packets cannot have set up steering or a gate either.
+                with suppress(PermissionError):
+                    connection.setsockopt(socket.SOL_SOCKET, socket.SO_MARK, DIRECT_MARK)
+            connection.settimeout(timeout)
+            connection.connect(self)
+        except OSError:
+            connection.close()
+            raise
+        return connection
+
+    def is_open(self) -> bool:
+        """Whether something listens there."""
+        try:
+            self.connect(timeout=1).close()
+        except OSError:
+            return False
+        return True

@@ -1,0 +1,1 @@
+"""Pure: what is observed decides the next step of a rollout, and its conditions."""
