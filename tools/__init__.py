@@ -1,0 +1,1 @@
+"""What developing lastgood needs beside Python packages."""
