@@ -1,0 +1,232 @@
+"""The Kubernetes API as plain JSON, with a deadline on every call.
+
+Only the official client's raw calls are used: its typed API classes cost 24 MiB and seconds of start-up.
+Nothing is retried here. A caller that fails reads the state anew, so that no stale write lands late.
+"""
+
+import copy
+import json
+import os
+import ssl
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+import aiohttp
+import yaml
+from kubernetes.aio.client import Configuration
+from kubernetes.aio.client.rest import RESTClientObject
+from kubernetes.aio.config import ConfigException, load_incluster_config, load_kube_config
+
+from lastgood.kube.resources import Resource
+
+Json = dict[str, Any]
+
+DEADLINE_SECONDS = 10.0
+# The API server takes the name of a write's field manager from the user agent.
+MANAGER = "lastgood"
+_METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+
+
+class ApiError(Exception):
+    """A call failed. As it stands, the server understood the request and refused it."""
+
+
+class Unreachable(ApiError):
+    """No answer in time, or none that counts: 429 or 5xx. A write may have landed all the same."""
+
+
+class Denied(ApiError):
+    """401 or 403. A server that is starting answers so too, whatever the caller's rights."""
+
+
+class NotFound(ApiError):
+    """404."""
+
+
+class Conflict(ApiError):
+    """409: the object has changed since it was read, or it exists already."""
+
+
+class NoCredentials(Exception):
+    """Neither a kubeconfig nor a service account says how to reach a cluster."""
+
+
+@dataclass(frozen=True)
+class Response:
+    request: str
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    def json(self) -> Json:
+        """The body of a success. Anything else is raised as the matching ApiError."""
+        try:
+            document: Json = json.loads(self.body)
+        except ValueError:
+            # A load balancer's error page, say.
+            raise Unreachable(f"{self.request}: {self.status}, and the answer is not JSON") from None
+        if self.status < HTTPStatus.MULTIPLE_CHOICES:
+            return document
+        known = {401: Denied, 403: Denied, 404: NotFound, 409: Conflict, 429: Unreachable}
+        error = (
+            Unreachable
+            if self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+            else known.get(self.status, ApiError)
+        )
+        raise error(f"{self.request}: {self.status} {document.get('message', '')}")
+
+
+class Client:
+    """One cluster, or one server of it. Bodies need no apiVersion or kind."""
+
+    def __init__(self, configuration: Configuration, credentials: Configuration | None = None) -> None:
+        # HTTPS_PROXY is set on many nodes, and a proxy cannot reach the control plane's own addresses.
+        configuration.client_session_kwargs = {"trust_env": False}
+        # Python 3.13 would refuse older clusters' CAs, which every Kubernetes component accepts.
+        configuration.disable_strict_ssl_verification = True
+        self._configuration = credentials or configuration
+        self._rest = RESTClientObject(configuration)
+        self.server: str = configuration.host
+        self.ssl_context: ssl.SSLContext = self._rest.ssl_context
+
+    def at(self, address: str) -> "Client":
+        """A client of the one server at `host:port`, with the same credentials. Close it after use."""
+        configuration = copy.copy(self._configuration)
+        configuration.host = f"https://{address}"
+        configuration.tls_server_name = "kubernetes.default.svc"
+        # The token stays with the original: refreshing it also resets the host of its configuration.
+        return Client(configuration, credentials=self._configuration)
+
+    async def close(self) -> None:
+        await self._rest.close()
+
+    async def common_headers(self) -> dict[str, str]:
+        """What goes with every request, a token that rotates included."""
+        token = await self._configuration.get_api_key_with_prefix("BearerToken")
+        return {"User-Agent": MANAGER} | ({"Authorization": token} if token else {})
+
+    async def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        body: object = None,
+        deadline: float = DEADLINE_SECONDS,
+    ) -> Response:
+        """Any call. Raises Unreachable if no answer comes; every answer is returned, whatever its status."""
+        given = {name: value for name, value in (query or {}).items() if value}
+        url = self.server + path + (f"?{urlencode(given)}" if given else "")
+        sent = {"Accept": "application/json", **await self.common_headers(), **(headers or {})}
+        try:
+            answer = await self._rest.request(  # type: ignore[no-untyped-call]
+                method, url, headers=sent, body=body, _request_timeout=deadline
+            )
+            return Response(f"{method} {path}", answer.status, answer.headers, await answer.read())
+        except (aiohttp.ClientError, OSError) as error:
+            cause = f"no answer in {deadline:g} s" if isinstance(error, TimeoutError) else error
+            raise Unreachable(f"{method} {path}: {cause}") from error
+
+    async def get(self, resource: Resource, name: str) -> Json | None:
+        """The object, or None if there is none of that name."""
+        response = await self.request("GET", resource.path(name))
+        try:
+            return response.json()
+        except NotFound:
+            # A server that does not serve the type says 404 too, but cannot name the object.
+            if (json.loads(response.body).get("details") or {}).get("name"):
+                return None
+            raise
+
+    async def list(
+        self, resource: Resource, *, labels: str = "", fields: str = "", metadata_only: bool = False
+    ) -> Sequence[Json]:
+        """The objects that match both selectors, as they are now and not from a stale cache."""
+        query = {"labelSelector": labels, "fieldSelector": fields}
+        headers = {"Accept": _METADATA_ONLY} if metadata_only else {}
+        return (await self.request("GET", resource.path(), query=query, headers=headers)).json()[
+            "items"
+        ] or []
+
+    async def create(self, resource: Resource, body: Json) -> Json:
+        return (await self.request("POST", resource.path(), body=_typed(resource, body))).json()
+
+    async def post(self, resource: Resource, name: str, subresource: str, body: Json) -> Json:
+        """Create a subresource, such as a service account's `token`."""
+        return (await self.request("POST", resource.path(name, subresource), body=body)).json()
+
+    async def update(self, resource: Resource, body: Json) -> Json:
+        path = resource.path(body["metadata"]["name"])
+        return (await self.request("PUT", path, body=_typed(resource, body))).json()
+
+    async def patch(self, resource: Resource, name: str, patch: Json, *, subresource: str = "") -> Json:
+        """A JSON merge patch. With `metadata.resourceVersion` in it, a changed object is a Conflict."""
+        return await self._patch(resource.path(name, subresource), "merge-patch+json", patch)
+
+    async def apply(self, resource: Resource, body: Json) -> Json:
+        """Create or update by server-side apply, taking over the fields given."""
+        path, query = resource.path(body["metadata"]["name"]), {"fieldManager": MANAGER, "force": "true"}
+        return await self._patch(path, "apply-patch+yaml", _typed(resource, body), query)
+
+    async def write_spec(
+        self, resource: Resource, name: str, spec: Json, *, resource_version: str | None = None
+    ) -> Json:
+        """Replace the whole spec. Given a resourceVersion, a changed object is a Conflict."""
+        return await self._patch(resource.path(name), "json-patch+json", _set("spec", spec, resource_version))
+
+    async def write_status(
+        self, resource: Resource, name: str, status: Json, *, resource_version: str | None = None
+    ) -> Json:
+        """Replace the whole status. Given a resourceVersion, a changed object is a Conflict."""
+        path = resource.path(name, "status")
+        return await self._patch(path, "json-patch+json", _set("status", status, resource_version))
+
+    async def delete(self, resource: Resource, name: str, *, uid: str | None = None) -> None:
+        """Delete the object if it exists. Given a UID, another object of that name is a Conflict."""
+        options = {"preconditions": {"uid": uid}} if uid else None
+        response = await self.request("DELETE", resource.path(name), body=options)
+        if response.status != HTTPStatus.NOT_FOUND:
+            response.json()
+
+    async def _patch(
+        self, path: str, kind: str, body: object, query: Mapping[str, str] | None = None
+    ) -> Json:
+        headers = {"Content-Type": f"application/{kind}"}
+        return (await self.request("PATCH", path, query=query, headers=headers, body=body)).json()
+
+
+@asynccontextmanager
+async def connect(kubeconfig: str | None = None, context: str | None = None) -> AsyncIterator[Client]:
+    """Connect by the kubeconfig given, else by KUBECONFIG, else as the pod, else by ~/.kube/config."""
+    configuration = Configuration()
+    kubeconfig = kubeconfig or os.environ.get("KUBECONFIG")
+    try:
+        if not kubeconfig and "KUBERNETES_SERVICE_HOST" in os.environ:
+            load_incluster_config(configuration)  # type: ignore[no-untyped-call]
+        else:
+            await load_kube_config(  # type: ignore[no-untyped-call]
+                kubeconfig or "~/.kube/config", context, configuration, persist_config=False
+            )
+        client = Client(configuration)
+    except (ConfigException, OSError, yaml.YAMLError) as error:
+        # YAML's message would quote the file, which holds keys.
+        cause = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else error
+        raise NoCredentials(f"cannot load {kubeconfig or 'the default credentials'}: {cause}") from None
+    try:
+        yield client
+    finally:
+        await client.close()
+
+
+def _typed(resource: Resource, body: Json) -> Json:
+    return {"apiVersion": resource.api_version, "kind": resource.kind, **body}
+
+
+def _set(field: str, value: Json, resource_version: str | None) -> list[Json]:
+    check = {"op": "replace", "path": "/metadata/resourceVersion", "value": resource_version}
+    return [*([check] if resource_version else []), {"op": "add", "path": f"/{field}", "value": value}]

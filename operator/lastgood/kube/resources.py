@@ -1,0 +1,52 @@
+"""The kinds of object that lastgood reads and writes, and where the API keeps them."""
+
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from lastgood.api.base import GROUP, VERSION
+
+
+@dataclass(frozen=True)
+class Resource:
+    """A collection in the API. A namespaced one is narrowed with `within`."""
+
+    group: str
+    version: str
+    plural: str
+    kind: str
+    namespace: str | None = None
+
+    @property
+    def api_version(self) -> str:
+        return f"{self.group}/{self.version}" if self.group else self.version
+
+    @property
+    def discovery_path(self) -> str:
+        return f"/apis/{self.api_version}" if self.group else f"/api/{self.api_version}"
+
+    def within(self, namespace: str) -> "Resource":
+        return replace(self, namespace=namespace)
+
+    def path(self, name: str = "", subresource: str = "") -> str:
+        scope = ["namespaces", self.namespace] if self.namespace else []
+        parts = [quote(part, safe="") for part in (*scope, self.plural, name, subresource) if part]
+        return "/".join([self.discovery_path, *parts])
+
+
+CONFIGS = Resource(GROUP, VERSION, "apiserverconfigs", "APIServerConfig")
+REVISIONS = Resource(GROUP, VERSION, "apiserverrevisions", "APIServerRevision")
+SERVER_NODES = Resource(GROUP, VERSION, "apiservernodes", "APIServerNode")
+COVERAGES = Resource(GROUP, VERSION, "discoverycoverages", "DiscoveryCoverage")
+
+CONFIG_MAPS = Resource("", "v1", "configmaps", "ConfigMap")
+EVENTS = Resource("", "v1", "events", "Event")
+NAMESPACES = Resource("", "v1", "namespaces", "Namespace")
+NODES = Resource("", "v1", "nodes", "Node")
+PODS = Resource("", "v1", "pods", "Pod")
+SECRETS = Resource("", "v1", "secrets", "Secret")
+SERVICE_ACCOUNTS = Resource("", "v1", "serviceaccounts", "ServiceAccount")
+SERVICES = Resource("", "v1", "services", "Service")
+CRDS = Resource("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition")
+ENDPOINT_SLICES = Resource("discovery.k8s.io", "v1", "endpointslices", "EndpointSlice")
+
+CONTROL_PLANE_LABEL = "node-role.kubernetes.io/control-plane"
