@@ -1,0 +1,181 @@
+"""Refuse new connections to a server that is still starting.
+
+kube-apiserver answers for a second or so before its RBAC caches and its CRDs have loaded, with false
+403s and partial discovery. Clients retry a refused connection, but believe an answer. So the gate
+shuts when the server exits, well before its successor listens, and opens when that one is ready.
+
+A stuck gate is an outage, so it fails open. The kernel expires it unless the same loop that asks the
+server renews it; it opens for a server that stays unready; and loopback is never gated. A server that
+has been ready once is not gated again. While the gate is open there is no table.
+"""
+
+import logging
+import os
+import select
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from ipaddress import IPv4Address
+from typing import NamedTuple
+
+from lastgood.node import nft, sockets
+from lastgood.node.sockets import IP, LOOPBACK_V6
+
+log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 8
+RENEW_SECONDS = 2
+LOOK_SECONDS = 0.1
+REST_SECONDS = 1
+RETRY_SECONDS = 10
+PRIORITY = -10
+
+SHUT = "shut"
+TABLE = nft.Table("lastgood_gate", (SHUT,), TIMEOUT_SECONDS)
+
+
+class Watched(NamedTuple):
+    """The real server: never a stand-in or a pre-flight."""
+
+    pid: int | None  # None while no process runs; the rest then comes from the live manifest
+    port: int
+    bind_address: str = "0.0.0.0"
+
+    @property
+    def bind(self) -> IP:
+        return sockets.parse_ip(self.bind_address) or IPv4Address(0)
+
+    def is_listening(self) -> bool:
+        return sockets.is_listening(self.bind, self.port)
+
+
+class Verdict(NamedTuple):
+    shut: bool
+    reason: str
+
+
+def decide(listening_seconds: float | None, *, ready: bool) -> Verdict:
+    """Whether to keep clients from a server that has been listening so long, or (None) is not listening."""
+    if listening_seconds is None:
+        return Verdict(True, "kube-apiserver is down")
+    if ready:
+        return Verdict(False, "kube-apiserver is ready")
+    if listening_seconds >= PATIENCE_SECONDS:
+        return Verdict(
+            False, f"kube-apiserver is unready after {PATIENCE_SECONDS} s, and an admin may need it"
+        )
+    return Verdict(True, "kube-apiserver is starting")
+
+
+def chains(watched: Watched) -> list[nft.Chain]:
+    """The rules. Steered connections pass, because by this hook they have the stand-in's port."""
+    rules = nft.only_new_clients(SHUT)
+    rules.append([nft.to_network(IPv4Address("127.0.0.0"), 8), nft.RETURN])
+    rules.append([nft.to_host(LOOPBACK_V6), nft.RETURN])
+    refusal = [nft.to_port(watched.port), {"reject": {"type": "tcp reset"}}]
+    if not watched.bind.is_unspecified:
+        # The server dials itself there, and the same port on another address is someone else's.
+        rules.append([*nft.to_itself(watched.bind), nft.RETURN])
+        refusal.insert(0, nft.to_host(watched.bind))
+    return [nft.Chain("filter", "input", PRIORITY, [*rules, refusal])]
+
+
+class Gate:
+    """`server` finds the real server, or None if the node has none. `is_ready` asks it, on a direct
+    connection, and must answer well within TIMEOUT_SECONDS."""
+
+    def __init__(self, server: Callable[[], Watched | None], is_ready: Callable[[], bool]) -> None:
+        self._server = server
+        self._is_ready = is_ready
+        self._rules: list[nft.Chain] | None = None  # those in the kernel
+        self._renewed = 0.0
+        self._listening: tuple[Watched, float] | None = None  # who, and since when
+        self._reason = ""
+
+    def run(self, stop: threading.Event) -> None:
+        """Keep the gate until told to stop, and leave it open."""
+        self.remove()  # what a killed agent left
+        try:
+            while not stop.is_set():
+                try:
+                    self._step(stop)
+                except Exception as error:  # whatever it is, clients must not pay for it
+                    log.warning("the gate does not work: %s", error)
+                    self._open("it does not work")
+                    stop.wait(RETRY_SECONDS)
+        finally:
+            self._open("the agent is stopping")
+
+    @staticmethod
+    def remove() -> None:
+        """Delete the gate's table if there is one."""
+        TABLE.remove()
+
+    def _step(self, stop: threading.Event) -> None:
+        watched = self._server()
+        if watched is None:
+            self._open("this node has no kube-apiserver")
+            stop.wait(REST_SECONDS)
+            return
+        seconds = self._listening_seconds(watched)
+        verdict = decide(seconds, ready=seconds is not None and self._is_ready())
+        if verdict.shut:
+            self._shut(watched, verdict.reason)
+            stop.wait(LOOK_SECONDS)
+            return
+        self._open(verdict.reason)
+        _rest(watched, stop)
+        if not stop.is_set():
+            self._listening = None
+            self._shut(watched, decide(None, ready=False).reason)
+
+    def _listening_seconds(self, watched: Watched) -> float | None:
+        if not watched.is_listening():
+            self._listening = None
+            return None
+        if self._listening is None or self._listening[0] != watched:
+            self._listening = (watched, time.monotonic())
+        return time.monotonic() - self._listening[1]
+
+    def _shut(self, watched: Watched, reason: str) -> None:
+        rules = chains(watched)
+        if rules != self._rules:
+            TABLE.install(rules, {SHUT: True})
+            self._rules, self._renewed = rules, time.monotonic()
+        elif time.monotonic() - self._renewed >= RENEW_SECONDS:
+            TABLE.renew(rules, {SHUT: True})
+            self._renewed = time.monotonic()
+        self._tell("shut", reason)
+
+    def _open(self, reason: str) -> None:
+        if self._rules is not None:
+            self.remove()
+            self._rules = None
+        self._tell("open", reason)
+
+    def _tell(self, state: str, reason: str) -> None:
+        if reason != self._reason:
+            log.info("the gate is %s: %s", state, reason)
+            self._reason = reason
+
+
+def _rest(watched: Watched, stop: threading.Event) -> None:
+    """Sleep until the server exits or closes its port."""
+    exits = select.poll()
+    pause = LOOK_SECONDS  # without a pidfd, only the port tells
+    with ExitStack() as stack:
+        if watched.pid is not None:
+            try:
+                pidfd = os.pidfd_open(watched.pid)
+            except ProcessLookupError:
+                return
+            except OSError as error:  # before Linux 5.3
+                log.debug("no pidfd: %s", error)
+            else:
+                stack.callback(os.close, pidfd)
+                exits.register(pidfd, select.POLLIN)
+                pause = REST_SECONDS
+        while not exits.poll(pause * 1000) and not stop.is_set() and watched.is_listening():
+            pass
