@@ -1,0 +1,65 @@
+# Every target does its own set-up. All that it needs is Python 3.11 or later.
+PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11,$(shell \
+	$(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
+BIN := .venv/bin
+VENV := .venv/.installed
+PROGRAM := $(BIN)/python -m tools.binaries
+
+.PHONY: help venv demo test test-slow lint e2e bench bench-coverage crds requirements clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9%-]+:.*## / {sub("%", "MARKER", $$1); printf "  %-16s%s\n", $$1, $$2}' Makefile
+
+demo: $(VENV) ## Watch a good change and a bad one on a new kind cluster
+	@e2e/run python -m e2e.demo
+
+test: $(VENV) ## Run the unit and integration tests; needs no Docker and no root
+	$(BIN)/pytest -m "not slow" $(ARGS)
+
+test-slow: $(VENV) ## Run the long integration tests
+	$(BIN)/pytest -m slow $(ARGS)
+
+lint: $(VENV) ## Check style, types, layers and the chart
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	"$$($(PROGRAM) helm)" lint --strict --quiet charts/lastgood
+
+e2e: $(VENV) ## Run every test on kind
+	e2e/run pytest e2e $(ARGS)
+
+e2e-%: $(VENV) ## Run one suite on kind: e2e-core is CI's, and e2e/conftest.py lists the others
+	e2e/run pytest e2e -m $* $(ARGS)
+
+bench: bench-coverage ## Measure a hand edit and lastgood side by side on kind, and coverage
+	e2e/run python -m bench $(ARGS)
+
+bench-coverage: $(VENV) ## Measure coverage alone; needs no Docker
+	$(BIN)/python -m bench.coverage
+
+crds: $(VENV) ## Generate the CRDs from the models
+	$(BIN)/python -m lastgood.api.crds crds
+	$(BIN)/python -m lastgood.api.crds charts/lastgood/definitions
+
+requirements: COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate $(ARGS)
+requirements: $(VENV) ## Pin the dependencies anew; ARGS=--upgrade takes the latest
+	$(BIN)/pip install --quiet uv
+	$(COMPILE) pyproject.toml -o requirements/runtime.txt
+	$(COMPILE) pyproject.toml --group dev --constraint requirements/runtime.txt -o requirements/dev.txt
+	echo hatchling | $(COMPILE) - --constraint requirements/dev.txt -o requirements/build.txt
+
+venv: $(VENV) ## Make the virtual environment
+
+$(VENV): pyproject.toml requirements/dev.txt
+	$(if $(PYTHON),,$(error lastgood needs Python 3.11 or later. Install it, or name it: make PYTHON=/path/to/python))
+	@echo "Setting up .venv"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements/dev.txt --editable .
+	@touch $@
+
+clean: ## Remove the clusters, images, downloads and folders that the other targets made
+	e2e/lab/lab clean
+	if test -e .work/docker-used && docker info >/dev/null 2>&1; then $(BIN)/python -m e2e.harness.clean; fi
+	rm -rf .venv .work .hypothesis .*_cache "$${XDG_CACHE_HOME:-$$HOME/.cache}/lastgood"
+	find . -name __pycache__ -prune -exec rm -rf {} +
