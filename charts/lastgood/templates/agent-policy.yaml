@@ -1,0 +1,45 @@
+{{- /* All agents share one service account, so RBAC cannot tell them apart. The node named in a pod's token can. */}}
+{{- if .Values.rollout.enabled }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: lastgood-agent
+  labels: {{- include "lastgood.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: [lastgood.dev], apiVersions: ["*"], resources: [apiservernodes/status], operations: [UPDATE]}
+    - {apiGroups: [discovery.k8s.io], apiVersions: ["*"], resources: [endpointslices], operations: [CREATE, UPDATE, DELETE]}
+    - {apiGroups: [""], apiVersions: ["*"], resources: [serviceaccounts/token], resourceNames: [lastgood-agent], operations: [CREATE]}
+  matchConditions:
+  - name: agent
+    expression: request.userInfo.username == "system:serviceaccount:{{ .Release.Namespace }}:lastgood-agent"
+  variables:
+  - name: node
+    expression: request.userInfo.?extra[?"authentication.kubernetes.io/node-name"].orValue([""])[0]
+  - name: pod
+    expression: request.userInfo.?extra[?"authentication.kubernetes.io/pod-name"].orValue([""])[0]
+  validations:
+  - expression: request.resource.resource != "apiservernodes" || request.name == variables.node
+    message: an agent may write only the status of its own node
+    reason: Forbidden
+  - expression: request.resource.resource != "endpointslices" || request.name == "lastgood-" + variables.node
+    message: an agent may write only the EndpointSlice named after its own node
+    reason: Forbidden
+  # A token bound to another node, or to a pod there, would carry that node's name.
+  - expression: >-
+      request.resource.resource != "serviceaccounts" || !has(dyn(object).spec.boundObjectRef) ||
+      [dyn(object).spec.boundObjectRef].all(ref, ref.kind == "Pod" && ref.name == variables.pod)
+    message: an agent may bind a token only to its own pod
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: lastgood-agent
+  labels: {{- include "lastgood.labels" . | nindent 4 }}
+spec:
+  policyName: lastgood-agent
+  validationActions: [Deny]
+{{- end }}

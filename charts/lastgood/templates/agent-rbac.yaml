@@ -1,0 +1,55 @@
+{{- if .Values.rollout.enabled }}
+{{- $agent := dict "root" . "account" "lastgood-agent" }}
+{{ include "lastgood.role" (merge (dict "name" "lastgood-agent") $agent) }}
+rules:
+- apiGroups: [lastgood.dev]
+  resources: [apiservernodes]
+  verbs: [get, list, watch]
+# Only its own node's: see agent-policy.yaml.
+- apiGroups: [lastgood.dev]
+  resources: [apiservernodes/status]
+  verbs: [patch, update]
+- apiGroups: [lastgood.dev]
+  resources: [apiserverrevisions]
+  verbs: [get]
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [get]
+# A new server must list every CRD in its discovery.
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [list]
+# This namespace's UID identifies the cluster.
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: [kube-system]
+  verbs: [get]
+
+{{ include "lastgood.role" (merge (dict "name" "lastgood-agent-files" "namespace" .Release.Namespace) $agent) }}
+rules:
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get]
+# The monitor, a static pod, has no token of its own to judge a server with.
+- apiGroups: [""]
+  resources: [serviceaccounts/token]
+  resourceNames: [lastgood-agent]
+  verbs: [create]
+
+{{ include "lastgood.role" (merge (dict "name" "lastgood-agent-mirror-pods" "namespace" "kube-system") $agent) }}
+rules:
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [get]
+
+{{ include "lastgood.role" (merge (dict "name" "lastgood-agent-stand-in" "namespace" "default") $agent) }}
+rules:
+- apiGroups: [""]
+  resources: [services]
+  resourceNames: [kubernetes]
+  verbs: [get]
+# Keeps the node in the kubernetes Service while a stand-in answers. Only its own: see agent-policy.yaml.
+- apiGroups: [discovery.k8s.io]
+  resources: [endpointslices]
+  verbs: [get, create, delete]
+{{- end }}

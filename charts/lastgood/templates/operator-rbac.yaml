@@ -1,0 +1,37 @@
+{{- /* What rollouts need. The rights for coverage and the guards are granted beside those. */}}
+{{- if .Values.rollout.enabled }}
+{{- $operator := dict "root" . "account" "lastgood-operator" }}
+{{ include "lastgood.role" (merge (dict "name" "lastgood-operator") $operator) }}
+rules:
+- apiGroups: [lastgood.dev]
+  resources: [apiserverconfigs]
+  verbs: [get, list, watch]
+- apiGroups: [lastgood.dev]
+  resources: [apiserverrevisions]
+  verbs: [get, list, watch, create, delete]
+- apiGroups: [lastgood.dev]
+  resources: [apiserverconfigs/status, apiserverrevisions/status]
+  verbs: [patch]
+- apiGroups: [lastgood.dev]
+  resources: [apiservernodes]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [list, watch]
+
+{{ include "lastgood.role" (merge (dict "name" "lastgood-operator-files" "namespace" .Release.Namespace) $operator) }}
+rules:
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [get, list, watch]
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get, list, watch, create, delete]
+
+{{ include "lastgood.role" (merge (dict "name" "lastgood-operator-events" "namespace" "default") $operator) }}
+rules:
+# Events about cluster-scoped objects live in this namespace.
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
+{{- end }}

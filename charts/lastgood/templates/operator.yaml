@@ -1,0 +1,66 @@
+{{- $port := int .Values.ports.operatorHealth -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: lastgood-operator
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "lastgood.labels" . | nindent 4 }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: lastgood-operator
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "lastgood.labels" . | nindent 4 }}
+spec:
+  # There is no leader election: a lease would have to outlast the restarts that the operator itself causes.
+  replicas: 1
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {{- include "lastgood.selector" "operator" | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "lastgood.selector" "operator" | nindent 8 }}
+    spec:
+      serviceAccountName: lastgood-operator
+      enableServiceLinks: false
+      {{- include "lastgood.pullSecrets" . | nindent 6 }}
+      {{- if .Values.rollout.enabled }}
+      {{- include "lastgood.onControlPlane" . | nindent 6 }}
+      priorityClassName: system-cluster-critical
+      tolerations:
+      - {operator: Exists, effect: NoSchedule}
+      {{- else }}
+      tolerations:
+      - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+      {{- end }}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65534
+        runAsGroup: 65534
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+      - name: operator
+        image: {{ include "lastgood.image" . | quote }}
+        imagePullPolicy: {{ .Values.image.pullPolicy }}
+        command: [python, -m, lastgood.controllers.operator]
+        env:
+        - {name: LASTGOOD_NAMESPACE, value: {{ quote .Release.Namespace }}}
+        - {name: LASTGOOD_HEALTH_PORT, value: {{ quote $port }}}
+        - {name: LASTGOOD_ROLLOUT, value: {{ quote .Values.rollout.enabled }}}
+        - {name: LASTGOOD_GUARDS, value: {{ quote .Values.guards.enabled }}}
+        - {name: LASTGOOD_RESTART_CONTROLLER_MANAGER, value: {{ quote .Values.guards.restartControllerManager }}}
+        {{- if .Values.rollout.enabled }}
+        ports:
+        - {name: health, containerPort: {{ $port }}}
+        {{- include "lastgood.probes" (dict "httpGet" (dict "host" "127.0.0.1" "port" $port "path" "/healthz")) | nindent 8 }}
+        {{- else }}
+        {{- /* The kubelet cannot reach the loopback of a pod that has a network of its own. */}}
+        {{- $ask := printf "import http.client as h; c = h.HTTPConnection('127.0.0.1', %d); c.request('GET', '/healthz'); assert c.getresponse().status == 200" $port }}
+        {{- include "lastgood.probes" (dict "exec" (dict "command" (list "python" "-c" $ask))) | nindent 8 }}
+        {{- end }}
+        resources: {{- toYaml .Values.operator.resources | nindent 10 }}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
