@@ -1,0 +1,1 @@
+"""Tests and the demo on real kind clusters. Run them through `e2e/run`."""

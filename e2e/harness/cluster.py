@@ -1,0 +1,153 @@
+"""lastgood on a kind cluster: install it, give it a spec, and wait for the outcome."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from e2e.harness import image
+from e2e.harness.kind import KindCluster, Shape
+from e2e.harness.node import Node, Process
+from e2e.harness.shell import PROJECT, wait_for
+from lastgood.api.base import API_VERSION, SINGLETON, Condition
+from lastgood.api.config import APIServerConfig, ConfigStatus
+from lastgood.api.node import APIServerNode
+
+NAMESPACE = "lastgood-system"
+KEEP = "LASTGOOD_E2E_KEEP"
+SHORT_SOAK = {"soakSeconds": 1}
+
+Spec = Mapping[str, Any]
+
+
+def condition(status: ConfigStatus, kind: str) -> Condition:
+    return next(found for found in status.conditions if found.type == kind)
+
+
+class Cluster(KindCluster):
+    spoiled = False
+    """A test sets this if it leaves the cluster beyond `reset`. The next test then gets a new one."""
+
+    _values: Spec | None = None
+
+    def start(self, reuse: bool = False) -> None:
+        """Create the cluster, and load the image of this working tree into it."""
+        with ThreadPoolExecutor(1) as thread:
+            built = thread.submit(image.build)
+            if not (reuse and self.exists()):
+                self.create()
+        self.load(built.result())
+
+    @property
+    def image(self) -> str:
+        """lastgood's image, which every node has. It also serves for a pod that runs Python or nft."""
+        return image.build()
+
+    def install(self, values: Spec | None = None, helm: str | None = None) -> None:
+        """Install or upgrade the chart with these values, and wait until every agent has reported."""
+        values = values or {}
+        repository, tag = self.image.split(":")
+        self.helm(
+            *("upgrade", "--install", "lastgood", PROJECT / "charts/lastgood", "--wait", "--timeout=3m"),
+            *(f"--namespace={NAMESPACE}", "--create-namespace", "--values=-"),
+            f"--set-string=image.repository={repository},image.tag={tag}",
+            stdin=json.dumps(values),
+            version=helm,
+        )
+        self._values = values
+        if values.get("rollout", {}).get("enabled", True):
+            # Helm 3 does not wait for a DaemonSet's last pod.
+            self.kubectl("rollout", "status", "daemonset/lastgood-agent", f"--namespace={NAMESPACE}")
+            wait_for("every agent to report", self._all_reported)
+
+    def _all_reported(self) -> bool:
+        reported = {node.metadata.name for node in self.server_nodes() if node.status.current}
+        return reported == {node.name for node in self.control_planes}
+
+    def uninstall(self, helm: str | None = None) -> None:
+        self._values = None
+        self.helm("uninstall", "lastgood", f"--namespace={NAMESPACE}", "--wait", version=helm)
+
+    def reset(self) -> None:
+        """Return to the chart's default values and an empty spec, by a rollout if one is needed."""
+        if self._values != {}:
+            self.install()
+        self.roll_out({})
+
+    def configure(self, spec: Spec) -> None:
+        """Make this the whole spec. The soak is short unless it says otherwise."""
+        whole = {**spec, "rollout": SHORT_SOAK | spec.get("rollout", {})}
+        metadata = {"name": SINGLETON}
+        self.apply(
+            {"apiVersion": API_VERSION, "kind": "APIServerConfig", "metadata": metadata, "spec": whole}
+        )
+
+    def config(self) -> APIServerConfig:
+        return APIServerConfig.model_validate(self.get("apiserverconfig", SINGLETON))
+
+    def server_nodes(self) -> list[APIServerNode]:
+        return [APIServerNode.model_validate(item) for item in self.get("apiservernodes")["items"]]
+
+    def server_node(self, node: Node) -> APIServerNode:
+        return APIServerNode.model_validate(self.get("apiservernode", node.name))
+
+    def outcome(self, above: int = 0) -> ConfigStatus | None:
+        """The status, if it is Ready or Stalled for the present generation and a revision above `above`."""
+        config = self.config()
+        status = config.status
+        current = status.observed_generation == config.metadata.generation
+        ended = any(c.type in ("Ready", "Stalled") and c.status == "True" for c in status.conditions)
+        return status if current and ended and status.latest_available_revision > above else None
+
+    def settle(self, above: int = 0, timeout: float | None = None) -> ConfigStatus:
+        """Wait for Ready or Stalled. Give `above` after changing only a referenced ConfigMap or Secret."""
+        timeout = timeout or 120 + 120 * len(self.control_planes)
+        return wait_for("Ready or Stalled", lambda: self.outcome(above), timeout)
+
+    def roll_out(self, spec: Spec, timeout: float | None = None) -> ConfigStatus:
+        """Apply a spec that must end Ready."""
+        self.configure(spec)
+        status = self.settle(timeout=timeout)
+        assert condition(status, "Ready").status == "True", condition(status, "Stalled").message
+        return status
+
+    def stall(self, spec: Spec, timeout: float | None = None) -> ConfigStatus:
+        """Apply a spec that must end Stalled."""
+        self.configure(spec)
+        status = self.settle(timeout=timeout)
+        assert condition(status, "Ready").status != "True", "the spec was rolled out"
+        return status
+
+    def servers(self) -> dict[str, Process | None]:
+        """Each node's real kube-apiserver. Two equal answers mean that none restarted in between."""
+        return {node.name: node.server() for node in self.control_planes}
+
+    def restarts(self, component: str) -> dict[str, int]:
+        """How often each node's kubelet restarted a component, such as kube-scheduler, within its pod."""
+        pods = self.get("pods", "--namespace=kube-system", f"--selector=component={component}")["items"]
+        return {
+            pod["spec"]["nodeName"]: sum(
+                c["restartCount"] for c in pod["status"].get("containerStatuses", [])
+            )
+            for pod in pods
+        }
+
+    def events(self) -> list[dict[str, Any]]:
+        """The events about lastgood's resources."""
+        selector = f"--field-selector=involvedObject.apiVersion={API_VERSION}"
+        return list(self.get("events", "--namespace=default", selector)["items"])
+
+
+@contextmanager
+def running(shape: Shape, name: str | None = None) -> Iterator[Cluster]:
+    """A cluster with the image loaded and nothing installed. LASTGOOD_E2E_KEEP=1 reuses it and keeps it."""
+    keep = bool(os.environ.get(KEEP))
+    cluster = Cluster(shape, name)
+    try:
+        cluster.start(reuse=keep)
+        yield cluster
+    finally:
+        if cluster.spoiled or not keep:
+            cluster.delete()

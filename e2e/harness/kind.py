@@ -1,0 +1,125 @@
+"""A kind cluster of our own making, and the clients that talk to it.
+
+Each has a folder in .work/clusters with its kubeconfig and the id of its first container. No client ever
+sees the user's kubeconfig, and a cluster whose container is not the recorded one is never used or deleted.
+"""
+
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from e2e.harness.node import Node
+from e2e.harness.shell import WORK, run
+from tools import binaries
+
+CLUSTERS = WORK / "clusters"
+
+
+class NotOurs(Exception):
+    """A kind cluster has our name, but was made by someone else."""
+
+
+@dataclass(frozen=True, order=True)
+class Shape:
+    control_planes: int = 1
+    workers: int = 0
+    proxy_mode: Literal["iptables", "nftables"] = "iptables"
+
+    @property
+    def name(self) -> str:
+        return f"lastgood-{self.control_planes}-{self.workers}-{self.proxy_mode}"
+
+    def kind_config(self) -> dict[str, Any]:
+        roles = ["control-plane"] * self.control_planes + ["worker"] * self.workers
+        return {
+            "apiVersion": "kind.x-k8s.io/v1alpha4",
+            "kind": "Cluster",
+            "networking": {"kubeProxyMode": self.proxy_mode},
+            "nodes": [{"role": role} for role in roles],
+        }
+
+
+class KindCluster:
+    def __init__(self, shape: Shape, name: str | None = None) -> None:
+        self.shape = shape
+        self.name = name or shape.name
+        self.folder = CLUSTERS / self.name
+        self.kubeconfig = self.folder / "kubeconfig"
+        self.control_planes = self._nodes("control-plane", shape.control_planes)
+        self.workers = self._nodes("worker", shape.workers)
+        self._record = self.folder / "container-id"
+
+    def _nodes(self, role: str, count: int) -> list[Node]:
+        return [Node(f"{self.name}-{role}{number if number > 1 else ''}") for number in range(1, count + 1)]
+
+    @property
+    def node(self) -> Node:
+        """The first control-plane node."""
+        return self.control_planes[0]
+
+    @property
+    def env(self) -> dict[str, str]:
+        """An environment in which kind, kubectl, helm and lastgood reach this cluster and no other."""
+        foreign = ("HELM_", "KUBECTL_", "KUBERNETES_")
+        return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | {
+            "KUBECONFIG": str(self.kubeconfig),
+            "KUBECACHEDIR": str(self.folder / "cache"),
+            "KUBERC": "off",
+            "KIND_EXPERIMENTAL_PROVIDER": "docker",
+        }
+
+    def exists(self) -> bool:
+        found = self._container_id()
+        if found and not (self._record.exists() and self._record.read_text() == found):
+            raise NotOurs(
+                f"the kind cluster {self.name} was not made from this checkout, so it is left alone. "
+                f"If it can go: e2e/run kind delete cluster --name {self.name}"
+            )
+        return bool(found)
+
+    def _container_id(self) -> str:
+        return run("docker", "ps", "--all", "--quiet", f"--filter=name=^/?{self.node.name}$").strip()
+
+    def create(self) -> None:
+        """Make it anew, in place of an earlier one of ours."""
+        self.delete()
+        self.folder.mkdir(parents=True)
+        image = os.environ.get("KIND_NODE_IMAGE", f"kindest/node:v{binaries.KUBERNETES}")
+        config = json.dumps(self.shape.kind_config())
+        try:
+            self._kind("create", "cluster", "--image", image, "--config=-", stdin=config)
+        finally:  # an interrupted start leaves containers too
+            self._record.write_text(self._container_id())
+
+    def delete(self) -> None:
+        if self.exists():
+            self._kind("delete", "cluster")
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def load(self, image: str) -> None:
+        """Copy an image from Docker to every node."""
+        self._kind("load", "docker-image", image)
+
+    def _kind(self, *args: str, stdin: str = "") -> None:
+        run(binaries.path("kind"), *args, "--name", self.name, stdin=stdin, env=self.env, timeout=1200)
+
+    def kubectl(self, *args: str | Path, stdin: str = "", check: bool = True, timeout: float = 180) -> str:
+        command = [binaries.path("kubectl"), f"--context=kind-{self.name}", *args]
+        return run(*command, stdin=stdin, check=check, timeout=timeout, env=self.env)
+
+    def helm(self, *args: str | Path, stdin: str = "", version: str | None = None) -> str:
+        command = [binaries.path("helm", version), f"--kube-context=kind-{self.name}", *args]
+        return run(*command, stdin=stdin, env=self.env)
+
+    def get(self, *args: str) -> dict[str, Any]:
+        """`kubectl get` of one object, or of a list with `items`."""
+        found: dict[str, Any] = json.loads(self.kubectl("get", *args, "-o=json", "--request-timeout=10s"))
+        return found
+
+    def apply(self, *objects: dict[str, Any]) -> None:
+        """Server-side, so that an object's size is not limited by an annotation."""
+        text = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+        self.kubectl("apply", "--server-side", "--force-conflicts", "--filename=-", stdin=text)

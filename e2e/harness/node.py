@@ -1,0 +1,100 @@
+"""One node of a kind cluster, reached through Docker, so also while its API server is down."""
+
+from dataclasses import dataclass
+
+from e2e.harness.shell import run
+
+MANIFESTS = "/etc/kubernetes/manifests"
+LIVE_MANIFEST = f"{MANIFESTS}/kube-apiserver.yaml"
+STORE = "/etc/kubernetes/lastgood"
+PORT = 6443
+
+
+@dataclass(frozen=True)
+class Process:
+    """Equal only for the very same process, so comparing two tells whether there was a restart."""
+
+    pid: int
+    started: int
+    """In clock ticks since the machine booted."""
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+
+    def run(self, *command: str, stdin: str = "", check: bool = True, timeout: float = 120) -> str:
+        return run("docker", "exec", "-i", self.name, *command, stdin=stdin, check=check, timeout=timeout)
+
+    def sh(self, script: str, *args: str, stdin: str = "", check: bool = True) -> str:
+        """Run a bash script, which finds `args` as $1 and so on."""
+        return self.run("bash", "-c", script, "bash", *args, stdin=stdin, check=check)
+
+    def read(self, path: str) -> str:
+        return self.run("cat", path)
+
+    def write(self, path: str, content: str, mode: int = 0o600) -> None:
+        """Replace a file in one step, through a dot file, which the kubelet does not load."""
+        script = 'new=$(dirname "$1")/.e2e; install -D -m "$2" /dev/stdin "$new" && mv "$new" "$1"'
+        self.sh(script, path, f"{mode:o}", stdin=content)
+
+    def exists(self, path: str) -> bool:
+        return bool(self.sh('if test -e "$1"; then echo yes; fi', path))
+
+    def ls(self, folder: str) -> list[str]:
+        return self.run("ls", "-A", folder).splitlines()
+
+    @property
+    def address(self) -> str:
+        template = "--format={{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}"
+        return run("docker", "inspect", template, self.name).strip()
+
+    def reboot(self) -> None:
+        """As after a power cut: nothing gets to shut down."""
+        run("docker", "restart", "--time=0", self.name)
+
+    def processes(self, pattern: str) -> list[Process]:
+        """Those whose whole command line matches a POSIX extended expression, oldest first."""
+        script = 'for pid in $(pgrep -xf "$(cat)"); do cat "/proc/$pid/stat" || true; done'
+        lines = self.sh(script, stdin=pattern).splitlines()
+        found = [Process(int(line.split()[0]), int(line.rpartition(") ")[2].split()[19])) for line in lines]
+        return sorted(found, key=lambda process: process.started)
+
+    def server(self) -> Process | None:
+        """The real kube-apiserver, and not a stand-in or a pre-flight."""
+        found = self.processes(f"[^ ]*kube-apiserver .*--secure-port={PORT}( .*)?")
+        return found[-1] if found else None
+
+    def server_args(self) -> list[str]:
+        """The flags that the real kube-apiserver was in fact started with."""
+        return self._of_server("cmdline")[1:]
+
+    def server_env(self) -> dict[str, str]:
+        return dict(entry.split("=", 1) for entry in self._of_server("environ"))
+
+    def server_file(self, path: str) -> str:
+        """A file as the real kube-apiserver sees it."""
+        return self._read_proc(f"root{path}")
+
+    def _of_server(self, entry: str) -> list[str]:
+        return self._read_proc(entry).split("\0")[:-1]
+
+    def _read_proc(self, path: str) -> str:
+        server = self.server()
+        assert server, f"no kube-apiserver runs on {self.name}"
+        return self.read(f"/proc/{server.pid}/{path}")
+
+    def kill(self, process: Process) -> None:
+        self.sh('kill -KILL "$1"', str(process.pid))
+
+    def server_ready(self) -> bool:
+        """Asked on loopback, which is never steered to a stand-in."""
+        url = f"https://127.0.0.1:{PORT}/readyz"
+        return self.run("curl", "-fsk", "--max-time", "5", "--noproxy", "*", url, check=False) == "ok"
+
+    def last_known_good(self) -> str:
+        return self.run("readlink", "-e", f"{STORE}/last-known-good").strip()
+
+    def trial_pods(self) -> list[str]:
+        """The manifests of the monitor, the pre-flight and the stand-in that are there now."""
+        return [name for name in self.ls(MANIFESTS) if name.startswith("lastgood-")]
