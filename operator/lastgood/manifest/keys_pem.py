@@ -1,0 +1,47 @@
+"""What identifies the keys and certificates in a PEM file, however they are wrapped."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
+
+_BLOCK = re.compile(rb"-----BEGIN ([A-Z0-9 ]+)-----.*?-----END \1-----", re.DOTALL)
+_UNREADABLE = (ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion)
+
+
+def public_keys(pem: bytes | None, *, private_only: bool = False) -> list[bytes]:
+    """The public half of every key and certificate. Like the server, this skips what it cannot read."""
+    keys = []
+    for label, block in _blocks(pem):
+        with suppress(*_UNREADABLE):
+            if label.endswith(b"PRIVATE KEY"):
+                # Validation is slow, and only the public half is used.
+                private = serialization.load_pem_private_key(block, None, unsafe_skip_rsa_key_validation=True)
+                keys.append(_der(private.public_key()))
+            elif not private_only and label == b"CERTIFICATE":
+                keys.append(_der(x509.load_pem_x509_certificate(block).public_key()))
+            elif not private_only:
+                keys.append(_der(serialization.load_pem_public_key(block)))
+    return keys
+
+
+def authorities(pem: bytes | None) -> set[tuple[bytes, bytes]]:
+    """The subject and key of each CA of a bundle: one that was only renewed is the same CA."""
+    found = set()
+    for _, block in _blocks(pem):
+        with suppress(*_UNREADABLE):
+            certificate = x509.load_pem_x509_certificate(block)
+            found.add((certificate.subject.public_bytes(), _der(certificate.public_key())))
+    return found
+
+
+def _blocks(pem: bytes | None) -> Iterator[tuple[bytes, bytes]]:
+    return ((block[1], block[0]) for block in _BLOCK.finditer(pem or b""))
+
+
+def _der(key: PublicKeyTypes) -> bytes:
+    return key.public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)

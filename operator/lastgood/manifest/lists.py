@@ -1,0 +1,8 @@
+"""Flags whose value is a list."""
+
+from lastgood.manifest.server import Server
+
+
+def items(server: Server, flag: str) -> list[str]:
+    """The items of a comma-separated flag, to which each repetition adds."""
+    return [item.strip() for value in server.flags.get(flag, []) for item in value.split(",") if item.strip()]

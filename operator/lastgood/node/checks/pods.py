@@ -1,0 +1,58 @@
+"""Whether pods are admitted, by dry runs of the three kinds that a cluster cannot do without.
+
+The ordinary pod meets the restricted Pod Security Standard, so that enforcing it outside kube-system passes.
+"""
+
+from typing import Any
+
+from lastgood.node.checks.session import Session
+from lastgood.node.checks.verdict import Reason
+from lastgood.node.kit import Who
+
+_NAME = "lastgood-check"
+_RESTRICTED = {
+    "allowPrivilegeEscalation": False,
+    "capabilities": {"drop": ["ALL"]},
+    "runAsNonRoot": True,
+    "seccompProfile": {"type": "RuntimeDefault"},
+}
+_ON_THE_HOST = {
+    "hostNetwork": True,
+    "priorityClassName": "system-node-critical",
+    "volumes": [{"name": "host", "hostPath": {"path": "/etc/kubernetes"}}],
+}
+
+
+def survey_pods(session: Session, node_uid: str) -> None:
+    _dry_run(session, Who.ADMIN, "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
+    privileged = _pod({"privileged": True}, _ON_THE_HOST, {})
+    _dry_run(session, Who.ADMIN, "a privileged host-network pod", "kube-system", privileged)
+    if node_uid:
+        node = session.kit.node_name
+        owner = {"apiVersion": "v1", "kind": "Node", "name": node, "uid": node_uid, "controller": True}
+        metadata = {"annotations": {"kubernetes.io/config.mirror": _NAME}, "ownerReferences": [owner]}
+        mirror = _pod({}, _ON_THE_HOST | {"nodeName": node}, metadata)
+        _dry_run(session, Who.NODE, "a mirror pod", "kube-system", mirror)
+
+
+def _dry_run(session: Session, who: Who, what: str, namespace: str, pod: dict[str, Any]) -> None:
+    path = f"/api/v1/namespaces/{namespace}/pods?dryRun=All"
+    session.ask(
+        Reason.ADMISSION, who, f"creating {what} in {namespace} as a dry run", path, method="POST", body=pod
+    )
+
+
+def _pod(security: dict[str, Any], spec: dict[str, Any], metadata: dict[str, Any]) -> dict[str, Any]:
+    amounts = {"cpu": "10m", "memory": "16Mi"}
+    container = {
+        "name": "check",
+        "image": "registry.k8s.io/pause:3.10",
+        "securityContext": security,
+        "resources": {"requests": amounts, "limits": amounts},
+    }
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"name": _NAME, **metadata},
+        "spec": {"containers": [container], **spec},
+    }

@@ -1,0 +1,134 @@
+"""What two surveys say about a change. Pure."""
+
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from pydantic import Field
+
+from lastgood.api.base import Model
+from lastgood.manifest.risk import entry_of, overruling
+
+_NAMED = 5
+
+
+class Reason(StrEnum):
+    """The kinds of harm, causes before their effects. The first that is found is reported."""
+
+    TLS = "ServingCertificateRejected"
+    OTHER_CLUSTER = "OtherCluster"
+    PROBES = "ProbesFail"
+    LOAD_BALANCER = "HealthCheckFails"
+    AUTHENTICATION = "AuthenticationLost"
+    AUTHORIZATION = "AuthorizationLost"
+    OPENED = "AccessOpened"
+    SECRETS = "SecretsUnreadable"
+    NOT_SERVED = "TypeNotServed"
+    UNREADABLE = "TypeUnreadable"
+    ADMISSION = "PodsRefused"
+    KUBELET = "KubeletUnreachable"
+    AGGREGATION = "AggregatedAPIUnreachable"
+    BURST = "BurstRefused"
+
+
+class _Kind(NamedTuple):
+    summary: str
+    risk: str = ""  # its name in acceptRisks; none where nobody can want this
+
+
+_KINDS = {
+    Reason.TLS: _Kind("clients no longer trust the serving certificate", "tls-name-lost"),
+    Reason.OTHER_CLUSTER: _Kind("another cluster's data is behind the server"),
+    Reason.PROBES: _Kind("the kubelet's probes fail, so it would keep killing the server"),
+    Reason.LOAD_BALANCER: _Kind("a load balancer that checks /healthz would drop the server", "healthz-lost"),
+    Reason.AUTHENTICATION: _Kind("a client can no longer authenticate", "authentication-lost"),
+    Reason.AUTHORIZATION: _Kind("a client is no longer authorized", "authorization-lost"),
+    Reason.OPENED: _Kind("access that was denied is now allowed", "access-opened"),
+    Reason.SECRETS: _Kind("Secrets can no longer be read"),
+    Reason.NOT_SERVED: _Kind("a type that has objects is no longer served", "type-not-served"),
+    Reason.UNREADABLE: _Kind("stored objects can no longer be read"),
+    Reason.ADMISSION: _Kind("pods are no longer admitted", "pods-refused"),
+    Reason.KUBELET: _Kind("logs and exec are cut off from the kubelet", "kubelet-unreachable"),
+    Reason.AGGREGATION: _Kind("an aggregated API is cut off", "aggregated-api-unreachable"),
+    Reason.BURST: _Kind("a burst of requests is no longer served", "burst-refused"),
+}
+
+
+class Answer(Model):
+    """How the server answered one question."""
+
+    reason: str
+    """The harm, should this answer turn for the worse. Text, so that releases can read each other's."""
+    status: int
+    """The HTTP status; 0 if there was none."""
+    said: str = ""
+    """The status with the server's words, if it failed."""
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+
+class Survey(Model):
+    """What one server answered at one time. It holds no credential and no object's content."""
+
+    answers: dict[str, Answer] = Field(default_factory=dict)
+    """By question. One that could not be put, for want of a credential or of an earlier answer, is absent."""
+    cluster: str = ""
+    """The UID of the namespace kube-system; empty if nobody could read it."""
+    served: list[str] | None = None
+    """The built-in types in discovery; None if that could not be read."""
+    populated: list[str] = Field(default_factory=list)
+    """Those that have objects."""
+
+
+class Harm(NamedTuple):
+    reason: Reason
+    message: str
+    entry: str  # what overrules it in acceptRisks; empty if nothing does
+
+
+def harm(before: Survey, after: Survey, change: str = "", accepted: Collection[str] = ()) -> Harm | None:
+    """The first harm that the change did and the admin has not accepted.
+
+    `change` is the digest that binds entries of acceptRisks to this change. Without it none is offered.
+    """
+    findings = list(_findings(before, after))
+    for reason in Reason:
+        kind = _KINDS[reason]
+        entry = entry_of(kind.risk, change) if kind.risk and change else ""
+        evidence = [text for found, text in findings if found is reason]
+        if evidence and not (entry and entry in accepted):
+            message = f"{kind.summary}: {evidence[0]}"
+            if len(evidence) > 1:
+                message += f" (and {len(evidence) - 1} more like it)"
+            return Harm(reason, f"{message}. {overruling(entry)}" if entry else message, entry)
+    return None
+
+
+def _findings(before: Survey, after: Survey) -> Iterator[tuple[Reason, str]]:
+    if before.cluster and after.cluster and before.cluster != after.cluster:
+        yield (
+            Reason.OTHER_CLUSTER,
+            f"the namespace kube-system with the UID {before.cluster} is not found; it has {after.cluster}",
+        )
+    if after.served is not None and (gone := sorted(set(before.populated) - set(after.served))):
+        more = f" and {len(gone) - _NAMED} more" if len(gone) > _NAMED else ""
+        yield Reason.NOT_SERVED, f"discovery lacks {', '.join(gone[:_NAMED])}{more}, so clients get 404"
+    for question, now in after.answers.items():
+        if (then := before.answers.get(question)) and (finding := _compared(question, then, now)):
+            yield finding
+
+
+def _compared(question: str, then: Answer, now: Answer) -> tuple[Reason, str] | None:
+    reason = Reason(now.reason)
+    if reason is Reason.OPENED:
+        opened = then.status in (401, 403) and now.ok
+        return (reason, f"{question} succeeds, and got {then.said}") if opened else None
+    if not then.ok or now.ok:
+        return None
+    if reason is Reason.AUTHORIZATION and (now.status == 401 or "system:anonymous" in now.said):
+        reason = Reason.AUTHENTICATION
+    elif now.status == 429:
+        reason = Reason.BURST
+    return reason, f"{question} got {now.said}"
