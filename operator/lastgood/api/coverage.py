@@ -8,6 +8,7 @@ from lastgood.api.base import Condition, Metadata, Model
 
 CONSISTENT = "Consistent"
 ANY = "*"
+HEARTBEAT_SECONDS = 30
 
 
 class Server(Model):

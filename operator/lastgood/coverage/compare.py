@@ -1,0 +1,85 @@
+"""Where the servers differ.
+
+Unready or stale means unknown, never absent. A server that cannot be read keeps its last set of built-in
+types, since it will most likely come back with it. What it would say of CRDs and aggregated APIs is not
+held against it: those it reads from etcd at its next start, like every other server.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from lastgood.coverage.discovery import Served, Type, built_in, united
+
+
+@dataclass(frozen=True)
+class View:
+    """What is known of one server."""
+
+    name: str
+    address: str
+    version: str = ""
+    ready: bool = False
+    served: Served | None = None
+    observed: datetime | None = None
+    problem: str = "it has not been read yet"  # why `served` may be out of date
+
+
+class Difference(NamedTuple):
+    type: Type
+    served_by: list[str]
+    missing_on: list[str]
+    unknown_on: list[str]
+
+
+def without_deleted_types(views: Sequence[View]) -> list[View]:
+    """Take from the servers that cannot be read each CRD and aggregated type that has gone since."""
+    current = [view.served for view in views if view.served and not view.problem]
+    if not current or len(current) == len(views):
+        return list(views)
+    alive = united(current).types
+
+    def trimmed(served: Served) -> Served:
+        return Served({key: each for key, each in served.types.items() if key in alive or built_in(key[0])})
+
+    return [
+        replace(view, served=trimmed(view.served)) if view.served and view.problem else view for view in views
+    ]
+
+
+def differences(views: Sequence[View]) -> list[Difference]:
+    """The types that one server serves and another is known to lack, in order."""
+    views = without_deleted_types(views)
+    sets = [view.served for view in views if view.served]
+    types = united(sets).types
+    found = []
+    for key in sorted({key for served in sets for key in types.keys() - served.types.keys()}):
+        difference = Difference(types[key], [], [], [])
+        for view in views:
+            if view.served and key in view.served.types:
+                difference.served_by.append(view.name)
+            elif _would_list(view, key[0]):
+                difference.missing_on.append(view.name)
+            else:
+                difference.unknown_on.append(view.name)
+        if difference.missing_on:
+            found.append(difference)
+    return found
+
+
+def _would_list(view: View, group_version: str) -> bool:
+    """Whether a type's absence from this view means that the server lacks it."""
+    if view.served is None or group_version in view.served.stale:
+        return False
+    return not view.problem or built_in(group_version)
+
+
+def stale_apis(views: Sequence[View]) -> dict[str, list[str]]:
+    """The servers that cannot reach each dead aggregated API."""
+    found: dict[str, list[str]] = {}
+    for view in views:
+        if view.served and not view.problem:
+            for group_version in view.served.stale:
+                found.setdefault(group_version, []).append(view.name)
+    return dict(sorted(found.items()))

@@ -1,0 +1,104 @@
+"""What one server says that it serves, from either form of discovery. Subresources are left out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+# A group without a dot is built in too: a CRD's group must have one.
+_BUILT_IN_GROUPS = frozenset(
+    f"{name}.k8s.io"
+    for name in (
+        *("admissionregistration", "apiextensions", "apiregistration", "authentication", "authorization"),
+        *("certificates", "coordination", "discovery", "events", "flowcontrol.apiserver"),
+        *("internal.apiserver", "networking", "node", "rbac.authorization", "resource", "scheduling"),
+        *("storage", "storagemigration"),
+    )
+)
+
+Document = Mapping[str, Any]
+Key = tuple[str, str]  # group/version and resource
+
+
+class Type(NamedTuple):
+    group_version: str
+    resource: str
+    kind: str
+    namespaced: bool
+    verbs: tuple[str, ...]
+
+    @property
+    def key(self) -> Key:
+        return self.group_version, self.resource
+
+    @property
+    def group(self) -> str:
+        return self.group_version.rpartition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return self.group_version.rpartition("/")[2]
+
+    @property
+    def name(self) -> str:
+        """As kubectl takes it, and the same in every version: `daemonsets.apps`."""
+        return f"{self.resource}.{self.group}".removesuffix(".")
+
+    @property
+    def swept(self) -> bool:
+        """Whether deleting a namespace must delete objects of this type."""
+        return self.namespaced and "delete" in self.verbs and "list" in self.verbs
+
+
+@dataclass(frozen=True)
+class Served:
+    """One server's set of types. Of a stale group/version it knows nothing, either way."""
+
+    types: Mapping[Key, Type] = field(default_factory=dict)
+    stale: frozenset[str] = frozenset()
+
+
+def built_in(group_version: str) -> bool:
+    """Whether a server's binary and flags decide on this API. Any other is defined in etcd, for all."""
+    group = group_version.rpartition("/")[0]
+    return "." not in group or group in _BUILT_IN_GROUPS
+
+
+def united(parts: Iterable[Served]) -> Served:
+    types: dict[Key, Type] = {}
+    stale: set[str] = set()
+    for part in parts:
+        types.update(part.types)
+        stale.update(part.stale)
+    return Served(types, frozenset(stale))
+
+
+def from_aggregated(document: Document) -> Served:
+    """An APIGroupDiscoveryList."""
+    types, stale = [], set()
+    for group in document.get("items") or []:
+        for version in group.get("versions") or []:
+            name = f"{group.get('metadata', {}).get('name', '')}/{version['version']}".removeprefix("/")
+            if version.get("freshness") == "Stale":
+                stale.add(name)
+                continue
+            types += [
+                Type(name, entry["resource"], kind, entry.get("scope") == "Namespaced", _verbs(entry))
+                for entry in version.get("resources") or []
+                # An entry without a kind only carries subresources.
+                if (kind := (entry.get("responseKind") or {}).get("kind"))
+            ]
+    return Served({each.key: each for each in types}, frozenset(stale))
+
+
+def from_resource_list(group_version: str, document: Document) -> Served:
+    """The APIResourceList of one group/version."""
+    types = [
+        Type(group_version, entry["name"], entry["kind"], entry["namespaced"], _verbs(entry))
+        for entry in document.get("resources") or []
+        if "/" not in entry["name"]
+    ]
+    return Served({each.key: each for each in types})
+
+
+def _verbs(entry: Document) -> tuple[str, ...]:
+    return tuple(sorted(entry.get("verbs") or ()))

@@ -1,0 +1,63 @@
+"""Why a namespace that is being deleted may not finish yet.
+
+While the namespace guard is up, its policy lets a namespace finish only if this condition is False on it.
+So the reason that the admin reads and the switch that the policy reads are one and the same.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from lastgood.coverage.discovery import Document
+from lastgood.coverage.wording import few
+
+HELD = "HeldByLastgood"
+
+
+class Hold(NamedTuple):
+    status: str
+    reason: str
+    message: str
+
+
+def hold(remaining: Mapping[str, str], unchecked: Mapping[str, str], in_gap: frozenset[str]) -> Hold:
+    """`remaining` has an address that lists objects of each resource; `unchecked` why none could be asked."""
+    if remaining:
+        where = few([f"{name} (at {address})" for name, address in remaining.items()])
+        # The controller manager sweeps anew when the namespace changes, so this differs once the gap closes.
+        advice = (
+            "Not every API server serves them, so the namespace controller may not see them. "
+            "Delete them at that address, or make the servers agree."
+            if in_gap & remaining.keys()
+            else "The namespace controller has yet to delete them."
+        )
+        return Hold("True", "ObjectsRemain", f"It still holds {where}. {advice}")
+    if unchecked:
+        name, cause = next(iter(unchecked.items()))
+        return Hold(
+            "True", "CannotCheck", f"It may hold {few(list(unchecked))}. Listing {name} failed: {cause}"
+        )
+    return Hold("False", "NothingRemains", "It holds no object of a guarded type.")
+
+
+def shown(namespace: Document) -> Hold | None:
+    found = _condition(namespace, HELD)
+    return Hold(found["status"], found.get("reason", ""), found.get("message", "")) if found else None
+
+
+def held_by_dead_apis(namespaces: Iterable[Document]) -> dict[str, Sequence[str]]:
+    """The namespaces in which the namespace controller blames each group/version for failed discovery."""
+    held: dict[str, list[str]] = {}
+    for namespace in namespaces:
+        failure = _condition(namespace, "NamespaceDeletionDiscoveryFailure")
+        if failure and failure["status"] == "True":
+            for group_version in set(
+                re.findall(r"(?<!\S)([a-z0-9.-]+/[a-z0-9-]+):", failure.get("message", ""))
+            ):
+                held.setdefault(group_version, []).append(namespace["metadata"]["name"])
+    return dict(held)
+
+
+def _condition(namespace: Document, kind: str) -> Document | None:
+    conditions = namespace.get("status", {}).get("conditions") or []
+    return next((condition for condition in conditions if condition["type"] == kind), None)

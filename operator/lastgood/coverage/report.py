@@ -1,0 +1,172 @@
+"""Findings -> the status of DiscoveryCoverage, within its size limit."""
+
+import json
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Literal
+
+from lastgood.api.base import Condition
+from lastgood.api.coverage import (
+    ANY,
+    CONSISTENT,
+    CoverageStatus,
+    Gap,
+    GroupVersion,
+    Guards,
+    Resource,
+    Server,
+    StaleAPI,
+)
+from lastgood.coverage.compare import View, without_deleted_types
+from lastgood.coverage.discovery import built_in, united
+from lastgood.coverage.roster import Findings
+from lastgood.coverage.wording import few
+
+MAX_BYTES = 512 * 1024
+MAX_LISTED = 20
+
+
+def report(
+    findings: Findings,
+    guards: Guards,
+    held: Mapping[str, Sequence[str]],
+    earlier: Sequence[Condition],
+    now: datetime,
+) -> CoverageStatus:
+    """`held` has the namespaces that each dead aggregated API keeps from finishing."""
+    status = CoverageStatus(
+        servers=[
+            Server(
+                name=view.name,
+                address=view.address,
+                version=view.version,
+                ready=view.ready,
+                last_observed_time=view.observed,
+                message=view.problem,
+            )
+            for view in findings.views
+        ],
+        group_versions=_group_versions(findings.views),
+        gaps=[
+            Gap(
+                group_version=group_version,
+                resource=resource,
+                served_by=gap.served_by,
+                missing_on=gap.missing_on,
+                unknown_on=gap.unknown_on,
+                since=since,
+            )
+            for (group_version, resource), (gap, since) in findings.gaps.items()
+        ],
+        stale=[
+            StaleAPI(
+                group_version=name,
+                servers=servers,
+                since=since,
+                api_service=".".join(reversed(name.split("/"))),
+                held_namespaces=sorted(held.get(name, ()))[:MAX_LISTED],
+                held_namespace_count=len(held.get(name, ())),
+            )
+            for name, (servers, since) in findings.stale.items()
+        ],
+        guards=guards,
+        conditions=[_condition(findings, earlier, now)],
+    )
+    for shorter in _ever_shorter(status):
+        if size(shorter) <= MAX_BYTES:
+            break
+    return shorter
+
+
+def size(status: CoverageStatus) -> int:
+    return len(json.dumps(status.wire(), separators=(",", ":")))
+
+
+def _group_versions(views: Sequence[View]) -> list[GroupVersion]:
+    sets = {view.name: view.served for view in without_deleted_types(views) if view.served}
+    offered = {name: {key[0] for key in served.types} for name, served in sets.items()}
+    resources: dict[str, list[Resource]] = {}
+    for each in sorted(united(sets.values()).types.values()):
+        resources.setdefault(each.group_version, []).append(
+            Resource(name=each.resource, kind=each.kind, namespaced=each.namespaced, verbs=list(each.verbs))
+        )
+    return [
+        GroupVersion(
+            group_version=group_version,
+            served_by=[name for name in sets if group_version in offered[name]],
+            resources=listed,
+        )
+        for group_version, listed in resources.items()
+    ]
+
+
+def _condition(findings: Findings, earlier: Sequence[Condition], now: datetime) -> Condition:
+    status, reason, message = _verdict(findings)
+    same = (old.last_transition_time for old in earlier if (old.type, old.status) == (CONSISTENT, status))
+    return Condition(
+        type=CONSISTENT, status=status, reason=reason, message=message, last_transition_time=next(same, now)
+    )
+
+
+def _verdict(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], str, str]:
+    if not findings.views:
+        return "Unknown", "NoServers", "neither a node nor the kubernetes EndpointSlice names a server"
+    unread = {view.name: view.problem for view in findings.views if view.problem}
+    gaps = [gap for gap, _ in findings.gaps.values()]
+    if certain := [gap for gap in gaps if {*gap.served_by} - {*unread} and {*gap.missing_on} - {*unread}]:
+        lacking = sorted({name for gap in certain for name in gap.missing_on})
+        types = [" ".join(gap.type.key) for gap in certain]
+        return "False", "ServersDiffer", f"{few(types)} missing on {few(lacking)}"
+    if unread:
+        reasons = [f"cannot read {name}: {problem}" for name, problem in unread.items()]
+        return "Unknown", "ServerUnreadable", "; ".join(reasons[:3])
+    return "True", "ServersAgree", "every server serves the same types"
+
+
+def _ever_shorter(status: CoverageStatus) -> Iterator[CoverageStatus]:
+    """Built-in types always stay in full: they are few, and all that is left of a server that is down."""
+    yield status
+
+    def abridged(what: str, **fields: object) -> CoverageStatus:
+        message = f"to stay under {MAX_BYTES // 1024} KiB, {what}"
+        return status.model_copy(update={"abridged": message, **fields})
+
+    in_gap = {gap.group_version for gap in status.gaps}
+    bare = [
+        entry
+        if built_in(entry.group_version) or entry.group_version in in_gap
+        else entry.model_copy(update={"resources": []})
+        for entry in status.group_versions
+    ]
+    yield abridged("fully covered groups that are not built in list no resources", group_versions=bare)
+
+    own = [entry for entry in status.group_versions if built_in(entry.group_version)]
+    only_own = "only built-in groups are listed"
+    yield abridged(only_own, group_versions=own)
+
+    by_group = _merged(status.gaps, lambda gap: gap.group_version)
+    yield abridged(
+        f'{only_own}, and like gaps of another group are merged as "*"', group_versions=own, gaps=by_group
+    )
+
+    gaps = _merged(status.gaps, lambda _: ANY)
+    merged = f'{only_own}, and like gaps of all other groups are merged as "*"'
+    yield abridged(merged, group_versions=own, gaps=gaps)
+    yield abridged(
+        f"{merged}; {MAX_LISTED} of {len(status.stale)} stale APIs are listed",
+        group_versions=own,
+        gaps=gaps,
+        stale=status.stale[:MAX_LISTED],
+    )
+
+
+def _merged(gaps: Sequence[Gap], scope: Callable[[Gap], str]) -> list[Gap]:
+    """One entry for all gaps that have the same scope and the same servers."""
+    merged: dict[Hashable, Gap] = {}
+    for gap in sorted(gaps, key=lambda gap: gap.since):
+        if built_in(gap.group_version):
+            merged[gap.group_version, gap.resource] = gap
+        else:
+            alike = (scope(gap), tuple(gap.served_by), tuple(gap.missing_on))
+            merged.setdefault(alike, gap.model_copy(update={"group_version": scope(gap), "resource": ANY}))
+    return list(merged.values())

@@ -1,0 +1,183 @@
+"""The servers over time: who joined, who left, what each said last, and since when they differ.
+
+While a node is in a trial, a stand-in may answer at its address. Such an answer is not the server's own, so
+it is not published. It is what clients get, though, so the guards weigh it as one more server.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from lastgood.api.coverage import CoverageStatus
+from lastgood.coverage.compare import Difference, View, differences, stale_apis
+from lastgood.coverage.discovery import Key, Served, Type, built_in
+
+# Each server learns of a new or deleted CRD by itself, and a busy one some seconds after the others.
+CRD_GRACE = timedelta(seconds=15)
+STALE_GRACE = timedelta(seconds=2)
+# An address leaves the EndpointSlice for a restart just as for good.
+LEAVE_GRACE = timedelta(minutes=1)
+SOLE_SERVER_GRACE = timedelta(minutes=5)
+
+_IN_TRIAL = "its node is in a trial, so a stand-in may answer at its address"
+
+
+class Member(NamedTuple):
+    """A server, as its node or the EndpointSlice announces it."""
+
+    name: str
+    address: str
+    in_trial: bool = False
+    ready_in_trial: bool = False  # its agent's word, which no stand-in misleads
+
+
+class Reading(NamedTuple):
+    version: str
+    served: Served
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What has lasted long enough to count."""
+
+    views: Sequence[View]
+    gaps: Mapping[Key, tuple[Difference, datetime]]
+    stale: Mapping[str, tuple[list[str], datetime]]
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """What clients may meet, answers during a trial included."""
+
+    views: Sequence[View] = ()
+    gaps: Sequence[Difference] = ()
+    doubt: str = "the servers have not been read yet"  # why there may be a gap that nobody sees
+
+
+def host_of(address: str) -> str:
+    return address.rpartition(":")[0].strip("[]")
+
+
+class Roster:
+    def __init__(self, published: CoverageStatus) -> None:
+        """Start from what was last published, which is all that is left of a server that is down."""
+        self.members: dict[str, Member] = {}
+        self._views = {view.name: view for view in _restored(published)}
+        self._in_trial: dict[str, View] = {}
+        self._left: dict[str, datetime] = {}
+        self._gap_since = {(gap.group_version, gap.resource): gap.since for gap in published.gaps}
+        self._stale_since = {api.group_version: api.since for api in published.stale}
+        self._compared: tuple[list[Difference], list[Difference]] | None = None
+
+    def announce(self, announced: Sequence[Member], now: datetime) -> None:
+        """Take the full list of servers. One that has no node is kept for a while after it has left."""
+        members = {member.name: member for member in announced}
+        addresses = {member.address for member in announced}
+        self._left = {
+            name: self._left.get(name, now) if view.problem else now
+            for name, view in self._views.items()
+            if name == host_of(view.address) and name not in members and view.address not in addresses
+        }
+        for name, since in self._left.items():
+            if self._views[name].served and now - since < self._grace(name):
+                members[name] = Member(name, self._views[name].address)
+        if members == self.members and members.keys() == self._views.keys():
+            return
+        by_address = {view.address: view for view in self._views.values()}
+        views = {}
+        for name, member in sorted(members.items()):
+            view = self._views.get(name) or by_address.get(member.address) or View(name, member.address)
+            view = replace(view, name=name, address=member.address)
+            views[name] = (
+                replace(view, ready=member.ready_in_trial, problem=_IN_TRIAL) if member.in_trial else view
+            )
+        self._in_trial = {
+            name: view for name, view in self._in_trial.items() if name in members and members[name].in_trial
+        }
+        self.members, self._views, self._compared = members, views, None
+
+    def _grace(self, name: str) -> timedelta:
+        """Forgetting the only server of a type lets namespaces go that hold its objects."""
+        sole = any(gap.served_by == [name] for gap in self._compare()[0])
+        return SOLE_SERVER_GRACE if sole else LEAVE_GRACE
+
+    def note(self, name: str, answer: Reading | str, now: datetime) -> bool:
+        """Take what a server's address answered, or why it did not. Tell whether that is news."""
+        member = self.members[name]
+        views = self._in_trial if member.in_trial else self._views
+        old = views.get(name) or View(f"{name} (in trial)", member.address)
+        if isinstance(answer, str):
+            views[name] = replace(old, ready=False, problem=answer)
+            news = old.problem != answer
+        else:
+            views[name] = View(old.name, old.address, answer.version, True, answer.served, now, "")
+            news = (old.problem, old.version, old.served) != ("", answer.version, answer.served)
+        if news:
+            self._compared = None
+        return news
+
+    @property
+    def disputed(self) -> set[str]:
+        """The group/versions in which servers differ, if only for a moment."""
+        return {gap.type.group_version for gap in self._compare()[1]}
+
+    def assess(self, now: datetime) -> tuple[Findings, Exposure]:
+        views = list(self._views.values())
+        own, exposed = self._compare()
+        stale = stale_apis(views)
+        self._gap_since = {gap.type.key: self._gap_since.get(gap.type.key, now) for gap in (*own, *exposed)}
+        self._stale_since = {name: self._stale_since.get(name, now) for name in stale}
+
+        def counts(gap: Difference) -> bool:
+            return built_in(gap.type.group_version) or now - self._gap_since[gap.type.key] >= CRD_GRACE
+
+        findings = Findings(
+            views,
+            {gap.type.key: (gap, self._gap_since[gap.type.key]) for gap in own if counts(gap)},
+            {
+                name: (stale[name], since)
+                for name, since in self._stale_since.items()
+                if now - since >= STALE_GRACE
+            },
+        )
+        return findings, Exposure(self._all_views(), list(filter(counts, exposed)), self._doubt())
+
+    def _all_views(self) -> list[View]:
+        return [*self._views.values(), *(view for view in self._in_trial.values() if view.served)]
+
+    def _compare(self) -> tuple[list[Difference], list[Difference]]:
+        if self._compared is None:
+            own = differences(list(self._views.values()))
+            self._compared = own, differences(self._all_views()) if self._in_trial else own
+        return self._compared
+
+    def _doubt(self) -> str:
+        for view in self._views.values():
+            if view.problem == _IN_TRIAL:
+                return f"{view.name} is in a trial"
+            if view.served is None:
+                return f"{view.name} has never been read"
+        return "" if self._views else "no server is known"
+
+
+def _restored(status: CoverageStatus) -> list[View]:
+    gaps = {(gap.group_version, gap.resource): gap for gap in status.gaps}
+    types: dict[str, dict[Key, Type]] = {server.name: {} for server in status.servers}
+    for entry in status.group_versions:
+        for resource in entry.resources:
+            each = Type(
+                entry.group_version, resource.name, resource.kind, resource.namespaced, tuple(resource.verbs)
+            )
+            for name in types.keys() & (gaps.get(each.key) or entry).served_by:
+                types[name][each.key] = each
+    return [
+        View(
+            server.name,
+            server.address,
+            server.version,
+            served=Served(types[server.name]) if server.last_observed_time else None,
+            observed=server.last_observed_time,
+        )
+        for server in status.servers
+    ]

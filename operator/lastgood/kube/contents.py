@@ -1,0 +1,50 @@
+"""What namespaces hold, as told by a server that serves the type. Only metadata is ever read."""
+
+from collections.abc import AsyncIterator
+
+from lastgood.api.base import now
+from lastgood.coverage.discovery import Type
+from lastgood.coverage.holds import HELD, Hold
+from lastgood.kube.client import Client, Json
+from lastgood.kube.resources import NAMESPACES, Resource
+
+TERMINATING = "status.phase=Terminating"
+# An aggregated API may not know the first form.
+_METADATA = {"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"}
+_PAGE = 500
+
+
+def resource_of(each: Type, namespace: str | None = None) -> Resource:
+    return Resource(each.group, each.version, each.resource, each.kind, namespace)
+
+
+async def has_any(server: Client, resource: Resource) -> bool:
+    response = await server.request(
+        "GET", resource.path(), query={"limit": "1"}, headers=_METADATA, deadline=3
+    )
+    return bool(response.json()["items"])
+
+
+async def every(server: Client, resource: Resource) -> AsyncIterator[Json]:
+    """The metadata of each object."""
+    query = {"limit": str(_PAGE)}
+    while True:
+        page = (await server.request("GET", resource.path(), query=query, headers=_METADATA)).json()
+        for item in page["items"] or []:
+            yield item["metadata"]
+        query["continue"] = page["metadata"].get("continue", "")
+        if not query["continue"]:
+            return
+
+
+async def show_hold(client: Client, namespace: Json, hold: Hold) -> None:
+    """Set lastgood's condition, on this very namespace and not on a later one of its name."""
+    condition = {"type": HELD, **hold._asdict(), "lastTransitionTime": f"{now():%Y-%m-%dT%H:%M:%SZ}"}
+    response = await client.request(
+        "PATCH",
+        NAMESPACES.path(namespace["metadata"]["name"], "status"),
+        headers={"Content-Type": "application/strategic-merge-patch+json"},
+        body={"metadata": {"uid": namespace["metadata"]["uid"]}, "status": {"conditions": [condition]}},
+    )
+    if response.status != 404:
+        response.json()

@@ -1,0 +1,151 @@
+"""Reading one server's own discovery.
+
+A server that is starting lists only some of its types and says nothing about it, so an answer counts only
+if the server was ready before it and, where it brings news, after it too.
+"""
+
+import asyncio
+import time
+from collections.abc import Collection
+from http import HTTPStatus
+
+from lastgood.coverage.discovery import Served, from_aggregated, from_resource_list, united
+from lastgood.coverage.roster import Reading
+from lastgood.kube.client import ApiError, Client, Response, Unreachable
+
+_AGGREGATED = "application/json;g=apidiscovery.k8s.io;v={};as=APIGroupDiscoveryList"
+# Without `nopeer`, a server with the peer proxy would list its peers' types as its own.
+_ACCEPT = ",".join(
+    [
+        _AGGREGATED.format("v2") + ";profile=nopeer",
+        *map(_AGGREGATED.format, ("v2", "v2beta1")),
+        "application/json",
+    ]
+)
+_DEADLINE_SECONDS = 5.0
+_REREAD_AT_ONCE = 16
+_STALE_RETRY_SECONDS = 30.0
+
+
+class NotReady(ApiError):
+    """The server answers, but is starting or stopping, or cannot reach etcd."""
+
+
+class Reader:
+    """Reads one server again and again. While nothing changes, each document costs a 304."""
+
+    def __init__(self, server: Client) -> None:
+        self._server = server
+        self._forget()
+
+    def _forget(self) -> None:
+        self._documents: dict[str, tuple[str, Served]] = {}
+        self._old = _PerGroupVersion(self._server)
+        self._last: Reading | None = None
+
+    async def read(self, disputed: Collection[str] = ()) -> Reading:
+        """`disputed` names the group/versions in which servers differ. An old server is asked about them."""
+        try:
+            return await self._read(disputed)
+        except BaseException as error:
+            self._forget()  # whatever answers next may be another process
+            if isinstance(error, KeyError | TypeError | AttributeError):
+                raise ApiError(f"its discovery is malformed: {error!r}") from error
+            raise
+
+    async def _read(self, disputed: Collection[str]) -> Reading:
+        await require_ready(self._server)
+        before = dict(self._documents)
+        aggregated = await self._refresh("/apis") and await self._refresh("/api")
+        if aggregated and self._last and before == self._documents:
+            return self._last
+        served = (
+            united(part for _, part in self._documents.values())
+            if aggregated
+            else await self._old.read(disputed)
+        )
+        version = (await _get(self._server, "/version")).json()["gitVersion"]
+        await require_ready(self._server)
+        self._last = Reading(version, served)
+        return self._last
+
+    async def _refresh(self, path: str) -> bool:
+        """Bring one aggregated document up to date. False if the server is too old to have it."""
+        known = {"If-None-Match": self._documents[path][0]} if path in self._documents else {}
+        response = await _get(self._server, path, {"Accept": _ACCEPT, **known})
+        if response.status == HTTPStatus.NOT_MODIFIED:
+            return True
+        document = response.json()
+        if document.get("kind") != "APIGroupDiscoveryList":
+            self._old.listed = {
+                version["groupVersion"]
+                for group in document.get("groups", [])
+                for version in group["versions"]
+            }
+            return False
+        self._documents[path] = response.headers.get("ETag", '""'), from_aggregated(document)
+        return True
+
+
+class _PerGroupVersion:
+    """For servers before 1.27, which have no ETags: after the first reading, a few group/versions at a time.
+
+    Their list of groups follows whichever server started last. It only says what to ask about, as does the
+    server's own index of paths, and the answer for each group/version decides.
+    """
+
+    def __init__(self, server: Client) -> None:
+        self.listed: set[str] = set()
+        self._server = server
+        self._indexed: set[str] | None = None
+        self._parts: dict[str, Served] = {}
+        self._asked: dict[str, float] = {}
+
+    async def read(self, disputed: Collection[str]) -> Served:
+        if self._indexed is None:
+            index = await _get(self._server, "/")
+            paths = index.json()["paths"] if index.status == HTTPStatus.OK else []
+            self._indexed = {
+                path.removeprefix("/apis/")
+                for path in paths
+                if path.startswith("/apis/") and path.count("/") == 3
+            }
+        serving = {name for name, part in self._parts.items() if part.types}
+        names = {"v1", *self.listed, *self._indexed, *disputed, *serving}
+        self._parts = {name: part for name, part in self._parts.items() if name in names}
+        self._asked = {name: self._asked[name] for name in self._parts}
+        resting = {
+            name
+            for name, part in self._parts.items()
+            if part.stale and time.monotonic() - self._asked[name] < _STALE_RETRY_SECONDS
+        }
+        oldest = sorted(self._parts.keys() - resting, key=self._asked.__getitem__)[:_REREAD_AT_ONCE]
+        due = sorted({*oldest, *disputed, *(names - self._parts.keys())} - resting)
+        for start in range(0, len(due), _REREAD_AT_ONCE):
+            batch = due[start : start + _REREAD_AT_ONCE]
+            self._parts.update(zip(batch, await asyncio.gather(*map(self._ask, batch)), strict=True))
+        return united(self._parts.values())
+
+    async def _ask(self, group_version: str) -> Served:
+        self._asked[group_version] = time.monotonic()
+        try:
+            response = await _get(
+                self._server, "/api/v1" if group_version == "v1" else f"/apis/{group_version}"
+            )
+            if response.status == HTTPStatus.NOT_FOUND:
+                return Served()
+            return from_resource_list(group_version, response.json())
+        except ApiError:
+            return Served(stale=frozenset({group_version}))
+
+
+async def require_ready(server: Client) -> None:
+    response = await _get(server, "/readyz")
+    if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        raise NotReady("it is not ready")
+    if response.status != HTTPStatus.OK:
+        raise Unreachable(f"GET /readyz: {response.status}")
+
+
+async def _get(server: Client, path: str, headers: dict[str, str] | None = None) -> Response:
+    return await server.request("GET", path, headers=headers, deadline=_DEADLINE_SECONDS)

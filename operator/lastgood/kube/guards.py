@@ -1,0 +1,79 @@
+"""The objects that the guards are made of.
+
+The chart installs the policies, which do nothing and cost nothing unbound. A guard is up while its binding
+exists. The binding lists the guarded types in an annotation and is its own parameter object, since the
+usual choices fail just when they are needed: a restarted server cannot resolve a custom resource for up to
+30 s, and its informer of ConfigMaps stops for good once the last binding that uses it is deleted.
+"""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from lastgood.api.base import GROUP
+from lastgood.coverage.guards import LEASE_HOLDER
+from lastgood.kube.client import Client, Json
+from lastgood.kube.resources import Resource
+
+_GROUP = "admissionregistration.k8s.io"
+POLICIES = Resource(_GROUP, "v1", "validatingadmissionpolicies", "ValidatingAdmissionPolicy")
+BINDINGS = Resource(_GROUP, "v1", "validatingadmissionpolicybindings", "ValidatingAdmissionPolicyBinding")
+LEASES = Resource("coordination.k8s.io", "v1", "leases", "Lease", "kube-system")
+
+NAMESPACE_GUARD = "lastgood-namespace-guard"
+COLLECTOR_GUARD = "lastgood-garbage-collector-guard"
+_TYPES = f"{GROUP}/types"
+
+
+class NoPolicy(Exception):
+    """The guard cannot go up, because its policy is not installed."""
+
+
+@dataclass(frozen=True)
+class Binding:
+    types: frozenset[str] = frozenset()  # empty while the guard is down
+    annotations: dict[str, str] = field(default_factory=dict)
+
+
+async def read_binding(client: Client, name: str) -> Binding:
+    found = await _find(client, BINDINGS, name)
+    annotations = found["metadata"].get("annotations", {}) if found else {}
+    return Binding(frozenset(annotations.get(_TYPES, "").split()), annotations)
+
+
+async def write_binding(client: Client, name: str, types: frozenset[str]) -> None:
+    """Guard exactly these types."""
+    if not types:
+        await client.delete(BINDINGS, name)
+        return
+    policy = await _find(client, POLICIES, name)
+    if policy is None:
+        raise NoPolicy(f"the ValidatingAdmissionPolicy {name} is not installed; it needs Kubernetes 1.30")
+    spec: Json = {"policyName": name, "validationActions": ["Deny"]}
+    if "paramKind" in policy["spec"]:
+        spec["paramRef"] = {"name": name, "parameterNotFoundAction": "Allow"}
+    # Owned by the policy, so that it goes with the chart.
+    owner = {"apiVersion": POLICIES.api_version, "kind": POLICIES.kind, "name": name}
+    metadata = {
+        "name": name,
+        "annotations": {_TYPES: " ".join(sorted(types))},
+        "ownerReferences": [owner | {"uid": policy["metadata"]["uid"]}],
+    }
+    await client.apply(BINDINGS, {"metadata": metadata, "spec": spec})
+
+
+async def _find(client: Client, resource: Resource, name: str) -> Json | None:
+    """None also where the cluster is too old for admission policies."""
+    response = await client.request("GET", resource.path(name))
+    return None if response.status == 404 else response.json()
+
+
+async def controller_manager_lease(client: Client) -> Json | None:
+    return await client.get(LEASES, "kube-controller-manager")
+
+
+async def take_lease(client: Client, lease: Json) -> None:
+    """Hold the lease for one of its own durations. Nobody renews it, so it frees itself."""
+    moment = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    spec = {"holderIdentity": LEASE_HOLDER, "acquireTime": moment, "renewTime": moment}
+    unchanged = {"resourceVersion": lease["metadata"]["resourceVersion"]}
+    await client.patch(LEASES, lease["metadata"]["name"], {"metadata": unchanged, "spec": spec})
