@@ -60,7 +60,8 @@ class Api:
         return self.request("PATCH", path, body, {"Content-Type": "application/merge-patch+json"}).json()
 
     def apply(self, path: str, body: Json) -> Json:
-        """Server-side apply. The path ends in the object's name."""
+        """Server-side apply. The path ends in the object's name, which the body need not repeat."""
+        body = {**body, "metadata": {"name": path.rpartition("/")[2], **body.get("metadata", {})}}
         headers = {"Content-Type": "application/apply-patch+yaml"}
         return self.request("PATCH", f"{path}?fieldManager=tests&force=true", body, headers).json()
 
