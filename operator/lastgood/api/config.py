@@ -2,19 +2,21 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Annotated
 
 from pydantic import Field
 
 from lastgood.api.base import Condition, Metadata, Model
+from lastgood.api.constraints import FILE_NAMES, DataKey, NodePath, ObjectName, rule, schema
 from lastgood.api.settings import Settings
 
 
 class KeyRef(Model):
     """One key of an object in lastgood's namespace."""
 
-    name: str
+    name: ObjectName
     """The object's name."""
-    key: str
+    key: DataKey
     """The key whose value becomes the file."""
 
 
@@ -27,8 +29,16 @@ class FileSource(Model):
     """A key of a ConfigMap in lastgood's namespace."""
     secret_key_ref: KeyRef | None = None
     """A key of a Secret in lastgood's namespace."""
-    host_path: str | None = None
+    host_path: NodePath | None = None
     """A file on each node, copied when a revision reaches that node. It never enters etcd."""
+
+
+_ONE_SOURCE = rule(
+    "[has(self.content), has(self.configMapKeyRef), has(self.secretKeyRef), has(self.hostPath)]"
+    ".exists_one(given, given)",
+    "give exactly one of content, configMapKeyRef, secretKeyRef and hostPath",
+)
+Files = Annotated[dict[str, Annotated[FileSource, schema(**_ONE_SOURCE)]], FILE_NAMES]
 
 
 class StandIn(StrEnum):
@@ -63,17 +73,21 @@ class RolloutOptions(TrialOptions):
 class ConfigSpec(Settings):
     """What every kube-apiserver should run with."""
 
-    files: dict[str, FileSource] = Field(default_factory=dict)
+    files: Files = Field(default_factory=dict)
     """Files by name. The server finds them, read-only, under /etc/lastgood. At most 1 MiB in all."""
     rollout: RolloutOptions = RolloutOptions()
     """How revisions reach the nodes. A change here cuts no revision."""
-    accept_risks: list[str] = Field(default_factory=list)
+    accept_risks: Annotated[list[Annotated[str, schema(maxLength=1024)]], schema(maxItems=64)] = Field(
+        default_factory=list
+    )
     """Entries that overrule a refusal, as the refusal spells them. Each is bound to one change."""
     revision_history_limit: int = Field(default=10, ge=1, le=100)
     """How many revisions to keep, in the API and on each node, beside those still in use."""
 
 
 class FailureReason(StrEnum):
+    """How a revision failed on a node."""
+
     FELL_BACK = "OperandFailedFallback"
     PREFLIGHT_FAILED = "PreflightFailed"
     INSTALLER_FAILED = "InstallerFailed"
@@ -101,6 +115,15 @@ class NodeProgress(Model):
     """How often this node fell back from that revision."""
 
 
+class Waiting(Model):
+    """How long the rollout has stood still. It stalls by a deadline that runs from here."""
+
+    state: str
+    """A digest of what would count as progress."""
+    since: datetime
+    """When that last changed."""
+
+
 class ConfigStatus(Model):
     """How the rollout stands."""
 
@@ -114,6 +137,8 @@ class ConfigStatus(Model):
     """How many servers are ready."""
     node_statuses: list[NodeProgress] = Field(default_factory=list)
     """One entry for each control-plane node."""
+    waiting: Waiting | None = None
+    """How long the rollout has stood still; unset while it waits for nothing."""
     conditions: list[Condition] = Field(default_factory=list)
     """Available, Progressing and Degraded; Ready and Stalled as kstatus reads them."""
 

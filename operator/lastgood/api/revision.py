@@ -7,10 +7,13 @@ import hashlib
 import json
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import Annotated
 
 from pydantic import Field
 
 from lastgood.api.base import Metadata, Model
+from lastgood.api.config import FailureReason
+from lastgood.api.constraints import FILE_NAMES, NodePath, rule, schema
 from lastgood.api.settings import Settings
 
 # Revision 1 lays nothing over the base. Every node starts with it, without being asked.
@@ -20,7 +23,7 @@ ADOPTED = 1
 class RevisionFile(Model):
     """A file of a revision, without its content."""
 
-    host_path: str | None = None
+    host_path: NodePath | None = None
     """The file to copy on each node. If unset, the content is in the revision's Secret."""
     secret: bool = False
     """Whether the content must be kept out of messages."""
@@ -29,7 +32,7 @@ class RevisionFile(Model):
 class Snapshot(Settings):
     """The resolved input of a revision."""
 
-    files: dict[str, RevisionFile] = Field(default_factory=dict)
+    files: Annotated[dict[str, RevisionFile], FILE_NAMES] = Field(default_factory=dict)
     """The files under /etc/lastgood, by name."""
 
     def digest(self, contents: Mapping[str, bytes]) -> str:
@@ -59,20 +62,37 @@ class Verdict(StrEnum):
     FAILED = "Failed"
 
 
+class Refusal(Model):
+    """A node's refusal to try a revision. It holds for as long as its terms do."""
+
+    node: str
+    """The node that refused."""
+    trial: str
+    """The id of the trial in which it did."""
+    terms: str
+    """A digest of spec.rollout, spec.acceptRisks and the nodes' keys, as they were then."""
+
+
 class RevisionStatus(Model):
     """What became of a revision."""
 
     verdict: Verdict | None = None
     """Complete once every node ran it; Failed once it failed on one, and then it is not tried again."""
+    reason: FailureReason | None = None
+    """How it failed."""
+    refusal: Refusal | None = None
+    """The last refusal to try it, while it has no verdict."""
     message: str = ""
-    """Where and why it failed."""
+    """Where and why it failed or was refused."""
 
 
 class APIServerRevision(Model):
     """A numbered, immutable snapshot of the APIServerConfig, cut by the operator."""
 
     metadata: Metadata
-    spec: RevisionSpec
+    spec: Annotated[
+        RevisionSpec, schema(**rule("self == oldSelf", "a revision is immutable; change the APIServerConfig"))
+    ]
     status: RevisionStatus = RevisionStatus()
 
 

@@ -1,0 +1,395 @@
+# Generated from the models by `python -m lastgood.api.crds crds`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: apiserverconfigs.lastgood.dev
+spec:
+  group: lastgood.dev
+  scope: Cluster
+  names:
+    kind: APIServerConfig
+    plural: apiserverconfigs
+    singular: apiserverconfig
+    categories:
+    - lastgood
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Revision
+      type: integer
+      jsonPath: .status.latestAvailableRevision
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Servers
+      type: integer
+      jsonPath: .status.readyReplicas
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].message
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        description: What every kube-apiserver of this cluster should run with. There is one, named `cluster`.
+        properties:
+          metadata:
+            type: object
+          spec:
+            description: What every kube-apiserver should run with.
+            properties:
+              args:
+                additionalProperties:
+                  x-kubernetes-preserve-unknown-fields: true
+                  nullable: true
+                description: Flags, as `name` or `--name`, laid over each node's own manifest. A value is a string,
+                  boolean or integer; a list repeats the flag. feature-gates, runtime-config and enable-admission-plugins
+                  merge with the base, unless removeArgs names them too.
+                maxProperties: 256
+                type: object
+              removeArgs:
+                description: Flags to take away from the base.
+                items:
+                  type: string
+                maxItems: 256
+                type: array
+              hostMounts:
+                description: Files and folders of the node that the server needs.
+                items:
+                  description: A file or folder of the node, at the same path in the server's container.
+                  properties:
+                    path:
+                      description: An absolute path. A read-only one must exist; a writable one is created as a
+                        folder if it does not.
+                      maxLength: 4095
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path with no ".." in it
+                        rule: self.startsWith('/') && !self.matches(r'/\.\.(/|$)|\x00')
+                    readOnly:
+                      default: true
+                      description: Set to false for a place that the server writes to, such as the folder of an
+                        audit log.
+                      type: boolean
+                  required:
+                  - path
+                  type: object
+                maxItems: 64
+                type: array
+              env:
+                additionalProperties:
+                  x-kubernetes-preserve-unknown-fields: true
+                  nullable: true
+                description: Environment variables of the server. A value is a string, boolean or integer.
+                maxProperties: 256
+                type: object
+              resources:
+                description: Requests and limits of the server's container.
+                properties:
+                  requests:
+                    additionalProperties:
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                    description: 'What the node sets aside, for example `memory: 2Gi`. Quote a decimal: `cpu: "0.5"`.'
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key is not a resource; use a name such as cpu or memory
+                      messageExpression: '''"%s" is not a resource; use a name such as cpu or memory''.format([self.filter(key,
+                        !key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$''))[0]])'
+                      rule: self.all(key, key.matches(r'^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'))
+                  limits:
+                    additionalProperties:
+                      minimum: 0
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                    description: What the server may use at most.
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key is not a resource; use a name such as cpu or memory
+                      messageExpression: '''"%s" is not a resource; use a name such as cpu or memory''.format([self.filter(key,
+                        !key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$''))[0]])'
+                      rule: self.all(key, key.matches(r'^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'))
+                type: object
+              nodeOverrides:
+                description: Flags for some nodes only. Every match applies, in order, so the last one wins.
+                items:
+                  description: Flags for some nodes only.
+                  properties:
+                    name:
+                      description: A name for this override in messages.
+                      maxLength: 63
+                      type: string
+                    nodeSelector:
+                      additionalProperties:
+                        type: string
+                      description: Labels that a node must all have. Without any, every node matches.
+                      type: object
+                    args:
+                      additionalProperties:
+                        x-kubernetes-preserve-unknown-fields: true
+                        nullable: true
+                      description: Flags that replace those of the same name in spec.args and in earlier overrides.
+                      maxProperties: 256
+                      type: object
+                    removeArgs:
+                      description: Flags to take away, from the base as well as from spec.args and earlier overrides.
+                      items:
+                        type: string
+                      maxItems: 256
+                      type: array
+                  type: object
+                maxItems: 64
+                type: array
+              forceRedeploymentReason:
+                description: Any change here cuts a new revision and restarts the servers.
+                maxLength: 1024
+                type: string
+              files:
+                additionalProperties:
+                  description: 'Where a file comes from: exactly one of these.'
+                  properties:
+                    content:
+                      type: string
+                      description: The file itself. Anyone who can read this resource can read it.
+                    configMapKeyRef:
+                      description: A key of a ConfigMap in lastgood's namespace.
+                      properties:
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                        key:
+                          description: The key whose value becomes the file.
+                          pattern: ^[A-Za-z0-9_.-]{1,253}$
+                          type: string
+                      required:
+                      - name
+                      - key
+                      type: object
+                    secretKeyRef:
+                      description: A key of a Secret in lastgood's namespace.
+                      properties:
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                        key:
+                          description: The key whose value becomes the file.
+                          pattern: ^[A-Za-z0-9_.-]{1,253}$
+                          type: string
+                      required:
+                      - name
+                      - key
+                      type: object
+                    hostPath:
+                      maxLength: 4095
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an absolute path with no ".." in it
+                        rule: self.startsWith('/') && !self.matches(r'/\.\.(/|$)|\x00')
+                      description: A file on each node, copied when a revision reaches that node. It never enters
+                        etcd.
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give exactly one of content, configMapKeyRef, secretKeyRef and hostPath
+                    rule: '[has(self.content), has(self.configMapKeyRef), has(self.secretKeyRef), has(self.hostPath)].exists_one(given,
+                      given)'
+                description: Files by name. The server finds them, read-only, under /etc/lastgood. At most 1 MiB
+                  in all.
+                maxProperties: 64
+                type: object
+                x-kubernetes-validations:
+                - message: a key is not a file name; use up to 253 letters, digits, dashes, underscores and dots,
+                    with no dot first
+                  messageExpression: '''"%s" is not a file name; use up to 253 letters, digits, dashes, underscores
+                    and dots, with no dot first''.format([self.filter(key, !key.matches(r''^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252})$''))[0]])'
+                  rule: self.all(key, key.matches(r'^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252})$'))
+              rollout:
+                description: How revisions reach the nodes. A change here cuts no revision.
+                properties:
+                  startupTimeoutSeconds:
+                    default: 120
+                    description: How long a new server may take to start, and then again to get ready.
+                    maximum: 1800
+                    minimum: 10
+                    type: integer
+                  soakSeconds:
+                    default: 10
+                    description: How long a new server must stay ready before it is promoted.
+                    maximum: 3600
+                    minimum: 0
+                    type: integer
+                  drainSeconds:
+                    default: 6
+                    description: How long the old server may finish its requests after it has closed its port.
+                    maximum: 120
+                    minimum: 0
+                    type: integer
+                  standIn:
+                    enum:
+                    - Auto
+                    - Always
+                    - Never
+                    type: string
+                    default: Auto
+                    description: Whether a second server answers during the swap. Auto goes without where memory
+                      is short or steering does not work; Always refuses to.
+                  preflight:
+                    default: true
+                    description: Whether to start the new configuration beside the running server first, cut off
+                      from etcd.
+                    type: boolean
+                  paused:
+                    default: false
+                    description: Start no further trial. One that is running ends as usual.
+                    type: boolean
+                type: object
+              acceptRisks:
+                description: Entries that overrule a refusal, as the refusal spells them. Each is bound to one change.
+                items:
+                  maxLength: 1024
+                  type: string
+                maxItems: 64
+                type: array
+              revisionHistoryLimit:
+                default: 10
+                description: How many revisions to keep, in the API and on each node, beside those still in use.
+                maximum: 100
+                minimum: 1
+                type: integer
+            type: object
+          status:
+            description: How the rollout stands.
+            properties:
+              observedGeneration:
+                default: -1
+                description: The generation that this status is about.
+                type: integer
+              latestAvailableRevision:
+                default: 0
+                description: The newest revision.
+                type: integer
+              latestAvailableRevisionReason:
+                description: Why it was cut.
+                type: string
+              readyReplicas:
+                default: 0
+                description: How many servers are ready.
+                type: integer
+              nodeStatuses:
+                description: One entry for each control-plane node.
+                items:
+                  description: Where one node stands. The fields of a failure stay after a later success.
+                  properties:
+                    nodeName:
+                      description: The node.
+                      type: string
+                    currentRevision:
+                      default: 0
+                      description: The revision that it runs.
+                      type: integer
+                    targetRevision:
+                      default: 0
+                      description: The revision that it is installing; 0 if none.
+                      type: integer
+                    lastFailedRevision:
+                      type: integer
+                      description: The last revision that failed here.
+                    lastFailedReason:
+                      description: How it failed.
+                      enum:
+                      - OperandFailedFallback
+                      - PreflightFailed
+                      - InstallerFailed
+                      - FallbackFailed
+                      type: string
+                    lastFailedRevisionErrors:
+                      items:
+                        type: string
+                      type: array
+                      description: What went wrong, in the server's own words where it left any.
+                    lastFailedTime:
+                      format: date-time
+                      type: string
+                      description: When it failed.
+                    lastFallbackCount:
+                      type: integer
+                      description: How often this node fell back from that revision.
+                  required:
+                  - nodeName
+                  type: object
+                type: array
+              waiting:
+                description: How long the rollout has stood still; unset while it waits for nothing.
+                properties:
+                  state:
+                    description: A digest of what would count as progress.
+                    type: string
+                  since:
+                    description: When that last changed.
+                    format: date-time
+                    type: string
+                required:
+                - state
+                - since
+                type: object
+              conditions:
+                description: Available, Progressing and Degraded; Ready and Stalled as kstatus reads them.
+                items:
+                  description: One aspect of a resource's state.
+                  properties:
+                    type:
+                      description: Which aspect.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      type: string
+                    reason:
+                      description: Why, as one word for programs.
+                      type: string
+                    message:
+                      description: Why, for people.
+                      type: string
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      format: date-time
+                      type: string
+                    observedGeneration:
+                      minimum: 0
+                      type: integer
+                      description: The generation that it was derived from.
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  type: object
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            type: object
+            default:
+              observedGeneration: -1
+        type: object
+        x-kubernetes-validations:
+        - rule: self.metadata.name == 'cluster'
+          message: metadata.name must be "cluster"

@@ -1,0 +1,332 @@
+# Generated from the models by `python -m lastgood.api.crds crds`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: apiservernodes.lastgood.dev
+spec:
+  group: lastgood.dev
+  scope: Cluster
+  names:
+    kind: APIServerNode
+    plural: apiservernodes
+    singular: apiservernode
+    categories:
+    - lastgood
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: boolean
+      jsonPath: .status.ready
+    - name: Current
+      type: integer
+      jsonPath: .status.current.number
+    - name: Trial
+      type: integer
+      jsonPath: .status.trial.revision.number
+    - name: Step
+      type: string
+      jsonPath: .status.trial.step
+    - name: Outcome
+      type: string
+      jsonPath: .status.trial.outcome
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Address
+      type: string
+      jsonPath: .status.address
+      priority: 1
+    - name: Heartbeat
+      type: date
+      jsonPath: .status.lastHeartbeatTime
+      priority: 1
+    - name: Hold
+      type: string
+      jsonPath: .status.hold
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        description: 'One control-plane node: the operator writes the spec, and that node''s agent the status.'
+        properties:
+          metadata:
+            type: object
+          spec:
+            description: What the operator asks of this node.
+            properties:
+              target:
+                description: The latest request.
+                properties:
+                  id:
+                    description: Unique to this request. The trial gets the same id.
+                    type: string
+                  after:
+                    description: The id of the node's last trial when the request was made.
+                    type: string
+                  revision:
+                    description: What to install.
+                    properties:
+                      number:
+                        description: The revision's number.
+                        type: integer
+                      digest:
+                        description: The revision's digest.
+                        type: string
+                      overrides:
+                        description: The positions in nodeOverrides that match this node.
+                        items:
+                          type: integer
+                        type: array
+                    required:
+                    - number
+                    - digest
+                    type: object
+                  attempt:
+                    default: 1
+                    description: Counts up while trials of this revision are inconclusive.
+                    type: integer
+                  proven:
+                    default: false
+                    description: Every node ran this revision before, so neither the rules nor the client checks
+                      are held against it.
+                    type: boolean
+                  options:
+                    description: How to try it.
+                    properties:
+                      startupTimeoutSeconds:
+                        default: 120
+                        description: How long a new server may take to start, and then again to get ready.
+                        maximum: 1800
+                        minimum: 10
+                        type: integer
+                      soakSeconds:
+                        default: 10
+                        description: How long a new server must stay ready before it is promoted.
+                        maximum: 3600
+                        minimum: 0
+                        type: integer
+                      drainSeconds:
+                        default: 6
+                        description: How long the old server may finish its requests after it has closed its port.
+                        maximum: 120
+                        minimum: 0
+                        type: integer
+                      standIn:
+                        enum:
+                        - Auto
+                        - Always
+                        - Never
+                        type: string
+                        default: Auto
+                        description: Whether a second server answers during the swap. Auto goes without where memory
+                          is short or steering does not work; Always refuses to.
+                      preflight:
+                        default: true
+                        description: Whether to start the new configuration beside the running server first, cut
+                          off from etcd.
+                        type: boolean
+                    type: object
+                  acceptRisks:
+                    description: The refusals that the admin has overruled.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - id
+                - revision
+                type: object
+              revisionHistoryLimit:
+                default: 10
+                description: How many revisions to keep on disk, beside those still in use.
+                type: integer
+            type: object
+          status:
+            description: What this node's agent reports.
+            properties:
+              lastHeartbeatTime:
+                format: date-time
+                type: string
+                description: When the agent last reported.
+              address:
+                description: The server's own address and port.
+                type: string
+              ready:
+                default: false
+                description: Whether the real server is ready. A stand-in does not count.
+                type: boolean
+              current:
+                description: The last known good revision.
+                properties:
+                  number:
+                    description: The revision's number.
+                    type: integer
+                  digest:
+                    description: The revision's digest.
+                    type: string
+                  overrides:
+                    description: The positions in nodeOverrides that match this node.
+                    items:
+                      type: integer
+                    type: array
+                required:
+                - number
+                - digest
+                type: object
+              overlayMissing:
+                default: false
+                description: Someone replaced the manifest with one that lacks the current revision, which needs
+                  a new trial.
+                type: boolean
+              highestRevision:
+                default: 0
+                description: The highest number that this node has seen.
+                type: integer
+              hold:
+                description: Why this node cannot start a trial now; empty if it can.
+                type: string
+              trial:
+                description: The running trial, or else the last one.
+                properties:
+                  id:
+                    description: The id of the target; a new one if the node fell back by itself after a promotion.
+                    type: string
+                  revision:
+                    description: The revision on trial.
+                    properties:
+                      number:
+                        description: The revision's number.
+                        type: integer
+                      digest:
+                        description: The revision's digest.
+                        type: string
+                      overrides:
+                        description: The positions in nodeOverrides that match this node.
+                        items:
+                          type: integer
+                        type: array
+                    required:
+                    - number
+                    - digest
+                    type: object
+                  step:
+                    enum:
+                    - Preflight
+                    - StandIn
+                    - Swap
+                    - Judge
+                    - Promote
+                    - FallBack
+                    - Verify
+                    - CleanUp
+                    - Done
+                    type: string
+                    description: The step being taken. Done means that the trial has also cleaned up.
+                  outcome:
+                    enum:
+                    - Promoted
+                    - Unchanged
+                    - Refused
+                    - Failed
+                    - Inconclusive
+                    - Superseded
+                    type: string
+                    description: How it ended.
+                  message:
+                    description: Why it ended so.
+                    type: string
+                  standIn:
+                    description: Whether a stand-in answered during the swap, and why not if none did.
+                    type: string
+                  startTime:
+                    description: When it began.
+                    format: date-time
+                    type: string
+                  stepTime:
+                    description: When the current step began.
+                    format: date-time
+                    type: string
+                required:
+                - id
+                - revision
+                - step
+                - startTime
+                - stepTime
+                type: object
+              lastFailure:
+                description: The last revision that failed here. It stays after a later success.
+                properties:
+                  revision:
+                    description: The revision.
+                    properties:
+                      number:
+                        description: The revision's number.
+                        type: integer
+                      digest:
+                        description: The revision's digest.
+                        type: string
+                      overrides:
+                        description: The positions in nodeOverrides that match this node.
+                        items:
+                          type: integer
+                        type: array
+                    required:
+                    - number
+                    - digest
+                    type: object
+                  reason:
+                    description: How it failed.
+                    enum:
+                    - OperandFailedFallback
+                    - PreflightFailed
+                    - InstallerFailed
+                    - FallbackFailed
+                    type: string
+                  errors:
+                    description: What went wrong, in the server's own words where it left any.
+                    items:
+                      type: string
+                    type: array
+                  time:
+                    description: When it failed.
+                    format: date-time
+                    type: string
+                  fallbackCount:
+                    default: 0
+                    description: How often the node fell back from it.
+                    type: integer
+                required:
+                - revision
+                - reason
+                - errors
+                - time
+                type: object
+              keys:
+                description: What key safety needs to know of this node.
+                properties:
+                  running:
+                    description: The keys of the last known good configuration.
+                    properties:
+                      writes:
+                        description: What it encrypts, signs and issues with.
+                        items:
+                          type: string
+                        type: array
+                      reads:
+                        description: What it can decrypt and accepts.
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  ledger:
+                    description: Every write key of every server known to have been started, failed ones too. Never
+                      pruned.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            type: object
+        type: object

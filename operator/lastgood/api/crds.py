@@ -1,0 +1,187 @@
+"""The CRDs, made from the models: `python -m lastgood.api.crds FOLDER`.
+
+A CRD takes only a structural subset of what pydantic emits: no references, no unions, no titles.
+"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lastgood.api.base import GROUP, SINGLETON, VERSION, Condition, Model
+from lastgood.api.config import APIServerConfig
+from lastgood.api.constraints import rule
+from lastgood.api.coverage import CONSISTENT, DiscoveryCoverage
+from lastgood.api.node import APIServerNode
+from lastgood.api.revision import APIServerRevision
+
+Schema = dict[str, Any]
+
+_HEADER = "# Generated from the models by `python -m lastgood.api.crds crds`. Do not edit.\n"
+
+
+def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -> Schema:
+    return {"name": name, "type": kind, "jsonPath": path} | ({"priority": 1} if wide else {})
+
+
+def _condition(name: str, field: str) -> str:
+    return f'.status.conditions[?(@.type=="{name}")].{field}'
+
+
+_AGE = _column("Age", ".metadata.creationTimestamp", "date")
+_SINGLETON = rule(f"self.metadata.name == '{SINGLETON}'", f'metadata.name must be "{SINGLETON}"')
+
+
+@dataclass(frozen=True)
+class Kind:
+    model: type[Model]
+    columns: Sequence[Schema]
+    singleton: bool = False
+
+
+KINDS = (
+    Kind(
+        APIServerConfig,
+        [
+            _column("Revision", ".status.latestAvailableRevision", "integer"),
+            _column("Ready", _condition("Ready", "status")),
+            _column("Reason", _condition("Ready", "reason")),
+            _column("Servers", ".status.readyReplicas", "integer"),
+            _AGE,
+            _column("Message", _condition("Ready", "message"), wide=True),
+        ],
+        singleton=True,
+    ),
+    Kind(
+        APIServerRevision,
+        [
+            _column("Verdict", ".status.verdict"),
+            _column("Reason", ".spec.reason"),
+            _AGE,
+            _column("Digest", ".spec.digest", wide=True),
+            _column("Message", ".status.message", wide=True),
+        ],
+    ),
+    Kind(
+        APIServerNode,
+        [
+            _column("Ready", ".status.ready", "boolean"),
+            _column("Current", ".status.current.number", "integer"),
+            _column("Trial", ".status.trial.revision.number", "integer"),
+            _column("Step", ".status.trial.step"),
+            _column("Outcome", ".status.trial.outcome"),
+            _AGE,
+            _column("Address", ".status.address", wide=True),
+            _column("Heartbeat", ".status.lastHeartbeatTime", "date", wide=True),
+            _column("Hold", ".status.hold", wide=True),
+        ],
+    ),
+    Kind(
+        DiscoveryCoverage,
+        [
+            _column(CONSISTENT, _condition(CONSISTENT, "status")),
+            _column("Message", _condition(CONSISTENT, "message")),
+            _AGE,
+            _column("Namespace-Guard", ".status.guards.namespaces.up", "boolean", wide=True),
+            _column("GC-Guard", ".status.guards.garbageCollector.up", "boolean", wide=True),
+        ],
+        singleton=True,
+    ),
+)
+
+
+def files() -> dict[str, str]:
+    """Each CRD as YAML, by file name."""
+    return {
+        f"{crd['spec']['names']['plural']}.yaml": _HEADER
+        + yaml.dump(crd, Dumper=_Dumper, sort_keys=False, width=110)
+        for crd in map(_definition, KINDS)
+    }
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _definition(kind: Kind) -> Schema:
+    name = kind.model.__name__
+    names = {"kind": name, "plural": f"{name.lower()}s", "singular": name.lower(), "categories": ["lastgood"]}
+    version = {
+        "name": VERSION,
+        "served": True,
+        "storage": True,
+        "subresources": {"status": {}},
+        "additionalPrinterColumns": list(kind.columns),
+        "schema": {"openAPIV3Schema": _root(kind)},
+    }
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{names['plural']}.{GROUP}"},
+        "spec": {"group": GROUP, "scope": "Cluster", "names": names, "versions": [version]},
+    }
+
+
+def _root(kind: Kind) -> Schema:
+    emitted = kind.model.model_json_schema()
+    root = _structural(emitted, emitted.pop("$defs"))
+    root["properties"]["metadata"] = {"type": "object"}
+    root["required"].remove("metadata")
+    if not root["required"]:
+        del root["required"]
+    status = root["properties"]["status"]
+    if "observedGeneration" in status["properties"]:
+        # To kstatus, and so to Flux and `helm --wait`, an object without a status is healthy at once.
+        status["default"] = {"observedGeneration": status["properties"]["observedGeneration"]["default"]}
+    return root | (_SINGLETON if kind.singleton else {})
+
+
+def _structural(emitted: Schema, definitions: dict[str, Schema]) -> Schema:
+    schema = _flat(emitted, definitions)
+    schema.pop("title", None)
+    if "description" in schema:
+        schema["description"] = " ".join(schema["description"].split())
+    if schema.get("default") in (None, "") or isinstance(schema["default"], dict | list):
+        schema.pop("default", None)
+    if "properties" in schema:
+        fields = schema["properties"].items()
+        schema["properties"] = {name: _structural(field, definitions) for name, field in fields}
+    if "items" in schema:
+        if schema["items"].get("$ref") == f"#/$defs/{Condition.__name__}":
+            schema |= {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"]}
+        schema["items"] = _structural(schema["items"], definitions)
+    if schema.get("additionalProperties") is True:
+        # Nullable, or the API would drop `flag: null` without a word, where the operator can explain it.
+        schema["additionalProperties"] = {"x-kubernetes-preserve-unknown-fields": True, "nullable": True}
+    elif "additionalProperties" in schema:
+        schema["additionalProperties"] = _structural(schema["additionalProperties"], definitions)
+    return schema
+
+
+def _flat(emitted: Schema, definitions: dict[str, Schema]) -> Schema:
+    """Resolve a reference or a union. What a field says of itself wins over what its type says."""
+    schema = dict(emitted)
+    if reference := schema.pop("$ref", None):
+        return definitions[reference.rpartition("/")[2]] | schema
+    match [choice for choice in schema.pop("anyOf", []) if choice != {"type": "null"}]:
+        case []:
+            return schema
+        case [only]:
+            return _flat(only, definitions) | schema
+        case [{"type": "integer"}, {"type": "string"}]:
+            return schema | {"x-kubernetes-int-or-string": True}
+        case union:
+            raise TypeError(f"a CRD cannot hold the union {union}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("usage: python -m lastgood.api.crds FOLDER")
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
+    for file, text in files().items():
+        (folder / file).write_text(text)
