@@ -1,0 +1,75 @@
+"""Revisions in the API, and the Secrets that hold their files.
+
+A revision's Secret is created before it and deleted after it, so no revision is ever without its files. What
+a crash leaves between the two is a labelled Secret with no revision, and the next sweep deletes that. The
+Secrets have no owner reference: the garbage collector must never judge the only copy of a key.
+"""
+
+import base64
+from collections.abc import Mapping, Sequence
+
+from lastgood.api.base import GROUP
+from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
+from lastgood.kube.client import Client, Json
+from lastgood.kube.resources import REVISIONS, SECRETS
+
+DIGEST_LABEL = f"{GROUP}/revision-digest"
+
+
+def data_of(source: Json) -> dict[str, bytes]:
+    """The values of a Secret or a ConfigMap."""
+    plain, encoded = source.get("data") or {}, source.get("binaryData") or {}
+    if source["kind"] == SECRETS.kind:
+        plain, encoded = {}, plain
+    return {key: text.encode() for key, text in plain.items()} | {
+        key: base64.b64decode(text) for key, text in encoded.items()
+    }
+
+
+class Revisions:
+    def __init__(self, client: Client, namespace: str) -> None:
+        self._client = client
+        self._secrets = SECRETS.within(namespace)
+
+    async def read(self) -> list[APIServerRevision]:
+        """Every revision, oldest first."""
+        found = map(APIServerRevision.model_validate, await self._client.list(REVISIONS))
+        return sorted(found, key=lambda revision: revision.spec.number)
+
+    async def contents(self, number: int) -> dict[str, bytes]:
+        secret = await self._client.get(self._secrets, revision_name(number))
+        return data_of(secret) if secret else {}
+
+    async def free_number(self, lowest: int) -> int:
+        """The first number whose name no Secret has. One that is not lastgood's is left alone."""
+        taken = {
+            each["metadata"]["name"] for each in await self._client.list(self._secrets, metadata_only=True)
+        }
+        return next(n for n in range(lowest, lowest + len(taken) + 1) if revision_name(n) not in taken)
+
+    async def create(self, spec: RevisionSpec, contents: Mapping[str, bytes]) -> None:
+        await self.store_files(spec, contents)
+        body = {"metadata": {"name": revision_name(spec.number)}, "spec": spec.wire()}
+        await self._client.create(REVISIONS, body)
+
+    async def store_files(self, spec: RevisionSpec, contents: Mapping[str, bytes]) -> None:
+        if contents:
+            metadata = {"name": revision_name(spec.number), "labels": {DIGEST_LABEL: spec.digest}}
+            data = {name: base64.b64encode(content).decode() for name, content in contents.items()}
+            await self._client.create(self._secrets, {"metadata": metadata, "immutable": True, "data": data})
+
+    async def delete(self, revision: APIServerRevision) -> None:
+        """Its Secret goes with the next sweep."""
+        await self._client.delete(REVISIONS, revision.metadata.name, uid=revision.metadata.uid)
+
+    async def sweep(self, revisions: Sequence[APIServerRevision]) -> set[str]:
+        """Delete lastgood's Secrets that belong to none of these revisions, and name the others."""
+        digests = {revision.metadata.name: revision.spec.digest for revision in revisions}
+        kept = set()
+        for secret in await self._client.list(self._secrets, labels=DIGEST_LABEL, metadata_only=True):
+            name, metadata = secret["metadata"]["name"], secret["metadata"]
+            if digests.get(name) == metadata["labels"][DIGEST_LABEL]:
+                kept.add(name)
+            elif name.removeprefix("rev-").isdecimal():  # a copy that someone made carries the label too
+                await self._client.delete(self._secrets, name, uid=metadata["uid"])
+        return kept

@@ -1,0 +1,113 @@
+"""Which node tries the goal next, and whether it may now."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from lastgood.api.node import Outcome, Target
+from lastgood.api.revision import APIServerRevision, Verdict, digest_of
+from lastgood.rollout import explain, verdicts
+from lastgood.rollout.state import Node, Rollout
+from lastgood.rollout.steps import Assign, Decision, Phase, Reason, progress, stall
+from lastgood.rollout.wording import sentences
+
+# The pauses after trials without a verdict. After the last of these the rollout stalls, and goes on slowly.
+BACK_OFF_SECONDS = (5, 15, 30)
+SLOW_RETRY_SECONDS = 120
+
+
+def advance(rollout: Rollout, goal: APIServerRevision, reason: Reason) -> Decision | None:
+    """The next move towards the goal, or None once every node has it. No trial may be running."""
+    behind = [node for node in rollout.nodes if node.needs(goal)]
+    if not behind:
+        return None
+    number = goal.spec.number
+    if rollout.config.spec.rollout.paused:
+        message = f"revision {number} waits until spec.rollout.paused is false"
+        return Decision(Phase.PAUSED, Reason.PAUSED, sentences(message, explain.what_runs(rollout)))
+    able = [node for node in behind if not _dead_end(rollout, node, goal)]
+    if not able:
+        return _dead_end(rollout, behind[0], goal)
+    node = min(able, key=lambda node: _turn(rollout, node, goal))
+    if obstacle := _obstacle(rollout, node):
+        return progress(Reason.WAITING, f"revision {number} cannot start on {node.name}: {obstacle}")
+    attempts = _attempts_without_verdict(node, goal)
+    if pause := _back_off(rollout, node, attempts):
+        return pause
+    target = _target(rollout, node, goal, attempts + 1)
+    return progress(reason, f"asking {node.name} to try revision {number}", Assign(node, target))
+
+
+def _dead_end(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
+    """A node that could not take a complete revision is not asked for it again and again."""
+    target, trial, failure = node.spec.target, node.status.trial, node.status.last_failure
+    if goal.status.verdict is not Verdict.COMPLETE or node.pending or not target or not trial:
+        return None
+    if verdicts.refuses(rollout, node, goal):
+        message = verdicts.refusal_message(node.name, goal.spec.number, trial.message)
+        return stall(Reason.REFUSED, sentences(message, explain.what_runs(rollout)))
+    if failure and trial.outcome is Outcome.FAILED and trial.revision == target.revision == node.ref(goal):
+        mend = f"Correct the spec, or mend the node and retry with `kubectl delete apiservernode {node.name}`"
+        message = sentences(verdicts.failure_message(node.name, failure), explain.what_runs(rollout), mend)
+        return stall(failure.reason, message)
+    return None
+
+
+def _turn(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bool, bool, bool, str]:
+    """Sorts the node that goes next to the front."""
+    may_go_broken = rollout.live(node) and not node.status.ready and not node.status.hold
+    # A node that refused or gave no verdict is asked again before another one is restarted.
+    was_asked = node.spec.target is not None and node.spec.target.revision == node.ref(goal)
+    # While one node runs the last complete revision, key safety keeps the way back to it open.
+    keeps_way_back = any(map(node.runs, rollout.complete[-1:]))
+    return not may_go_broken, not was_asked, keeps_way_back, node.name
+
+
+def _obstacle(rollout: Rollout, node: Node) -> str:
+    if own := explain.silence(rollout, node) or explain.hold(node):
+        return own
+    if node.status.current is None:
+        return "its agent has yet to adopt the running server"
+    if not node.status.ready:
+        return ""  # restarting a broken server takes nothing away, and may be the cure
+    others = (other for other in rollout.nodes if other.name != node.name)
+    # A hold often means that kubeadm is about to restart that server.
+    return next(filter(None, (explain.trouble(rollout, each) or explain.hold(each) for each in others)), "")
+
+
+def _attempts_without_verdict(node: Node, goal: APIServerRevision) -> int:
+    target, answer = node.spec.target, node.answer
+    if target and answer and target.revision == node.ref(goal):
+        return target.attempt if answer.outcome in (Outcome.INCONCLUSIVE, Outcome.SUPERSEDED) else 0
+    return 0
+
+
+def _back_off(rollout: Rollout, node: Node, attempts: int) -> Decision | None:
+    if not attempts or not (answer := node.answer):
+        return None
+    slowly = attempts > len(BACK_OFF_SECONDS)
+    seconds = SLOW_RETRY_SECONDS if slowly else BACK_OFF_SECONDS[attempts - 1]
+    if rollout.now >= answer.step_time + timedelta(seconds=seconds):
+        return None
+    message = sentences(
+        f"attempt {attempts} of revision {answer.revision.number} on {node.name} ended without a verdict: "
+        f"{answer.message}",
+        explain.what_runs(rollout),
+        f"The revision is not to blame, and is tried again after {seconds} s",
+    )
+    waiting = progress(Reason.INCONCLUSIVE, message)
+    return replace(waiting, phase=Phase.STALLED) if slowly else waiting
+
+
+def _target(rollout: Rollout, node: Node, goal: APIServerRevision, attempt: int) -> Target:
+    ref, after = node.ref(goal), node.status.trial.id if node.status.trial else ""
+    # New labels bring flags that this node never ran, however old the revision is.
+    relabelled = node.runs(goal) and node.status.current != ref
+    return Target(
+        id=digest_of([node.metadata.uid, node.metadata.resource_version, after, rollout.now.isoformat()]),
+        after=after,
+        revision=ref,
+        attempt=attempt,
+        proven=goal.status.verdict is Verdict.COMPLETE and not relabelled,
+        options=rollout.options,
+        accept_risks=rollout.risks,
+    )

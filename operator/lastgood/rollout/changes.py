@@ -1,0 +1,37 @@
+"""Why a revision was cut, in words. Only names are told, never a value or a file's content."""
+
+from collections.abc import Iterator, Mapping
+
+from lastgood.rollout.resolve import Input
+from lastgood.rollout.wording import some
+
+
+def describe(old: Input, new: Input) -> str:
+    before, after = _parts(old), _parts(new)
+    return some(list(_differences(before, after))) or "the same input as the revision before"
+
+
+def _differences(before: Mapping[str, object], after: Mapping[str, object]) -> Iterator[str]:
+    for name, value in after.items():
+        if name not in before:
+            yield f"added {name}"
+        elif value != before[name]:
+            yield f"changed {name}"
+    yield from (f"removed {name}" for name in before if name not in after)
+
+
+def _parts(source: Input) -> dict[str, object]:
+    """Everything in an input, under the name by which a reader knows it."""
+    snapshot = source.snapshot
+    parts: dict[str, object] = {f"--{name}": value for name, value in snapshot.args.items()}
+    parts |= {f"removeArgs entry {name}": True for name in snapshot.remove_args}
+    parts |= {f"file {name}": (file, source.contents.get(name)) for name, file in snapshot.files.items()}
+    parts |= {f"mount {mount.path}": mount for mount in snapshot.host_mounts}
+    parts |= {f"env {name}": value for name, value in snapshot.env.items()}
+    parts |= {f"{name} request": amount for name, amount in snapshot.resources.requests.items()}
+    parts |= {f"{name} limit": amount for name, amount in snapshot.resources.limits.items()}
+    if snapshot.node_overrides:
+        parts["nodeOverrides"] = snapshot.node_overrides
+    if snapshot.force_redeployment_reason:
+        parts["forceRedeploymentReason"] = snapshot.force_redeployment_reason
+    return parts

@@ -1,0 +1,49 @@
+"""What is worth an event, read from a change of the config's status. No change, no event."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lastgood.api.config import ConfigStatus, NodeProgress
+from lastgood.rollout.steps import Reason
+
+
+class Event(NamedTuple):
+    reason: str
+    message: str
+    warning: bool = False
+
+
+def between(old: ConfigStatus, new: ConfigStatus) -> Iterator[Event]:
+    if (number := new.latest_available_revision) != old.latest_available_revision:
+        yield Event(Reason.REVISION_CUT, f"revision {number}: {new.latest_available_revision_reason}")
+    before = {node.node_name: node for node in old.node_statuses}
+    for node in new.node_statuses:
+        if node.node_name in before:
+            yield from _on_node(before[node.node_name], node)
+    if (outcome := _outcome(new)) and outcome != _outcome(old):
+        yield outcome
+
+
+def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
+    name = new.node_name
+    if new.target_revision not in (0, old.target_revision):
+        yield Event(Reason.TRIAL_REQUESTED, f"{name} tries revision {new.target_revision}")
+    failed = (new.last_failed_revision, new.last_failed_time) != (
+        old.last_failed_revision,
+        old.last_failed_time,
+    )
+    if failed and new.last_failed_reason:
+        errors = "; ".join(new.last_failed_revision_errors or [])
+        yield Event(new.last_failed_reason, f"revision {new.last_failed_revision} on {name}: {errors}", True)
+    if new.current_revision not in (0, old.current_revision):
+        yield Event(Reason.NODE_UPDATED, f"{name} now runs revision {new.current_revision}")
+
+
+def _outcome(status: ConfigStatus) -> Event | None:
+    """Where the rollout has come to rest, if it has."""
+    conditions = {condition.type: condition for condition in status.conditions}
+    if not conditions or conditions["Progressing"].status == "True":
+        return None
+    return Event(
+        conditions["Ready"].reason, conditions["Ready"].message, conditions["Stalled"].status == "True"
+    )

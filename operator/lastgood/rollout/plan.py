@@ -1,0 +1,132 @@
+"""Observed state -> the next step of a rollout.
+
+First the goal is chosen: the newest revision, or after a failure or refusal the last complete one. Then
+`advance` moves the nodes there. A target that has not been claimed stays only while it is still the one that
+would be written, so that a pause or a newer revision stops it.
+"""
+
+from dataclasses import replace
+
+from lastgood.api.config import FailureReason
+from lastgood.api.node import Target, TrialReport
+from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.rollout import explain, verdicts
+from lastgood.rollout.advance import advance
+from lastgood.rollout.deadline import overdue
+from lastgood.rollout.resolve import Input, Invalid
+from lastgood.rollout.state import Node, Rollout
+from lastgood.rollout.steps import (
+    PATIENCE_SECONDS,
+    Action,
+    Assign,
+    Cut,
+    Decision,
+    Phase,
+    Reason,
+    progress,
+    stall,
+)
+from lastgood.rollout.wording import sentences
+
+# How long a new number waits for silent agents, which may have seen higher ones.
+REPORT_SECONDS = 30
+
+
+def decide(rollout: Rollout) -> Decision:
+    """Choose what happens next. At most one node is ever in a trial."""
+    decision = _decide(rollout)
+    for node in rollout.nodes:
+        if pending := node.pending:
+            if _asks_again(decision.action, node, pending):
+                message = (
+                    f"waiting for the agent on {node.name} to take up revision {pending.revision.number}"
+                )
+                return replace(decision, message=message, action=None)
+            message = f"withdrawing revision {pending.revision.number} from {node.name}, which has not begun"
+            return progress(Reason.ROLLING_OUT, message, Assign(node, None))
+    return decision
+
+
+def _decide(rollout: Rollout) -> Decision:
+    if record := verdicts.unrecorded_verdict(rollout, rollout.risks) or verdicts.unrecorded_refusal(rollout):
+        return progress(
+            Reason.ROLLING_OUT, f"recording the outcome of revision {record.revision.spec.number}", record
+        )
+    if isinstance(rollout.input, Input) and rollout.input.digest != rollout.latest.spec.digest:
+        return _cut(rollout, rollout.input)
+    for node in rollout.nodes:
+        if trial := node.running:
+            return _await_trial(rollout, node, trial)
+    if isinstance(rollout.input, Invalid):
+        message = f"the spec was refused, and restarts nothing: {rollout.input.message}"
+        return stall(Reason.INVALID_SPEC, sentences(message, explain.what_runs(rollout)))
+    if not rollout.nodes:
+        return progress(Reason.WAITING, "no Node has the label node-role.kubernetes.io/control-plane")
+    if any(node.current_number > rollout.latest.spec.number for node in rollout.nodes):
+        return _nodes_ahead(rollout)
+    if rollout.latest.status.verdict is Verdict.FAILED or verdicts.is_refused(rollout):
+        return _take_back(rollout)
+    return advance(rollout, rollout.latest, Reason.ROLLING_OUT) or _settle(rollout)
+
+
+def _asks_again(action: Action | None, node: Node, pending: Target) -> bool:
+    if not (isinstance(action, Assign) and action.node.name == node.name and action.target):
+        return False
+    return action.target.model_copy(update={"id": pending.id, "attempt": pending.attempt}) == pending
+
+
+def _cut(rollout: Rollout, wanted: Input) -> Decision:
+    silent = next(filter(None, (explain.silence(rollout, node) for node in rollout.nodes)), "")
+    if silent and not overdue(rollout, REPORT_SECONDS):
+        return progress(Reason.WAITING, f"waiting to cut a revision: {silent}")
+    seen = [max(node.status.highest_revision, node.current_number) for node in rollout.nodes]
+    number = max([rollout.latest.spec.number, *seen]) + 1
+    return progress(Reason.ROLLING_OUT, f"cutting revision {number}", Cut(number, wanted))
+
+
+def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
+    reason = Reason.TAKING_BACK if trial.revision.number < node.current_number else Reason.ROLLING_OUT
+    message = f"{node.name} is trying revision {trial.revision.number}, at step {trial.step}"
+    if silence := explain.silence(rollout, node):
+        return progress(reason, f"{message}, but {silence}")
+    # The longest step waits for the old server to end, and for the new one to start, get ready and soak.
+    options = node.spec.target.options if node.spec.target else rollout.options
+    longest = options.drain_seconds + 2 * options.startup_timeout_seconds + options.soak_seconds
+    return progress(reason, message, patience=longest + PATIENCE_SECONDS)
+
+
+def _nodes_ahead(rollout: Rollout) -> Decision:
+    message = sentences(
+        f"the API knows no revision above {rollout.latest.spec.number}, as after an etcd restore or a "
+        "reinstall, so the spec may be out of date and no node is rolled back to it",
+        explain.what_runs(rollout, still=False),
+        "Apply the spec that you want, or change spec.forceRedeploymentReason to roll out this one",
+    )
+    return stall(Reason.NODES_AHEAD, message)
+
+
+def _take_back(rollout: Rollout) -> Decision:
+    status = rollout.latest.status
+    goal = _way_back(rollout)
+    if goal and (decision := advance(rollout, goal, Reason.TAKING_BACK)):
+        return replace(decision, message=sentences(status.message, decision.message))
+    # A refusal spells its own mend, and a failed fallback its recovery.
+    mend = explain.mend(rollout.latest) if status.reason not in (None, FailureReason.FALLBACK_FAILED) else ""
+    message = sentences(status.message, explain.what_runs(rollout), mend)
+    return stall(status.reason or Reason.REFUSED, message)
+
+
+def _way_back(rollout: Rollout) -> APIServerRevision | None:
+    """The last complete revision, unless a later one that the API has lost may be the true one."""
+    if not rollout.complete:
+        return None
+    goal = rollout.complete[-1]
+    lost = (node for node in rollout.nodes if rollout.find(node.status.current) is None)
+    return None if any(node.current_number >= goal.spec.number for node in lost) else goal
+
+
+def _settle(rollout: Rollout) -> Decision:
+    message = explain.what_runs(rollout, still=False)
+    if all(map(rollout.serving, rollout.nodes)):
+        return Decision(Phase.READY, Reason.ROLLED_OUT, message)
+    return progress(Reason.WAITING, message)

@@ -1,0 +1,102 @@
+"""What a rollout is decided from. All of it is read from the API, so the operator may die at any time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from lastgood.api.config import APIServerConfig, TrialOptions
+from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, RevisionRef, Step, TrialReport
+from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.rollout.resolve import Input, Invalid
+
+SILENT_AFTER = timedelta(seconds=3 * HEARTBEAT_SECONDS)
+
+
+class Node(APIServerNode):
+    """An APIServerNode, with the labels of its Node."""
+
+    labels: Mapping[str, str]
+
+    @property
+    def name(self) -> str:
+        return self.metadata.name
+
+    @property
+    def running(self) -> TrialReport | None:
+        """The trial that has begun and has yet to clean up."""
+        trial = self.status.trial
+        return trial if trial and trial.step is not Step.DONE else None
+
+    @property
+    def answer(self) -> TrialReport | None:
+        """The trial that carried out the latest target, once it is over."""
+        target, trial = self.spec.target, self.status.trial
+        return trial if target and trial and trial.id == target.id and not self.running else None
+
+    @property
+    def current_number(self) -> int:
+        return self.status.current.number if self.status.current else 0
+
+    def ref(self, revision: APIServerRevision) -> RevisionRef:
+        """The revision, as it applies to this node."""
+        overrides = [
+            position
+            for position, override in enumerate(revision.spec.snapshot.node_overrides)
+            if override.node_selector.items() <= self.labels.items()
+        ]
+        return RevisionRef(number=revision.spec.number, digest=revision.spec.digest, overrides=overrides)
+
+    def runs(self, revision: APIServerRevision) -> bool:
+        return refers_to(self.status.current, revision)
+
+    def needs(self, revision: APIServerRevision) -> bool:
+        return self.status.current != self.ref(revision) or self.status.overlay_missing
+
+
+def refers_to(ref: RevisionRef | None, revision: APIServerRevision) -> bool:
+    """A number alone is no identity: an etcd restore takes numbers back."""
+    return ref is not None and (ref.number, ref.digest) == (revision.spec.number, revision.spec.digest)
+
+
+@dataclass(frozen=True)
+class Fleet:
+    """The nodes, by name, and the revisions, oldest first."""
+
+    nodes: Sequence[Node]
+    revisions: Sequence[APIServerRevision]
+    now: datetime
+
+    @property
+    def latest(self) -> APIServerRevision:
+        return self.revisions[-1]
+
+    @property
+    def complete(self) -> list[APIServerRevision]:
+        return [revision for revision in self.revisions if revision.status.verdict is Verdict.COMPLETE]
+
+    def find(self, ref: RevisionRef | None) -> APIServerRevision | None:
+        return next((revision for revision in self.revisions if refers_to(ref, revision)), None)
+
+    def live(self, node: Node) -> bool:
+        """Whether the node's agent has reported lately, so that its status can be believed."""
+        heartbeat = node.status.last_heartbeat_time
+        return heartbeat is not None and self.now - heartbeat < SILENT_AFTER
+
+    def serving(self, node: Node) -> bool:
+        return self.live(node) and node.status.ready
+
+
+@dataclass(frozen=True)
+class Rollout(Fleet):
+    """A fleet, with the config that it is to follow."""
+
+    config: APIServerConfig
+    input: Input | Invalid
+
+    @property
+    def options(self) -> TrialOptions:
+        return TrialOptions.model_validate(self.config.spec.rollout.model_dump())
+
+    @property
+    def risks(self) -> list[str]:
+        return sorted(set(self.config.spec.accept_risks))

@@ -1,0 +1,110 @@
+"""The config's status. All conditions are derived here, from one decision, so they cannot disagree."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from lastgood.api.base import Condition
+from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress
+from lastgood.api.node import Outcome
+from lastgood.rollout import deadline, explain, verdicts
+from lastgood.rollout.state import Node, Rollout
+from lastgood.rollout.steps import Decision, Phase, Reason
+from lastgood.rollout.wording import sentences
+
+
+class _Aspect(NamedTuple):
+    holds: bool
+    reason: str
+    message: str = ""
+
+
+def derive(rollout: Rollout, decision: Decision, obstacle: str = "") -> ConfigStatus:
+    """`obstacle` is the API's error, if it refused the decision's action the last time."""
+    waiting = deadline.waiting(rollout) if decision.phase is Phase.PROGRESSING else None
+    if waiting and deadline.overdue(rollout, decision.patience):
+        message = sentences(
+            f"no progress in {decision.patience} s: {decision.message}",
+            obstacle,
+            "The rollout goes on by itself once that is mended",
+        )
+        decision = replace(decision, phase=Phase.STALLED, reason=Reason.NO_PROGRESS, message=message)
+    ready = sum(map(rollout.serving, rollout.nodes))
+    available = Reason.SERVERS_READY if ready else Reason.NO_SERVER_READY
+    aspects = {
+        "Available": _Aspect(ready > 0, available, f"{ready} of {len(rollout.nodes)} servers are ready"),
+        "Progressing": _in_phase(decision, Phase.PROGRESSING),
+        "Degraded": _degraded(rollout, decision),
+        "Ready": _Aspect(decision.phase is Phase.READY, decision.reason, decision.message),
+        "Stalled": _in_phase(decision, Phase.STALLED),
+    }
+    return ConfigStatus(
+        observed_generation=rollout.config.metadata.generation or 0,
+        latest_available_revision=rollout.latest.spec.number,
+        latest_available_revision_reason=rollout.latest.spec.reason,
+        ready_replicas=ready,
+        node_statuses=list(map(_progress, rollout.nodes)),
+        waiting=waiting,
+        conditions=[_condition(rollout, name, aspect) for name, aspect in aspects.items()],
+    )
+
+
+def _in_phase(decision: Decision, phase: Phase) -> _Aspect:
+    holds = decision.phase is phase
+    return _Aspect(holds, decision.reason, decision.message if holds else "")
+
+
+def _degraded(rollout: Rollout, decision: Decision) -> _Aspect:
+    for node in rollout.nodes:
+        if decision.phase is not Phase.READY and (failed := _unmended_failure(node)):
+            return failed
+    for node in rollout.nodes:
+        # A trial takes its server down by design, and a new agent needs a moment.
+        if node.status.last_heartbeat_time and not node.busy and (trouble := explain.trouble(rollout, node)):
+            return _Aspect(True, Reason.NODE_NOT_READY, trouble)
+    for node in rollout.nodes:
+        if not node.busy and (hold := explain.hold(node)):
+            return _Aspect(True, Reason.NODE_HELD, hold)
+    return _Aspect(False, Reason.AS_EXPECTED)
+
+
+def _unmended_failure(node: Node) -> _Aspect | None:
+    failure, trial = node.status.last_failure, node.status.trial
+    just_failed = trial is not None and trial.outcome is Outcome.FAILED and not node.running
+    if not failure or not (just_failed or failure.revision.number > node.current_number):
+        return None
+    reason = Reason.FALLBACK if failure.reason is FailureReason.FELL_BACK else failure.reason
+    runs = f"The last known good revision of {node.name} is {node.current_number}"
+    return _Aspect(True, reason, sentences(verdicts.failure_message(node.name, failure), runs))
+
+
+def _condition(rollout: Rollout, name: str, aspect: _Aspect) -> Condition:
+    old = next((each for each in rollout.config.status.conditions if each.type == name), None)
+    unchanged = old is not None and (old.status == "True") == aspect.holds
+    return Condition(
+        type=name,
+        status="True" if aspect.holds else "False",
+        reason=aspect.reason,
+        message=aspect.message,
+        last_transition_time=old.last_transition_time if old and unchanged else rollout.now,
+        observed_generation=rollout.config.metadata.generation,
+    )
+
+
+def _progress(node: Node) -> NodeProgress:
+    installing, failure = node.running or node.pending, node.status.last_failure
+    progress = NodeProgress(
+        node_name=node.name,
+        current_revision=node.current_number,
+        target_revision=installing.revision.number if installing else 0,
+    )
+    if failure is None:
+        return progress
+    return progress.model_copy(
+        update={
+            "last_failed_revision": failure.revision.number,
+            "last_failed_reason": failure.reason,
+            "last_failed_revision_errors": failure.errors,
+            "last_failed_time": failure.time,
+            "last_fallback_count": failure.fallback_count,
+        }
+    )

@@ -1,0 +1,92 @@
+"""What a decision about a rollout can be: how things stand, why, and at most one thing to do."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from lastgood.api.config import FailureReason
+from lastgood.api.node import Target
+from lastgood.api.revision import APIServerRevision, RevisionStatus
+from lastgood.rollout.resolve import Input
+from lastgood.rollout.state import Node
+
+PATIENCE_SECONDS = 120
+
+
+class Reason(StrEnum):
+    """The reasons of conditions and events, beside those of `FailureReason`. See docs/status.md."""
+
+    ROLLED_OUT = "RolledOut"  # every node runs the newest revision
+    ROLLING_OUT = "RollingOut"  # a revision is being cut, tried or recorded
+    TAKING_BACK = "TakingBack"  # nodes return to the last complete revision
+    WAITING = "WaitingForNode"  # for an agent, a server or a hold
+    PAUSED = "Paused"  # there is work, and spec.rollout.paused forbids it
+    INVALID_SPEC = "InvalidSpec"  # no revision can be cut from the spec
+    REFUSED = "Refused"  # a node would not try the revision on these terms
+    INCONCLUSIVE = "Inconclusive"  # trials end without a verdict
+    NODES_AHEAD = "NodesAhead"  # nodes run a revision that the API has lost
+    NO_PROGRESS = "ProgressDeadlineExceeded"  # nothing has moved for too long
+
+    SERVERS_READY = "ServersReady"
+    NO_SERVER_READY = "NoServerReady"
+    AS_EXPECTED = "AsExpected"
+    FALLBACK = "StaticPodFallbackRevisionDegraded"  # a node fell back, and has taken no revision since
+    NODE_NOT_READY = "NodeNotReady"  # outside a trial, a server is not ready or an agent is silent
+    NODE_HELD = "NodeHeld"  # a node cannot start a trial
+
+    REVISION_CUT = "RevisionCut"
+    TRIAL_REQUESTED = "TrialRequested"
+    NODE_UPDATED = "NodeUpdated"
+
+
+class Phase(Enum):
+    READY = auto()
+    PROGRESSING = auto()
+    PAUSED = auto()
+    STALLED = auto()
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Create a revision with this number, or the next free one."""
+
+    number: int
+    input: Input
+
+
+@dataclass(frozen=True)
+class Record:
+    """Write what became of a revision."""
+
+    revision: APIServerRevision
+    status: RevisionStatus
+
+
+@dataclass(frozen=True)
+class Assign:
+    """Give a node a target, or withdraw one that it has not claimed."""
+
+    node: Node
+    target: Target | None
+
+
+Action = Cut | Record | Assign
+
+
+@dataclass(frozen=True)
+class Decision:
+    phase: Phase
+    reason: Reason | FailureReason
+    message: str
+    action: Action | None = None
+    # How long this may last with no progress before it counts as a stall.
+    patience: int = PATIENCE_SECONDS
+
+
+def progress(
+    reason: Reason, message: str, action: Action | None = None, patience: int = PATIENCE_SECONDS
+) -> Decision:
+    return Decision(Phase.PROGRESSING, reason, message, action, patience)
+
+
+def stall(reason: Reason | FailureReason, message: str) -> Decision:
+    return Decision(Phase.STALLED, reason, message)

@@ -1,0 +1,117 @@
+"""What the nodes' reports say of a revision. It is written to the revision, which outlasts those reports."""
+
+from collections.abc import Collection
+
+from lastgood.api.config import FailureReason
+from lastgood.api.node import Failure, Outcome
+from lastgood.api.revision import ADOPTED, APIServerRevision, Refusal, RevisionStatus, Verdict, digest_of
+from lastgood.rollout.state import Fleet, Node, Rollout, refers_to
+from lastgood.rollout.steps import Record
+
+_FAILED_HOW = {
+    FailureReason.PREFLIGHT_FAILED: "was refused on {} before any restart",
+    FailureReason.INSTALLER_FAILED: "could not be installed on {}",
+}
+
+
+def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> Record | None:
+    """A verdict that has been reached and not yet written. A running trial may still change any."""
+    if any(node.running for node in fleet.nodes):
+        return None
+    for revision in fleet.revisions:
+        if status := _verdict(fleet, revision, risks):
+            return Record(revision, status)
+    return None
+
+
+def unrecorded_refusal(rollout: Rollout) -> Record | None:
+    """A refusal of the newest revision, on the terms that still hold."""
+    revision = rollout.latest
+    if revision.status.verdict or is_refused(rollout):
+        return None
+    recorded = revision.status.refusal
+    for node in rollout.nodes:
+        answer = node.answer
+        if answer and refuses(rollout, node, revision) and not (recorded and recorded.trial == answer.id):
+            refusal = Refusal(node=node.name, trial=answer.id, terms=_terms(rollout))
+            message = refusal_message(node.name, revision.spec.number, answer.message)
+            return Record(revision, RevisionStatus(refusal=refusal, message=message))
+    return None
+
+
+def is_refused(rollout: Rollout) -> bool:
+    refusal = rollout.latest.status.refusal
+    return refusal is not None and refusal.terms == _terms(rollout)
+
+
+def refuses(rollout: Rollout, node: Node, revision: APIServerRevision) -> bool:
+    """Whether the node has refused the revision, with the options and risks that it would be given now."""
+    target, answer = node.spec.target, node.answer
+    return (
+        target is not None
+        and answer is not None
+        and answer.outcome is Outcome.REFUSED
+        and (target.revision, target.options, target.accept_risks)
+        == (node.ref(revision), rollout.options, rollout.risks)
+    )
+
+
+def failure_message(node: str, failure: Failure) -> str:
+    how = _FAILED_HOW.get(failure.reason, "failed on {}").format(node)
+    return f"revision {failure.revision.number} {how}: {'; '.join(failure.errors)}"
+
+
+def refusal_message(node: str, number: int, why: str) -> str:
+    return f"revision {number} was refused on {node} before any restart: {why}"
+
+
+def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) -> RevisionStatus | None:
+    complete = revision.status.verdict is Verdict.COMPLETE
+    if revision.spec.number == ADOPTED:
+        return None if complete else RevisionStatus(verdict=Verdict.COMPLETE)
+    reports = ((node, node.status.last_failure) for node in fleet.nodes)
+    failures = [
+        (node, failure) for node, failure in reports if failure and refers_to(failure.revision, revision)
+    ]
+    standing = [(node, failure) for node, failure in failures if not _overruled(node, failure, risks)]
+    if revision.status.verdict is Verdict.FAILED:
+        return RevisionStatus() if revision is fleet.latest and failures and not standing else None
+    for node, failure in standing:
+        if not complete or _relapsed(node, failure):
+            message = failure_message(node.name, failure)
+            return RevisionStatus(verdict=Verdict.FAILED, reason=failure.reason, message=message)
+    if not complete and fleet.nodes and all(node.runs(revision) for node in fleet.nodes):
+        return RevisionStatus(verdict=Verdict.COMPLETE)
+    return None
+
+
+def _overruled(node: Node, failure: Failure, risks: Collection[str]) -> bool:
+    """Whether the admin has since accepted the harm for which the revision failed, as its errors spell it."""
+    target, answer = node.spec.target, node.answer
+    failed_despite = target.accept_risks if target and answer and answer.outcome is Outcome.FAILED else []
+    return any(
+        f'"{risk}"' in error for risk in risks if risk not in failed_despite for error in failure.errors
+    )
+
+
+def _relapsed(node: Node, failure: Failure) -> bool:
+    """Whether the node fell back by itself from a revision that it was given in a rollout.
+
+    Other failures of a complete revision are the node's own: it joined, was being taken back, or got new
+    labels. Blaming the revision for those would walk the whole fleet back through its history.
+    """
+    target, trial = node.spec.target, node.status.trial
+    if target is None or trial is None or node.pending or node.current_number >= failure.revision.number:
+        return False
+    return not target.proven if target.revision == failure.revision else trial.revision == failure.revision
+
+
+def _terms(rollout: Rollout) -> str:
+    # Nodes that took the revision are left out: taking them back must not count as a reason to ask again.
+    keys = {
+        node.status.keys.running.model_dump_json()
+        for node in rollout.nodes
+        if node.status.keys and not node.runs(rollout.latest)
+    }
+    names = [node.name for node in rollout.nodes]
+    return digest_of([rollout.options.wire(), rollout.risks, names, sorted(keys)])
