@@ -40,7 +40,7 @@ rules:
 rules:
 - apiGroups: [""]
   resources: [pods]
-  verbs: [get]
+  verbs: [list]
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-agent-stand-in" "namespace" "default") $agent) }}
 rules:

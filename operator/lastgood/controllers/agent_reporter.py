@@ -1,0 +1,142 @@
+"""The agent's side of an APIServerNode: the status that it writes, and the targets that it claims."""
+
+import asyncio
+import logging
+from datetime import timedelta
+
+from lastgood.api.base import now
+from lastgood.api.config import StandIn
+from lastgood.api.node import (
+    HEARTBEAT_SECONDS,
+    APIServerNode,
+    KeyRecord,
+    NodeStatus,
+    Step,
+    Target,
+    TrialReport,
+)
+from lastgood.kube.client import Client
+from lastgood.kube.orders import Orders
+from lastgood.kube.resources import SERVER_NODES
+from lastgood.kube.traces import Traces
+from lastgood.node.keeper import Keeper, Membership
+from lastgood.node.site import address_of
+
+log = logging.getLogger(__name__)
+
+_TRACES = timedelta(seconds=15)  # how long after a trial its traces in the API are waited for
+_SOON = 0.25
+_DISK_RETRY_SECONDS = 5
+
+
+class Reporter:
+    def __init__(self, client: Client, keeper: Keeper, orders: Orders) -> None:
+        self._client, self._keeper, self._orders = client, keeper, orders
+        self._name = keeper.site.layout.node_name
+        self._traces = Traces(client, self._name)
+        self._status: NodeStatus | None = None
+        self._looking = asyncio.Lock()  # so that an older look never replaces a newer one
+        self._slice_may_exist = True  # an earlier agent may have left one
+
+    @property
+    def in_trial(self) -> bool:
+        return bool(self._status and self._status.trial and self._status.trial.step is not Step.DONE)
+
+    async def look(self) -> bool:
+        """Tend the node. Returns whether there is news."""
+        async with self._looking:
+            before, self._status = self._status, await asyncio.to_thread(self._keeper.tend)
+            return self._status != before
+
+    async def report(self) -> float:
+        nodes = {
+            item["metadata"]["name"]: APIServerNode.model_validate(item)
+            for item in await self._client.list(SERVER_NODES)
+        }
+        if not (node := nodes.get(self._name)):
+            return HEARTBEAT_SECONDS  # the operator has yet to create it
+        await self._join(
+            node, {name: other.status.keys for name, other in nodes.items() if other.status.keys}
+        )
+        if not (status := self._status):
+            return _SOON
+        if not await self._traces_gone(node, status) and status.trial:
+            await self._write(node, status.model_copy(update={"trial": _at(status.trial, Step.CLEAN_UP)}))
+            return _SOON
+        target = node.model_copy(update={"status": status}).pending
+        if target and status.keys and not status.hold and not self.in_trial:
+            fleet = {name: other.status.keys for name, other in nodes.items() if other.status.keys}
+            return await self._claim(node, status, target, fleet | {self._name: status.keys})
+        await self._write(node, status)
+        return HEARTBEAT_SECONDS / 2
+
+    async def _join(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
+        """Tell the keeper where it belongs. It keeps every ledger, so that none leaves with its node."""
+        known = self._keeper.membership
+        uids = (known.cluster_uid, known.node_uid) if known else await self._orders.identity(self._name)
+        ledger = {key for record in fleet.values() for key in record.ledger}
+        self._keeper.membership = Membership(*uids, node.spec.revision_history_limit, ledger)
+        if not known:
+            await self.look()  # before the first report: the folder may be from another cluster
+
+    async def _claim(
+        self, node: APIServerNode, status: NodeStatus, target: Target, fleet: dict[str, KeyRecord]
+    ) -> float:
+        order = await self._orders.fetch(self._name, target, fleet)
+        try:
+            trial = await asyncio.to_thread(self._keeper.prepare, order)
+            # Published before the candidate can run: a server that fails may have written with its keys.
+            own = fleet[self._name]
+            keys = own.model_copy(update={"ledger": sorted({*own.ledger, *self._keeper.writes(trial)})})
+            claimed = status.model_copy(
+                update={"trial": _at(trial.report(), Step.PREFLIGHT, outcome=None), "keys": keys}
+            )
+            if trial.step is Step.PREFLIGHT and target.options.stand_in is not StandIn.NEVER:
+                self._slice_may_exist = True
+                await self._traces.add_slice(
+                    address_of(self._keeper.site.store.good().manifest), order.node_uid
+                )
+            await self._write(node, claimed, exactly=True)
+            await asyncio.to_thread(self._keeper.begin, trial, order.token, target.after)
+        except OSError as error:
+            hold = f"the agent cannot put revision {target.revision.number} on disk: {error}"
+            log.warning("%s", hold)
+            await self._write(node, status.model_copy(update={"hold": hold}))
+            return _DISK_RETRY_SECONDS
+        await self.look()
+        return 0
+
+    async def _traces_gone(self, node: APIServerNode, status: NodeStatus) -> bool:
+        """Remove the EndpointSlice once it has no use. False while a finished trial still shows."""
+        trial = status.trial
+        if trial and trial.step is not Step.DONE:
+            if self._slice_may_exist and trial.stand_in.startswith("not used"):
+                await self._remove_slice()  # it would send pods to a server that is down
+            return True
+        if trial and now() - trial.step_time < _TRACES and node.status.trial != trial:
+            if self._slice_may_exist and status.ready and not await self._traces.server_is_listed():
+                return False
+            await self._remove_slice()
+            return not await self._traces.has_mirror_pods()
+        await self._remove_slice()
+        return True
+
+    async def _remove_slice(self) -> None:
+        if self._slice_may_exist:
+            await self._traces.remove_slice()
+            self._slice_may_exist = False
+
+    async def _write(self, node: APIServerNode, status: NodeStatus, *, exactly: bool = False) -> None:
+        """Write news, or a heartbeat that is due. `exactly` fails if the node has changed meanwhile."""
+        beat = node.status.last_heartbeat_time
+        fresh = beat is not None and abs((now() - beat).total_seconds()) < HEARTBEAT_SECONDS / 2
+        if exactly or not fresh or status.model_copy(update={"last_heartbeat_time": beat}) != node.status:
+            stamped = status.model_copy(update={"last_heartbeat_time": now()})
+            version = node.metadata.resource_version if exactly else None
+            await self._client.write_status(
+                SERVER_NODES, self._name, stamped.wire(), resource_version=version
+            )
+
+
+def _at(trial: TrialReport, step: Step, **changes: object) -> TrialReport:
+    return trial.model_copy(update={"step": step, **changes})

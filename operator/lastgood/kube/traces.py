@@ -1,0 +1,65 @@
+"""What a trial puts into the API: an EndpointSlice for the stand-in, and the mirrors of its static pods."""
+
+from contextlib import suppress
+
+from lastgood.api.base import GROUP
+from lastgood.kube.client import Client, Conflict, Json
+from lastgood.kube.resources import ENDPOINT_SLICES, PODS
+from lastgood.manifest.companions import TRIAL_LABEL
+from lastgood.node.address import Address
+
+_SLICES = ENDPOINT_SLICES.within("default")
+
+
+class Traces:
+    def __init__(self, client: Client, node_name: str) -> None:
+        self._client, self._node = client, node_name
+        self._name = f"lastgood-{node_name}"
+
+    async def add_slice(self, server: Address, node_uid: str) -> None:
+        """Keep this node in the `kubernetes` Service, which a server leaves as it shuts down.
+
+        The slice has the real server's port. Steering takes the connections on from there.
+        """
+        if server.host.startswith("127."):
+            return  # no Service may have such an endpoint
+        metadata = {
+            "name": self._name,
+            "labels": {
+                "kubernetes.io/service-name": "kubernetes",
+                "endpointslice.kubernetes.io/managed-by": GROUP,
+            },
+            "ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": self._node, "uid": node_uid}],
+        }
+        body = {
+            "metadata": metadata,
+            "addressType": "IPv6" if ":" in server.host else "IPv4",
+            "endpoints": [{"addresses": [server.host], "conditions": {"ready": True}}],
+            "ports": [{"name": "https", "port": server.port, "protocol": "TCP"}],
+        }
+        with suppress(Conflict):
+            await self._client.create(_SLICES, body)
+
+    async def server_is_listed(self) -> bool:
+        """Whether the Service would keep this node without the slice."""
+        ours, theirs = (
+            await self._client.get(_SLICES, self._name),
+            await self._client.get(_SLICES, "kubernetes"),
+        )
+        return _addresses(ours) <= _addresses(theirs)
+
+    async def remove_slice(self) -> None:
+        await self._client.delete(_SLICES, self._name)
+
+    async def has_mirror_pods(self) -> bool:
+        pods = PODS.within("kube-system")
+        return bool(
+            await self._client.list(
+                pods, labels=TRIAL_LABEL, fields=f"spec.nodeName={self._node}", metadata_only=True
+            )
+        )
+
+
+def _addresses(endpoint_slice: Json | None) -> set[str]:
+    endpoints = (endpoint_slice or {}).get("endpoints") or []
+    return {address for endpoint in endpoints for address in endpoint["addresses"]}

@@ -1,0 +1,126 @@
+"""Base + overlay -> manifest."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+
+from pydantic import Field
+
+from lastgood.api import args
+from lastgood.api.args import Flags
+from lastgood.api.base import GROUP, Model
+from lastgood.api.revision import Snapshot
+from lastgood.api.settings import FILES_MOUNT, HostMount, Resources
+from lastgood.manifest.command import escape
+from lastgood.manifest.pod import Manifest, put
+
+# Comma-separated sets, in which the base has entries that nobody means to lose.
+MERGED = ("feature-gates", "runtime-config", "enable-admission-plugins")
+
+HOME_ANNOTATION = f"{GROUP}/revision"  # the folder that a manifest was rendered into
+FORCE_ANNOTATION = f"{GROUP}/force-redeployment-reason"
+WRITE_ANNOTATION = f"{GROUP}/write"  # unique to each write, which makes it a new pod to the kubelet
+VOLUME_PREFIX = "lastgood-"
+FILES_VOLUME = f"{VOLUME_PREFIX}files"
+
+
+class Overlay(Model):
+    """What a revision lays over one node's base."""
+
+    flags: Flags = Field(default_factory=dict)
+    removed: list[str] = Field(default_factory=list)
+    files: list[str] = Field(default_factory=list)
+    host_mounts: list[HostMount] = Field(default_factory=list)
+    env: dict[str, str] = Field(default_factory=dict)
+    resources: Resources = Resources()
+    force: str = ""
+
+
+def for_node(snapshot: Snapshot, overrides: Sequence[int]) -> Overlay:
+    """Apply the node's overrides, in order."""
+    flags = args.flags(snapshot.args)
+    removed = set(map(args.flag_name, snapshot.remove_args))
+    for override in (snapshot.node_overrides[position] for position in overrides):
+        gone = set(map(args.flag_name, override.remove_args))
+        flags = {name: values for name, values in flags.items() if name not in gone}
+        removed |= gone
+        for name, values in args.flags(override.args).items():
+            flags[name] = _merge(flags.get(name, []), values) if name in MERGED else values
+    return Overlay(
+        flags=flags,
+        removed=sorted(removed),
+        files=sorted(snapshot.files),
+        host_mounts=snapshot.host_mounts,
+        env={name: args.text(value) for name, value in snapshot.env.items()},
+        resources=snapshot.resources,
+        force=snapshot.force_redeployment_reason,
+    )
+
+
+def entries(values: Iterable[str]) -> dict[str, str]:
+    """The entries of a merged flag by their key: `A=true,B` has the keys A and B."""
+    items = (item.strip() for value in values for item in value.split(","))
+    return {item.partition("=")[0].strip(): item for item in items if item}
+
+
+def joined(items: Iterable[str]) -> list[str]:
+    """The values of a merged flag with these entries."""
+    value = ",".join(items)
+    return [value] if value else []
+
+
+def _merge(under: list[str], over: list[str]) -> list[str]:
+    merged = entries(under) | entries(over)
+    return under if merged == entries(under) else joined(merged.values())
+
+
+def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
+    """The manifest to run. `home` is the revision's folder on the node."""
+    manifest = base.copy()
+    if overlay == Overlay():
+        return manifest
+    _lay_flags(manifest, overlay)
+    _lay_env(manifest, overlay.env)
+    _lay_resources(manifest, overlay.resources)
+    if overlay.files:
+        files = {"path": str(home / "files"), "type": "Directory"}
+        manifest.mount(FILES_VOLUME, files, FILES_MOUNT, read_only=True)
+    for number, mount in enumerate(overlay.host_mounts):
+        name = f"{VOLUME_PREFIX}host-{number}"
+        manifest.mount(name, {"path": mount.path}, mount.path, read_only=mount.read_only)
+    manifest.annotate(FORCE_ANNOTATION, overlay.force or None)
+    manifest.annotate(HOME_ANNOTATION, home.name)
+    move_probes(manifest, base.value("secure-port", "6443"))
+    return manifest
+
+
+def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
+    kept = {name: values for name, values in manifest.written_flags.items() if name not in overlay.removed}
+    changes: Flags = {name: [] for name in overlay.removed}
+    for name, values in overlay.flags.items():
+        written = [escape(value) for value in values]
+        changes[name] = _merge(kept.get(name, []), written) if name in MERGED else written
+    manifest.set_flags(changes)
+
+
+def _lay_env(manifest: Manifest, env: dict[str, str]) -> None:
+    variables = {variable["name"]: variable for variable in manifest.container.get("env") or []}
+    variables |= {name: {"name": name, "value": escape(value)} for name, value in sorted(env.items())}
+    put(manifest.container, "env", list(variables.values()))
+
+
+def _lay_resources(manifest: Manifest, resources: Resources) -> None:
+    for kind, amounts in resources.wire().items():
+        if amounts:
+            present = manifest.container.get("resources") or {}
+            manifest.container["resources"] = present | {kind: (present.get(kind) or {}) | amounts}
+
+
+def move_probes(manifest: Manifest, old_port: str) -> None:
+    """Follow a change of port, or the kubelet would kill a healthy server some minutes later."""
+    new_port = manifest.value("secure-port", "6443")
+    if new_port == old_port or not new_port.isdecimal():
+        return
+    for place in manifest.http_probes + (manifest.container.get("ports") or []):
+        for key in ("port", "containerPort", "hostPort"):
+            if str(place.get(key)) == old_port:
+                place[key] = int(new_port)

@@ -1,0 +1,165 @@
+"""kube-apiserver's static pod manifest. Fields that lastgood does not know pass through untouched."""
+
+import copy
+import ipaddress
+from pathlib import PurePosixPath
+from typing import Any, Self
+
+import yaml
+
+from lastgood.api.args import Flags
+from lastgood.manifest import command, dialect
+from lastgood.manifest.server import Server
+
+Json = dict[str, Any]
+
+PROGRAM = "kube-apiserver"
+PROBES = ("startupProbe", "livenessProbe", "readinessProbe")
+
+
+class Unsupported(Exception):
+    """A manifest that lastgood cannot work with. The message completes "the manifest ..."."""
+
+
+def _words(container: Json) -> list[str]:
+    return [str(word) for word in (container.get("command") or []) + (container.get("args") or [])]
+
+
+def _first_flag(container: Json) -> int | None:
+    """Where the flags start among the container's words, if it runs kube-apiserver."""
+    for at, word in enumerate(_words(container)):
+        if PurePosixPath(word).name == PROGRAM and len(word.split()) == 1:
+            return at + 1
+    # With no command, the image's entry point is the program.
+    return 0 if container.get("name") == PROGRAM and not container.get("command") else None
+
+
+def _is_routable(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return not (address.is_loopback or address.is_unspecified)
+
+
+class Manifest:
+    """A pod with one container that runs kube-apiserver. Change only a `copy()`."""
+
+    def __init__(self, document: Json) -> None:
+        self.document = document
+        self.metadata: Json = document["metadata"]
+        self.spec: Json = document["spec"]
+        servers = [(c, at) for c in self.spec["containers"] if (at := _first_flag(c)) is not None]
+        if len(servers) != 1:
+            raise Unsupported(f"must have one container that runs {PROGRAM} directly, not through a shell")
+        self.container: Json = servers[0][0]
+        self._first_flag = servers[0][1]
+
+    @classmethod
+    def parse(cls, data: bytes) -> Self:
+        try:
+            manifest = cls(dialect.load(data))
+            if not manifest.name or not manifest.spec.get("hostNetwork"):
+                raise Unsupported("must be a named pod on the host network")
+            if "uid" in manifest.metadata:
+                raise Unsupported("sets metadata.uid, so the kubelet would not take a change as a new pod")
+            manifest.endpoint()
+        except yaml.YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            raise Unsupported("is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")) from None
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise Unsupported("is not a well-formed pod") from None
+        return manifest
+
+    def dump(self) -> bytes:
+        return dialect.dump(self.document)
+
+    def copy(self) -> Self:
+        return type(self)(copy.deepcopy(self.document))
+
+    @property
+    def name(self) -> str:
+        return str(self.metadata["name"])
+
+    @property
+    def annotations(self) -> dict[str, str]:
+        return dict(self.metadata.get("annotations") or {})
+
+    def annotate(self, key: str, value: str | None) -> None:
+        """Set an annotation, or with None remove it."""
+        annotations = self.annotations | {key: value}
+        put(self.metadata, "annotations", {k: v for k, v in annotations.items() if v is not None})
+
+    @property
+    def written_flags(self) -> Flags:
+        """The flags as they stand in the file, before the kubelet expands them."""
+        return command.parse(_words(self.container)[self._first_flag :])
+
+    @property
+    def flags(self) -> Flags:
+        """The flags as the server gets them."""
+        env = {e["name"]: e["value"] for e in self.container.get("env") or [] if "value" in e}
+        return {name: [command.expand(v, env) for v in values] for name, values in self.written_flags.items()}
+
+    def value(self, flag: str, default: str = "") -> str:
+        return Server(self.flags).value(flag, default)
+
+    def set_flags(self, changes: Flags) -> None:
+        """Write these values as they are, so escape users' text first. No values remove a flag."""
+        if not changes:
+            return
+        words = _words(self.container)
+        words[self._first_flag :] = command.change(words[self._first_flag :], changes)
+        in_command = len(self.container.get("command") or [])
+        split = (
+            min(in_command, self._first_flag) if self.container.get("args") or not in_command else len(words)
+        )
+        put(self.container, "command", words[:split])
+        put(self.container, "args", words[split:])
+
+    @property
+    def bind_address(self) -> str:
+        return self.value("bind-address", "0.0.0.0")
+
+    @property
+    def http_probes(self) -> list[Json]:
+        return [get for probe in PROBES if (get := (self.container.get(probe) or {}).get("httpGet"))]
+
+    def endpoint(self) -> tuple[str, int]:
+        """Where the kubelet and other clients expect the server."""
+        probed = [probe.get("host", "") for probe in self.http_probes]
+        hosts = [*probed, self.value("advertise-address"), self.bind_address]
+        return next(filter(_is_routable, hosts), "127.0.0.1"), int(self.value("secure-port", "6443"))
+
+    def mounts(self) -> dict[str, str]:
+        """Each place in the container that shows a path of the node, and that path."""
+        paths = {v["name"]: v["hostPath"]["path"] for v in self.spec.get("volumes") or [] if "hostPath" in v}
+        return {
+            mount["mountPath"]: str(PurePosixPath(paths[mount["name"]], mount.get("subPath", "")))
+            for mount in self.container.get("volumeMounts") or []
+            if mount["name"] in paths
+        }
+
+    def node_path(self, path: str) -> str | None:
+        """Where a path in the container is on the node, if it is there at all."""
+        inside, mounts = PurePosixPath(path), self.mounts()
+        if not (covering := [mount for mount in mounts if inside.is_relative_to(mount)]):
+            return None
+        innermost = max(covering, key=len)
+        return str(mounts[innermost] / inside.relative_to(innermost))
+
+    def mount(self, name: str, source: Json, path: str, *, read_only: bool) -> None:
+        """Add a hostPath volume, in place of whatever is mounted at `path`."""
+        mounts = self.container.get("volumeMounts") or []
+        others = [m for m in mounts if PurePosixPath(m["mountPath"]) != PurePosixPath(path)]
+        self.container["volumeMounts"] = [*others, {"name": name, "mountPath": path, "readOnly": read_only}]
+        volumes = [volume for volume in self.spec.get("volumes") or [] if volume["name"] != name]
+        self.spec["volumes"] = [*volumes, {"name": name, "hostPath": source}]
+
+
+def put(parent: Json, key: str, value: object) -> None:
+    """Set a field, or leave it out if it would be empty."""
+    if value:
+        parent[key] = value
+    else:
+        parent.pop(key, None)

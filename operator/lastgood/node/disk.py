@@ -1,0 +1,83 @@
+"""Writes that survive a crash and a full disk. A file is whole, old or new, at every instant.
+
+Every name in the making starts with a dot: the kubelet loads any other file in its folder, whatever the
+extension.
+"""
+
+import errno
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+_SPARE = ".lastgood-spare-"
+_SPARE_BYTES = 64 * 1024
+_FULL = (errno.ENOSPC, errno.EDQUOT)
+
+
+def write(path: Path, data: bytes, *, vital: bool = False, check: Callable[[], None] = lambda: None) -> None:
+    """Replace a file, for its owner's eyes only.
+
+    A vital write may use the space that `reserve` set aside. `check` can call it off, by raising, at the
+    last moment: after the slow part, and just before the rename.
+    """
+    staged = path.with_name(f".{path.name}.new")
+    try:
+        fill(staged, data)
+    except OSError as error:
+        staged.unlink(missing_ok=True)
+        spare = next(path.parent.glob(f"{_SPARE}*"), None)
+        if not (vital and spare and error.errno in _FULL):
+            raise
+        fill(spare, data)
+        staged = spare
+    try:
+        check()
+        rename(staged, path)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def fill(path: Path, data: bytes) -> None:
+    """Write over a file in place, so that blocks which it already has are used and no others needed."""
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as file:
+        file.write(data)
+        file.truncate()
+        os.fsync(file.fileno())
+
+
+def link(path: Path, target: Path) -> None:
+    """Point a symlink elsewhere, with no moment in which it is missing."""
+    staged = path.with_name(f".{path.name}.new")
+    staged.unlink(missing_ok=True)
+    staged.symlink_to(target)
+    rename(staged, path)
+
+
+def rename(staged: Path, path: Path) -> None:
+    staged.replace(path)
+    sync(path.parent)
+
+
+def remove(path: Path) -> None:
+    if path.exists():
+        path.unlink(missing_ok=True)
+        sync(path.parent)
+
+
+def sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def reserve(folder: Path, writes: int) -> None:
+    """Set space aside for so many vital writes to this folder, so that the way back needs none."""
+    for number in range(writes):
+        fill(folder / f"{_SPARE}{number}", os.urandom(_SPARE_BYTES))  # a file system may not store zeros
+
+
+def release(folder: Path) -> None:
+    for spare in folder.glob(f"{_SPARE}*"):
+        spare.unlink(missing_ok=True)

@@ -1,0 +1,162 @@
+"""What a node remembers: the trial's next step, written down before it is taken, and what came of it.
+
+Whoever writes holds the lock. The monitor keeps it for a whole trial, and the kernel frees it if the
+monitor dies. Reading needs no lock, because the file is replaced whole.
+"""
+
+import fcntl
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Self
+
+from pydantic import Field
+
+from lastgood.api.base import Model
+from lastgood.api.config import FailureReason, TrialOptions
+from lastgood.api.node import Failure, Outcome, Step, TrialReport
+from lastgood.node import disk
+from lastgood.node.address import Address
+from lastgood.node.checks import Survey
+from lastgood.node.layout import Layout
+
+FORMAT = 1
+
+
+class Locked(Exception):
+    """Another process holds the lock."""
+
+
+class Unreadable(Exception):
+    """The journal is damaged, or was written by a later release. It is left as it is."""
+
+
+class Trial(TrialReport):
+    """All that a monitor needs to carry on from where another one stopped."""
+
+    candidate: str
+    fallback: str
+    options: TrialOptions
+    boot: str
+    services: list[Address] = Field(default_factory=list)
+    proven: bool = False
+    accept_risks: list[str] = Field(default_factory=list)
+    change: str = ""
+    """What binds an entry of `accept_risks` to this trial."""
+    steered: bool = False
+    old_pods: list[str] = Field(default_factory=list)
+    """The static pods that existed before the latest change of the live manifest."""
+    before: Survey | None = None
+    etcd_answers: bool = True
+    """False for an etcd that serves the API but not our question, so that its silence means nothing."""
+    reason: FailureReason | None = None
+
+    def then(self, step: Step, **changes: object) -> Self:
+        return self.model_copy(update={"step": step, **changes})
+
+    def ended(self, outcome: Outcome, message: str, reason: FailureReason | None = None) -> Self:
+        """With nothing left to do but clean up."""
+        return self.then(Step.CLEAN_UP, outcome=outcome, message=message, reason=reason)
+
+    def abandoned(self, outcome: Outcome, message: str) -> Self:
+        """With the last known good revision still to be restored."""
+        return self.then(Step.FALL_BACK, outcome=outcome, message=message)
+
+    def report(self) -> TrialReport:
+        """The public part. Until the fallback is verified, the outcome may still change."""
+        fields = {name: getattr(self, name) for name in TrialReport.model_fields}
+        settled = self.step in (Step.CLEAN_UP, Step.DONE)
+        return TrialReport(**fields if settled else fields | {"outcome": None})
+
+
+class Watch(Model):
+    """A promoted server is on probation for a while."""
+
+    since: datetime
+    fallback: str
+    options: TrialOptions
+
+
+class Journal(Model):
+    format: int = FORMAT
+    cluster_uid: str = ""
+    node_uid: str = ""
+    highest_revision: int = 0
+    trial: Trial | None = None
+    last_failure: Failure | None = None
+    watch: Watch | None = None
+    ledger: list[str] = Field(default_factory=list)
+
+    @property
+    def running(self) -> Trial | None:
+        return self.trial if self.trial and self.trial.step is not Step.DONE else None
+
+    @property
+    def folders(self) -> list[str]:
+        """The revisions that it may yet need."""
+        return ([self.trial.candidate, self.trial.fallback] if self.trial else []) + (
+            [self.watch.fallback] if self.watch else []
+        )
+
+    def noting(self, keys: Iterable[str]) -> Self:
+        return self.model_copy(update={"ledger": sorted({*self.ledger, *keys})})
+
+    def with_trial(self, trial: Trial) -> Self:
+        """Take in a trial's progress and what follows from it, so that both land in one write."""
+        changes: dict[str, object] = {
+            "trial": trial,
+            "highest_revision": max(self.highest_revision, trial.revision.number),
+        }
+        if trial.step is Step.SWAP:
+            changes["watch"] = None  # the revision before the last may not read what this one writes
+        settled_before = self.trial and self.trial.id == trial.id and self.trial.report().outcome
+        if trial.report().outcome and not settled_before:
+            if trial.reason:
+                changes["last_failure"] = self._failure(trial, trial.reason)
+            elif trial.outcome is Outcome.PROMOTED:
+                watch = Watch(since=trial.step_time, fallback=trial.fallback, options=trial.options)
+                changes["watch"] = None if trial.proven else watch
+        return self.model_copy(update=changes)
+
+    def _failure(self, trial: Trial, reason: FailureReason) -> Failure:
+        last = self.last_failure
+        earlier = last.fallback_count if last and last.revision == trial.revision else 0
+        return Failure(
+            revision=trial.revision,
+            reason=reason,
+            errors=[trial.message],
+            time=trial.step_time.replace(microsecond=0),
+            fallback_count=earlier + (reason in (FailureReason.FELL_BACK, FailureReason.FALLBACK_FAILED)),
+        )
+
+
+class JournalFile:
+    def __init__(self, layout: Layout) -> None:
+        self._path = layout.home / "journal.json"
+        self._lock = layout.home / "lock"
+
+    def read(self) -> Journal:
+        try:
+            document = json.loads(self._path.read_bytes())
+            if document["format"] > FORMAT:
+                raise Unreadable(f"{self._path} was written by a later release of lastgood; install that one")
+            return Journal.model_validate(document)
+        except FileNotFoundError:
+            return Journal()
+        except (ValueError, KeyError, TypeError):
+            raise Unreadable(
+                f"{self._path} is damaged; move it away, and lastgood starts a new one"
+            ) from None
+
+    def write(self, journal: Journal) -> None:
+        disk.write(self._path, journal.model_dump_json(indent=2).encode(), vital=True)
+
+    @contextmanager
+    def locked(self, *, wait: bool) -> Iterator[None]:
+        with self._lock.open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            except BlockingIOError:
+                raise Locked from None
+            yield

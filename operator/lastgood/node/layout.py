@@ -1,0 +1,57 @@
+"""Where things are on a node. The agent and the monitor see these folders at the node's own paths."""
+
+import os
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field
+
+from lastgood.api.base import Model
+from lastgood.manifest.companions import Companion
+
+_PREFIX = "LASTGOOD_"
+
+
+class Layout(Model):
+    node_name: str
+    kubernetes_dir: Path = Path("/etc/kubernetes")
+    kubelet_dir: Path = Path("/var/lib/kubelet")
+    pod_logs_dir: Path = Path("/var/log/pods")
+    stand_in_port: int = Field(default=6444, ge=1, le=65535)
+    preflight_port: int = Field(default=6445, ge=1, le=65535)
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        found = {name: os.environ.get(_PREFIX + name.upper()) for name in cls.model_fields}
+        return cls.model_validate({name: value for name, value in found.items() if value})
+
+    def environment(self) -> dict[str, str]:
+        """What the monitor needs to find the same places."""
+        return {_PREFIX + name.upper(): str(getattr(self, name)) for name in Layout.model_fields}
+
+    @property
+    def manifests(self) -> Path:
+        return self.kubernetes_dir / "manifests"
+
+    @property
+    def live(self) -> Path:
+        return self.manifests / "kube-apiserver.yaml"
+
+    def companion(self, kind: Companion) -> Path:
+        return self.manifests / f"{kind}.yaml"
+
+    @property
+    def home(self) -> Path:
+        return self.kubernetes_dir / "lastgood"
+
+    @property
+    def last_known_good(self) -> Path:
+        return self.home / "last-known-good"
+
+    @property
+    def kit(self) -> Path:
+        return self.home / "kit.json"
+
+    @property
+    def kubelet_pods(self) -> Path:
+        return self.kubelet_dir / "pods"

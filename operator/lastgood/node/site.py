@@ -1,0 +1,81 @@
+"""Everything outside itself that a trial touches."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from ipaddress import IPv4Address
+from typing import Self
+
+from lastgood.manifest.pod import Manifest
+from lastgood.node import checks, client, etcd, sockets
+from lastgood.node.address import Address
+from lastgood.node.journal import JournalFile
+from lastgood.node.kit import Kit
+from lastgood.node.kubelet import Kubelet
+from lastgood.node.layout import Layout
+from lastgood.node.steering import Steering
+from lastgood.node.store import Store
+
+
+class Clock:
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+    def since(self, moment: datetime) -> float:
+        return (self.now() - moment).total_seconds()
+
+    def ticks(self, seconds: float, every: float = 0.1) -> Iterator[float]:
+        """The time that has passed, at once and then again and again until `seconds` are up."""
+        start = self.now()
+        while (passed := self.since(start)) <= seconds:
+            yield passed
+            self.sleep(every)
+
+
+def address_of(manifest: Manifest) -> Address:
+    return Address(*manifest.endpoint())
+
+
+class Probe:
+    """Asks the server that a manifest describes: that very server, whatever is steered or gated."""
+
+    def __init__(self, kit: Kit | None) -> None:
+        self._kit = kit
+
+    def listens(self, server: Manifest) -> bool:
+        bind = sockets.parse_ip(server.bind_address) or IPv4Address(0)
+        return sockets.is_listening(bind, address_of(server).port)
+
+    def unready(self, server: Manifest) -> str | None:
+        return client.unready(address_of(server), self._kit)
+
+    def undiscovered(self, server: Manifest) -> list[str]:
+        return checks.undiscovered(address_of(server), self._kit) if self._kit else []
+
+    def survey(self, server: Manifest) -> checks.Survey | None:
+        return checks.survey(address_of(server), self._kit) if self._kit else None
+
+    def etcd_reachable(self) -> bool:
+        """True also where there is no way to ask."""
+        return etcd.reachable(self._kit) if self._kit else True
+
+
+@dataclass(frozen=True)
+class Site:
+    layout: Layout
+    store: Store
+    journal: JournalFile
+    kubelet: Kubelet
+    probe: Probe
+    steering: Steering
+    clock: Clock
+
+    @classmethod
+    def real(cls, layout: Layout, kit: Kit | None) -> Self:
+        return cls(
+            layout, Store(layout), JournalFile(layout), Kubelet(layout), Probe(kit), Steering(), Clock()
+        )

@@ -1,0 +1,84 @@
+"""The last known good server, run once more on a spare port, to answer while the real one is replaced."""
+
+from lastgood.manifest import companions
+from lastgood.manifest.companions import Companion
+from lastgood.manifest.pod import Manifest
+from lastgood.node import disk
+from lastgood.node.journal import Trial
+from lastgood.node.preflight import exit_of
+from lastgood.node.site import Site, address_of
+from lastgood.node.steering import Route, SteeringFailed
+
+_MIB = 2**20
+_HEADROOM = 256 * _MIB  # the kubelet starts evicting at 100 MiB, unless it is told otherwise
+_MIN_START_SECONDS = 60
+_END_SECONDS = 5
+
+
+class Unavailable(Exception):
+    """There can be no stand-in, for the reason given."""
+
+
+def manifest(site: Site, trial: Trial) -> Manifest:
+    good = site.store.folder(trial.fallback).manifest
+    return companions.stand_in(good, trial.id, site.layout.stand_in_port)
+
+
+def is_there(site: Site) -> bool:
+    return site.layout.companion(Companion.STAND_IN).exists()
+
+
+def lack_of_memory(available: int, used_by_server: int) -> str | None:
+    """A second server grows about as large as the first, and more while its caches fill."""
+    needed = used_by_server * 5 // 4 + _HEADROOM
+    if available >= needed:
+        return None
+    return f"memory is short: {available // _MIB} MiB are available, and it needs {needed // _MIB} MiB"
+
+
+def engage(site: Site, trial: Trial) -> str:
+    """Start the stand-in unless it runs, and steer to it. Returns what the status should say of it."""
+    pod = manifest(site, trial)
+    if not is_there(site):
+        if site.probe.listens(pod):
+            raise Unavailable(f"its port {site.layout.stand_in_port} is taken")
+        disk.write(site.layout.companion(Companion.STAND_IN), pod.dump(), vital=True)
+    _await_ready(site, pod, max(trial.options.startup_timeout_seconds, _MIN_START_SECONDS))
+    good, candidate = (site.store.folder(name).manifest for name in (trial.fallback, trial.candidate))
+    route = Route(
+        port=address_of(good).port,
+        stand_in=address_of(pod),
+        services=trial.services,
+        bind_addresses=[good.bind_address, candidate.bind_address],
+    )
+    try:
+        site.steering.start(route)
+    except SteeringFailed as error:
+        raise Unavailable(f"steering does not work: {error}") from None
+    return "; ".join(filter(None, [f"used, on port {route.stand_in.port}", site.steering.uncovered(route)]))
+
+
+def _await_ready(site: Site, pod: Manifest, seconds: float) -> None:
+    # After a reboot, one restart is the reboot's.
+    excused = max((started.restarts + 1 for started in site.kubelet.pods(pod)), default=0)
+    problem: str | None = None
+    for _ in site.clock.ticks(seconds, every=0.2):
+        if not (
+            problem := site.probe.unready(pod) or ("it lacks CRDs" if site.probe.undiscovered(pod) else None)
+        ):
+            return
+        for started in site.kubelet.pods(pod):
+            if started.restarts > excused:
+                raise Unavailable(f"it did not start: {exit_of(started.log(started.restarts - 1))}")
+    raise Unavailable(f"it was not ready within {seconds} s: {problem}")
+
+
+def dismiss(site: Site, trial: Trial) -> None:
+    """Steer back, let the stand-in finish its requests, and only then take the rules away."""
+    site.steering.stop()
+    disk.remove(site.layout.companion(Companion.STAND_IN))
+    pods = site.kubelet.pods(manifest(site, trial))
+    patience = trial.options.drain_seconds + _END_SECONDS
+    if all(site.kubelet.processes(pods) for _ in site.clock.ticks(patience)):
+        site.kubelet.kill(pods)
+    site.steering.remove()

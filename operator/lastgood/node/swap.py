@@ -1,0 +1,83 @@
+"""Replace the running server, in seconds where the kubelet alone takes most of a minute.
+
+Two waits are cut short. The old server holds its watches until it is killed, so it is killed once its
+other requests have had time to finish. And a pod that arrives while its predecessor is still ending is
+put off for ten seconds or more, so the manifest is written anew, as another pod, once the way is clear.
+"""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+
+from lastgood.manifest.overlay import WRITE_ANNOTATION
+from lastgood.node import disk
+from lastgood.node.journal import Trial
+from lastgood.node.kubelet import Pod
+from lastgood.node.site import Site
+from lastgood.node.store import Folder
+
+# Seconds to give the kubelet for each rewrite. One too many costs a restart, so they grow and end.
+_REWRITE_AFTER = (0.8, 1.0, 1.0, 1.0, 1.5, 2.0, 3.0)
+_NOTICE_SECONDS = 0.5  # killed before the kubelet has seen the new manifest, a server would be restarted
+
+
+class Superseded(Exception):
+    """Someone else wrote the live manifest."""
+
+
+def is_written(site: Site, trial: Trial, folder: Folder) -> bool:
+    """Whether this trial has made that revision live."""
+    return site.store.is_live(folder) and site.store.live().annotations.get(WRITE_ANNOTATION, "").startswith(
+        f"{trial.id}/"
+    )
+
+
+def write(site: Site, trial: Trial, folder: Folder, *, over: Folder, vital: bool = False) -> None:
+    """Make a revision live, as a pod that the kubelet has never seen and so holds no back-off against."""
+    manifest = folder.manifest.copy()
+    manifest.annotate(WRITE_ANNOTATION, f"{trial.id}/{uuid.uuid4().hex[:8]}")
+    disk.write(site.layout.live, manifest.dump(), vital=vital, check=lambda: expect(site, over))
+
+
+def expect(site: Site, folder: Folder) -> None:
+    if not site.store.is_live(folder):
+        raise Superseded
+
+
+def known_pods(site: Site, folder: Folder) -> list[str]:
+    return sorted(site.kubelet.admitted() | {pod.uid for pod in site.kubelet.pods(folder.manifest)})
+
+
+def new_pod(site: Site, trial: Trial, folder: Folder) -> Pod | None:
+    """The pod that came of the latest write."""
+    return next(
+        (p for p in reversed(site.kubelet.pods(folder.manifest)) if p.uid not in trial.old_pods), None
+    )
+
+
+def hurry(site: Site, trial: Trial, old: Folder, new: Folder, drain: float | None) -> Iterator[None]:
+    """Bring on the pod of `new`, which is live. Yields at every look, until that pod has started.
+
+    The old server gets `drain` seconds from when it closes its port. With None it has no clients to wait for.
+    """
+    clock, kubelet = site.clock, site.kubelet
+    began = last_open = last_in_the_way = clock.now()
+    pauses = iter(_REWRITE_AFTER)
+    pause, admitted = next(pauses, None), set(trial.old_pods)
+    while not new_pod(site, trial, new):
+        expect(site, new)
+        leaving = [pod for pod in kubelet.pods(old.manifest) if pod.uid in trial.old_pods]
+        if kubelet.processes(leaving):
+            last_in_the_way = clock.now()
+            # An open port means that the kubelet has not asked it to go, and it may be the only API there is.
+            if drain is not None and site.probe.listens(old.manifest):
+                last_open = clock.now()
+            elif clock.since(last_open) >= (drain or 0) and clock.since(began) >= _NOTICE_SECONDS:
+                kubelet.kill(leaving)
+                drain = drain or 0
+        elif pause and clock.since(last_in_the_way) >= pause and kubelet.admitted() <= admitted:
+            with suppress(OSError):  # without it the kubelet gets there too, only later
+                write(site, trial, new, over=new)
+            pause, last_in_the_way = next(pauses, None), clock.now()
+        yield
+        clock.sleep(0.05)
