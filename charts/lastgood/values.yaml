@@ -2,7 +2,7 @@ image:
   repository: lastgood
   # Empty means the chart's appVersion.
   tag: ""
-  # The monitor gets this policy too. With Always, it cannot start while the registry is away.
+  # For the operator and the agent. The monitor uses the copy that the agent pulled.
   pullPolicy: IfNotPresent
   # Names of Secrets in the release's namespace.
   pullSecrets: []

@@ -18,8 +18,6 @@ spec:
   variables:
   - name: node
     expression: request.userInfo.?extra[?"authentication.kubernetes.io/node-name"].orValue([""])[0]
-  - name: pod
-    expression: request.userInfo.?extra[?"authentication.kubernetes.io/pod-name"].orValue([""])[0]
   validations:
   - expression: request.resource.resource != "apiservernodes" || request.name == variables.node
     message: an agent may write only the status of its own node
@@ -28,10 +26,8 @@ spec:
     message: an agent may write only the EndpointSlice named after its own node
     reason: Forbidden
   # A token bound to another node, or to a pod there, would carry that node's name.
-  - expression: >-
-      request.resource.resource != "serviceaccounts" || !has(dyn(object).spec.boundObjectRef) ||
-      [dyn(object).spec.boundObjectRef].all(ref, ref.kind == "Pod" && ref.name == variables.pod)
-    message: an agent may bind a token only to its own pod
+  - expression: request.resource.resource != "serviceaccounts" || dyn(object).spec.?boundObjectRef.?kind.orValue("") == ""
+    message: an agent may ask only for a token that is bound to no object
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

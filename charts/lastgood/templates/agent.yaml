@@ -53,7 +53,6 @@ spec:
         - {name: LASTGOOD_HEALTH_PORT, value: {{ quote $port }}}
         - {name: LASTGOOD_NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
         - {name: LASTGOOD_IMAGE, value: {{ include "lastgood.image" . | quote }}}
-        - {name: LASTGOOD_IMAGE_PULL_POLICY, value: {{ .Values.image.pullPolicy }}}
         - {name: LASTGOOD_SERVICE_ACCOUNT, value: lastgood-agent}
         - {name: LASTGOOD_KUBERNETES_DIR, value: {{ quote $agent.kubernetesDir }}}
         - {name: LASTGOOD_KUBELET_DIR, value: {{ quote $agent.kubeletDir }}}

@@ -1,0 +1,112 @@
+"""What the chart renders, with Helm 3 and 4."""
+
+import json
+import subprocess
+
+import pytest
+import yaml
+
+from tests.support.cluster import NAMESPACE, ROOT
+from tools import binaries
+
+
+@pytest.fixture(params=[binaries.HELM_3, None], ids=["helm 3", "helm 4"])
+def template(request):
+    def run(values):
+        command = [binaries.path("helm", request.param), "template", "lastgood", ROOT / "charts/lastgood"]
+        options = [f"--namespace={NAMESPACE}", "--values=-"]
+        return subprocess.run(command + options, input=json.dumps(values), capture_output=True, text=True)
+
+    return run
+
+
+@pytest.fixture
+def render(template):
+    def objects(kind, values=None):
+        done = template(values or {})
+        assert done.returncode == 0, done.stderr
+        return [found for found in yaml.safe_load_all(done.stdout) if found and found["kind"] == kind]
+
+    return objects
+
+
+def container(workload):
+    [only] = workload["spec"]["template"]["spec"]["containers"]
+    return only
+
+
+def env(workload):
+    return {entry["name"]: entry.get("value") for entry in container(workload)["env"]}
+
+
+def test_the_crds_are_the_generated_ones_and_outlive_the_release(render):
+    generated = [yaml.safe_load(file.read_text()) for file in sorted((ROOT / "crds").glob("*.yaml"))]
+
+    rendered = render("CustomResourceDefinition")
+
+    assert [crd["spec"] for crd in rendered] == [crd["spec"] for crd in generated]
+    assert [crd["metadata"]["annotations"]["helm.sh/resource-policy"] for crd in rendered] == ["keep"] * 4
+    assert render("CustomResourceDefinition", {"crds": {"install": False}}) == []
+
+
+def test_the_agent_can_write_only_the_manifests_and_its_own_folder(render):
+    [agent] = render(
+        "DaemonSet", {"agent": {"kubernetesDir": "/srv/k8s", "readableHostPaths": ["/srv", "/etc"]}}
+    )
+
+    mounts = {mount["mountPath"]: mount.get("readOnly") for mount in container(agent)["volumeMounts"]}
+    assert [path for path, read_only in mounts.items() if not read_only] == [
+        "/srv/k8s/manifests",
+        "/srv/k8s/lastgood",
+    ]
+    assert [path for path in mounts if path.startswith("/host")] == ["/host/srv", "/host/etc"]
+    assert env(agent)["LASTGOOD_KUBERNETES_DIR"] == "/srv/k8s"
+
+
+def test_switches_and_ports_reach_the_programs(render):
+    values = {"guards": {"enabled": False}, "gate": {"enabled": False}, "ports": {"standIn": 7444}}
+
+    [operator], [agent] = render("Deployment", values), render("DaemonSet", values)
+
+    assert env(operator)["LASTGOOD_GUARDS"] == "false"
+    assert (env(agent)["LASTGOOD_GATE"], env(agent)["LASTGOOD_STAND_IN_PORT"]) == ("false", "7444")
+
+
+@pytest.mark.parametrize("tag", ["dev", 20260101, "1.0@sha256:" + "0" * 64])
+def test_the_monitor_gets_the_image_of_the_agent(render, tag):
+    [agent] = render("DaemonSet", {"image": {"repository": "registry.example:5000/lastgood", "tag": tag}})
+
+    assert (
+        container(agent)["image"] == env(agent)["LASTGOOD_IMAGE"] == f"registry.example:5000/lastgood:{tag}"
+    )
+
+
+def test_coverage_alone_has_no_agent_and_reads_no_secret(render):
+    values = {"rollout": {"enabled": False}}
+
+    rules = [
+        rule for kind in ("Role", "ClusterRole") for role in render(kind, values) for rule in role["rules"]
+    ]
+
+    assert render("DaemonSet", values) == []
+    assert not [rule for rule in rules if "secrets" in rule.get("resources", [])]
+
+
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [
+        ({"gaurds": {"enabled": False}}, "gaurds"),
+        ({"gate": {"enabled": "no"}}, "enabled"),
+        ({"ports": {"standIn": 70000}}, "standIn"),
+        ({"ports": {"standIn": 6445}}, "ports.preflight and ports.standIn are both 6445"),
+        ({"image": {"tag": 1.1}}, "tag"),
+        ({"agent": {"kubeletDir": "relative"}}, "kubeletDir"),
+        ({"agent": {"kubernetesDir": "/etc/$(HOME)"}}, "kubernetesDir"),
+        ({"agent": {"readableHostPaths": ["/etc/../root"]}}, "readableHostPaths"),
+    ],
+)
+def test_a_bad_value_is_refused_by_name(template, values, named):
+    done = template(values)
+
+    assert done.returncode != 0
+    assert named in done.stderr
