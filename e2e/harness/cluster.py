@@ -13,8 +13,10 @@ from e2e.harness.node import Node, Process
 from e2e.harness.shell import PROJECT, wait_for
 from lastgood.api.base import API_VERSION, SINGLETON, Condition
 from lastgood.api.config import APIServerConfig, ConfigStatus
+from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
 from lastgood.api.node import APIServerNode
 
+API = f"/apis/{API_VERSION}"
 NAMESPACE = "lastgood-system"
 KEEP = "LASTGOOD_E2E_KEEP"
 SHORT_SOAK = {"soakSeconds": 1}
@@ -85,13 +87,16 @@ class Cluster(KindCluster):
         )
 
     def config(self) -> APIServerConfig:
-        return APIServerConfig.model_validate(self.get("apiserverconfig", SINGLETON))
+        return APIServerConfig.model_validate(self.read(f"{API}/apiserverconfigs/{SINGLETON}"))
 
     def server_nodes(self) -> list[APIServerNode]:
-        return [APIServerNode.model_validate(item) for item in self.get("apiservernodes")["items"]]
+        return [APIServerNode.model_validate(item) for item in self.read(f"{API}/apiservernodes")["items"]]
 
     def server_node(self, node: Node) -> APIServerNode:
-        return APIServerNode.model_validate(self.get("apiservernode", node.name))
+        return APIServerNode.model_validate(self.read(f"{API}/apiservernodes/{node.name}"))
+
+    def coverage(self) -> CoverageStatus:
+        return DiscoveryCoverage.model_validate(self.read(f"{API}/discoverycoverages/{SINGLETON}")).status
 
     def outcome(self, above: int = 0) -> ConfigStatus | None:
         """The status, if it is Ready or Stalled for the present generation and a revision above `above`."""

@@ -15,7 +15,7 @@ _FROM_API = [
 ]
 _FROM_NODE = {
     "files": f"ls -lA {MANIFESTS} {STORE} {STORE}/revisions",
-    "journal": f"tail -v -n 200 {STORE}/*journal* {STORE}/*/*journal*",
+    "journal": f"tail -v -n 200 {STORE}/journal.json",
     "lastgood's logs": "tail -v -n 100 /var/log/pods/{lastgood-system_,*_lastgood-monitor}*/*/*.log",
     "servers' logs": "tail -v -n 15 /var/log/pods/*/kube-apiserver/*.log",
     "kubelet's log": "tail -n 40 /var/log/kubelet.log || journalctl --no-pager -n 40 -u kubelet",

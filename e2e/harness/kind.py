@@ -4,15 +4,24 @@ Each has a folder in .work/clusters with its kubeconfig and the id of its first 
 sees the user's kubeconfig, and a cluster whose container is not the recorded one is never used or deleted.
 """
 
+import http.client
 import json
 import os
 import shutil
+import ssl
+from base64 import b64decode
+from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import yaml
 
 from e2e.harness.node import Node
-from e2e.harness.shell import WORK, run
+from e2e.harness.shell import WORK, CommandFailed, run
 from tools import binaries
 
 CLUSTERS = WORK / "clusters"
@@ -118,6 +127,32 @@ class KindCluster:
         """`kubectl get` of one object, or of a list with `items`."""
         found: dict[str, Any] = json.loads(self.kubectl("get", *args, "-o=json", "--request-timeout=10s"))
         return found
+
+    def read(self, path: str) -> dict[str, Any]:
+        """One GET on a new connection, with no retry. Unlike kubectl, it is cheap enough to poll with."""
+        address, context = self._admin
+        try:
+            with closing(http.client.HTTPSConnection(address, context=context, timeout=10)) as connection:
+                connection.request("GET", path)
+                response = connection.getresponse()
+                body = response.read()
+        except (OSError, http.client.HTTPException) as error:
+            raise CommandFailed(["GET", path], repr(error)) from error
+        if response.status != http.HTTPStatus.OK:
+            raise CommandFailed(["GET", path], f"{response.status}: {body.decode(errors='replace')}")
+        found: dict[str, Any] = json.loads(body)
+        return found
+
+    @cached_property
+    def _admin(self) -> tuple[str, ssl.SSLContext]:
+        kubeconfig = yaml.safe_load(self.kubeconfig.read_text())
+        server, user = kubeconfig["clusters"][0]["cluster"], kubeconfig["users"][0]["user"]
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_verify_locations(cadata=b64decode(server["certificate-authority-data"]).decode())
+        with NamedTemporaryFile(buffering=0) as identity:
+            identity.write(b64decode(user["client-certificate-data"]) + b64decode(user["client-key-data"]))
+            context.load_cert_chain(identity.name)
+        return urlsplit(server["server"]).netloc, context
 
     def apply(self, *objects: dict[str, Any]) -> None:
         """Server-side, so that an object's size is not limited by an annotation."""

@@ -8,6 +8,8 @@ MANIFESTS = "/etc/kubernetes/manifests"
 LIVE_MANIFEST = f"{MANIFESTS}/kube-apiserver.yaml"
 STORE = "/etc/kubernetes/lastgood"
 PORT = 6443
+# Only IPv6's loopback address is never steered to a stand-in, and never gated.
+ASK_READY = f"curl -fskg --max-time 5 --noproxy '*' 'https://[::1]:{PORT}/readyz'"
 
 
 @dataclass(frozen=True)
@@ -88,9 +90,7 @@ class Node:
         self.sh('kill -KILL "$1"', str(process.pid))
 
     def server_ready(self) -> bool:
-        """Asked on loopback, which is never steered to a stand-in."""
-        url = f"https://127.0.0.1:{PORT}/readyz"
-        return self.run("curl", "-fsk", "--max-time", "5", "--noproxy", "*", url, check=False) == "ok"
+        return self.sh(ASK_READY, check=False) == "ok"
 
     def last_known_good(self) -> str:
         return self.run("readlink", "-e", f"{STORE}/last-known-good").strip()

@@ -1,14 +1,18 @@
 """Which real API servers are up, sampled on the nodes themselves, where no stand-in hides an outage."""
 
-import threading
-import time
+import subprocess
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby
 
-from e2e.harness.node import Node
+from e2e.harness.node import ASK_READY, Node
+
+# Samples until its input is closed, and only then prints. All nodes of a kind cluster share one clock.
+_SAMPLER = f"""
+samples=$(until read -rt 0.3; (( $? == 1 )); do {ASK_READY} >/dev/null; echo "$? $EPOCHREALTIME"; done)
+echo "$samples"
+"""
 
 
 @dataclass(frozen=True)
@@ -25,28 +29,22 @@ def overlapping(outages: Sequence[Outage]) -> list[tuple[Outage, Outage]]:
 
 
 @contextmanager
-def record_outages(nodes: Sequence[Node], every: float = 0.5) -> Iterator[list[Outage]]:
-    """Yields a list that holds every outage once the block has ended."""
+def record_outages(nodes: Sequence[Node]) -> Iterator[list[Outage]]:
+    """Yields a list that holds every outage, earliest first, once the block has ended."""
     outages: list[Outage] = []
-    stop = threading.Event()
+    with ExitStack() as stack:
+        samplers = {node.name: stack.enter_context(_start_sampler(node)) for node in nodes}
+        yield outages
+        for name, sampler in samplers.items():
+            samples = [line.split() for line in sampler.communicate()[0].splitlines() if line]
+            assert samples, f"{name} was never sampled"
+            for ready, alike in groupby(samples, key=lambda sample: sample[0] == "0"):
+                if not ready:
+                    times = [float(time) for _, time in alike]
+                    outages.append(Outage(name, times[0], times[-1]))
+    outages.sort(key=lambda outage: outage.start)
 
-    def sample(node: Node) -> None:
-        unready: list[float] = []
-        while True:
-            last = stop.wait(every)
-            if not (ready := node.server_ready()):
-                unready.append(time.monotonic())
-            if unready and (ready or last):
-                outages.append(Outage(node.name, unready[0], unready[-1]))
-                unready.clear()
-            if last:
-                return
 
-    with ThreadPoolExecutor(len(nodes)) as threads:
-        samplers = [threads.submit(sample, node) for node in nodes]
-        try:
-            yield outages
-        finally:
-            stop.set()
-    for sampler in samplers:
-        sampler.result()
+def _start_sampler(node: Node) -> subprocess.Popen[str]:
+    command = ["docker", "exec", "-i", node.name, "bash", "-c", _SAMPLER]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)

@@ -1,0 +1,142 @@
+"""`make demo`: a good change and a bad one on a new kind cluster, told as they happen."""
+
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import yaml
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from e2e.harness import PROJECT, Cluster, CommandFailed, Shape, condition, wait_for
+from e2e.harness.kind import NotOurs
+from lastgood.api.config import ConfigStatus
+from lastgood.api.node import Step, TrialReport
+from tools.binaries import Unavailable
+
+STORY = {
+    Step.PREFLIGHT: "pre-flight: starting it beside the running server, cut off from etcd",
+    Step.STAND_IN: "starting a stand-in with the last good configuration, to answer meanwhile",
+    Step.SWAP: "swapping the manifest",
+    Step.JUDGE: "judging the new server: up, ready, and serving the same clients?",
+    Step.PROMOTE: "promoting it to last known good",
+    Step.FALL_BACK: "it failed: falling back, on the node and without the API",
+    Step.VERIFY: "verifying the restored server",
+    Step.CLEAN_UP: "handing clients back and cleaning up",
+    Step.DONE: "done",
+}
+
+console = Console(highlight=False, markup=False)
+
+
+def heading(text: str) -> None:
+    console.print(f"\n{text}", style="bold")
+
+
+def say(text: str, style: str = "") -> None:
+    console.print(Padding(Text(text, style), (0, 0, 0, 2), expand=False))
+
+
+@contextmanager
+def client(cluster: Cluster) -> Iterator[None]:
+    """Ask the API ten times a second, on a new connection and with no retry, and then say how that went."""
+    answered = Counter[bool]()
+    stop = threading.Event()
+
+    def ask() -> None:
+        while not stop.wait(0.1):
+            try:
+                cluster.read("/api/v1/namespaces/default")
+                answered[True] += 1
+            except CommandFailed:
+                answered[False] += 1
+
+    thread = threading.Thread(target=ask)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+    say(f"Meanwhile a client made {answered.total()} requests, and {answered[False]} failed.")
+
+
+def change(cluster: Cluster, spec: dict[str, Any], expected: str) -> ConfigStatus:
+    """Apply a spec, and tell each step of its trial until the condition `expected` holds."""
+    earlier = cluster.server_node(cluster.node).status.trial
+    told: set[tuple[str, Step]] = set()
+
+    def tell(trial: TrialReport | None) -> None:
+        if trial and not (earlier and trial.id == earlier.id) and (trial.id, trial.step) not in told:
+            told.add((trial.id, trial.step))
+            say(f"{time.monotonic() - start:3.0f} s  revision {trial.revision.number}: {STORY[trial.step]}")
+
+    def follow() -> ConfigStatus | None:
+        outcome = cluster.outcome()
+        tell(cluster.server_node(cluster.node).status.trial)
+        return outcome
+
+    with client(cluster):
+        start = time.monotonic()
+        cluster.configure(spec)
+        status = wait_for("the rollout to end", follow, timeout=400, every=0.2)
+        for ended in status.conditions:
+            if ended.type in ("Ready", "Stalled") and ended.status == "True":
+                say(f"{ended.type}: {ended.message}", "green" if ended.type == "Ready" else "yellow")
+    if condition(status, expected).status != "True":
+        sys.exit(f"The demo expected {expected}. The cluster is still there: {cluster.kubeconfig}")
+    return status
+
+
+def show_coverage(cluster: Cluster) -> None:
+    wait_for("the coverage", lambda: any(server.ready for server in cluster.coverage().servers))
+    coverage = cluster.coverage()
+    for server in coverage.servers:
+        say(f"{server.name} at {server.address} runs {server.version}")
+    for served in coverage.group_versions:
+        say(f"  {served.group_version:<34}{len(served.resources):>3} types on {', '.join(served.served_by)}")
+    for state in coverage.conditions:
+        say(f"{state.type}={state.status}: {state.message}")
+
+
+def main() -> None:
+    cluster = Cluster(Shape(), "lastgood-demo")
+    heading("1. Creating a kind cluster with one control-plane node, and building the image")
+    cluster.start()
+
+    heading("2. Installing the chart")
+    before = cluster.servers()
+    cluster.install()
+    say(f"The API server is {'still the same' if cluster.servers() == before else 'a new'} process.")
+
+    heading("3. A good change: examples/audit-logging.yaml")
+    good = yaml.safe_load((PROJECT / "examples/audit-logging.yaml").read_text())["spec"]
+    good["rollout"] = {"soakSeconds": 5}
+    change(cluster, good, "Ready")
+    audit_log = cluster.node.read(good["args"]["audit-log-path"])
+    say(f"The audit log has {len(audit_log.splitlines())} events so far.")
+
+    heading("4. A bad change: `foo: bar` in args")
+    say("Pre-flight would refuse this with no restart. It is off here, to show a real fallback.")
+    bad = good | {"args": good["args"] | {"foo": "bar"}, "rollout": good["rollout"] | {"preflight": False}}
+    status = change(cluster, bad, "Stalled")
+    say(yaml.safe_dump({"nodeStatuses": status.wire()["nodeStatuses"]}, sort_keys=False).strip(), "dim")
+
+    heading("5. Which server serves which type")
+    show_coverage(cluster)
+
+    heading("The cluster is yours to try, and `make clean` removes it")
+    kubeconfig = cluster.kubeconfig.relative_to(PROJECT)
+    console.print(f"  e2e/run kubectl --kubeconfig {kubeconfig} get lastgood", soft_wrap=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (CommandFailed, NotOurs, TimeoutError, Unavailable) as error:
+        sys.exit(f"The demo stopped: {error}")
