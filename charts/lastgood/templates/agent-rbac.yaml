@@ -4,11 +4,11 @@
 rules:
 - apiGroups: [lastgood.dev]
   resources: [apiservernodes]
-  verbs: [get, list, watch]
+  verbs: [list, watch]
 # Only its own node's: see agent-policy.yaml.
 - apiGroups: [lastgood.dev]
   resources: [apiservernodes/status]
-  verbs: [patch, update]
+  verbs: [patch]
 - apiGroups: [lastgood.dev]
   resources: [apiserverrevisions]
   verbs: [get]
@@ -38,6 +38,7 @@ rules:
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-agent-mirror-pods" "namespace" "kube-system") $agent) }}
 rules:
+# A trial has cleaned up only when the mirrors of its static pods are gone.
 - apiGroups: [""]
   resources: [pods]
   verbs: [list]
