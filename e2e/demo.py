@@ -14,6 +14,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from e2e.harness import PROJECT, Cluster, CommandFailed, Shape, condition, wait_for
+from e2e.harness.cluster import ended
 from e2e.harness.kind import NotOurs
 from lastgood.api.config import ConfigStatus
 from lastgood.api.node import Step, TrialReport
@@ -77,7 +78,7 @@ def change(cluster: Cluster, spec: dict[str, Any], expected: str) -> ConfigStatu
             say(f"{time.monotonic() - start:3.0f} s  revision {trial.revision.number}: {STORY[trial.step]}")
 
     def follow() -> ConfigStatus | None:
-        outcome = cluster.outcome()
+        outcome = ended(cluster.config())
         tell(cluster.server_node(cluster.node).status.trial)
         return outcome
 
@@ -85,9 +86,9 @@ def change(cluster: Cluster, spec: dict[str, Any], expected: str) -> ConfigStatu
         start = time.monotonic()
         cluster.configure(spec)
         status = wait_for("the rollout to end", follow, timeout=400, every=0.2)
-        for ended in status.conditions:
-            if ended.type in ("Ready", "Stalled") and ended.status == "True":
-                say(f"{ended.type}: {ended.message}", "green" if ended.type == "Ready" else "yellow")
+        for state in status.conditions:
+            if state.type in ("Ready", "Stalled") and state.status == "True":
+                say(f"{state.type}: {state.message}", "green" if state.type == "Ready" else "yellow")
     if condition(status, expected).status != "True":
         sys.exit(f"The demo expected {expected}. The cluster is still there: {cluster.kubeconfig}")
     return status

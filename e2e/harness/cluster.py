@@ -28,6 +28,14 @@ def condition(status: ConfigStatus, kind: str) -> Condition:
     return next(found for found in status.conditions if found.type == kind)
 
 
+def ended(config: APIServerConfig, above: int = 0) -> ConfigStatus | None:
+    """The status, if it is Ready or Stalled for the present generation and a revision above `above`."""
+    status = config.status
+    current = status.observed_generation == config.metadata.generation
+    decided = any(c.type in ("Ready", "Stalled") and c.status == "True" for c in status.conditions)
+    return status if current and decided and status.latest_available_revision > above else None
+
+
 class Cluster(KindCluster):
     spoiled = False
     """A test sets this if it leaves the cluster beyond `reset`. The next test then gets a new one."""
@@ -98,18 +106,10 @@ class Cluster(KindCluster):
     def coverage(self) -> CoverageStatus:
         return DiscoveryCoverage.model_validate(self.read(f"{API}/discoverycoverages/{SINGLETON}")).status
 
-    def outcome(self, above: int = 0) -> ConfigStatus | None:
-        """The status, if it is Ready or Stalled for the present generation and a revision above `above`."""
-        config = self.config()
-        status = config.status
-        current = status.observed_generation == config.metadata.generation
-        ended = any(c.type in ("Ready", "Stalled") and c.status == "True" for c in status.conditions)
-        return status if current and ended and status.latest_available_revision > above else None
-
     def settle(self, above: int = 0, timeout: float | None = None) -> ConfigStatus:
         """Wait for Ready or Stalled. Give `above` after changing only a referenced ConfigMap or Secret."""
         timeout = timeout or 120 + 120 * len(self.control_planes)
-        return wait_for("Ready or Stalled", lambda: self.outcome(above), timeout)
+        return wait_for("Ready or Stalled", lambda: ended(self.config(), above), timeout)
 
     def roll_out(self, spec: Spec, timeout: float | None = None) -> ConfigStatus:
         """Apply a spec that must end Ready."""
