@@ -115,7 +115,7 @@ def _quotes_of(line: str, search: _Search) -> Iterator[Span]:
             for spelling in _spellings(piece):
                 yield from search.whole(spelling)
                 yield from search.partial(spelling)
-        for word in re.split(r"[:=@]", chunk):  # user:password@host
+        for word in re.split(r"[:=@]|//", chunk):  # user:password@host
             if not _is_public(word):
                 yield from search.whole(word)
 

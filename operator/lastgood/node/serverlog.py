@@ -19,6 +19,7 @@ RECENT_RECORDS = 200
 _CRI = re.compile(r"\S+ (stdout|stderr) ([PF])\S*(?: (.*))?", re.DOTALL)
 _KLOG = re.compile(r"([IWEF])\d{4} [\d:.]+ +\d+ [^\s\]]+\] ?(.*)", re.DOTALL)
 _FATAL_WITHOUT_HEADER = re.compile(r"(?:Error: |(?=panic: |fatal error: |exec \S+: ))(.*)", re.DOTALL)
+_FATAL_WORDS = re.compile(r'Error creating leases|PostStartHook "[^"]*" failed')
 _TRAILER = re.compile(r"\n(?:Usage:|goroutine \d+ |runtime stack:|\[signal ).*", re.DOTALL)
 _STRUCTURED = re.compile(
     r'"(?P<message>(?:[^"\\]|\\.)*)".*? err=(?:"(?P<quoted>(?:[^"\\]|\\.)*)"|<\n(?P<block>.*?)\n >)',
@@ -74,11 +75,15 @@ def reached_storage(lines: Sequence[str]) -> bool:
 
 
 def lacks_only_etcd(lines: Sequence[str]) -> bool:
-    """Whether the server exited for no other reason than that nothing listens at etcd's address."""
+    """Whether the server exited for no other reason than that nothing listens at etcd's address.
+
+    With a peer proxy it needs storage before it chooses the reconciler, so only this can pass its pre-flight.
+    """
     records = _records(lines)
+    error = _fatal(records)
     return (
-        reached_storage(lines)
-        and "context deadline exceeded" in _fatal(records)
+        (reached_storage(lines) or "error creating storage factory" in error)
+        and "context deadline exceeded" in error
         and "connection refused" in _dial_failure(records)
     )
 
@@ -125,13 +130,14 @@ def _start(line: str) -> _Record | None:
     entry = _json(line)
     if "msg" not in entry or "ts" not in entry:
         return None
-    # --logging-format=json has no severities: errors lack a verbosity, and warnings pass for information.
+    # --logging-format=json has no severities. Errors lack a verbosity; warnings and even the fatal line pass
+    # for information, and are known only by their words.
     message = str(entry["msg"])
     if "err" in entry:
         return _labelled("E", message, str(entry["err"]))
-    if "v" in entry:
-        return _Record("W" if _DIAL.search(message) else "I", message)
-    return _Record("F" if message.startswith(("Error creating", "PostStartHook")) else "E", message)
+    if _FATAL_WORDS.match(message):
+        return _Record("F", message)
+    return _Record("I" if "v" in entry and not _DIAL.search(message) else "E", message)
 
 
 def _plain(severity: str, text: str) -> _Record:
@@ -159,7 +165,7 @@ def _fatal(records: Sequence[_Record]) -> str:
 
 def _gist(record: _Record) -> str:
     """A warning or error without gRPC's wrapping; empty for anything else."""
-    if record.severity not in "WE":
+    if record.severity not in "WE" or record.text.startswith("Skipping API "):  # said at every start
         return ""
     if dial := _DIAL.search(record.text):
         # Even a healthy server abandons many connections to etcd half made.
@@ -171,8 +177,9 @@ def _gist(record: _Record) -> str:
 
 
 def _dial_failure(records: Sequence[_Record]) -> str:
-    failures = (_gist(record) for record in reversed(records) if _DIAL.search(record.text))
-    return next(filter(None, failures), "")
+    failures = [gist for record in reversed(records) if _DIAL.search(record.text) and (gist := _gist(record))]
+    # An etcd that rejects the client's certificate often hangs up before its alert has been read.
+    return max(failures, key=lambda failure: "tls: " in failure, default="")
 
 
 def _repeated(records: Sequence[_Record]) -> str:

@@ -71,7 +71,7 @@ def survey_types(session: Session, who: Who) -> Types:
     populated = []
     for name, path in built_in.items():
         table = session.ask(
-            Reason.UNREADABLE, who, f"listing {name}", f"{path}?limit=1&{ROWS_ONLY}", accept=TABLE
+            Reason.UNREADABLE, who, f"listing one of the {name}", f"{path}?limit=1&{ROWS_ONLY}", accept=TABLE
         )
         if rows(table):
             populated.append(name)

@@ -1,0 +1,161 @@
+"""A control-plane node as kubeadm leaves it, but for the kubelet: PKI, kubeconfigs, etcd behind TLS."""
+
+import itertools
+import os
+import shutil
+from pathlib import Path
+
+from lastgood.manifest.server import Server
+from lastgood.node.address import Address
+from lastgood.node.checks import Harm, harm, survey
+from lastgood.node.client import unready
+from lastgood.node.kit import Kit
+from tests.faults import Configuration
+from tests.support.cluster import NAMESPACE, ApiServer, Cluster, Flags, arguments
+from tests.support.pki import Authority
+from tests.support.process import free_port
+from tests.support.waiting import eventually
+
+NODE = "cp1"
+AGENT = "lastgood-agent"
+HOST = "127.0.0.2"  # stands for the node's own address, beside loopback
+
+_CLIENTS = {
+    "admin.conf": ("kubernetes-admin", "kubeadm:cluster-admins"),
+    "super-admin.conf": ("kubernetes-super-admin", "system:masters"),
+    "controller-manager.conf": ("system:kube-controller-manager",),
+    "scheduler.conf": ("system:kube-scheduler",),
+    "kubelet.conf": (f"system:node:{NODE}", "system:nodes"),
+}
+_RBAC = "rbac.authorization.k8s.io"
+
+
+def read(path: str) -> bytes | None:
+    return Path(path).read_bytes() if os.path.isfile(path) else None  # noqa: PTH113 (any text may come)
+
+
+def address(server: ApiServer) -> Address:
+    return Address(server.host, server.port)
+
+
+class Rig(Cluster):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        (self.pki / "etcd").mkdir()
+        etcd_ca = Authority(self.pki / "etcd", "ca")
+        serving, self._etcd_client = etcd_ca.server("server"), etcd_ca.client("client", "kube-apiserver")
+        plain, self.etcd.url = self.etcd.url, self.etcd.url.replace("http:", "https:")
+        self.etcd.command = [word.replace(plain, self.etcd.url) for word in self.etcd.command]
+        tls = {"cert-file": serving.cert, "key-file": serving.key, "trusted-ca-file": etcd_ca.cert}
+        self.etcd.command += ["--client-cert-auth", *arguments({k: str(v) for k, v in tls.items()})]
+        for file, subject in _CLIENTS.items():
+            shutil.move(self.kubeconfig(f"{HOST}:6443", self.user(*subject)), folder / file)
+        self._revisions = itertools.count(1)
+
+    def default_flags(self) -> dict[str, str]:
+        return super().default_flags() | {
+            "advertise-address": HOST,
+            "etcd-cafile": f"{self.pki}/etcd/ca.crt",
+            "etcd-certfile": str(self._etcd_client.cert),
+            "etcd-keyfile": str(self._etcd_client.key),
+        }
+
+    def stage(self, configuration: Configuration) -> Flags:
+        """Write a configuration's files, and return its flags with this rig's paths in them."""
+        folder = self.folder / f"revision-{next(self._revisions)}"
+        folder.mkdir()
+
+        def local(text: str) -> str:
+            return text.replace("/etc/lastgood", str(folder)).replace("/etc/kubernetes", str(self.folder))
+
+        for name, content in configuration.files.items():
+            (folder / name).write_text(local(content))
+        return {
+            name: value and [local(item) for item in ([value] if isinstance(value, str) else value)]
+            for name, value in configuration.args.items()
+        }
+
+    def describe(self, flags: Flags) -> Server:
+        """The server that these flags make, as the agent would see it."""
+        merged = {**self.default_flags(), **flags}
+        listed = {name: [v] if isinstance(v, str) else list(v) for name, v in merged.items() if v is not None}
+        files = {path: read(path) for values in listed.values() for path in values}
+        return Server(listed, {path: content for path, content in files.items() if content is not None})
+
+    def launch(self, flags: Flags, *, version: str | None = None, wait: bool = False) -> ApiServer:
+        return self.server(flags, version=version, wait=wait, host=HOST)
+
+    def preflight(self, flags: Flags, *, version: str | None = None) -> ApiServer:
+        return self.launch({**flags, "etcd-servers": f"https://127.0.0.1:{free_port()}"}, version=version)
+
+    def kit(self, server: ApiServer, flags: Flags) -> Kit:
+        token = server.token(NAMESPACE, AGENT)
+        return Kit.gather(NODE, NAMESPACE, self.describe(flags), read, str(self.folder), token, AGENT)
+
+    def populate(self, server: ApiServer) -> None:
+        """The objects that kubeadm, the controllers and the chart would have made."""
+
+        def make(path: str, name: str, **fields: object) -> None:
+            server.api.create(path, {"metadata": {"name": name}, **fields})
+
+        def bind(role: str, subject: dict[str, str]) -> None:
+            reference = {"apiGroup": _RBAC, "kind": "ClusterRole", "name": role}
+            make(
+                f"/apis/{_RBAC}/v1/clusterrolebindings", f"rig:{role}", roleRef=reference, subjects=[subject]
+            )
+
+        make("/api/v1/nodes", NODE)
+        make("/api/v1/namespaces", NAMESPACE)
+        eventually(lambda: server.api.find("/api/v1/namespaces/default"), "the namespace default exists")
+        for namespace, account in (("default", "default"), ("kube-system", "default"), (NAMESPACE, AGENT)):
+            make(f"/api/v1/namespaces/{namespace}/serviceaccounts", account)
+        rules = [
+            {
+                "apiGroups": [""],
+                "resources": ["namespaces"],
+                "resourceNames": ["kube-system"],
+                "verbs": ["get"],
+            },
+            {
+                "apiGroups": ["apiextensions.k8s.io"],
+                "resources": ["customresourcedefinitions"],
+                "verbs": ["list"],
+            },
+        ]
+        make(f"/apis/{_RBAC}/v1/clusterroles", AGENT, rules=rules)
+        bind(AGENT, {"kind": "ServiceAccount", "namespace": NAMESPACE, "name": AGENT})
+        bind("cluster-admin", {"kind": "Group", "name": "kubeadm:cluster-admins"})
+        for holder in ("kube-controller-manager", "kube-scheduler"):
+            make("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases", holder)
+        make(
+            "/api/v1/namespaces/kube-system/secrets",
+            "bootstrap-token-abcdef",
+            type="bootstrap.kubernetes.io/token",
+            stringData={
+                "token-id": "abcdef",
+                "token-secret": "0123456789abcdef",
+                "usage-bootstrap-authentication": "true",
+            },
+        )
+        labels = {"app": "web"}
+        template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "web", "image": "web"}]}}
+        spec = {"selector": {"matchLabels": labels}, "template": template}
+        make("/apis/apps/v1/namespaces/default/deployments", "web", spec=spec)
+
+
+class Trial:
+    """A running server with its kit and survey, beside which candidates start on the same etcd."""
+
+    def __init__(self, rig: Rig, before: Configuration | None = None, version: str | None = None) -> None:
+        self.rig = rig
+        flags = rig.stage(before or Configuration())
+        self.running = rig.launch(flags, version=version, wait=True)
+        self.address = address(self.running)
+        rig.populate(self.running)
+        self.kit = rig.kit(self.running, flags)
+        self.before = survey(self.address, self.kit)
+
+    def harm_of(self, candidate: Configuration) -> Harm | None:
+        server = self.rig.launch(self.rig.stage(candidate))
+        server.wait_until(lambda: unready(address(server), self.kit) is None, "it is ready")
+        return harm(self.before, survey(address(server), self.kit))

@@ -1,0 +1,221 @@
+"""The checks' own promises, against a real server: they ask everything, keep no secret and leave nothing."""
+
+import base64
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from lastgood.node import etcd, serverlog
+from lastgood.node.address import Address
+from lastgood.node.checks import Reason, Survey, harm, survey, undiscovered
+from lastgood.node.client import unready
+from lastgood.node.https import Connection
+from lastgood.node.kit import Credential, Kit, Who
+from lastgood.node.redact import redact
+from tests.faults import Configuration
+from tests.faults.rig import AGENT, HOST, NODE, Rig, Trial, address, read
+from tests.support.cluster import NAMESPACE
+from tests.support.process import free_port
+from tests.support.waiting import eventually
+
+CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+
+
+def only(kit, *clients):
+    return kit.model_copy(update={"credentials": {who: kit.credentials[who] for who in clients}})
+
+
+def crd(plural, kind, served=True):
+    version = {
+        "name": "v1",
+        "served": served,
+        "storage": True,
+        "schema": {"openAPIV3Schema": {"type": "object"}},
+    }
+    names = {"plural": plural, "kind": kind}
+    spec = {"group": "example.com", "scope": "Cluster", "names": names, "versions": [version]}
+    return {"metadata": {"name": f"{plural}.example.com"}, "spec": spec}
+
+
+def assert_all_is_well(found):
+    """A question that a healthy server fails could never show harm."""
+    for question, answer in found.answers.items():
+        if answer.reason == Reason.OPENED:
+            assert answer.status in (401, 403), question
+        elif answer.reason != Reason.KUBELET:  # there is none
+            assert answer.ok, f"{question} {answer.said}"
+    assert all(any(who in question for question in found.answers) for who in set(Who) - {Who.SUPER_ADMIN})
+    assert {"secrets", "deployments.apps"} <= set(found.populated)
+    assert "jobs.batch" in set(found.served) - set(found.populated)
+
+
+def test_a_healthy_server_gives_every_client_what_it_needs_and_nothing_more(shared):
+    assert_all_is_well(shared.before)
+
+
+@pytest.mark.slow
+def test_so_does_the_oldest_supported_version(tmp_path):
+    with Rig(tmp_path) as rig:
+        trial = Trial(rig, version="1.30")
+        assert_all_is_well(trial.before)
+        assert undiscovered(trial.address, trial.kit) == []
+
+
+def test_a_survey_leaves_nothing_in_the_cluster(shared):
+    def stored():
+        paths = ("pods", "nodes", "secrets", "serviceaccounts", "events")
+        return [shared.running.api.get(f"/api/v1/{path}")["items"] for path in paths]
+
+    before = stored()
+    assert harm(shared.before, survey(shared.address, shared.kit)) is None
+    assert stored() == before
+
+
+def test_a_survey_holds_no_credential_and_a_kit_prints_none(shared):
+    for text in (shared.before.model_dump_json(), repr(shared.kit)):
+        assert not any(secret in text for secret in ("PRIVATE KEY", "eyJ", "0123456789abcdef"))
+    assert Kit.model_validate_json(shared.kit.model_dump_json()) == shared.kit
+    assert Survey.model_validate_json(shared.before.model_dump_json()) == shared.before
+
+
+@pytest.mark.parametrize("junk", [None, b"", b"[", b"contexts: 3", b"\xff"])
+def test_missing_credentials_only_drop_their_checks(shared, junk):
+    kit = Kit.gather(NODE, NAMESPACE, shared.rig.describe({}), lambda _: junk, "/etc/kubernetes", "", AGENT)
+    found = survey(shared.address, kit)
+    assert kit.credentials == {}
+    assert all(answer.ok for answer in found.answers.values() if answer.reason == Reason.PROBES)
+    assert harm(found, survey(Address(HOST, free_port()), kit)).reason is Reason.PROBES
+    assert undiscovered(shared.address, kit) == []
+
+
+def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(shared):
+    config = json.loads(read(f"{shared.rig.folder}/kubelet.conf"))
+    user = config["users"][0]["user"]
+    user["client-key-data"] = base64.b64encode(read(user.pop("client-key"))).decode()
+    files = {"/k/kubelet.conf": None, "/k/pki/node.crt": read(user["client-certificate"])}
+    user["client-certificate"] = "pki/node.crt"
+    config["clusters"][0]["cluster"]["server"] = "https://balancer.example.com:6443"
+    files["/k/kubelet.conf"] = json.dumps(config).encode()
+    kit = Kit.gather(NODE, NAMESPACE, shared.rig.describe({}), files.get, "/k", "", AGENT)
+    assert kit.credentials == only(shared.kit, Who.NODE).credentials
+    assert kit.balanced
+    assert not shared.kit.balanced
+
+
+def test_a_token_that_has_expired_meanwhile_blames_nobody(shared):
+    claims = base64.urlsafe_b64encode(b'{"exp": 1700000000}').decode().rstrip("=")
+    expired = shared.kit.credentials | {Who.OLD_TOKEN: Credential(token=f"e30.{claims}.e30")}
+    after = survey(shared.address, shared.kit.model_copy(update={"credentials": expired}))
+    assert harm(shared.before, after) is None
+
+
+def test_a_token_is_not_sent_to_a_server_that_the_ca_does_not_vouch_for(shared):
+    token = shared.kit.credentials[Who.OLD_TOKEN]
+    for authority, said in (("", "no CA"), (shared.kit.etcd.authority, "x509")):
+        with Connection(shared.address, token, authority) as connection:
+            reply = connection.request("/api", 5)
+        assert reply.status == 0
+        assert said in reply.text
+
+
+def test_a_closed_port_is_not_ready():
+    assert "Connection refused" in unready(Address(HOST, free_port()))
+
+
+@pytest.mark.slow
+def test_readiness_is_told_by_whichever_credential_still_works(shared):
+    broken = {"anonymous-auth": "false", "client-ca-file": f"{shared.rig.pki}/front-proxy-ca.crt"}
+    server = shared.rig.launch(broken | {"requestheader-client-ca-file": None})
+    server.wait_until(lambda: unready(address(server), shared.kit) is None, "it is ready")
+    assert "401 Unauthorized" in unready(address(server))
+    assert "401 Unauthorized" in unready(address(server), only(shared.kit, Who.NODE, Who.SUPER_ADMIN))
+
+
+def test_only_an_established_and_served_crd_belongs_in_discovery(shared):
+    api = shared.running.api
+    for definition in (crd("hats", "Hat"), crd("caps", "Hat"), crd("socks", "Sock", served=False)):
+        api.create(CRDS, definition)
+    eventually(lambda: api.find("/apis/example.com/v1"), "a hat is served")
+    eventually(lambda: undiscovered(shared.address, shared.kit) == [], "none is missing")
+
+
+def test_a_crd_that_discovery_lacks_is_named(shared):
+    """A group that is handed to another server keeps its CRDs established, but out of discovery."""
+    api, service = shared.running.api, "/apis/apiregistration.k8s.io/v1/apiservices/v1.away.example.com"
+    spec = {"group": "away.example.com", "version": "v1", "groupPriorityMinimum": 9, "versionPriority": 9}
+    spec["service"] = {"namespace": "default", "name": "absent"}
+    api.apply(service, {"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "spec": spec})
+    definition = crd("boots", "Boot")
+    definition["metadata"]["name"], definition["spec"]["group"] = "boots.away.example.com", "away.example.com"
+    api.create(CRDS, definition)
+    try:
+        eventually(
+            lambda: undiscovered(shared.address, shared.kit) == ["boots.away.example.com"], "it is named"
+        )
+        assert undiscovered(shared.address, only(shared.kit, Who.ADMIN)) == ["boots.away.example.com"]
+        asked = survey(shared.address, shared.kit).answers.values()
+        assert [answer.status for answer in asked if answer.reason == Reason.AGGREGATION] == [503]
+    finally:
+        api.delete(service)
+
+
+def test_etcd_is_reachable_only_while_it_answers(tmp_path):
+    with Rig(tmp_path) as rig:
+        members = {"etcd-servers": f"https://127.0.0.1:{free_port()},{rig.etcd.url}"}
+        kit = Kit.gather(NODE, NAMESPACE, rig.describe(members), read, str(tmp_path), "", AGENT)
+        eventually(lambda: etcd.reachable(kit), "etcd answers")
+        os.kill(rig.etcd.pid, signal.SIGSTOP)
+        assert not etcd.reachable(kit)
+        rig.etcd.kill()
+        assert not etcd.reachable(kit)
+
+
+def test_an_etcd_without_a_quorum_is_not_reachable(tmp_path):
+    rig, peer = Rig(tmp_path), f"http://127.0.0.1:{free_port()}"
+    members = f"default={peer},absent=http://127.0.0.1:{free_port()}"
+    rig.etcd.command += [f"--initial-advertise-peer-urls={peer}", f"--initial-cluster={members}"]
+    with rig:
+        rig.etcd.wait_until(Address("127.0.0.1", rig.etcd.port).is_open, "it listens")
+        assert not etcd.reachable(
+            Kit.gather(NODE, NAMESPACE, rig.describe({}), read, str(tmp_path), "", AGENT)
+        )
+
+
+MARKER = "zebra7Quartz4Marker"
+AUTHN = "apiVersion: apiserver.config.k8s.io/v1\nkind: AuthenticationConfiguration\n"
+
+
+@pytest.mark.parametrize(
+    ("flag", "content", "kept"),
+    [
+        ("encryption-provider-config", f"resources: [{MARKER}]", "error while parsing file"),
+        ("authentication-config", f"{AUTHN}{MARKER}: true", "unknown field"),
+        pytest.param(
+            "authentication-config", f"{AUTHN}jwt: *{MARKER}", "unknown anchor", marks=pytest.mark.slow
+        ),
+        pytest.param("authorization-config", f"kind: {MARKER}", "is missing", marks=pytest.mark.slow),
+    ],
+)
+def test_what_the_server_quotes_from_a_secret_file_is_removed(tmp_path, flag, content, kept):
+    args = {flag: "/etc/lastgood/file", "authorization-mode": None}
+    with Rig(tmp_path) as rig:
+        server = rig.preflight(rig.stage(Configuration(args=args, files={"file": content})))
+        eventually(lambda: not server.running, "the server exits", 60)
+    error = serverlog.last_error(server.log().splitlines())
+    assert MARKER in error
+    left = redact(error, [content.encode()])
+    assert "zebra" not in left
+    assert kept in left
+
+
+def test_what_the_monitor_needs_imports_no_cryptography():
+    modules = ", ".join(
+        f"lastgood.node.{name}" for name in ("checks", "client", "etcd", "redact", "serverlog")
+    )
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {modules}; assert 'cryptography' not in sys.modules"], check=True
+    )

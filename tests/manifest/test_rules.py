@@ -1,0 +1,133 @@
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lastgood.api.args import flags
+from lastgood.manifest.rules import refusals
+from lastgood.manifest.server import Server
+from tests.support.pki import Authority
+
+KUBEADM = {
+    "advertise-address": "10.0.0.1",
+    "authorization-mode": "Node,RBAC",
+    "client-ca-file": "ca.crt",
+    "etcd-servers": "https://a:2379,https://b:2379",
+    "requestheader-allowed-names": "front-proxy-client",
+    "requestheader-client-ca-file": "proxy.crt",
+    "secure-port": "6443",
+    "service-cluster-ip-range": "10.96.0.0/16",
+}
+RELOAD = "encryption-provider-config-automatic-reload"
+
+RISKY = [
+    ({"etcd-prefix": "/other"}, "etcd-prefix"),
+    ({"etcd-servers": "https://a:2379"}, "etcd-servers"),
+    ({"etcd-servers-overrides": "/events#https://c:2379"}, "etcd-servers-overrides"),
+    ({"storage-media-type": "application/yaml"}, "storage-media-type"),
+    ({"secure-port": 8443}, "secure-port"),
+    ({"advertise-address": "10.0.0.2"}, "advertise-address"),
+    ({"bind-address": "10.0.0.2"}, "bind-address"),
+    ({"endpoint-reconciler-type": "none"}, "endpoint-reconciler-type"),
+    ({"service-cluster-ip-range": "10.96.0.0/12"}, "service-cluster-ip-range"),
+    ({"service-cluster-ip-range": None}, "service-cluster-ip-range"),
+    ({"emulated-version": "1.33"}, "emulated-version"),
+    ({"client-ca-file": "other.crt"}, "client-ca"),
+    ({"requestheader-client-ca-file": "other.crt"}, "front-proxy-ca"),
+    ({"client-ca-file": "ca+proxy.crt", "requestheader-allowed-names": None}, "open-front-proxy"),
+    ({"authorization-mode": None}, "always-allow"),
+    ({"authorization-mode": ["Node", "AlwaysAllow"]}, "always-allow"),
+    ({"authorization-mode": None, "authorization-config": "open.yaml"}, "always-allow"),
+    ({"disable-admission-plugins": "DefaultStorageClass,ValidatingAdmissionPolicy"}, "admission-off"),
+    ({"audit-webhook-config-file": "hook.conf"}, "audit-without-policy"),
+    ({"audit-policy-file": "policy.yaml"}, "audit-without-backend"),
+    ({"encryption-provider-config": "/etc/lastgood/../kubernetes/e.yaml", RELOAD: True}, "encryption-reload"),
+]
+
+
+def renewed(authority):
+    old = x509.load_pem_x509_certificate(authority.cert.read_bytes())
+    key = serialization.load_pem_private_key(authority.key.read_bytes(), None)
+    dates = old.not_valid_before_utc, old.not_valid_after_utc.replace(day=1, year=2099)
+    builder = x509.CertificateBuilder(old.subject, old.subject, key.public_key(), 2, *dates)
+    return builder.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pki")
+    issuers = {name: Authority(folder, name) for name in ("ca", "proxy", "other")}
+    files = {f"{name}.crt": issuer.cert.read_bytes() for name, issuer in issuers.items()}
+    files |= {
+        "ca+proxy.crt": files["ca.crt"] + files["proxy.crt"],
+        "other+ca.crt": files["other.crt"] + files["ca.crt"],
+        "renewed.crt": renewed(issuers["ca"]),
+        "open.yaml": b"authorizers: [{type: Node}, {type: AlwaysAllow}]",
+        "policy.yaml": b"rules: []",
+    }
+    return lambda args: Server(flags({k: v for k, v in (KUBEADM | args).items() if v is not None}), files)
+
+
+@pytest.mark.parametrize(("args", "rule"), RISKY)
+def test_a_risky_change_is_refused_with_the_entry_that_overrules_it(server, args, rule):
+    (refusal,) = refusals(server({}), server(args), {}, "5e1f")
+    assert refusal.entry == f"{rule}:5e1f"
+    assert f'add "{rule}:5e1f" to spec.acceptRisks' in refusal.message
+
+
+@pytest.mark.parametrize(("args", "rule"), RISKY)
+def test_what_already_runs_is_not_refused_again(server, args, rule):
+    assert refusals(server(args), server(args | {"v": 2}), {}, "x") == []
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {"etcd-prefix": "registry/"},
+        {"etcd-servers": ["https://b:2379/", "https://a:2379"]},
+        {"secure-port": None},
+        {"service-cluster-ip-range": "10.96.0.1/16"},
+        {"bind-address": "::"},
+        {"bind-address": "10.0.0.1"},
+        {"endpoint-reconciler-type": "lease"},
+        {"storage-media-type": "application/json"},
+        {"client-ca-file": "other+ca.crt"},
+        {"client-ca-file": "renewed.crt"},
+        {"disable-admission-plugins": "DefaultStorageClass"},
+        {"audit-policy-file": "policy.yaml", "audit-log-path": "-"},
+        {"encryption-provider-config": "/etc/lastgood/e.yaml", RELOAD: True},
+    ],
+)
+def test_another_spelling_or_a_safe_change_passes(server, args):
+    assert refusals(server({}), server(args), {}, "x") == []
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {"secure-port": "https"},
+        {"secure-port": 70000},
+        {"advertise-address": "cp1"},
+        {"service-cluster-ip-range": "10.96.0.0/33"},
+        {"client-ca-file": "absent.crt"},
+        {"client-ca-file": "policy.yaml"},
+        {"authorization-mode": None, "authorization-config": "ca.crt"},
+    ],
+)
+def test_a_value_that_the_server_rejects_is_left_for_preflight(server, args):
+    assert refusals(server({}), server(args), {}, "x") == []
+
+
+NAMES = sorted({name for args, _ in RISKY for name in args} | {"service-account-key-file"})
+any_server = st.builds(
+    Server,
+    st.dictionaries(st.sampled_from(NAMES), st.lists(st.just("file") | st.text(max_size=8), max_size=2)),
+    st.fixed_dictionaries({"file": st.binary(max_size=40) | st.text("[]{}:-&*!a \n").map(str.encode)}),
+)
+
+
+@given(any_server, any_server)
+def test_any_flags_and_files_get_a_verdict_and_no_change_gets_no_refusal(running, candidate):
+    assert all(refusal.entry in refusal.message for refusal in refusals(running, candidate, {}, "x"))
+    assert refusals(running, running, {}, "x") == []
