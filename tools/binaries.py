@@ -9,12 +9,11 @@ folder, or plain `<program>` where any version will do.
 """
 
 import argparse
-import asyncio
 import fcntl
 import os
 import shutil
+import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,29 +75,20 @@ def _installed(package: Package) -> Path:
         if not complete.exists():
             print(f"fetching {package.name} {package.version} from conda-forge", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted run left
-            # The caller may be inside an event loop already.
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _install(package, prefix)).result()
+            _fetch(package, prefix)
             complete.touch()
     return prefix
 
 
-async def _install(package: Package, prefix: Path) -> None:
-    import rattler  # only a download needs it
-
-    try:
-        records = await rattler.solve(
-            ["conda-forge"],
-            [f"{package.name}={package.version}"],
-            gateway=rattler.Gateway(cache_dir=cache() / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, prefix, cache_dir=cache() / "packages", show_progress=False)
-    except Exception as error:  # rattler's errors share no base class
+def _fetch(package: Package, prefix: Path) -> None:
+    script = Path(__file__).with_name("fetch.py")
+    command = [sys.executable, str(script), f"{package.name}={package.version}", str(prefix), str(cache())]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
         raise Unavailable(
-            f"could not fetch {package.name} {package.version} from conda-forge: {error}\n"
+            f"could not fetch {package.name} {package.version} from conda-forge: {done.stderr.strip()}\n"
             f"To use programs of your own, name their folder in {OWN_FOLDER}."
-        ) from error
+        )
 
 
 def main() -> None:
