@@ -58,6 +58,7 @@ class ApiServer(Process):
     def __init__(self, cluster: "Cluster", name: str, host: str, port: int) -> None:
         super().__init__([], cluster.folder / f"{name}.log")
         self.name, self.host, self.port, self.address = name, host, port, f"{host}:{port}"
+        self.launcher: list[str] = []
         self._cluster = cluster
         self.api = Api(self.address, cluster.ca.cert, cluster.admin)
         self.kubeconfig = cluster.kubeconfig(self, cluster.admin)
@@ -66,7 +67,7 @@ class ApiServer(Process):
         """Start with these flags laid over kubeadm's. Earlier flags and versions are not remembered."""
         own = {"bind-address": self.host, "advertise-address": self.host, "secure-port": str(self.port)}
         merged = {**self._cluster.default_flags(), **own, **(flags or {})}
-        self.command = [str(binaries.path("kube-apiserver", version)), *arguments(merged)]
+        self.command = [*self.launcher, str(binaries.path("kube-apiserver", version)), *arguments(merged)]
         self.spawn()
         if wait:
             self.wait_ready()
@@ -174,10 +175,14 @@ class Cluster:
         wait: bool = True,
         host: str = "127.0.0.1",
         port: int | None = None,
+        own_hostname: bool = False,
     ) -> ApiServer:
-        """Start another API server. They are named cp1, cp2 and so on."""
+        """Start a server, named cp1, cp2 and so on. A host name of its own needs user namespaces."""
         server = self.adopt(ApiServer(self, f"cp{len(self.servers) + 1}", host, port or free_port()))
         self.servers.append(server)
+        if own_hostname:
+            rename = ["sh", "-c", 'hostname "$0" && exec "$@"', server.name]
+            server.launcher = ["unshare", "--map-root-user", "--uts", *rename]
         server.start(flags, version=version, wait=wait)
         return server
 

@@ -1,1 +1,1 @@
-"""The `lastgood` command."""
+"""The `lastgood` command, which is also the kubectl plugin."""

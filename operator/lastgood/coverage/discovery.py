@@ -25,6 +25,7 @@ class Type(NamedTuple):
     kind: str
     namespaced: bool
     verbs: tuple[str, ...]
+    short_names: tuple[str, ...] = ()
 
     @property
     def key(self) -> Key:
@@ -82,7 +83,7 @@ def from_aggregated(document: Document) -> Served:
                 stale.add(name)
                 continue
             types += [
-                Type(name, entry["resource"], kind, entry.get("scope") == "Namespaced", _verbs(entry))
+                Type(name, entry["resource"], kind, entry.get("scope") == "Namespaced", *_words(entry))
                 for entry in version.get("resources") or []
                 # An entry without a kind only carries subresources.
                 if (kind := (entry.get("responseKind") or {}).get("kind"))
@@ -93,12 +94,12 @@ def from_aggregated(document: Document) -> Served:
 def from_resource_list(group_version: str, document: Document) -> Served:
     """The APIResourceList of one group/version."""
     types = [
-        Type(group_version, entry["name"], entry["kind"], entry["namespaced"], _verbs(entry))
+        Type(group_version, entry["name"], entry["kind"], entry["namespaced"], *_words(entry))
         for entry in document.get("resources") or []
         if "/" not in entry["name"]
     ]
     return Served({each.key: each for each in types})
 
 
-def _verbs(entry: Document) -> tuple[str, ...]:
-    return tuple(sorted(entry.get("verbs") or ()))
+def _words(entry: Document) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    return tuple(sorted(entry.get("verbs") or ())), tuple(entry.get("shortNames") or ())

@@ -11,7 +11,7 @@ from http import HTTPStatus
 
 from lastgood.coverage.discovery import Served, from_aggregated, from_resource_list, united
 from lastgood.coverage.roster import Reading
-from lastgood.kube.client import ApiError, Client, Response, Unreachable
+from lastgood.kube.client import ApiError, Client, Response
 
 _AGGREGATED = "application/json;g=apidiscovery.k8s.io;v={};as=APIGroupDiscoveryList"
 # Without `nopeer`, a server with the peer proxy would list its peers' types as its own.
@@ -28,7 +28,7 @@ _STALE_RETRY_SECONDS = 30.0
 
 
 class NotReady(ApiError):
-    """The server answers, but is starting or stopping, or cannot reach etcd."""
+    """The server answers, but is starting or stopping, or cannot reach etcd. A starting one may say 403."""
 
 
 class Reader:
@@ -144,7 +144,7 @@ async def require_ready(server: Client) -> None:
     if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         raise NotReady("it is not ready")
     if response.status != HTTPStatus.OK:
-        raise Unreachable(f"GET /readyz: {response.status}")
+        raise NotReady(f"GET /readyz: {response.status}")
 
 
 async def _get(server: Client, path: str, headers: dict[str, str] | None = None) -> Response:

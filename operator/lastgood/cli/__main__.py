@@ -1,0 +1,3 @@
+from lastgood.cli.main import app
+
+app(prog_name="lastgood")

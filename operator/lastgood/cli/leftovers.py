@@ -1,0 +1,41 @@
+"""`lastgood coverage --leftovers`: objects that outlived their namespace."""
+
+import sys
+from collections.abc import Sequence
+
+from lastgood.cli.session import Failure, Format, Session, say, say_json, say_table
+from lastgood.kube import direct
+from lastgood.kube.client import Client
+
+
+async def show_leftovers(session: Session, client: Client, addresses: Sequence[str]) -> None:
+    async with direct.each_server(client, addresses) as servers:
+        if all(server.problem for server in servers):
+            first = servers[0]
+            raise Failure(
+                f"cannot read any server directly ({first.member.address}: {first.problem}). "
+                "Name addresses that this machine can reach with --server."
+            )
+        objects, unchecked = await direct.leftovers(client, servers)
+    entries = [
+        {
+            "namespace": metadata["namespace"],
+            "groupVersion": each.group_version,
+            "resource": each.resource,
+            "name": metadata["name"],
+            "servedAt": server.member.address,
+        }
+        for each, server, metadata in objects
+    ]
+    if session.output is Format.JSON:
+        say_json({"leftovers": entries, "unchecked": unchecked})
+        return
+    for what, cause in sorted(unchecked.items()):
+        print(f"warning: could not check {what}: {cause}", file=sys.stderr)
+    if entries:
+        titles = ["NAMESPACE", "GROUP/VERSION", "RESOURCE", "NAME", "SERVED AT"]
+        say_table(titles, (list(entry.values()) for entry in entries))
+        say()
+        say("These namespaces are gone. Their objects would reappear in new ones of the same names.")
+    else:
+        say("No leftovers among what could be checked." if unchecked else "No leftovers.")
