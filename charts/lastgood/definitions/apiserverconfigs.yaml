@@ -306,6 +306,9 @@ spec:
                       default: 0
                       description: The revision that it is installing; 0 if none.
                       type: integer
+                    standIn:
+                      type: string
+                      description: Whether a stand-in answered during its latest trial, and why not if none did.
                     lastFailedRevision:
                       type: integer
                       description: The last revision that failed here.

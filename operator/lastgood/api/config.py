@@ -103,6 +103,8 @@ class NodeProgress(Model):
     """The revision that it runs."""
     target_revision: int = 0
     """The revision that it is installing; 0 if none."""
+    stand_in: str | None = None
+    """Whether a stand-in answered during its latest trial, and why not if none did."""
     last_failed_revision: int | None = None
     """The last revision that failed here."""
     last_failed_reason: FailureReason | None = None

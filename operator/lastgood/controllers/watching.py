@@ -6,9 +6,9 @@ an annotation that holds a Secret's whole data. kopf runs in a thread of its own
 """
 
 import asyncio
-import concurrent.futures
 import itertools
 import logging
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
@@ -30,25 +30,36 @@ async def watch(client: Client, namespace: str, loops: Sequence[Loop]) -> None:
     """Wake each loop when something that it watches changes, until cancelled."""
     watches = {watch for loop in loops for watch in loop.watches}
     while watches:
-        stop: concurrent.futures.Future[None] = concurrent.futures.Future()
+        stop = threading.Event()
         try:
             await _require_served(client, {watch.resource for watch in watches})
-            operator = kopf.operator(
-                registry=_registry(client, loops),
-                settings=_settings(watches),
-                namespaces=[namespace],
-                standalone=True,
-                stop_flag=stop,
-            )
-            await asyncio.to_thread(asyncio.run, operator)
+            await asyncio.to_thread(_run_kopf, _registry(client, loops), _settings(watches), namespace, stop)
         except ApiError as error:
             log.warning("cannot watch yet: %s", error)
         except Exception as error:
             log.warning("the watches ended, and start anew: %r", error)
         finally:
-            if not stop.done():
-                stop.set_result(None)
+            stop.set()
         await asyncio.sleep(RETRY_SECONDS)
+
+
+def _run_kopf(
+    registry: kopf.OperatorRegistry, settings: kopf.OperatorSettings, namespace: str, stop: threading.Event
+) -> None:
+    with asyncio.Runner() as runner:
+        try:
+            runner.run(
+                kopf.operator(
+                    registry=registry,
+                    settings=settings,
+                    namespaces=[namespace],
+                    standalone=True,
+                    stop_flag=stop,
+                )
+            )
+        finally:
+            # kopf leaves a thread waiting for this flag, and the runner would wait for that thread for ever.
+            stop.set()
 
 
 async def _require_served(client: Client, resources: Collection[Resource]) -> None:

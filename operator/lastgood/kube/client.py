@@ -55,6 +55,9 @@ class NoCredentials(Exception):
     """Neither a kubeconfig nor a service account says how to reach a cluster."""
 
 
+_ERRORS = {401: Denied, 403: Denied, 404: NotFound, 409: Conflict, 429: Unreachable}
+
+
 @dataclass(frozen=True)
 class Response:
     request: str
@@ -64,20 +67,21 @@ class Response:
 
     def json(self) -> Json:
         """The body of a success. Anything else is raised as the matching ApiError."""
+        document = self.document()
+        if self.status >= HTTPStatus.MULTIPLE_CHOICES:
+            error = _ERRORS.get(self.status, Unreachable if self.status >= 500 else ApiError)
+            raise error(f"{self.request}: {self.status} {document.get('message', '')}".rstrip())
+        if not document:
+            raise Unreachable(f"{self.request}: the answer is not from a Kubernetes API")
+        return document
+
+    def document(self) -> Json:
+        """The body, whatever the status. Empty if it is not JSON, as a load balancer's error page is not."""
         try:
-            document: Json = json.loads(self.body)
+            document = json.loads(self.body)
         except ValueError:
-            # A load balancer's error page, say.
-            raise Unreachable(f"{self.request}: {self.status}, and the answer is not JSON") from None
-        if self.status < HTTPStatus.MULTIPLE_CHOICES:
-            return document
-        known = {401: Denied, 403: Denied, 404: NotFound, 409: Conflict, 429: Unreachable}
-        error = (
-            Unreachable
-            if self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
-            else known.get(self.status, ApiError)
-        )
-        raise error(f"{self.request}: {self.status} {document.get('message', '')}")
+            return {}
+        return document if isinstance(document, dict) else {}
 
 
 class Client:
@@ -139,7 +143,7 @@ class Client:
             return response.json()
         except NotFound:
             # A server that does not serve the type says 404 too, but cannot name the object.
-            if (json.loads(response.body).get("details") or {}).get("name"):
+            if (response.document().get("details") or {}).get("name"):
                 return None
             raise
 
@@ -213,9 +217,9 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
                 kubeconfig or "~/.kube/config", context, configuration, persist_config=False
             )
         client = Client(configuration)
-    except (ConfigException, OSError, yaml.YAMLError) as error:
-        # YAML's message would quote the file, which holds keys.
-        cause = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else error
+    except (ConfigException, OSError, yaml.YAMLError, TypeError, AttributeError) as error:
+        # The loader trips over YAML of another shape, and YAML's own message would quote keys from the file.
+        cause = error if isinstance(error, ConfigException | OSError) else "it is not a kubeconfig"
         raise NoCredentials(f"cannot load {kubeconfig or 'the default credentials'}: {cause}") from None
     try:
         yield client

@@ -28,6 +28,8 @@ def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
     name = new.node_name
     if new.target_revision not in (0, old.target_revision):
         yield Event(Reason.TRIAL_REQUESTED, f"{name} tries revision {new.target_revision}")
+    if new.stand_in not in (None, old.stand_in):
+        yield Event(Reason.STAND_IN, f"stand-in on {name}: {new.stand_in}")
     failed = (new.last_failed_revision, new.last_failed_time) != (
         old.last_failed_revision,
         old.last_failed_time,

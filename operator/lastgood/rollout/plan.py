@@ -8,7 +8,7 @@ would be written, so that a pause or a newer revision stops it.
 from dataclasses import replace
 
 from lastgood.api.config import FailureReason
-from lastgood.api.node import Target, TrialReport
+from lastgood.api.node import Outcome, Target, TrialReport
 from lastgood.api.revision import APIServerRevision, Verdict
 from lastgood.rollout import explain, verdicts
 from lastgood.rollout.advance import advance
@@ -85,8 +85,15 @@ def _cut(rollout: Rollout, wanted: Input) -> Decision:
 
 
 def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
+    failure = node.status.last_failure
+    stuck = failure is not None and failure.reason is FailureReason.FALLBACK_FAILED
+    # Such a trial does not end until someone mends the node: it keeps its stand-in up meanwhile.
+    if trial.outcome is Outcome.FAILED and failure and failure.revision == trial.revision and stuck:
+        return stall(failure.reason, sentences(verdicts.failure_message(node.name, failure)))
     reason = Reason.TAKING_BACK if trial.revision.number < node.current_number else Reason.ROLLING_OUT
     message = f"{node.name} is trying revision {trial.revision.number}, at step {trial.step}"
+    if trial.outcome in (Outcome.SUPERSEDED, Outcome.INCONCLUSIVE):
+        message += f" ({trial.message})"
     if silence := explain.silence(rollout, node):
         return progress(reason, f"{message}, but {silence}")
     # The longest step waits for the old server to end, and for the new one to start, get ready and soak.

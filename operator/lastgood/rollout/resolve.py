@@ -65,7 +65,7 @@ def resolve(spec: ConfigSpec, found: Mapping[Source, Mapping[str, bytes]], names
         largest = max(contents, key=lambda name: len(contents[name]))
         problems.append(
             f"spec.files come to {size} bytes, and the limit is 1 MiB ({MAX_FILES_BYTES}) in all; "
-            f'shorten the largest, "{largest}", or put it on the nodes and give its hostPath'
+            f'shorten the largest, "{largest}", or put it on the nodes and use spec.hostMounts'
         )
     return Invalid(some(problems, ". ")) if problems else Input(_snapshot(spec), contents)
 

@@ -91,11 +91,12 @@ def _condition(rollout: Rollout, name: str, aspect: _Aspect) -> Condition:
 
 
 def _progress(node: Node) -> NodeProgress:
-    installing, failure = node.running or node.pending, node.status.last_failure
+    installing, trial, failure = node.running or node.pending, node.status.trial, node.status.last_failure
     progress = NodeProgress(
         node_name=node.name,
         current_revision=node.current_number,
         target_revision=installing.revision.number if installing else 0,
+        stand_in=(trial.stand_in or None) if trial and not node.pending else None,
     )
     if failure is None:
         return progress

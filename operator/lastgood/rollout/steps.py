@@ -35,6 +35,7 @@ class Reason(StrEnum):
 
     REVISION_CUT = "RevisionCut"
     TRIAL_REQUESTED = "TrialRequested"
+    STAND_IN = "StandIn"
     NODE_UPDATED = "NodeUpdated"
 
 

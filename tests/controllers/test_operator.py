@@ -1,0 +1,290 @@
+"""The operator's process against a real API server. The tests play the agents."""
+
+import base64
+import signal
+import urllib.request
+
+import pytest
+
+from lastgood.api.base import now
+from lastgood.api.config import APIServerConfig
+from lastgood.api.node import APIServerNode, Outcome
+from tests.rollout import agent
+from tests.support.cluster import NAMESPACE
+from tests.support.waiting import eventually, throughout
+
+API = "/apis/lastgood.dev/v1alpha1"
+CONFIG = f"{API}/apiserverconfigs/cluster"
+REVISIONS = f"{API}/apiserverrevisions"
+MEMBERS = f"{API}/apiservernodes"
+SECRETS = f"/api/v1/namespaces/{NAMESPACE}/secrets"
+CONFIG_MAPS = f"/api/v1/namespaces/{NAMESPACE}/configmaps"
+EVENTS = "/api/v1/namespaces/default/events"
+NAMES = ("cp1", "cp2", "cp3")
+CONTROL_PLANE = {"node-role.kubernetes.io/control-plane": ""}
+# Under the loop's resync, so that a lost watch fails a test.
+PROMPTLY = 25
+
+
+class Stage:
+    def __init__(self, cluster):
+        self.server = cluster.server()
+        self.server.install_crds()
+        self.api = self.server.api
+        self.operator = cluster.operator(self.server.kubeconfig, LASTGOOD_GUARDS="false")
+
+    def until(self, probe):
+        return eventually(probe, f"{probe} (see {self.operator.log_path})", PROMPTLY)
+
+    def names(self, path):
+        return [item["metadata"]["name"] for item in self.api.get(path)["items"]]
+
+    def reset(self):
+        self.api.delete(f"{API}/apiserverconfigs")
+        self.api.delete("/api/v1/nodes")
+        self.until(lambda: not self.names(MEMBERS))
+        self.api.delete(REVISIONS)
+        for name in NAMES:
+            self.join(name)
+        self.until(lambda: self.verdict(1) == "Complete")
+        # Until now, a step that had read the old config could have put its Secret back.
+        self.api.delete(SECRETS)
+        self.api.delete(CONFIG_MAPS)
+
+    def join(self, name):
+        machine = self.api.create("/api/v1/nodes", {"metadata": {"name": name, "labels": CONTROL_PLANE}})
+        owner = machine["metadata"]["uid"].encode()
+        self.until(lambda: owner in self.api.request("GET", f"{MEMBERS}/{name}").body)
+        self.report(name, agent.adopt(now()))
+
+    def report(self, name, status):
+        patch = [{"op": "add", "path": "/status", "value": status.wire()}]
+        headers = {"Content-Type": "application/json-patch+json"}
+        self.api.request("PATCH", f"{MEMBERS}/{name}/status", patch, headers).json()
+
+    def heartbeat(self):
+        for name in NAMES:
+            self.api.patch(f"{MEMBERS}/{name}/status", {"status": {"lastHeartbeatTime": now().isoformat()}})
+
+    def busy(self):
+        nodes = [
+            node for node in map(APIServerNode.model_validate, self.api.get(MEMBERS)["items"]) if node.busy
+        ]
+        assert len(nodes) <= 1
+        return nodes
+
+    def apply(self, **spec):
+        head = {"apiVersion": "lastgood.dev/v1alpha1", "kind": "APIServerConfig"}
+        self.api.apply(CONFIG, head | {"metadata": {"name": "cluster"}, "spec": spec})
+
+    def claim(self):
+        (node,) = self.until(self.busy)
+        status = agent.claim(node.status, node.pending, now()) if node.pending else node.status
+        self.report(node.metadata.name, status)
+        return node.metadata.name, status
+
+    def finish(self, outcome=Outcome.PROMOTED, *details):
+        name, status = self.claim()
+        self.report(name, agent.finish(status, now(), outcome, *details))
+        return name, status.trial.revision.number
+
+    def roll_out(self):
+        trials = [self.finish() for _ in NAMES]
+        self.wait("Ready")
+        return trials
+
+    def config(self):
+        return APIServerConfig.model_validate(self.api.get(CONFIG))
+
+    def condition(self, name):
+        config = self.config()
+        wanted = (name, "True", config.metadata.generation)
+        found = (c for c in config.status.conditions if (c.type, c.status, c.observed_generation) == wanted)
+        return next(found, None)
+
+    def wait(self, name):
+        return self.until(lambda: self.condition(name))
+
+    def verdict(self, number):
+        return (self.api.find(f"{REVISIONS}/rev-{number}") or {}).get("status", {}).get("verdict")
+
+    def files(self, number):
+        return {k: base64.b64decode(v) for k, v in self.api.get(f"{SECRETS}/rev-{number}")["data"].items()}
+
+
+@pytest.fixture(scope="module")
+def running(module_cluster):
+    return Stage(module_cluster)
+
+
+@pytest.fixture
+def stage(running):
+    running.reset()
+    yield running
+    assert "Traceback" not in running.operator.log()
+
+
+def encoded(content):
+    return base64.b64encode(content).decode()
+
+
+def test_an_empty_spec_adopts_and_asks_for_nothing(stage):
+    stage.apply()
+    assert stage.server.kubectl("wait", "--for=condition=Ready", "apiserverconfig/cluster").returncode == 0
+    assert (stage.names(REVISIONS), stage.busy(), stage.config().status.ready_replicas) == (["rev-1"], [], 3)
+
+
+def test_a_revision_reaches_each_node_in_turn_and_then_nothing_is_written(stage):
+    stage.apply(args={"--v": 4}, revisionHistoryLimit=3)
+    assert stage.roll_out() == [("cp1", 2), ("cp2", 2), ("cp3", 2)]
+    assert stage.config().status.latest_available_revision_reason == "added --v"
+    stage.apply(args={"v": "4"}, revisionHistoryLimit=3)
+    stage.wait("Ready")
+    assert stage.names(REVISIONS) == ["rev-1", "rev-2"]
+    assert {member["spec"]["revisionHistoryLimit"] for member in stage.api.get(MEMBERS)["items"]} == {3}
+    before = stage.api.get(CONFIG), stage.api.get(REVISIONS)["items"]
+    stage.heartbeat()
+    throughout(lambda: (stage.api.get(CONFIG), stage.api.get(REVISIONS)["items"]) == before, "at rest", 1)
+
+
+def test_a_failure_on_the_second_node_is_taken_back_and_told(stage):
+    stage.apply(args={"foo": "bar"})
+    assert [stage.finish(), stage.finish(Outcome.FAILED), stage.finish()] == [
+        ("cp1", 2),
+        ("cp2", 2),
+        ("cp1", 1),
+    ]
+    assert 'All 3 nodes still run revision 1. Remove "foo" from spec.args.' in stage.wait("Stalled").message
+    failed = stage.config().status.node_statuses[1]
+    assert (failed.last_failed_revision, failed.last_fallback_count, stage.verdict(2)) == (2, 1, "Failed")
+    assert "OperandFailedFallback" in stage.server.kubectl("get", "lastgood").stdout
+    described = stage.server.kubectl("describe", "apiserverconfig", "cluster").stdout
+    assert "revision 2 on cp2: fell back" in described.partition("Events:")[2]
+
+
+def test_a_refusal_holds_until_the_risk_is_accepted(stage):
+    stage.apply(args={"etcd-prefix": "/x"})
+    stage.finish(Outcome.REFUSED, "too risky")
+    assert stage.wait("Stalled").reason == "Refused"
+    stage.apply(args={"etcd-prefix": "/x"}, acceptRisks=["risk:1"])
+    assert stage.until(stage.busy)[0].pending.accept_risks == ["risk:1"]
+    assert stage.roll_out()[0] == ("cp1", 2)
+
+
+def test_referenced_objects_cut_revisions_and_their_content_stays_in_secrets(stage):
+    marker = b"marker-7f3a9c"
+    files = {
+        "s": {"secretKeyRef": {"name": "mine", "key": "k"}},
+        "c": {"configMapKeyRef": {"name": "mine", "key": "k"}},
+        "h": {"hostPath": "/root/h"},
+    }
+    stage.apply(files=files)
+    assert 'spec.files["s"] refers to Secret "mine"' in stage.wait("Stalled").message
+    assert (stage.names(REVISIONS), stage.busy()) == (["rev-1"], [])
+    stage.api.create(CONFIG_MAPS, {"metadata": {"name": "mine"}, "binaryData": {"k": encoded(b"\xff\0")}})
+    secret = stage.api.create(SECRETS, {"metadata": {"name": "mine"}, "data": {"k": encoded(marker)}})
+    stage.roll_out()
+    assert stage.files(2) == {"s": marker, "c": b"\xff\0"}
+    assert stage.api.get(f"{SECRETS}/rev-2")["immutable"]
+    assert stage.api.get(f"{SECRETS}/mine") == secret
+    for path, number in ((SECRETS, 3), (CONFIG_MAPS, 4)):
+        field = "data" if path == SECRETS else "binaryData"
+        stage.api.patch(f"{path}/mine", {field: {"k": encoded(marker + b"!" if path == SECRETS else b"x")}})
+        stage.until(stage.busy)
+        assert not stage.condition("Ready")
+        assert stage.roll_out()[0] == ("cp1", number)
+    assert stage.config().status.latest_available_revision_reason == "changed file c"
+    public = [stage.api.request("GET", path).body.decode() for path in (CONFIG, REVISIONS, MEMBERS, EVENTS)]
+    for text in (*public, stage.operator.log()):
+        assert marker.decode() not in text
+        assert encoded(marker)[:16] not in text
+
+
+def test_files_of_exactly_the_limit_fit(stage):
+    stage.apply(files={"a": {"content": "x" * 2**20}})
+    stage.until(stage.busy)
+    assert len(stage.files(2)["a"]) == 2**20
+
+
+def test_a_leftover_secret_is_replaced_and_someone_elses_is_spared(stage):
+    theirs = stage.api.create(SECRETS, {"metadata": {"name": "rev-2"}, "data": {"k": encoded(b"theirs")}})
+    leftover = {"name": "rev-3", "labels": {"lastgood.dev/revision-digest": "0123"}}
+    stage.api.create(SECRETS, {"metadata": leftover, "immutable": True, "data": {"a": encoded(b"stale")}})
+    stage.apply(files={"a": {"content": "new"}})
+    assert stage.finish() == ("cp1", 3)
+    assert (stage.files(3), stage.api.get(f"{SECRETS}/rev-2")) == ({"a": b"new"}, theirs)
+
+
+def test_old_revisions_go_with_their_secrets(stage):
+    for content in "abc":
+        stage.apply(files={"f": {"content": content}}, revisionHistoryLimit=1)
+        stage.roll_out()
+    stage.until(lambda: stage.names(SECRETS) == stage.names(REVISIONS) == ["rev-3", "rev-4"])
+
+
+def test_deleting_the_config_withdraws_the_target_and_deletes_nothing(stage):
+    stage.apply(files={"f": {"content": ""}})
+    stage.finish()
+    stage.until(stage.busy)
+    stage.api.delete(CONFIG)
+    stage.until(lambda: not stage.busy())
+    throughout(lambda: not stage.busy(), "frozen", 0.5)
+    assert (stage.names(REVISIONS), stage.names(SECRETS)) == (["rev-1", "rev-2"], ["rev-2"])
+
+
+def test_members_follow_the_control_plane_nodes(stage):
+    stage.api.create("/api/v1/nodes", {"metadata": {"name": "worker"}})
+    stage.operator.kill()
+    stage.api.delete("/api/v1/nodes/cp3")
+    stage.api.delete("/api/v1/nodes/cp2")
+    stage.api.create("/api/v1/nodes", {"metadata": {"name": "cp2", "labels": CONTROL_PLANE}})
+    stage.operator.spawn()
+    stage.until(
+        lambda: stage.names(MEMBERS) == ["cp1", "cp2"] and "status" not in stage.api.get(MEMBERS)["items"][1]
+    )
+
+
+def test_killing_the_operator_changes_no_outcome(stage):
+    stage.apply(args={"foo": "bar"})
+    stage.finish()
+    stage.claim()
+    stage.operator.kill()
+    stage.finish(Outcome.FAILED)
+    stage.operator.spawn()
+    assert stage.finish() == ("cp1", 1)
+    assert stage.wait("Stalled").reason == "OperandFailedFallback"
+    assert stage.names(REVISIONS) == ["rev-1", "rev-2"]
+
+
+def test_the_deadline_runs_from_the_time_in_the_status(stage):
+    stage.apply(args={"v": 2})
+    stage.until(lambda: "to take up" in getattr(stage.condition("Progressing"), "message", ""))
+    stage.api.patch(f"{CONFIG}/status", {"status": {"waiting": {"since": "2020-01-01T00:00:00Z"}}})
+    assert "the agent on cp1" in stage.wait("Stalled").message
+
+
+def test_the_operator_outlasts_an_outage_quietly_and_stops_during_one(stage):
+    stage.apply(args={"v": 2})
+    stage.claim()
+    logged = len(stage.operator.log())
+    health = f"http://127.0.0.1:{stage.operator.env['LASTGOOD_HEALTH_PORT']}/healthz"
+
+    def alive():
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(health) as answer:
+            return answer.status == 200
+
+    stage.server.kill()
+    throughout(alive, "the operator is alive", 3)
+    stage.server.start()
+    stage.heartbeat()
+    assert len(stage.operator.log()[logged:].splitlines()) < 15
+    stage.roll_out()
+    stage.apply(args={"v": 3})
+    stage.until(stage.busy)
+
+    stage.server.kill()
+    assert stage.operator.kill(signal.SIGTERM) == 0
+    stage.operator.spawn()
+    stage.server.start()
+    stage.heartbeat()
+    assert stage.roll_out()[0] == ("cp1", 3)

@@ -1,0 +1,171 @@
+"""The client, the loops and the watches that both controllers stand on."""
+
+import asyncio
+import logging
+import os
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+import pytest
+import yaml
+
+from lastgood.controllers import loop as loop_module
+from lastgood.controllers import watching
+from lastgood.controllers.loop import Loop, Watch
+from lastgood.controllers.runtime import RetryNoise
+from lastgood.kube.client import Conflict, Denied, NoCredentials, NotFound, Unreachable, connect
+from lastgood.kube.resources import CONFIG_MAPS, CRDS, SERVER_NODES, Resource
+from tests.support.cluster import NAMESPACE, ROOT
+from tests.support.process import free_port
+from tests.support.waiting import eventually
+
+MAPS = CONFIG_MAPS.within(NAMESPACE)
+
+
+@pytest.fixture(scope="module")
+def server(module_cluster):
+    started = module_cluster.server()
+    started.install_crds()
+    return started
+
+
+@pytest.fixture
+async def client(server):
+    async with connect(str(server.kubeconfig)) as connected:
+        yield connected
+
+
+@asynccontextmanager
+async def running(*coroutines):
+    async with asyncio.timeout(60), asyncio.TaskGroup() as group:
+        tasks = list(map(group.create_task, coroutines))
+        yield
+        for task in tasks:
+            task.cancel()
+
+
+async def test_a_missing_object_is_none_but_a_missing_type_is_an_error(client):
+    assert await client.get(MAPS, "absent") is None
+    assert await client.get(SERVER_NODES, "absent") is None
+    for unserved in (
+        Resource("absent.example", "v1", "things", "Thing"),
+        Resource("", "v1", "things", "Thing"),
+    ):
+        with pytest.raises(NotFound):
+            await client.get(unserved, "absent")
+
+
+async def test_a_status_write_fails_once_the_spec_has_changed(client):
+    version = (await client.create(SERVER_NODES, {"metadata": {"name": "n"}}))["metadata"]["resourceVersion"]
+    await client.write_spec(SERVER_NODES, "n", {"revisionHistoryLimit": 2}, resource_version=version)
+    with pytest.raises(Conflict):
+        await client.write_status(SERVER_NODES, "n", {"hold": "x"}, resource_version=version)
+    await client.write_status(SERVER_NODES, "n", {"hold": "x"})
+    assert "hold" not in (await client.write_status(SERVER_NODES, "n", {"ready": True}))["status"]
+    with pytest.raises(Conflict):
+        await client.delete(SERVER_NODES, "n", uid="another")
+    await client.delete(SERVER_NODES, "n")
+    await client.delete(SERVER_NODES, "n")
+
+
+async def test_a_dead_server_and_a_refusal_are_told_apart(client, server, module_cluster):
+    dead = client.at(f"127.0.0.1:{free_port()}")
+    with pytest.raises(Unreachable):
+        await dead.list(MAPS)
+    await dead.close()
+    async with connect(str(module_cluster.kubeconfig(server, module_cluster.user("nobody")))) as nobody:
+        with pytest.raises(Denied):
+            await nobody.list(MAPS)
+
+
+async def test_proxy_variables_are_ignored(server, monkeypatch):
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{free_port()}")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    async with connect(str(server.kubeconfig)) as client:
+        assert (await client.request("GET", "/readyz")).body == b"ok"
+
+
+@pytest.mark.parametrize("text", ["", "token: [hush", "hush", "clusters: []"])
+async def test_a_bad_kubeconfig_is_named_and_not_quoted(tmp_path, text):
+    (tmp_path / "config").write_text(text)
+    with pytest.raises(NoCredentials, match="cannot load") as raised:
+        async with connect(str(tmp_path / "config")):
+            pass
+    assert "hush" not in str(raised.value)
+
+
+async def test_a_wake_during_a_step_is_not_lost_and_no_error_ends_the_loop(monkeypatch):
+    monkeypatch.setattr(loop_module, "RESYNC_SECONDS", 3600)
+    errors, done = [Unreachable(), Conflict(), KeyError()], asyncio.Event()
+
+    async def step():
+        if not errors:
+            return done.set()
+        loop.wake()
+        raise errors.pop()
+
+    loop = Loop("test", step)
+    async with running(loop.run()):
+        await done.wait()
+    assert not loop.hung
+
+
+async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, server, monkeypatch, caplog):
+    monkeypatch.setattr(loop_module, "RESYNC_SECONDS", 3600)
+    monkeypatch.setattr(watching, "_LOGIN_LIFETIME", timedelta(seconds=2))
+    seen = asyncio.Queue()
+
+    async def step():
+        if members := await listed():
+            seen.put_nowait(members[-1]["metadata"]["name"])
+
+    async def listed():
+        try:
+            return await client.list(SERVER_NODES)
+        except NotFound:
+            return []
+
+    async def noticed(name):
+        await asyncio.to_thread(eventually, lambda: created(name))
+        while await seen.get() != name:
+            pass
+
+    def created(name):
+        body = {"apiVersion": SERVER_NODES.api_version, "kind": SERVER_NODES.kind, "metadata": {"name": name}}
+        return server.api.request("POST", SERVER_NODES.path(), body).status == 201
+
+    crd = yaml.safe_load((ROOT / "crds/apiservernodes.yaml").read_text())
+    loop = Loop("test", step, [Watch(SERVER_NODES)])
+    async with running(loop.run(), watching.watch(client, NAMESPACE, [loop])):
+        await noticed("a")
+        await asyncio.sleep(2)  # the login's lifetime
+        await noticed("b")
+        await client.delete(CRDS, crd["metadata"]["name"])
+        await asyncio.to_thread(eventually, lambda: "the watches ended" in caplog.text)
+        await client.create(CRDS, crd)
+        await noticed("c")
+
+
+def test_a_retry_is_logged_once_in_a_while_and_other_lines_always():
+    def record(name, seconds):
+        return logging.makeLogRecord({"name": name, "lineno": 1, "created": seconds})
+
+    noise = RetryNoise()
+    assert [noise.filter(record("kopf.clients", seconds)) for seconds in (0, 1, 31)] == [True, False, True]
+    assert all(noise.filter(record("lastgood.kube.members", 31)) for _ in range(2))
+
+
+@pytest.mark.parametrize(
+    ("env", "words"),
+    [({"LASTGOOD_HEALTH_PORT": "http"}, "set it to a port"), ({"LASTGOOD_ROLLOUT": "no"}, "true or false")],
+)
+def test_a_bad_setting_ends_the_operator_with_one_line(server, env, words):
+    good = {"KUBECONFIG": str(server.kubeconfig), "LASTGOOD_NAMESPACE": NAMESPACE}
+    env = os.environ | good | {"LASTGOOD_HEALTH_PORT": str(free_port())} | env
+    command = [sys.executable, "-m", "lastgood.controllers.operator"]
+    ended = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, len(ended.stderr.splitlines())) == (1, 1)
+    assert words in ended.stderr
