@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lastgood.manifest.risk import overruling
 from lastgood.node.redact import MASK, redact
 
 KEY = b"0ne-very-private-key\xff\x00\x07of-32-byt"
@@ -59,6 +60,16 @@ def test_a_quote_is_masked_however_it_is_spelled(quoted, left):
 )
 def test_an_error_that_quotes_nothing_secret_is_left_whole(error):
     assert redact(error, [FILE]) == error
+
+
+def test_a_private_key_is_masked_whatever_file_it_is_from():
+    pem = "-----BEGIN RSA PRIVATE KEY-----\nMIIEow\n-----END RSA PRIVATE KEY-----"
+    assert redact(f"bad '{pem}' here, and '{pem[:36]}", []) == f"bad '{MASK}' here, and '{MASK}"
+
+
+def test_the_entry_that_overrules_a_refusal_is_never_masked():
+    advice = overruling("authentication-lost:5e1f00aa")
+    assert redact(advice, [b"server: https://authentication.example.com/5e1f00aa"]) == advice
 
 
 def test_without_secret_files_nothing_changes():

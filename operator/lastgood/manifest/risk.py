@@ -1,6 +1,9 @@
 """How an admin overrules a refusal: by an entry of acceptRisks that names one risk of one change."""
 
+import re
 from typing import NamedTuple
+
+OVERRULING = re.compile(r'To go ahead all the same, add "[a-z-]+:[0-9a-f]+" to spec\.acceptRisks')
 
 
 class Refusal(NamedTuple):

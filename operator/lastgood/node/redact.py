@@ -13,6 +13,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import quote
 
+from lastgood.manifest.risk import OVERRULING
+
 MASK = "[redacted]"
 WINDOW = 6  # Go's YAML parser cuts the values that it quotes to seven characters
 SHORTEST = 3
@@ -42,6 +44,8 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{8,}")
 _BYTE_SLICE = re.compile(
     r"\[\](?:byte|uint8)\{[^}]*\}?|\[\d{1,3}(?: \d{1,3}){3,}\]?|(?:0x\w\w?, ){3,}0x\w\w?"
 )
+# Whatever file it is from: a flag that names one of the node's keys by mistake makes the server quote it.
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|\Z)", re.DOTALL)
 _GO_ESCAPES = {
     "\a": "a",
     "\b": "b",
@@ -60,10 +64,10 @@ Span = tuple[int, int]
 def redact(text: str, secrets: Iterable[bytes]) -> str:
     """The text, with a mask wherever it quotes from one of the files."""
     files = [secret for secret in secrets if secret]
-    if not files:
-        return text
     search = _Search(text)
-    spans = [found.span() for found in _BYTE_SLICE.finditer(text)]
+    spans = [found.span() for found in _PRIVATE_KEY.finditer(text)]
+    if files:
+        spans += [found.span() for found in _BYTE_SLICE.finditer(text)]
     for file in files:
         for line in set(_as_text(file).splitlines()):
             spans += _quotes_of(line.strip(), search)
@@ -174,6 +178,9 @@ def _masked(text: str, spans: Iterable[Span]) -> str:
     for word in _WORD.finditer(text):
         if any(hidden[word.start() : word.end()]):
             hidden[word.start() : word.end()] = b"\1" * len(word[0])
+    # These words are lastgood's own. Masked by coincidence, they would leave the admin no way forward.
+    for advice in OVERRULING.finditer(text):
+        hidden[advice.start() : advice.end()] = bytes(len(advice[0]))
     pieces, position = [], 0
     for run in re.finditer(rb"\x01+", hidden):
         pieces += [text[position : run.start()], MASK]

@@ -1,0 +1,20 @@
+"""Reading a stall, and overruling it."""
+
+import re
+
+from e2e.harness import condition
+from lastgood.api.config import ConfigStatus
+
+
+def why_stalled(status: ConfigStatus) -> tuple[str, str]:
+    stalled = condition(status, "Stalled")
+    return stalled.reason, stalled.message
+
+
+def entries(status: ConfigStatus) -> list[str]:
+    """What the stall says to add to acceptRisks."""
+    return re.findall(r'add "([^"]+)" to spec\.acceptRisks', condition(status, "Stalled").message)
+
+
+def risks(status: ConfigStatus) -> list[str]:
+    return [entry.partition(":")[0] for entry in entries(status)]

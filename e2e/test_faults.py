@@ -1,0 +1,133 @@
+"""Every case of tests/faults on a real node, with clients at work throughout."""
+
+import json
+
+import pytest
+
+from bench.traffic import traffic
+from e2e.risks import entries, risks, why_stalled
+from tests.faults import CASES
+
+pytestmark = pytest.mark.faults
+
+CORE = {"audit-policy-old-api-version", "encryption-without-identity", "feature-gate-without-its-api"}
+CORE |= {"authorization-without-node"}
+STALLING = [case for case in CASES.values() if case.outcome != "fine" and not case.before]
+FINE = [case for case in CASES.values() if case.outcome == "fine" and "encryption" not in case.name]
+
+
+def spec(case, **fields):
+    # Only a server that never gets ready waits out its time.
+    hopeless = getattr(case, "outcome", "") == "never-ready"
+    return {
+        "args": {name: value for name, value in case.args.items() if value is not None},
+        "removeArgs": [name for name, value in case.args.items() if value is None],
+        "files": {name: {"content": content} for name, content in case.files.items()},
+        "rollout": {"startupTimeoutSeconds": 20} if hopeless else {},
+    } | fields
+
+
+def secret_names(cluster):
+    return {item["metadata"]["name"] for item in cluster.read("/api/v1/secrets")["items"]}
+
+
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(c, id=c.name, marks=[pytest.mark.core] * (c.name in CORE)) for c in STALLING],
+)
+def test_a_bad_case_stalls_with_its_cause_and_no_client_notices(one_node, case):
+    node = one_node.node
+    server, args, secrets = node.server(), node.server_args(), secret_names(one_node)
+    with traffic(one_node, pods=False) as clients:
+        status = one_node.stall(spec(case))
+    reason, message = why_stalled(status)
+
+    if case.refused:
+        assert (reason, risks(status)) == ("Refused", case.refused), message
+    else:
+        early = case.outcome == "exits" and not case.late
+        assert reason == ("PreflightFailed" if early else "OperandFailedFallback"), message
+        assert case.says in message
+        assert case.harm in message
+    assert (node.server() != server) == (reason == "OperandFailedFallback")
+    assert node.server_ready()
+    assert node.server_args() == args
+    assert secret_names(one_node) >= secrets
+    assert clients.record.problems() == []
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [pytest.param([CASES["cis-hardening"]], id="one", marks=pytest.mark.core), pytest.param(FINE, id="all")],
+)
+def test_fine_cases_end_ready_and_no_client_notices(one_node, cases):
+    with traffic(one_node) as clients:
+        for case in cases:
+            server = one_node.node.server()
+            one_node.roll_out(spec(case))
+            assert one_node.node.server() != server, case.name
+    assert clients.record.problems() == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"hostMounts": [{"path": "/srv/absent"}]}, "/srv/absent of spec.hostMounts does not exist"),
+        ({"resources": {"limits": {"cpu": "100m"}}}, "is above its limit"),
+        ({"resources": {"requests": {"memory": "900Ti"}}}, "900Ti memory is too large"),
+    ],
+    ids=["missing host path", "invalid pod", "request too large"],
+)
+def test_a_failure_that_would_leave_no_log_is_named_before_any_restart(one_node, fields, cause):
+    servers = one_node.servers()
+    reason, message = why_stalled(one_node.stall(fields))
+    assert reason == "PreflightFailed"
+    assert cause in message
+    assert one_node.servers() == servers
+
+
+def test_an_entry_overrules_one_rule_for_one_change(one_node):
+    case = CASES["audit-log-without-policy"]
+    accepted = entries(one_node.stall(spec(case)))
+    another = spec(case, acceptRisks=accepted, forceRedeploymentReason="another change")
+    assert risks(one_node.stall(another)) == case.refused
+    one_node.roll_out(spec(case, acceptRisks=accepted))
+    assert "--audit-log-path=-" in one_node.node.server_args()
+
+
+def test_an_overruled_rule_does_not_turn_the_checks_off(one_node):
+    case = CASES["service-account-issuer-replaced"]
+    accepted = entries(one_node.stall(spec(case)))
+    with traffic(one_node) as clients:
+        reason, message = why_stalled(one_node.stall(spec(case, acceptRisks=accepted)))
+    assert reason == "OperandFailedFallback"
+    assert case.harm in message
+    assert case.says in message
+    assert clients.record.problems() == []
+
+
+def test_a_harm_that_was_meant_can_be_accepted(one_node):
+    case = CASES["bootstrap-tokens-off"]
+    failed = one_node.stall(spec(case))
+    status = one_node.roll_out(spec(case, acceptRisks=entries(failed)))
+    assert status.latest_available_revision == failed.latest_available_revision
+    assert "--enable-bootstrap-token-auth=false" in one_node.node.server_args()
+
+
+def test_encryption_goes_on_in_two_steps_and_its_key_cannot_be_dropped(one_node):
+    one_node.spoiled = True
+    at_rest, dropped = CASES["encryption-at-rest"], CASES["encryption-key-dropped"]
+    assert at_rest.before.files == CASES["encryption-read-key-staged"].files
+    assert dropped.before.files == at_rest.files
+    with traffic(one_node) as clients:
+        status = one_node.stall(spec(at_rest))
+        assert risks(status) == ["new-encryption-key"]
+        assert "Take two steps" in why_stalled(status)[1]
+        for name, step in (("plain", at_rest.before), ("encrypted", at_rest)):
+            one_node.roll_out(spec(step))
+            one_node.kubectl("create", "secret", "generic", name, f"--from-literal=value={name}")
+        assert risks(one_node.stall(spec(dropped))) == dropped.refused
+        assert risks(one_node.stall({})) == ["drop-encryption-key"]
+    assert {"plain", "encrypted"} <= secret_names(one_node)
+    assert "dGVzdC1vbmx5" not in json.dumps(one_node.get("apiservernodes"))
+    assert clients.record.problems() == []
