@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from lastgood.api.node import KeyRecord, NodeStatus, Outcome, Step
@@ -14,7 +14,7 @@ from lastgood.node.kit import Kit
 from lastgood.node.launcher import Launcher
 from lastgood.node.monitor import has_leftovers, sweep
 from lastgood.node.probation import Probation
-from lastgood.node.site import Probe, Site, address_of
+from lastgood.node.site import Site, address_of
 from lastgood.node.staging import Order, stage
 from lastgood.node.trial import BEFORE_SWAP
 
@@ -175,8 +175,8 @@ class Keeper:
     def _is_ready(self, live: Manifest) -> bool:
         store, clock = self.site.store, self.site.clock
         if not self._kit_time or clock.since(self._kit_time) >= _KIT_SECONDS:
-            kit = self._gather(store.good().manifest if store.has_good() else live, "")
-            self.site, self._kit_time = replace(self.site, probe=Probe(kit)), clock.now()
+            self.site.probe.kit = self._gather(store.good().manifest if store.has_good() else live, "")
+            self._kit_time = clock.now()
         return self.site.probe.unready(live) is None
 
     def _status(self, live: Manifest | None, hold: str, *, ready: bool, clean: bool) -> NodeStatus:

@@ -31,12 +31,8 @@ class Pod:
 
     def log(self, restart: int | None = None) -> list[str]:
         """The log of that run of the server, or else of its latest."""
-        try:
-            return serverlog.read(
-                self.logs.get(self.restarts if restart is None else restart, Path(os.devnull))
-            )
-        except FileNotFoundError:
-            return []
+        path = self.logs.get(self.restarts if restart is None else restart)
+        return serverlog.read(path) if path else []
 
 
 class Kubelet:

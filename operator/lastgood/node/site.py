@@ -44,24 +44,24 @@ class Probe:
     """Asks the server that a manifest describes: that very server, whatever is steered or gated."""
 
     def __init__(self, kit: Kit | None) -> None:
-        self._kit = kit
+        self.kit = kit
 
     def listens(self, server: Manifest) -> bool:
         bind = sockets.parse_ip(server.bind_address) or IPv4Address(0)
         return sockets.is_listening(bind, address_of(server).port)
 
     def unready(self, server: Manifest) -> str | None:
-        return client.unready(address_of(server), self._kit)
+        return client.unready(address_of(server), self.kit)
 
     def undiscovered(self, server: Manifest) -> list[str]:
-        return checks.undiscovered(address_of(server), self._kit) if self._kit else []
+        return checks.undiscovered(address_of(server), self.kit) if self.kit else []
 
     def survey(self, server: Manifest) -> checks.Survey | None:
-        return checks.survey(address_of(server), self._kit) if self._kit else None
+        return checks.survey(address_of(server), self.kit) if self.kit else None
 
     def etcd_reachable(self) -> bool:
         """True also where there is no way to ask."""
-        return etcd.reachable(self._kit) if self._kit else True
+        return etcd.reachable(self.kit) if self.kit else True
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,308 @@
+"""A node in virtual time, for the crashes that cannot be aimed on a real one.
+
+The manifests, revisions, journal and pod logs are real files, and the agent's and the monitor's code is the
+real code. What is modelled is the kubelet, with the habits that make a swap hard: it lets an old server
+linger, puts off a pod whose namesake is still there, and after a reboot ends no pod until it has reached an
+API. A flag `--fault` says how a server misbehaves. The e2e tests hold this model against the real thing.
+"""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from lastgood.api.config import TrialOptions
+from lastgood.api.node import NodeStatus, RevisionRef, Target
+from lastgood.api.revision import Snapshot
+from lastgood.manifest.companions import Companion
+from lastgood.manifest.pod import Manifest
+from lastgood.node.checks.verdict import Answer, Reason, Survey
+from lastgood.node.host import Host
+from lastgood.node.journal import JournalFile
+from lastgood.node.keeper import Keeper, Membership
+from lastgood.node.kit import Kit
+from lastgood.node.kubelet import Kubelet, Pod
+from lastgood.node.launcher import Launcher
+from lastgood.node.layout import Layout
+from lastgood.node.monitor import monitor
+from lastgood.node.site import Clock, Site
+from lastgood.node.staging import Order
+from lastgood.node.steering import Route, SteeringFailed
+from lastgood.node.store import Store
+from tests.manifest.samples import KUBEADM
+
+TICK, STARTUP, GRACE, REQUEUE = 0.5, 2, 30, 10
+REAL_PORT, STAND_IN_PORT = 6443, 6444
+
+
+@dataclass
+class Server:
+    uid: str
+    name: str
+    port: int
+    fault: str
+    due: float  # of its next start
+    started: float | None = None
+    runs: int = 0
+    ending: float | None = None
+
+
+@lru_cache
+def _server_in(data: bytes) -> tuple[str, int, str]:
+    manifest = Manifest.parse(data)
+    return manifest.name, manifest.endpoint()[1], manifest.value("fault")
+
+
+@dataclass
+class World(Clock):
+    """Time, and all that happens by itself as it passes."""
+
+    layout: Layout
+    time: float = 0
+    boots: int = 0
+    frozen: bool = False
+    etcd: bool = True
+    broken: bool = False  # no real server gets ready, whatever its configuration
+    steered: bool = False
+    outage: float = 0
+    reached: set[str] = field(default_factory=set)  # the faults of the servers that clients have met
+    servers: dict[str, Server] = field(default_factory=dict)
+
+    def now(self) -> datetime:
+        return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=self.time)
+
+    def sleep(self, seconds: float) -> None:
+        for _ in range(max(1, round(seconds / TICK))):
+            self.time += TICK
+            self.tick()
+
+    def tick(self) -> None:
+        files = [p for p in self.layout.manifests.glob("[!.]*") if p.stem != Companion.MONITOR]
+        wanted = {hashlib.md5(data).hexdigest(): data for data in map(Path.read_bytes, files)}
+        for server in list(self.servers.values()):
+            if server.uid not in wanted and not self.frozen:
+                self._end(server)
+        for uid in wanted.keys() - self.servers.keys():
+            self.servers[uid] = Server(uid, *_server_in(wanted[uid]), due=self.time)
+        for server in self.servers.values():
+            if server.ending is None:
+                self._run(server)
+        if answering := self.ready(STAND_IN_PORT if self.steered else REAL_PORT):
+            self.frozen = False
+            self.reached.add(answering.fault)
+        else:
+            self.outage += TICK
+
+    def _end(self, server: Server) -> None:
+        server.ending = server.ending or self.time
+        if server.started is None or server.port != REAL_PORT or self.time - server.ending >= GRACE:
+            del self.servers[server.uid]
+            shutil.rmtree(self._logs(server).parent, ignore_errors=True)
+
+    def _run(self, server: Server) -> None:
+        if server.started is None and self.time >= server.due:
+            if any(
+                other.name == server.name and other.runs
+                for other in self.servers.values()
+                if other is not server
+            ):
+                server.due = self.time + REQUEUE
+                return
+            (self.layout.kubelet_pods / server.uid).mkdir(exist_ok=True)
+            server.started, server.runs = self.time, server.runs + 1
+            self._log(server, "I0101 00:00:00.000000 1 instance.go:1] Using reconciler: lease")
+        if server.started is None:
+            return
+        if server.fault == "exits" or (
+            server.fault == "exits-late" and server.port == REAL_PORT and self.time - server.started > STARTUP
+        ):
+            self._log(server, "Error: it is broken, by key-of-the-secret-file")
+            self.kill(server)
+
+    def _logs(self, server: Server) -> Path:
+        pod = f"kube-system_{server.name}-{self.layout.node_name}_{server.uid}"
+        return self.layout.pod_logs_dir / pod / "kube-apiserver"
+
+    def _log(self, server: Server, line: str) -> None:
+        self._logs(server).mkdir(parents=True, exist_ok=True)
+        with (self._logs(server) / f"{server.runs - 1}.log").open("a") as log:
+            print(json.dumps({"stream": "stderr", "log": f"{line}\n"}), file=log)
+
+    def kill(self, server: Server) -> None:
+        back_off = 1 if server.runs < 2 else min(300, 10 * 2 ** (server.runs - 2))
+        never = server.name.startswith(Companion.PREFLIGHT)
+        server.started, server.due = None, float("inf") if never else self.time + back_off
+
+    def reboot(self) -> None:
+        self.boots, self.frozen, self.steered = self.boots + 1, True, False
+        on_disk = {hashlib.md5(path.read_bytes()).hexdigest() for path in self.layout.manifests.iterdir()}
+        self.servers = {uid: server for uid, server in self.servers.items() if uid in on_disk}
+        for server in self.servers.values():
+            server.started, server.due = None, self.time
+        self.tick()
+
+    def listening(self, port: int) -> Server | None:
+        return next(
+            (
+                s
+                for s in self.servers.values()
+                if s.port == port and s.started is not None and s.ending is None
+            ),
+            None,
+        )
+
+    def ready(self, port: int) -> Server | None:
+        server = self.listening(port)
+        if not (server and self.etcd) or server.fault == "never-ready" or (self.broken and port == REAL_PORT):
+            return None
+        return server if self.time - (server.started or 0) >= STARTUP else None
+
+
+class ModelKubelet(Kubelet):
+    def __init__(self, world: World) -> None:
+        super().__init__(world.layout)
+        self.world, self.available = world, 2**34
+
+    def _running(self, pods: list[Pod]) -> list[Server]:
+        return [s for pod in pods if (s := self.world.servers.get(pod.uid)) and s.started is not None]
+
+    def processes(self, pods: list[Pod]) -> list[int]:
+        return [int(server.uid[:6], 16) for server in self._running(pods)]
+
+    def kill(self, pods: list[Pod]) -> None:
+        for server in self._running(pods):
+            self.world.kill(server)
+
+    def memory_used(self, pods: list[Pod]) -> int:
+        return 2**29
+
+    def memory_available(self) -> int:
+        return self.available
+
+    def boot(self) -> str:
+        return str(self.world.boots)
+
+
+@dataclass
+class ModelNetwork:
+    """Both the probe and the steering."""
+
+    world: World
+    can_steer: bool = True
+
+    def listens(self, server: Manifest) -> bool:
+        return bool(self.world.listening(server.endpoint()[1]))
+
+    def unready(self, server: Manifest) -> str | None:
+        return None if self.world.ready(server.endpoint()[1]) else "[-]informer-sync failed"
+
+    def undiscovered(self, server: Manifest) -> list[str]:
+        ready = self.world.ready(server.endpoint()[1])
+        return ["widgets.example.com"] if ready and ready.fault == "partial" else []
+
+    def survey(self, server: Manifest) -> Survey:
+        ready = self.world.ready(server.endpoint()[1])
+        status = 200 if ready and ready.fault != "harmful" else 403
+        return Survey(
+            answers={"a node's read": Answer(reason=Reason.AUTHORIZATION, status=status, said="403")}
+        )
+
+    def etcd_reachable(self) -> bool:
+        return self.world.etcd
+
+    def start(self, route: Route) -> None:
+        if not self.can_steer:
+            raise SteeringFailed("nft is missing")
+        self.world.steered = True
+
+    def stop(self) -> None:
+        self.world.steered = False
+
+    remove = stop
+
+    def uncovered(self, route: Route) -> str:
+        return ""
+
+
+class ModelNode:
+    def __init__(self, root: Path) -> None:
+        self.layout = layout = Layout(
+            node_name="cp", kubernetes_dir=root / "etc", kubelet_dir=root / "lib", pod_logs_dir=root / "log"
+        )
+        for folder in (layout.manifests, layout.home, layout.kubelet_pods, layout.pod_logs_dir):
+            folder.mkdir(parents=True)
+        layout.live.write_bytes(KUBEADM)
+        self.world = World(layout)
+        self.kubelet, self.network, self.store = (
+            ModelKubelet(self.world),
+            ModelNetwork(self.world),
+            Store(layout),
+        )
+        self.site = Site(
+            layout, self.store, JournalFile(layout), self.kubelet, self.network, self.network, self.world
+        )  # type: ignore[arg-type]
+        self.number, self.membership = 1, Membership("cluster", "node", 3, ())
+        self.restart_agent()
+        self.world.sleep(2 * STARTUP)
+        self.world.outage = 0
+        self.tend()
+
+    def restart_agent(self) -> None:
+        kit = Kit(node_name="cp", namespace="lastgood", service_account="agent")
+        self.keeper = Keeper(self.site, Host(Path("/")), Launcher("image"), lambda *_: kit)
+
+    def tend(self) -> NodeStatus:
+        self.keeper.membership = self.membership
+        return self.keeper.tend()
+
+    def ask(
+        self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: object
+    ) -> None:
+        """Hand the agent the next revision."""
+        self.number += 1
+        snapshot, last = Snapshot.model_validate(spec), self.site.journal.read().trial
+        target = Target(
+            id=f"target-{self.number}",
+            revision=RevisionRef(number=self.number, digest=snapshot.digest(contents or {})),
+            options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
+        )
+        order = Order(target, snapshot, contents or {}, {}, "node", {"cpu": "2"}, [], "")
+        self.keeper.begin(self.keeper.prepare(order), "", last.id if last else "")
+
+    def run_monitor(self) -> None:
+        if self.layout.companion(Companion.MONITOR).exists():
+            monitor(self.site)
+
+    def roll_out(
+        self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: object
+    ) -> NodeStatus:
+        self.ask(spec, contents, **options)
+        self.run_monitor()
+        return self.tend()
+
+    def wait(self, seconds: int) -> NodeStatus:
+        """Let time pass, with the agent at work."""
+        for _ in range(0, seconds, 2):
+            self.world.sleep(2)
+            self.tend()
+            self.run_monitor()
+        return self.tend()
+
+    @property
+    def server(self) -> Server | None:
+        return self.world.ready(REAL_PORT)
+
+    def at_step(self, step: str, action: Callable[[], object]) -> None:
+        """Do something, once, at the first moment that the monitor waits in that step."""
+
+        def tick() -> None:
+            World.tick(self.world)
+            if (trial := self.site.journal.read().trial) and trial.step == step:
+                del self.world.tick
+                action()
+
+        self.world.tick = tick  # type: ignore[method-assign]

@@ -1,0 +1,142 @@
+import pytest
+
+from lastgood.api.config import FailureReason
+from lastgood.api.node import Outcome, Step
+from tests.manifest.samples import KUBEADM
+from tests.node.model import GRACE, ModelNode
+
+GOOD = {"args": {"v": 2}}
+
+
+@pytest.fixture
+def node(tmp_path):
+    return ModelNode(tmp_path)
+
+
+def faulty(fault):
+    return {"args": {"fault": fault}}
+
+
+def test_a_good_revision_is_promoted_with_no_outage_and_no_trace(node):
+    status = node.roll_out(GOOD)
+    assert (status.trial.step, status.trial.outcome) == (Step.DONE, Outcome.PROMOTED)
+    assert (status.current.number, status.trial.stand_in) == (2, "used, on port 6444")
+    assert b"--v=2" in node.layout.last_known_good.read_bytes()
+    assert node.world.outage == 0
+    assert [path.name for path in node.layout.manifests.iterdir()] == ["kube-apiserver.yaml"]
+
+
+def test_without_a_stand_in_neither_the_grace_period_nor_the_requeue_is_waited_for(node):
+    assert node.roll_out(GOOD, standIn="Never", drainSeconds=6).trial.outcome is Outcome.PROMOTED
+    assert 6 < node.world.outage < 12
+
+
+@pytest.mark.parametrize(
+    ("fault", "says"),
+    [
+        ("exits", "kube-apiserver exited: it is broken"),
+        ("exits-late", "kube-apiserver exited: it is broken"),
+        ("never-ready", "was not ready within 10 s: [-]informer-sync failed"),
+        ("partial", "its discovery lacks 1 CRDs, such as widgets.example.com"),
+        ("harmful", "failed the check AuthorizationLost"),
+    ],
+)
+def test_a_bad_revision_falls_back_and_no_client_meets_it(node, fault, says):
+    status = node.roll_out(faulty(fault), preflight=False)
+    failure = status.last_failure
+    assert (failure.revision.number, failure.reason, failure.fallback_count) == (
+        2,
+        FailureReason.FELL_BACK,
+        1,
+    )
+    assert failure.errors[0].startswith("fell back to last-known-good revision 1: ")
+    assert says in failure.errors[0]
+    assert (status.current.number, status.ready, node.world.outage, node.world.reached) == (1, True, 0, {""})
+
+
+def test_an_exit_does_not_wait_for_the_deadline(node):
+    node.roll_out(faulty("exits"), preflight=False, startupTimeoutSeconds=1800)
+    assert node.world.time < GRACE
+
+
+def test_the_preflight_refuses_with_no_restart(node):
+    before = node.server
+    assert node.roll_out(faulty("exits")).last_failure.reason is FailureReason.PREFLIGHT_FAILED
+    assert node.server is before
+    assert node.layout.live.read_bytes() == KUBEADM
+
+
+@pytest.mark.parametrize("preflight", [True, False])
+def test_a_secret_that_the_server_quotes_is_only_in_the_kept_log(node, preflight):
+    spec = faulty("exits") | {"files": {"key": {"secret": True}}}
+    status = node.roll_out(spec, {"key": b"key-of-the-secret-file"}, preflight=preflight)
+    assert "it is broken" in status.model_dump_json()
+    assert "key-of-the-secret-file" not in status.model_dump_json()
+    (kept,) = (node.layout.home / "logs").iterdir()
+    assert "key-of-the-secret-file" in kept.read_text()
+    assert kept.stat().st_mode & 0o777 == 0o600
+
+
+def test_going_back_to_what_runs_moves_the_link_and_restarts_nothing(node):
+    node.roll_out(faulty("exits"), preflight=False)
+    before = node.server
+    status = node.roll_out({})
+    assert (status.trial.outcome, status.current.number) == (Outcome.UNCHANGED, 3)
+    assert status.last_failure.revision.number == 2
+    assert node.server is before
+
+
+@pytest.mark.parametrize(("mode", "outcome"), [("Auto", Outcome.PROMOTED), ("Always", Outcome.REFUSED)])
+@pytest.mark.parametrize("obstacle", ["memory is short", "steering does not work"])
+def test_without_room_for_a_stand_in_auto_goes_on_and_always_refuses(node, mode, outcome, obstacle):
+    if obstacle == "memory is short":
+        node.kubelet.available = 2**29
+    else:
+        node.network.can_steer = False
+    trial = node.roll_out(GOOD, standIn=mode).trial
+    assert trial.outcome is outcome
+    assert trial.stand_in.startswith(f"not used: {obstacle}")
+
+
+@pytest.mark.parametrize("step", [Step.PREFLIGHT, Step.STAND_IN, Step.SWAP, Step.JUDGE])
+def test_a_good_revision_is_not_blamed_for_etcd(node, step):
+    node.at_step(step, lambda: setattr(node.world, "etcd", False))
+    status = node.roll_out(GOOD)
+    assert (status.trial.outcome, status.last_failure, status.current.number) == (
+        Outcome.INCONCLUSIVE,
+        None,
+        1,
+    )
+    node.world.etcd = True
+    assert node.roll_out(GOOD).trial.outcome is Outcome.PROMOTED
+
+
+def test_a_failed_fallback_says_how_to_recover(node):
+    node.at_step(Step.SWAP, lambda: setattr(node.world, "broken", True))
+    failure = node.roll_out(GOOD, standIn="Never").last_failure
+    assert failure.reason is FailureReason.FALLBACK_FAILED
+    assert f"copy {node.layout.last_known_good} over {node.layout.live}" in failure.errors[0]
+
+
+def test_after_a_failed_fallback_the_stand_in_stays_until_the_server_is_mended(node):
+    def mend():
+        assert node.tend().last_failure.reason is FailureReason.FALLBACK_FAILED
+        node.world.broken = False
+
+    def spoil():
+        node.world.broken = True
+        node.at_step(Step.CLEAN_UP, mend)
+
+    node.at_step(Step.SWAP, spoil)
+    assert node.roll_out(GOOD).ready
+    assert node.world.outage == 0
+
+
+@pytest.mark.parametrize(
+    "step", [Step.PREFLIGHT, Step.STAND_IN, Step.SWAP, Step.JUDGE, Step.FALL_BACK, Step.VERIFY]
+)
+def test_a_manifest_that_someone_else_writes_is_never_overwritten(node, step):
+    theirs = KUBEADM.replace(b"v1.34.3", b"v1.35.0")
+    node.at_step(step, lambda: node.layout.live.write_bytes(theirs))
+    assert node.roll_out(faulty("never-ready")).trial.outcome is Outcome.SUPERSEDED
+    assert node.layout.live.read_bytes() == theirs
