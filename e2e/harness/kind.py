@@ -130,7 +130,7 @@ class KindCluster:
 
     def read(self, path: str) -> dict[str, Any]:
         """One GET on a new connection, with no retry. Unlike kubectl, it is cheap enough to poll with."""
-        address, context = self._admin
+        address, context = self.admin
         try:
             with closing(http.client.HTTPSConnection(address, context=context, timeout=10)) as connection:
                 connection.request("GET", path)
@@ -144,7 +144,8 @@ class KindCluster:
         return found
 
     @cached_property
-    def _admin(self) -> tuple[str, ssl.SSLContext]:
+    def admin(self) -> tuple[str, ssl.SSLContext]:
+        """The API's address, and TLS that is verified and carries the admin's certificate."""
         kubeconfig = yaml.safe_load(self.kubeconfig.read_text())
         server, user = kubeconfig["clusters"][0]["cluster"], kubeconfig["users"][0]["user"]
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
