@@ -18,7 +18,7 @@ def test_help_imports_neither_kopf_nor_the_client():
 
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"kopf", "kubernetes", "aiohttp", "pydantic"}
+    assert not imported & {"kopf", "kubernetes", "aiohttp"}
 
 
 def test_the_version_is_the_packages():

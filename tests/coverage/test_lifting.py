@@ -146,7 +146,7 @@ def test_uninstalling_takes_the_guards_away(fleet):
     eventually(lambda: not fleet.api.find(namespace), "the namespace finishes")
 
 
-async def test_the_guards_are_in_force_before_a_trial_that_may_open_a_gap(cluster):
+async def test_the_guards_are_in_force_before_a_trial_and_lift_without_a_restart_if_no_gap_came(cluster):
     fleet = Fleet(cluster)
     server = fleet.join()
     fleet.install().kill()
@@ -165,6 +165,7 @@ async def test_the_guards_are_in_force_before_a_trial_that_may_open_a_gap(cluste
         assert objects.in_force(server)
 
         status = await asyncio.to_thread(fleet.until, objects.both_up, "the guards are shown")
+        await asyncio.to_thread(eventually, lambda: not fleet.api.get(objects.BINDINGS)["items"], "they lift")
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)

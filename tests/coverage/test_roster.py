@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from lastgood.api.coverage import CoverageStatus, Guards
 from lastgood.coverage.compare import View, differences
 from lastgood.coverage.discovery import from_aggregated
+from lastgood.coverage.guards import Precaution
 from lastgood.coverage.report import MAX_BYTES, report, size
 from lastgood.coverage.roster import Findings, Member, Reading, Roster
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, START, WIDGET, at, kind, served, view
@@ -107,6 +108,25 @@ def test_a_stand_in_closes_no_gap():
     findings, exposure = roster.assess(START)
     assert list(findings.gaps) == [POD.key]
     assert exposure.doubt == "b is in a trial"
+
+
+@pytest.mark.parametrize(
+    ("answer", "needless"),
+    [(Reading("", served(POD, WIDGET)), True), (Reading("", served()), False), ("it is not ready", False)],
+)
+@pytest.mark.parametrize("in_trial", [True, False])
+def test_a_precaution_was_needless_only_if_every_answer_was_as_before(answer, needless, in_trial):
+    roster, types = roster_of(a=[POD]), frozenset({"v1/Pod"})
+    precaution = Precaution().widened(types, roster.assess(START)[1])
+    roster.announce([Member("a", "a:6443", in_trial)], START)
+
+    roster.note("a", answer, START)
+    roster.note("a", Reading("", served(POD)), START)
+
+    exposure = roster.assess(START)[1]
+    assert precaution.was_needless(types, exposure) == needless
+    assert precaution.widened(frozenset(), exposure).was_needless(types, exposure) == needless
+    assert not precaution.was_needless(types | {"guarded/v1/Earlier"}, exposure)
 
 
 def test_a_server_that_was_never_read_is_a_doubt():

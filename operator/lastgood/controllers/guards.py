@@ -17,7 +17,7 @@ from lastgood.controllers.loop import Loop
 from lastgood.controllers.survey import POLL_SECONDS, Survey
 from lastgood.coverage import guards as rules
 from lastgood.coverage.forecast import Forecast
-from lastgood.coverage.guards import RESTARTED_ANNOTATION, SETTLE_SECONDS, Action, Restart
+from lastgood.coverage.guards import RESTARTED_ANNOTATION, SETTLE_SECONDS, Action, Precaution, Restart
 from lastgood.coverage.report import MAX_LISTED
 from lastgood.coverage.wording import few
 from lastgood.kube import guards as api
@@ -52,6 +52,7 @@ class Guarding:
         self._on_news = on_news
         self._may_restart = may_restart
         self._lifting: dict[str, _Lifting] = {}
+        self._precaution = Precaution()
         self._raised_at = 0.0
         self._lock = asyncio.Lock()
 
@@ -66,6 +67,9 @@ class Guarding:
         }
         async with self._lock:
             self._lifting.clear()
+            guarded = (await api.read_binding(self._client, COLLECTOR_GUARD)).types
+            new = frozenset(wanted[COLLECTOR_GUARD] - guarded)
+            self._precaution = self._precaution.widened(new, self._survey.exposure)
             for name, types in wanted.items():
                 try:
                     await self._raise(name, frozenset(types))
@@ -136,6 +140,8 @@ class Guarding:
         if name == NAMESPACE_GUARD:
             held = self._holds.holding(types)
             return f"until they are gone from the namespaces {few(held)}" if held else ""
+        if self._precaution.was_needless(types, self._survey.exposure):
+            return ""
         if binding.annotations.get(RESTARTED_ANNOTATION) == lifting.token or await self._restarted(lifting):
             return ""
         return (

@@ -80,31 +80,37 @@ class Survey:
         return POLL_SECONDS
 
     def _keep_readers(self, roster: Roster) -> None:
-        # A trial's end gets a new reader: a connection made during it may lead to the stand-in.
         wanted = {(name, member.address, member.in_trial) for name, member in roster.members.items()}
         for key, task in list(self._readers.items()):
             if key not in wanted:
                 del self._readers[key]
                 task.cancel()
         for key in wanted - self._readers.keys():
-            self._readers[key] = asyncio.create_task(self._read(roster, *key[:2]))
+            self._readers[key] = asyncio.create_task(self._read(roster, *key))
 
-    async def _read(self, roster: Roster, name: str, address: str) -> None:
-        server = self._client.at(address)
-        reader = Reader(server)
+    async def _read(self, roster: Roster, name: str, address: str, in_trial: bool) -> None:
+        while True:
+            server = self._client.at(address)
+            try:
+                reader = Reader(server)
+                await self._read_once(roster, name, reader)
+                # Steering moves only new connections, so in a trial an old one is not what clients get.
+                while not in_trial:
+                    await asyncio.sleep(POLL_SECONDS)
+                    await self._read_once(roster, name, reader)
+            finally:
+                await server.close()
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _read_once(self, roster: Roster, name: str, reader: Reader) -> None:
+        answer: Reading | str
         try:
-            while True:
-                answer: Reading | str
-                try:
-                    answer = await reader.read(roster.disputed)
-                except ApiError as error:
-                    answer = str(error)
-                except Exception as error:  # a task that ended would leave its server looking well for ever
-                    answer = repr(error)
-                if roster.note(name, answer, now()) or name not in self._heard:
-                    self._heard.add(name)
-                    self._news = True
-                    self._assessing.wake()
-                await asyncio.sleep(POLL_SECONDS)
-        finally:
-            await server.close()
+            answer = await reader.read(roster.disputed)
+        except ApiError as error:
+            answer = str(error)
+        except Exception as error:  # a task that ended would leave its server looking well for ever
+            answer = repr(error)
+        if roster.note(name, answer, now()) or name not in self._heard:
+            self._heard.add(name)
+            self._news = True
+            self._assessing.wake()

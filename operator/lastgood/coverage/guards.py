@@ -68,6 +68,23 @@ def sources(exposure: Exposure, names: frozenset[str]) -> dict[str, Sequence[tup
     return dict(sorted(found.items()))
 
 
+@dataclass(frozen=True)
+class Precaution:
+    """Owner types that were guarded for a rollout, and since then without an upset."""
+
+    types: frozenset[str] = frozenset()
+    upsets: int = -1
+
+    def widened(self, types: frozenset[str], exposure: Exposure) -> "Precaution":
+        """Add types that were not guarded until now."""
+        kept = self.types if self.upsets == exposure.upsets else frozenset()
+        return Precaution(kept | types, exposure.upsets)
+
+    def was_needless(self, types: frozenset[str], exposure: Exposure) -> bool:
+        """Whether every address answered as before all along. Then nobody was misled, and nobody restarts."""
+        return types <= self.types and self.upsets == exposure.upsets
+
+
 class Action(Enum):
     WAIT = auto()
     TAKE_LEASE = auto()

@@ -53,6 +53,7 @@ class Exposure:
     views: Sequence[View] = ()
     gaps: Sequence[Difference] = ()
     doubt: str = "the servers have not been read yet"  # why there may be a gap that nobody sees
+    upsets: int = 0  # counts up whenever an address fails to answer, or answers with other built-in types
 
 
 def host_of(address: str) -> str:
@@ -68,6 +69,7 @@ class Roster:
         self._left: dict[str, datetime] = {}
         self._gap_since = {(gap.group_version, gap.resource): gap.since for gap in published.gaps}
         self._stale_since = {api.group_version: api.since for api in published.stale}
+        self._upsets = 0
         self._compared: tuple[list[Difference], list[Difference]] | None = None
 
     def announce(self, announced: Sequence[Member], now: datetime) -> None:
@@ -107,6 +109,9 @@ class Roster:
         member = self.members[name]
         views = self._in_trial if member.in_trial else self._views
         old = views.get(name) or View(f"{name} (in trial)", member.address)
+        known = self._views[name].served
+        if isinstance(answer, str) or not known or not _same_built_in_types(known, answer.served):
+            self._upsets += 1
         if isinstance(answer, str):
             views[name] = replace(old, ready=False, problem=answer)
             news = old.problem != answer
@@ -141,7 +146,8 @@ class Roster:
                 if now - since >= STALE_GRACE
             },
         )
-        return findings, Exposure(self._all_views(), list(filter(counts, exposed)), self._doubt())
+        gaps = list(filter(counts, exposed))
+        return findings, Exposure(self._all_views(), gaps, self._doubt(), self._upsets)
 
     def _all_views(self) -> list[View]:
         return [*self._views.values(), *(view for view in self._in_trial.values() if view.served)]
@@ -159,6 +165,10 @@ class Roster:
             if view.served is None:
                 return f"{view.name} has never been read"
         return "" if self._views else "no server is known"
+
+
+def _same_built_in_types(one: Served, other: Served) -> bool:
+    return one is other or not any(built_in(key[0]) for key in one.types.keys() ^ other.types.keys())
 
 
 def _restored(status: CoverageStatus) -> list[View]:
