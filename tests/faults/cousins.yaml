@@ -141,6 +141,12 @@
   says: NodeRestriction
   harm: AccessOpened
 
+- name: admission-denies-everything
+  args: {enable-admission-plugins: 'NodeRestriction,AlwaysDeny'}
+  outcome: ready-but-harmful
+  says: admission control is denying all modifications
+  harm: AuthorizationLost
+
 - name: privileged-pods-off
   args: {allow-privileged: 'false'}
   outcome: ready-but-harmful

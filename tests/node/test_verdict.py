@@ -21,6 +21,7 @@ def survey(*answers, **fields):
         (Reason.AUTHORIZATION, 200, 401, Reason.AUTHENTICATION),
         (Reason.AUTHORIZATION, 403, 200, None),
         (Reason.SECRETS, 200, 429, Reason.BURST),
+        (Reason.AUTHORIZATION, 200, 0, Reason.BURST),
         (Reason.OPENED, 403, 200, Reason.OPENED),
         (Reason.OPENED, 401, 403, None),
         (Reason.OPENED, 0, 200, None),
@@ -41,6 +42,19 @@ def test_a_type_may_go_only_if_it_had_no_objects():
 def test_the_cause_is_reported_before_its_effects():
     before = survey((Reason.AUTHORIZATION, 200), cluster="a")
     assert harm(before, survey((Reason.AUTHORIZATION, 403), cluster="b")).reason is Reason.OTHER_CLUSTER
+
+
+@pytest.mark.parametrize(
+    ("reason", "said", "indirect"),
+    [
+        (Reason.ADMISSION, '500 failed calling webhook "policy.example.com"', True),
+        (Reason.AGGREGATION, "503 service unavailable", True),
+        (Reason.ADMISSION, "403 violates PodSecurity", False),
+    ],
+)
+def test_harm_that_comes_through_another_pod_is_told_apart(reason, said, indirect):
+    after = Survey(answers={reason: Answer(reason=reason, status=int(said[:3]), said=said)})
+    assert harm(survey((reason, 200)), after).indirect is indirect
 
 
 def test_an_entry_accepts_one_harm_of_one_change():

@@ -31,12 +31,22 @@ def public_keys(pem: bytes | None, *, private_only: bool = False) -> list[bytes]
 
 def authorities(pem: bytes | None) -> set[tuple[bytes, bytes]]:
     """The subject and key of each CA of a bundle: one that was only renewed is the same CA."""
-    found = set()
+    return {(ca.subject.public_bytes(), _der(ca.public_key())) for ca in certificates(pem)}
+
+
+def certificates(pem: bytes | None) -> list[x509.Certificate]:
+    found = []
     for _, block in _blocks(pem):
         with suppress(*_UNREADABLE):
             certificate = x509.load_pem_x509_certificate(block)
-            found.add((certificate.subject.public_bytes(), _der(certificate.public_key())))
+            certificate.public_key()  # parsed only on demand, and it may be of an unknown kind
+            found.append(certificate)
     return found
+
+
+def common_name(certificate: x509.Certificate) -> str:
+    names = certificate.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)
+    return str(names[-1].value) if names else ""
 
 
 def _blocks(pem: bytes | None) -> Iterator[tuple[bytes, bytes]]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lastgood.api.node import KeyRecord
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.manifest.keys import document, keys_of
-from lastgood.manifest.keys_pem import authorities
+from lastgood.manifest.keys_pem import authorities, certificates, common_name
 from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Refusal, Risk
 from lastgood.manifest.rules_flags import moved_flags
@@ -126,6 +126,17 @@ def _any_client_is_a_proxy(server: Server) -> bool:
     return bool(shared) and not items(server, "requestheader-allowed-names")
 
 
+def _own_proxy_is_untrusted(server: Server) -> bool:
+    """Aggregated APIs learn from this server whom to take for its proxy. There may be none to ask yet."""
+    chain = certificates(server.file("proxy-client-cert-file"))
+    trusted = {ca.subject for ca in certificates(server.file("requestheader-client-ca-file"))}
+    if not chain or not trusted:
+        return False
+    allowed = items(server, "requestheader-allowed-names")
+    misnamed = bool(allowed) and common_name(chain[0]) not in allowed
+    return misnamed or not any(certificate.issuer in trusted for certificate in chain)
+
+
 def _reloads_keys_in_place(server: Server) -> bool:
     path = server.value("encryption-provider-config")
     reloads = server.value("encryption-provider-config-automatic-reload", "false").lower() not in (
@@ -184,6 +195,15 @@ _STATES = (
             "--requestheader-client-ca-file would share a CA with --client-ca-file and allow any name, so "
             "every client with a certificate could act as any user",
             "Give the front proxy a CA of its own, or set requestheader-allowed-names",
+        ),
+    ),
+    _State(
+        _own_proxy_is_untrusted,
+        Risk(
+            "untrusted-front-proxy",
+            "--proxy-client-cert-file would not match --requestheader-client-ca-file and "
+            "--requestheader-allowed-names, so aggregated APIs would refuse this server's requests",
+            "Keep the certificate's CA in that file, and its common name among those names",
         ),
     ),
     _State(

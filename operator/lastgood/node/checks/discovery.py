@@ -1,5 +1,6 @@
 """Which types a server itself serves, and whether their objects can be read."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from lastgood.node.address import Address
@@ -12,6 +13,8 @@ _AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryL
 # Without the profile, a server with a peer proxy adds what its peers serve. Older ones lack it.
 _OWN_DISCOVERY = f"{_AGGREGATED};profile=nopeer,{_AGGREGATED}"
 _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+# The control plane keeps these for itself while their feature is on, and nobody misses them afterwards.
+_BOOKKEEPING = ("storageversions.internal.apiserver.k8s.io", "leasecandidates.coordination.k8s.io")
 _NAMED = 10
 
 
@@ -34,17 +37,14 @@ class _Unanswered(Exception):
 def undiscovered(address: Address, kit: Kit) -> list[str]:
     """The first few established CRDs that the server's discovery lacks, though it may call itself ready.
 
-    A server that refuses to tell gives none: that is for the survey to find, and to name better.
+    A server that will not tell gives none: that is for the survey to find, and to name better.
     """
     with Session(address, kit) as session:
         for who in session.known(Who.OLD_TOKEN, Who.CONTROLLER_MANAGER, Who.ADMIN):
-            try:
+            with suppress(_Unanswered):
                 # In this order: a CRD made in between is then not missed.
                 names = _custom(session, who)
                 return _established(session, who, names - _discovered(session, who).keys())
-            except _Unanswered as failure:
-                if failure.reply.status in (429, 503, 504) or b"timed out" in failure.reply.body:
-                    return [f"any, for all that is known ({failure.reply})"]
     return []
 
 
@@ -73,7 +73,7 @@ def survey_types(session: Session, who: Who) -> Types:
         table = session.ask(
             Reason.UNREADABLE, who, f"listing one of the {name}", f"{path}?limit=1&{ROWS_ONLY}", accept=TABLE
         )
-        if rows(table):
+        if rows(table) and name not in _BOOKKEEPING:
             populated.append(name)
     return Types(list(built_in), tuple(populated))
 
@@ -81,10 +81,8 @@ def survey_types(session: Session, who: Who) -> Types:
 def _survey_aggregated(session: Session, who: Who) -> set[str]:
     """The groups that other servers serve through this one."""
     groups = set()
-    for page in session.pages(who, "/apis/apiregistration.k8s.io/v1/apiservices"):
-        for name, service, *_ in rows(page):
-            if service == "Local":
-                continue
+    for name, service, *_ in rows(session.table(who, "/apis/apiregistration.k8s.io/v1/apiservices")):
+        if service != "Local":
             version, _, group = name.partition(".")
             groups.add(group)
             session.ask(Reason.AGGREGATION, who, f"reading {group}/{version}", f"/apis/{group}/{version}")
@@ -111,12 +109,10 @@ def _discovered(session: Session, who: Who) -> dict[str, Type]:
 
 
 def _custom(session: Session, who: Who) -> set[str]:
-    names: set[str] = set()
-    for page in session.pages(who, _CRDS):
-        if not page.ok:
-            raise _Unanswered(page)
-        names.update(cells[0] for cells in rows(page))
-    return names
+    table = session.table(who, _CRDS)
+    if not table.ok:
+        raise _Unanswered(table)
+    return {cells[0] for cells in rows(table)}
 
 
 def _established(session: Session, who: Who, names: set[str]) -> list[str]:

@@ -3,9 +3,7 @@
 import base64
 import json
 import time
-from collections.abc import Iterator
 from typing import Any, Self
-from urllib.parse import quote
 
 from lastgood.node.address import Address
 from lastgood.node.checks.verdict import Answer, Reason
@@ -81,15 +79,9 @@ class Session:
             reason=reason, status=reply.status, said="" if reply.ok else str(reply)
         )
 
-    def pages(self, who: Who, path: str) -> Iterator[Reply]:
-        """A list as tables, to its end or to the first failure."""
-        position = ""
-        while True:
-            page = self.request(who, f"{path}?{ROWS_ONLY}&limit=500&continue={quote(position)}", accept=TABLE)
-            yield page
-            position = page.json().get("metadata", {}).get("continue", "") if page.ok else ""
-            if not position:
-                return
+    def table(self, who: Who, path: str) -> Reply:
+        """A whole list, from the server's cache: reading every CRD from etcd can take many seconds."""
+        return self.request(who, f"{path}?{ROWS_ONLY}&resourceVersion=0", accept=TABLE)
 
 
 def rows(table: Reply) -> list[list[Any]]:

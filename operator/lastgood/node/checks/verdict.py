@@ -50,8 +50,11 @@ _KINDS = {
     Reason.ADMISSION: _Kind("pods are no longer admitted", "pods-refused"),
     Reason.KUBELET: _Kind("logs and exec are cut off from the kubelet", "kubelet-unreachable"),
     Reason.AGGREGATION: _Kind("an aggregated API is cut off", "aggregated-api-unreachable"),
-    Reason.BURST: _Kind("a burst of requests is no longer served", "burst-refused"),
+    Reason.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
 }
+
+# For any other question, silence says nothing about what was asked.
+_ABOUT_CONNECTING = (Reason.TLS, Reason.PROBES, Reason.KUBELET, Reason.AGGREGATION)
 
 
 class Answer(Model):
@@ -86,6 +89,7 @@ class Harm(NamedTuple):
     reason: Reason
     message: str
     entry: str  # what overrules it in acceptRisks; empty if nothing does
+    indirect: bool  # a webhook or an aggregated API failed, whose pods may need time after an outage
 
 
 def harm(before: Survey, after: Survey, change: str = "", accepted: Collection[str] = ()) -> Harm | None:
@@ -102,7 +106,8 @@ def harm(before: Survey, after: Survey, change: str = "", accepted: Collection[s
             message = f"{kind.summary}: {evidence[0]}"
             if len(evidence) > 1:
                 message += f" (and {len(evidence) - 1} more like it)"
-            return Harm(reason, f"{message}. {overruling(entry)}" if entry else message, entry)
+            indirect = reason is Reason.AGGREGATION or all("failed calling webhook" in e for e in evidence)
+            return Harm(reason, f"{message}. {overruling(entry)}" if entry else message, entry, indirect)
     return None
 
 
@@ -129,6 +134,6 @@ def _compared(question: str, then: Answer, now: Answer) -> tuple[Reason, str] | 
         return None
     if reason is Reason.AUTHORIZATION and (now.status == 401 or "system:anonymous" in now.said):
         reason = Reason.AUTHENTICATION
-    elif now.status == 429:
+    elif now.status == 429 or (now.status == 0 and reason not in _ABOUT_CONNECTING):
         reason = Reason.BURST
     return reason, f"{question} got {now.said}"
