@@ -1,4 +1,4 @@
-# Generated from the models by `python -m lastgood.api.crds crds`. Do not edit.
+# Generated from the models by `make crds`. Do not edit.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -306,6 +306,17 @@ spec:
                       default: 0
                       description: The revision that it is installing; 0 if none.
                       type: integer
+                    hold:
+                      type: string
+                      description: Why it cannot start a trial now.
+                    drift:
+                      type: string
+                      description: What became of the latest change to its manifest that lastgood did not make.
+                    driftChanges:
+                      items:
+                        type: string
+                      type: array
+                      description: What that change was.
                     standIn:
                       type: string
                       description: Whether a stand-in answered during its latest trial, and why not if none did.

@@ -1,4 +1,4 @@
-# Generated from the models by `python -m lastgood.api.crds crds`. Do not edit.
+# Generated from the models by `make crds`. Do not edit.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -192,7 +192,8 @@ spec:
                 description: The running trial, or else the last one.
                 properties:
                   id:
-                    description: The id of the target; a new one if the node fell back by itself after a promotion.
+                    description: The id of the target; a new one if the node began it by itself, to mend a server
+                      that is down.
                     type: string
                   revision:
                     description: The revision on trial.
@@ -303,6 +304,34 @@ spec:
                 - reason
                 - errors
                 - time
+                type: object
+              drift:
+                description: The latest change to the live manifest that lastgood did not make.
+                properties:
+                  state:
+                    enum:
+                    - Waiting
+                    - Adopted
+                    - SetAside
+                    type: string
+                    description: Waiting until its author has finished; then Adopted as the base, or SetAside if
+                      it stays broken.
+                  since:
+                    description: When it was noticed.
+                    format: date-time
+                    type: string
+                  changes:
+                    description: How it differs from the last known good manifest.
+                    items:
+                      type: string
+                    type: array
+                  message:
+                    description: What becomes of it, and why.
+                    type: string
+                required:
+                - state
+                - since
+                - message
                 type: object
               keys:
                 description: What key safety needs to know of this node.

@@ -2,10 +2,18 @@ image:
   repository: lastgood
   # Empty means the chart's appVersion.
   tag: ""
+  # Pins the image: sha256:... The tag is then only for people.
+  digest: ""
   # For the operator and the agent. The monitor uses the copy that the agent pulled.
   pullPolicy: IfNotPresent
   # Names of Secrets in the release's namespace.
   pullSecrets: []
+
+# For every object of the release, and its pods.
+commonLabels: {}
+
+# Of the operator and the agent: text or json.
+logFormat: text
 
 crds:
   # Install and upgrade the CRDs with the release. They and their objects stay after an uninstall.
@@ -25,14 +33,33 @@ gate:
   # Keep clients away from an API server that is starting, until it is ready.
   enabled: true
 
+metrics:
+  # Where the operator serves /metrics, with no authentication and on its node's network. Empty turns it off.
+  bindAddress: 127.0.0.1
+  # Both need the Prometheus Operator's CRDs. Their labels are for its selectors.
+  serviceMonitor: {enabled: false, labels: {}}
+  alerts: {enabled: false, labels: {}}
+
+# What becomes of a kube-apiserver manifest that someone else wrote: an upgrade, or a hand edit.
+drift:
+  # It becomes the base once it has been ready for this long.
+  readySeconds: 60
+  # One that is not ready is left alone for this long. Keep it above kubeadm's upgrade timeout, five minutes.
+  rollbackSeconds: 360
+  # After that, set it aside and restore the last known good one.
+  restore: true
+
 # Each must be free on every control-plane node.
 ports:
   standIn: 6444
   preflight: 6445
   operatorHealth: 10271
   agentHealth: 10272
+  metrics: 10273
 
 operator:
+  # Beside the built-in ones. The agent tolerates every taint.
+  tolerations: []
   resources:
     requests: {cpu: 10m, memory: 128Mi}
 

@@ -52,7 +52,7 @@ def test_overrides_apply_in_order():
 def test_the_server_gets_a_value_as_it_was_typed(value):
     manifest = rendered(args={"some": value}, env={"X": "expanded", "Y": value})
     assert manifest.flags == base().flags | {"some": [value]}
-    assert expand(manifest.container["env"][1]["value"], {"X": "expanded"}) == value
+    assert expand(manifest.container["env"][1].get("value", ""), {"X": "expanded"}) == value
 
 
 def test_a_dollar_is_doubled_for_the_kubelet():

@@ -19,6 +19,8 @@ from lastgood.api.config import TrialOptions
 from lastgood.api.node import NodeStatus, RevisionRef, Target
 from lastgood.api.revision import Snapshot
 from lastgood.manifest.companions import Companion
+from lastgood.manifest.dialect import pod_name
+from lastgood.manifest.drift import Patience
 from lastgood.manifest.pod import Manifest
 from lastgood.node.checks.verdict import Answer, Reason, Survey
 from lastgood.node.host import Host
@@ -82,7 +84,8 @@ class World(Clock):
 
     def tick(self) -> None:
         files = [p for p in self.layout.manifests.glob("[!.]*") if p.stem != Companion.MONITOR]
-        wanted = {hashlib.md5(data).hexdigest(): data for data in map(Path.read_bytes, files)}
+        contents = (data for data in map(Path.read_bytes, files) if pod_name(data))
+        wanted = {hashlib.md5(data).hexdigest(): data for data in contents}
         for server in list(self.servers.values()):
             if server.uid not in wanted and not self.frozen:
                 self._end(server)
@@ -246,6 +249,7 @@ class ModelNode:
             layout, self.store, JournalFile(layout), self.kubelet, self.network, self.network, self.world
         )  # type: ignore[arg-type]
         self.number, self.membership = 1, Membership("cluster", "node", 3, ())
+        self.patience = Patience()
         self.restart_agent()
         self.world.sleep(2 * STARTUP)
         self.world.outage = 0
@@ -253,7 +257,7 @@ class ModelNode:
 
     def restart_agent(self) -> None:
         kit = Kit(node_name="cp", namespace="lastgood", service_account="agent")
-        self.keeper = Keeper(self.site, Host(Path("/")), Launcher("image"), lambda *_: kit)
+        self.keeper = Keeper(self.site, Host(Path("/")), Launcher("image"), lambda *_: kit, self.patience)
 
     def tend(self) -> NodeStatus:
         self.keeper.membership = self.membership

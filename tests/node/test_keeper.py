@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -74,32 +73,6 @@ def test_a_refusal_is_no_failure(node):
 def test_no_file_name_leaves_the_folder(node):
     with pytest.raises(ValueError, match="would leave"):
         node.ask({"files": {"../x": {}}}, {"../x": b""})
-
-
-def test_a_hand_edit_holds_the_node_and_then_becomes_part_of_the_base(node):
-    node.roll_out(GOOD)
-    edited = node.layout.live.read_bytes().replace(b"- --v=2", b"- --v=2\n    - --by-hand=1")
-    node.layout.live.write_bytes(edited)
-    assert "someone else wrote" in node.wait(10).hold
-    status = node.wait(120)
-    assert (status.hold, status.overlay_missing, node.layout.live.read_bytes()) == ("", False, edited)
-    node.roll_out({})
-    assert ("by-hand" in node.store.live().flags, "v" in node.store.live().flags) == (True, False)
-
-
-def test_a_fallback_never_undoes_an_upgrade(node):
-    node.roll_out(GOOD)
-    node.layout.live.write_bytes(UPGRADED)
-    assert node.wait(120).overlay_missing
-    node.roll_out({"args": {"fault": "never-ready"}})
-    assert node.store.live().container["image"].endswith("v1.35.0")
-    assert not node.roll_out(GOOD).overlay_missing
-    assert (node.store.live().container["image"][-7:], node.store.live().value("v")) == ("v1.35.0", "2")
-
-
-def test_a_stray_copy_of_the_manifest_holds_the_node(node):
-    shutil.copy(node.layout.live, node.layout.manifests / "kube-apiserver.yaml.bak")
-    assert "kube-apiserver.yaml.bak" in node.tend().hold
 
 
 def test_a_node_that_was_reset_and_joined_again_starts_anew(node):

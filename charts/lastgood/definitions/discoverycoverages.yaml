@@ -1,4 +1,4 @@
-# Generated from the models by `python -m lastgood.api.crds crds`. Do not edit.
+# Generated from the models by `make crds`. Do not edit.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

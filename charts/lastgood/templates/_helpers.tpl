@@ -5,6 +5,7 @@ app.kubernetes.io/name: lastgood
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- with .Values.commonLabels }}{{ toYaml . | nindent 0 }}{{ end }}
 {{- end }}
 
 {{/* Takes the component's name. */}}
@@ -17,6 +18,7 @@ app.kubernetes.io/component: {{ . }}
 {{- /* A values file turns a tag of digits into a float, which would print as 2.0260101e+07. */ -}}
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
 {{ .Values.image.repository }}:{{ if kindIs "string" $tag }}{{ $tag }}{{ else }}{{ int64 $tag }}{{ end }}
+{{- with .Values.image.digest }}@{{ . }}{{ end }}
 {{- end }}
 
 {{- define "lastgood.pullSecrets" -}}

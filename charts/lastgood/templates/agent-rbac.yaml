@@ -11,7 +11,7 @@ rules:
   verbs: [patch]
 - apiGroups: [lastgood.dev]
   resources: [apiserverrevisions]
-  verbs: [get]
+  verbs: [get, list]
 - apiGroups: [""]
   resources: [nodes]
   verbs: [get]

@@ -30,6 +30,7 @@ spec:
   template:
     metadata:
       labels: {{- include "lastgood.selector" "agent" | nindent 8 }}
+        {{- with .Values.commonLabels }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: lastgood-agent
       enableServiceLinks: false
@@ -50,6 +51,7 @@ spec:
         command: [python, -m, lastgood.controllers.agent]
         env:
         - {name: LASTGOOD_NAMESPACE, value: {{ quote .Release.Namespace }}}
+        - {name: LASTGOOD_LOG_FORMAT, value: {{ .Values.logFormat }}}
         - {name: LASTGOOD_HEALTH_PORT, value: {{ quote $port }}}
         - {name: LASTGOOD_NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
         - {name: LASTGOOD_IMAGE, value: {{ include "lastgood.image" . | quote }}}
@@ -59,6 +61,9 @@ spec:
         - {name: LASTGOOD_POD_LOGS_DIR, value: {{ quote $agent.podLogsDir }}}
         - {name: LASTGOOD_STAND_IN_PORT, value: {{ int .Values.ports.standIn | quote }}}
         - {name: LASTGOOD_PREFLIGHT_PORT, value: {{ int .Values.ports.preflight | quote }}}
+        - {name: LASTGOOD_DRIFT_READY_SECONDS, value: {{ int .Values.drift.readySeconds | quote }}}
+        - {name: LASTGOOD_DRIFT_ROLLBACK_SECONDS, value: {{ int .Values.drift.rollbackSeconds | quote }}}
+        - {name: LASTGOOD_DRIFT_RESTORE, value: {{ quote .Values.drift.restore }}}
         - {name: LASTGOOD_GATE, value: {{ quote .Values.gate.enabled }}}
         ports:
         - {name: health, containerPort: {{ $port }}}

@@ -21,6 +21,7 @@ spec:
   template:
     metadata:
       labels: {{- include "lastgood.selector" "operator" | nindent 8 }}
+        {{- with .Values.commonLabels }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: lastgood-operator
       enableServiceLinks: false
@@ -34,6 +35,7 @@ spec:
       tolerations:
       - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
       {{- end }}
+      {{- with .Values.operator.tolerations }}{{ toYaml . | nindent 6 }}{{ end }}
       securityContext:
         runAsNonRoot: true
         runAsUser: 65534
@@ -46,13 +48,19 @@ spec:
         command: [python, -m, lastgood.controllers.operator]
         env:
         - {name: LASTGOOD_NAMESPACE, value: {{ quote .Release.Namespace }}}
+        - {name: LASTGOOD_LOG_FORMAT, value: {{ .Values.logFormat }}}
         - {name: LASTGOOD_HEALTH_PORT, value: {{ quote $port }}}
         - {name: LASTGOOD_ROLLOUT, value: {{ quote .Values.rollout.enabled }}}
         - {name: LASTGOOD_GUARDS, value: {{ quote .Values.guards.enabled }}}
         - {name: LASTGOOD_RESTART_CONTROLLER_MANAGER, value: {{ quote .Values.guards.restartControllerManager }}}
-        {{- if .Values.rollout.enabled }}
+        - {name: LASTGOOD_METRICS_ADDRESS, value: {{ quote .Values.metrics.bindAddress }}}
+        - {name: LASTGOOD_METRICS_PORT, value: {{ int .Values.ports.metrics | quote }}}
         ports:
         - {name: health, containerPort: {{ $port }}}
+        {{- if .Values.metrics.bindAddress }}
+        - {name: metrics, containerPort: {{ int .Values.ports.metrics }}}
+        {{- end }}
+        {{- if .Values.rollout.enabled }}
         {{- include "lastgood.probes" (dict "httpGet" (dict "host" "127.0.0.1" "port" $port "path" "/healthz")) | nindent 8 }}
         {{- else }}
         {{- /* The kubelet cannot reach the loopback of a pod that has a network of its own. */}}

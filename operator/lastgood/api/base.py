@@ -1,7 +1,7 @@
 """What every resource shares."""
 
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -23,6 +23,10 @@ class Model(BaseModel):
         frozen=True,
         defer_build=True,  # each program pays only for the models that it uses
     )
+
+    def changed(self, **fields: object) -> Self:
+        """A copy with other values in these fields."""
+        return self.model_copy(update=fields)
 
     def wire(self) -> dict[str, Any]:
         """This model as the API takes it."""

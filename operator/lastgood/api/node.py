@@ -80,7 +80,7 @@ class TrialReport(Model):
     """How a trial stands or ended."""
 
     id: str
-    """The id of the target; a new one if the node fell back by itself after a promotion."""
+    """The id of the target; a new one if the node began it by itself, to mend a server that is down."""
     revision: RevisionRef
     """The revision on trial."""
     step: Step
@@ -130,6 +130,25 @@ class KeyRecord(Model):
     """Every write key of every server known to have been started, failed ones too. Never pruned."""
 
 
+class DriftState(StrEnum):
+    WAITING = "Waiting"
+    ADOPTED = "Adopted"
+    SET_ASIDE = "SetAside"
+
+
+class Drift(Model):
+    """A change to the live manifest that lastgood did not make: an upgrade, or a hand edit."""
+
+    state: DriftState
+    """Waiting until its author has finished; then Adopted as the base, or SetAside if it stays broken."""
+    since: datetime
+    """When it was noticed."""
+    changes: list[str] = Field(default_factory=list)
+    """How it differs from the last known good manifest."""
+    message: str
+    """What becomes of it, and why."""
+
+
 class NodeStatus(Model):
     """What this node's agent reports."""
 
@@ -151,6 +170,8 @@ class NodeStatus(Model):
     """The running trial, or else the last one."""
     last_failure: Failure | None = None
     """The last revision that failed here. It stays after a later success."""
+    drift: Drift | None = None
+    """The latest change to the live manifest that lastgood did not make."""
     keys: KeyRecord | None = None
     """What key safety needs to know of this node."""
 

@@ -16,6 +16,7 @@ from lastgood.controllers.loop import Loop, Watch
 from lastgood.kube.client import Client
 from lastgood.kube.orders import Orders
 from lastgood.kube.resources import SERVER_NODES
+from lastgood.manifest.drift import Patience
 from lastgood.manifest.pod import Manifest, Unsupported
 from lastgood.node.gate import Gate, Watched
 from lastgood.node.host import Host
@@ -28,7 +29,7 @@ from lastgood.node.site import Site, address_of
 
 @asynccontextmanager
 async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
-    site, host = Site.real(Layout.from_environment(), None), Host(Path("/host"))
+    site, host = Site.real(Layout.from_environment()), Host(Path("/host"))
     account = runtime.setting("LASTGOOD_SERVICE_ACCOUNT")
 
     def gather(running: Manifest, token: str) -> Kit:
@@ -43,7 +44,7 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
             probes=sorted({probe.get("path", "/") for probe in running.http_probes}),
         )
 
-    keeper = Keeper(site, host, Launcher(runtime.setting("LASTGOOD_IMAGE")), gather)
+    keeper = Keeper(site, host, Launcher(runtime.setting("LASTGOOD_IMAGE")), gather, _patience())
     reporter = Reporter(client, keeper, Orders(client, namespace, account))
     reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
 
@@ -54,6 +55,15 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
 
     with _gate(keeper, enabled=runtime.switch("LASTGOOD_GATE")):
         yield [Loop("tending", tend), reporting]
+
+
+def _patience() -> Patience:
+    usual = Patience()
+    return Patience(
+        ready_seconds=int(runtime.setting("LASTGOOD_DRIFT_READY_SECONDS", str(usual.ready_seconds))),
+        rollback_seconds=int(runtime.setting("LASTGOOD_DRIFT_ROLLBACK_SECONDS", str(usual.rollback_seconds))),
+        restore=runtime.switch("LASTGOOD_DRIFT_RESTORE"),
+    )
 
 
 @contextmanager

@@ -13,7 +13,6 @@ from lastgood.api.node import (
     NodeStatus,
     Step,
     Target,
-    TrialReport,
 )
 from lastgood.kube.client import Client
 from lastgood.kube.orders import Orders
@@ -26,7 +25,7 @@ log = logging.getLogger(__name__)
 
 _TRACES = timedelta(seconds=15)  # how long after a trial its traces in the API are waited for
 _SOON = 0.25
-_DISK_RETRY_SECONDS = 5
+_HOLD_SECONDS = 5
 
 
 class Reporter:
@@ -55,27 +54,26 @@ class Reporter:
         }
         if not (node := nodes.get(self._name)):
             return HEARTBEAT_SECONDS  # the operator has yet to create it
-        await self._join(
-            node, {name: other.status.keys for name, other in nodes.items() if other.status.keys}
-        )
+        fleet = {name: other.status.keys for name, other in nodes.items() if other.status.keys}
+        await self._join(node, fleet)
         if not (status := self._status):
             return _SOON
         if not await self._traces_gone(node, status) and status.trial:
-            await self._write(node, status.model_copy(update={"trial": _at(status.trial, Step.CLEAN_UP)}))
+            await self._write(node, status.changed(trial=status.trial.changed(step=Step.CLEAN_UP)))
             return _SOON
-        target = node.model_copy(update={"status": status}).pending
+        target = node.changed(status=status).pending
         if target and status.keys and not status.hold and not self.in_trial:
-            fleet = {name: other.status.keys for name, other in nodes.items() if other.status.keys}
             return await self._claim(node, status, target, fleet | {self._name: status.keys})
         await self._write(node, status)
-        return HEARTBEAT_SECONDS / 2
+        return _HOLD_SECONDS if status.hold else HEARTBEAT_SECONDS / 2
 
     async def _join(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
         """Tell the keeper where it belongs. It keeps every ledger, so that none leaves with its node."""
         known = self._keeper.membership
         uids = (known.cluster_uid, known.node_uid) if known else await self._orders.identity(self._name)
         ledger = {key for record in fleet.values() for key in record.ledger}
-        self._keeper.membership = Membership(*uids, node.spec.revision_history_limit, ledger)
+        last_cut = await self._orders.last_cut() if self._status and self._status.hold else None
+        self._keeper.membership = Membership(*uids, node.spec.revision_history_limit, ledger, last_cut)
         if not known:
             await self.look()  # before the first report: the folder may be from another cluster
 
@@ -87,9 +85,9 @@ class Reporter:
             trial = await asyncio.to_thread(self._keeper.prepare, order)
             # Published before the candidate can run: a server that fails may have written with its keys.
             own = fleet[self._name]
-            keys = own.model_copy(update={"ledger": sorted({*own.ledger, *self._keeper.writes(trial)})})
-            claimed = status.model_copy(
-                update={"trial": _at(trial.report(), Step.PREFLIGHT, outcome=None), "keys": keys}
+            keys = own.changed(ledger=sorted({*own.ledger, *self._keeper.writes(trial)}))
+            claimed = status.changed(
+                trial=trial.report().changed(step=Step.PREFLIGHT, outcome=None), keys=keys
             )
             if trial.step is Step.PREFLIGHT and target.options.stand_in is not StandIn.NEVER:
                 self._slice_may_exist = True
@@ -101,8 +99,8 @@ class Reporter:
         except OSError as error:
             hold = f"the agent cannot put revision {target.revision.number} on disk: {error}"
             log.warning("%s", hold)
-            await self._write(node, status.model_copy(update={"hold": hold}))
-            return _DISK_RETRY_SECONDS
+            await self._write(node, status.changed(hold=hold))
+            return _HOLD_SECONDS
         await self.look()
         return 0
 
@@ -130,13 +128,9 @@ class Reporter:
         """Write news, or a heartbeat that is due. `exactly` fails if the node has changed meanwhile."""
         beat = node.status.last_heartbeat_time
         fresh = beat is not None and abs((now() - beat).total_seconds()) < HEARTBEAT_SECONDS / 2
-        if exactly or not fresh or status.model_copy(update={"last_heartbeat_time": beat}) != node.status:
-            stamped = status.model_copy(update={"last_heartbeat_time": now()})
+        if exactly or not fresh or status.changed(last_heartbeat_time=beat) != node.status:
+            stamped = status.changed(last_heartbeat_time=now())
             version = node.metadata.resource_version if exactly else None
             await self._client.write_status(
                 SERVER_NODES, self._name, stamped.wire(), resource_version=version
             )
-
-
-def _at(trial: TrialReport, step: Step, **changes: object) -> TrialReport:
-    return trial.model_copy(update={"step": step, **changes})

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 from collections.abc import Mapping
+from datetime import datetime
 
 from lastgood.api.node import KeyRecord, Target
 from lastgood.api.revision import APIServerRevision, Snapshot, revision_name
@@ -30,6 +31,13 @@ class Orders:
         """The UIDs of the cluster and of the node."""
         cluster, node = await self._need(NAMESPACES, "kube-system"), await self._need(NODES, node_name)
         return cluster["metadata"]["uid"], node["metadata"]["uid"]
+
+    async def last_cut(self) -> datetime | None:
+        """When the newest revision was cut."""
+        revisions = await self._client.list(REVISIONS, metadata_only=True)
+        return max(
+            (datetime.fromisoformat(r["metadata"]["creationTimestamp"]) for r in revisions), default=None
+        )
 
     async def fetch(self, node_name: str, target: Target, fleet: Mapping[str, KeyRecord]) -> Order:
         """A revision or Secret that is gone comes out empty, and then fails the check of its digest."""

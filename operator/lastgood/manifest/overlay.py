@@ -104,7 +104,9 @@ def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
 
 def _lay_env(manifest: Manifest, env: dict[str, str]) -> None:
     variables = {variable["name"]: variable for variable in manifest.container.get("env") or []}
-    variables |= {name: {"name": name, "value": escape(value)} for name, value in sorted(env.items())}
+    for name, value in sorted(env.items()):
+        variables[name] = {"name": name}
+        put(variables[name], "value", escape(value))  # kubeadm leaves an empty one out, too
     put(manifest.container, "env", list(variables.values()))
 
 

@@ -19,6 +19,7 @@ from lastgood.manifest.overlay import (
     move_probes,
 )
 from lastgood.manifest.pod import Json, Manifest, put
+from lastgood.manifest.quantity import amounts
 
 T = TypeVar("T")
 
@@ -30,6 +31,11 @@ def _undo(edited: Mapping[str, T], rendered: Mapping[str, T], base: Mapping[str,
 
 def _undo_flags(edited: Flags, rendered: Flags, base: Flags) -> Flags:
     flags = _undo(edited, rendered, base)
+    for name, values in rendered.items():
+        # kubeadm's patches put the overlay's values after kubeadm's own.
+        theirs, ours = edited.get(name, [])[: -len(values)], edited.get(name, [])[-len(values) :]
+        if theirs and ours == values != base.get(name):
+            flags[name] = theirs
     for name in MERGED:
         if edited.get(name) != rendered.get(name):
             flags[name] = joined(
@@ -51,23 +57,29 @@ def unmarked(manifest: Manifest) -> Manifest:
     return result
 
 
+def _without_our_volumes(manifest: Manifest) -> Manifest:
+    """These names are lastgood's, even if someone has changed what is behind them."""
+    for parent, field in ((manifest.spec, "volumes"), (manifest.container, "volumeMounts")):
+        items = parent.get(field) or []
+        put(parent, field, [item for item in items if not item["name"].startswith(VOLUME_PREFIX)])
+    return manifest
+
+
 def strip(edited: Manifest, rendered: Manifest, base: Manifest) -> Manifest:
     """Take out of `edited` what made `rendered` of `base`."""
-    result = unmarked(edited)
+    result, rendered = _without_our_volumes(unmarked(edited)), _without_our_volumes(rendered.copy())
     result.set_flags(_undo_flags(edited.written_flags, rendered.written_flags, base.written_flags))
     move_probes(result, edited.value("secure-port", "6443"))
     _undo_list(result.container, rendered.container, base.container, "env", "name")
     _undo_list(result.container, rendered.container, base.container, "volumeMounts", "mountPath")
-    # These names are lastgood's, even if someone changed what is behind them; the next overlay needs them.
-    for parent, field in ((result.spec, "volumes"), (result.container, "volumeMounts")):
-        put(
-            parent,
-            field,
-            [item for item in parent.get(field) or [] if not item["name"].startswith(VOLUME_PREFIX)],
-        )
     resources = [side.container.get("resources") or {} for side in (result, rendered, base)]
     for kind in ("requests", "limits"):
-        put(resources[0], kind, _undo(*(side.get(kind) or {} for side in resources)))
+        now, ours, before = (side.get(kind) or {} for side in resources)
+        # kubeadm spells an amount its own way.
+        respelled = {
+            name: now[name] for name, amount in amounts(ours).items() if amounts(now).get(name) == amount
+        }
+        put(resources[0], kind, _undo(now, ours | respelled, before))
     if resources[0] or "resources" not in base.container:
         put(result.container, "resources", resources[0])
     return result

@@ -1,71 +1,147 @@
-"""kubeadm owns the base: a live manifest that lastgood did not write is waited out, and then built on."""
+"""Watches the live manifest between trials, and makes the moves that `lastgood.manifest.drift` decides."""
 
+import hashlib
+import logging
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import PurePosixPath
 
-from lastgood.api.node import RevisionRef
-from lastgood.api.revision import ADOPTED, Snapshot
-from lastgood.manifest import dialect
-from lastgood.manifest.identity import fingerprint
-from lastgood.manifest.keys import keys_of
-from lastgood.manifest.overlay import render
-from lastgood.manifest.pod import Manifest
-from lastgood.manifest.rebase import strip, unmarked
+from lastgood.api.config import TrialOptions
+from lastgood.api.node import Drift, DriftState
+from lastgood.manifest.difference import differences
+from lastgood.manifest.drift import Foreign, Move, Patience, next_move
+from lastgood.manifest.pod import Manifest, Unsupported
+from lastgood.node import disk
+from lastgood.node.base import Rebased
 from lastgood.node.host import Host
-from lastgood.node.layout import Layout
-from lastgood.node.store import Folder, Record, Store
+from lastgood.node.journal import Journal, Trial
+from lastgood.node.probation import own_trial, unreadable_after
+from lastgood.node.site import Site
 
-READY_SECONDS = 60
-UNREADY_SECONDS = 360  # kubeadm rolls a failed upgrade back after five minutes
+log = logging.getLogger(__name__)
+
+_STATES = {Move.ADOPT: DriftState.ADOPTED, Move.SET_ASIDE: DriftState.SET_ASIDE}
+_MOST_CHANGES = 30
 
 
-@dataclass(frozen=True)
-class Drift:
-    """One foreign manifest, as it has been seen so far."""
+@dataclass
+class _Seen:
+    """One foreign manifest. An agent that starts anew waits anew."""
 
-    fingerprint: str
+    identity: str
     since: datetime
-    last_unready: datetime
-
-    def settled(self, now: datetime) -> bool:
-        """Whether whoever wrote it has finished."""
-        ready_for, there_for = (now - self.last_unready).total_seconds(), (now - self.since).total_seconds()
-        return ready_for >= READY_SECONDS or there_for >= UNREADY_SECONDS
+    counted_from: datetime
+    changes: list[str]
+    ready_since: datetime | None = None
+    repair_tried: bool = False
 
 
-def observe(drift: Drift | None, seen: str, now: datetime, *, ready: bool) -> Drift:
-    if drift is None or drift.fingerprint != seen:
-        return Drift(seen, now, now)
-    return drift if ready else Drift(seen, drift.since, now)
+class DriftWatcher:
+    def __init__(self, site: Site, host: Host, patience: Patience) -> None:
+        self._site, self._host, self._patience = site, host, patience
+        self._seen: _Seen | None = None
 
+    def adopt(self, journal: Journal, rebased: Rebased) -> Journal:
+        folder = rebased.as_it_runs()
+        self._site.store.promote(folder)
+        log.info("the running manifest is the base of revision %d", folder.number)
+        # Nobody knows which of its keys were written with before.
+        return journal.noting(rebased.keys.writes + rebased.keys.reads).changed(watch=None)
 
-def adopt(store: Store, host: Host, live: Manifest, current: Folder | None) -> Folder:
-    """Make the running manifest the last known good one, and what is not lastgood's in it the base.
+    def look(self, journal: Journal, *, ready: bool) -> tuple[Journal, Trial | None]:
+        """The journal after the move that is due, and a trial if one is to start."""
+        site, good = self._site, self._site.store.good()
+        if site.store.is_live(good):
+            return self._resolved(journal), None
+        live, flaw = self._read()
+        seen = self._observe(live, ready=ready)
+        rebased = Rebased(site.store, self._host, live, good) if live else None
+        move, words = next_move(self._facts(journal, seen, live, flaw, rebased), self._patience)
+        trial, message = None, f"someone else wrote {site.layout.live}: it {words}"
+        if rebased:
+            journal = journal.noting(rebased.keys.writes)
+        if rebased and move is Move.ADOPT:
+            journal = self.adopt(journal, rebased)
+        elif rebased and move is Move.REPAIR:
+            seen.repair_tried = True
+            trial = own_trial(site, journal, rebased.with_overlay(), rebased.as_it_runs(), TrialOptions())
+            trial = trial.changed(repair=True, proven=True)
+        elif move is Move.SET_ASIDE:
+            message += f". The other is kept as {self._set_aside()}"
+        drift = Drift(
+            state=_STATES.get(move, DriftState.WAITING),
+            since=seen.since.replace(microsecond=0),
+            changes=seen.changes,
+            message=message,
+        )
+        return journal.changed(drift=drift, watch=None), trial  # its crashes are not the revision's
 
-    `current` holds the overlay that belongs on it. A fallback is from now on this manifest or a later one,
-    so it can never undo an upgrade.
-    """
-    home = store.home_of(live)
-    base = strip(live, home.manifest, home.base) if home else unmarked(live)
-    current = current or home
-    record = (
-        current.record
-        if current
-        else Record(revision=RevisionRef(number=ADOPTED, digest=Snapshot().digest({})))
-    )
-    files = current.files if current else {}
-    missing = fingerprint(render(base, record.overlay, PurePosixPath()), files) != store.fingerprint(live)
-    keys = keys_of(host.server(live, store.files_of(live)))
-    record = record.model_copy(update={"overlay_missing": missing, "keys": keys})
-    folder = store.add(record, base, files, ran=live if missing else None)
-    store.promote(folder)
-    return folder
+    def _resolved(self, journal: Journal) -> Journal:
+        """The last known good manifest is live: after a repair, or because the change was taken back."""
+        self._seen = None
+        if not journal.drift or journal.drift.state is not DriftState.WAITING:
+            return journal
+        if journal.trial and journal.trial.repair and journal.trial.candidate == self._site.store.good().name:
+            message = f"someone else wrote {self._site.layout.live}: it is the base now, under the overlay"
+            return journal.changed(drift=journal.drift.changed(state=DriftState.ADOPTED, message=message))
+        return journal.changed(drift=None)
 
+    def _read(self) -> tuple[Manifest | None, str]:
+        try:
+            return self._site.store.live(), ""
+        except Unsupported as error:
+            return None, str(error)
 
-def strays(layout: Layout, live: Manifest) -> list[str]:
-    """Other files that describe the same pod. The kubelet loads them too, and the last by name wins."""
-    files = (
-        path for path in sorted(layout.manifests.glob("[!.]*")) if path != layout.live and path.is_file()
-    )
-    return [path.name for path in files if dialect.pod_name(path.read_bytes()) == live.name]
+    def _observe(self, live: Manifest | None, *, ready: bool) -> _Seen:
+        store, path, now = self._site.store, self._site.layout.live, self._site.clock.now()
+        raw = path.read_bytes() if path.exists() else b""
+        identity = store.fingerprint(live) if live else hashlib.sha256(raw).hexdigest()
+        if not self._seen or self._seen.identity != identity:
+            changes = differences(store.good().manifest, live) if live else []
+            self._seen = _Seen(identity, now, now, changes[:_MOST_CHANGES])
+        self._seen.ready_since = (self._seen.ready_since or now) if ready else None
+        return self._seen
+
+    def _facts(
+        self, journal: Journal, seen: _Seen, live: Manifest | None, flaw: str, rebased: Rebased | None
+    ) -> Foreign:
+        clock = self._site.clock
+        age = clock.since(seen.counted_from)
+        if seen.ready_since:
+            return Foreign(age, clock.since(seen.ready_since), flaw)
+        if not self._site.probe.etcd_reachable():
+            seen.counted_from = clock.now()
+            return Foreign(0, None, flaw, etcd_is_away=True)
+        return Foreign(
+            age,
+            None,
+            flaw,
+            may_repair=bool(rebased and rebased.lacks_overlay) and not seen.repair_tried,
+            no_way_back=self._no_way_back(journal, live, rebased),
+        )
+
+    def _no_way_back(self, journal: Journal, live: Manifest | None, rebased: Rebased | None) -> str:
+        site, good = self._site, self._site.store.good()
+        if not site.layout.live.exists():
+            return "moving it away is how an admin stops the server"
+        same_image = live and live.container.get("image") == good.manifest.container.get("image")
+        if not same_image and site.kubelet.pods(good.manifest):
+            return "it may have run a later version, and going back from that can lose data"
+        if rebased and unreadable_after(rebased.keys, good.record.keys, journal):
+            return "it may have written with a key that the last known good one lacks"
+        return ""
+
+    def _set_aside(self) -> str:
+        site = self._site
+        theirs = site.layout.live.read_bytes()
+        kept = site.layout.home / "set-aside" / f"{site.clock.now():%Y%m%dT%H%M%SZ}.yaml"
+        kept.parent.mkdir(mode=0o700, exist_ok=True)
+        disk.write(kept, theirs)
+
+        def still_theirs() -> None:
+            if site.layout.live.read_bytes() != theirs:
+                raise InterruptedError("the live manifest changed once more")
+
+        # It is proven, so it needs no monitor.
+        disk.write(site.layout.live, site.store.good().manifest.dump(), check=still_theirs)
+        log.warning("set a broken manifest aside as %s", kept)
+        return str(kept)

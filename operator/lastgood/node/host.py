@@ -71,6 +71,12 @@ class Host:
         files = {value: self._seen(manifest, own_files, value) for values in inputs for value in values}
         return Server(flags, {path: content for path, content in files.items() if content is not None})
 
+    def named_files(self, manifest: Manifest) -> list[bytes]:
+        """The node's own files that flags name. PEM files are left out: their keys are masked anyway."""
+        files = self.server(manifest, {}).files
+        others = (content for path, content in files.items() if not path.startswith(f"{FILES_MOUNT}/"))
+        return [content for content in others if not content.lstrip().startswith(b"-----BEGIN ")]
+
     def _seen(self, manifest: Manifest, own_files: Mapping[str, bytes], path: str) -> bytes | None:
         # The server's working directory is the root.
         inside = PurePosixPath(posixpath.normpath(f"/{path.lstrip('/')}"))

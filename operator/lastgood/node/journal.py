@@ -15,7 +15,7 @@ from pydantic import Field
 
 from lastgood.api.base import Model
 from lastgood.api.config import FailureReason, TrialOptions
-from lastgood.api.node import Failure, Outcome, Step, TrialReport
+from lastgood.api.node import Drift, Failure, Outcome, Step, TrialReport
 from lastgood.node import disk
 from lastgood.node.address import Address
 from lastgood.node.checks import Survey
@@ -41,6 +41,8 @@ class Trial(TrialReport):
     boot: str
     services: list[Address] = Field(default_factory=list)
     proven: bool = False
+    repair: bool = False
+    """The fallback is someone else's broken manifest: it is not waited for, and a failure blames nobody."""
     accept_risks: list[str] = Field(default_factory=list)
     change: str = ""
     """What binds an entry of `accept_risks` to this trial."""
@@ -53,10 +55,12 @@ class Trial(TrialReport):
     reason: FailureReason | None = None
 
     def then(self, step: Step, **changes: object) -> Self:
-        return self.model_copy(update={"step": step, **changes})
+        return self.changed(step=step, **changes)
 
     def ended(self, outcome: Outcome, message: str, reason: FailureReason | None = None) -> Self:
         """With nothing left to do but clean up."""
+        if self.repair and outcome is Outcome.FAILED:
+            outcome, reason = Outcome.INCONCLUSIVE, None
         return self.then(Step.CLEAN_UP, outcome=outcome, message=message, reason=reason)
 
     def abandoned(self, outcome: Outcome, message: str) -> Self:
@@ -85,6 +89,7 @@ class Journal(Model):
     highest_revision: int = 0
     trial: Trial | None = None
     last_failure: Failure | None = None
+    drift: Drift | None = None
     watch: Watch | None = None
     ledger: list[str] = Field(default_factory=list)
 
@@ -100,7 +105,7 @@ class Journal(Model):
         )
 
     def noting(self, keys: Iterable[str]) -> Self:
-        return self.model_copy(update={"ledger": sorted({*self.ledger, *keys})})
+        return self.changed(ledger=sorted({*self.ledger, *keys}))
 
     def with_trial(self, trial: Trial) -> Self:
         """Take in a trial's progress and what follows from it, so that both land in one write."""
@@ -117,7 +122,7 @@ class Journal(Model):
             elif trial.outcome is Outcome.PROMOTED:
                 watch = Watch(since=trial.step_time, fallback=trial.fallback, options=trial.options)
                 changes["watch"] = None if trial.proven else watch
-        return self.model_copy(update=changes)
+        return self.changed(**changes)
 
     def _failure(self, trial: Trial, reason: FailureReason) -> Failure:
         last = self.last_failure

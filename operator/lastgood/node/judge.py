@@ -14,6 +14,7 @@ from lastgood.node.preflight import exit_of
 from lastgood.node.site import Site
 
 _HARM_SECONDS = 4  # harm that passes within this time was a blip, or a cache that was still filling
+_INDIRECT_HARM_SECONDS = 60  # a webhook or an aggregated API may have crashed while the server was away
 _RECHECK_SECONDS = 5  # a soak of this length ends with a second round of checks
 _ETCD_EVERY_SECONDS = 2
 
@@ -78,12 +79,12 @@ class Judge:
             return None
         began = self._site.clock.now()
         while True:
-            last_chance = self._site.clock.since(began) >= _HARM_SECONDS
+            waited = self._site.clock.since(began)
             after = self._site.probe.survey(self._candidate.manifest)
             if not after or not (harm := checks.harm(trial.before, after, trial.change, trial.accept_risks)):
                 return None
             self._ask_etcd(unless_within=_ETCD_EVERY_SECONDS)
-            if last_chance:
+            if waited >= (_INDIRECT_HARM_SECONDS if harm.indirect else _HARM_SECONDS):
                 return f"kube-apiserver got ready but failed the check {harm.reason}: {harm.message}"
             self._site.clock.sleep(0.5)
 

@@ -49,8 +49,8 @@ class Layout(Model):
         return self.home / "last-known-good"
 
     @property
-    def kit(self) -> Path:
-        return self.home / "kit.json"
+    def briefing(self) -> Path:
+        return self.home / "briefing.json"
 
     @property
     def kubelet_pods(self) -> Path:

@@ -2,7 +2,12 @@
 
 import logging
 import signal
+from pathlib import Path
+from typing import Self
 
+from pydantic import ConfigDict, Field
+
+from lastgood.api.base import Model
 from lastgood.manifest.companions import Companion
 from lastgood.node import disk
 from lastgood.node.kit import Kit
@@ -11,15 +16,35 @@ from lastgood.node.site import Site
 from lastgood.node.trial import Runner
 
 
+class Briefing(Model):
+    """What the agent leaves for the monitor, which can read neither the API nor the node's other files."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    kit: Kit | None = None
+    secrets: list[bytes] = Field(default_factory=list)
+    """Files of the node that a server may quote in an error."""
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Without one, a trial can still be judged by readiness, and taken back."""
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except (OSError, ValueError):
+            return cls()
+
+
 def monitor(site: Site) -> None:
     with site.journal.locked(wait=True):
         if trial := site.journal.read().running:
-            Runner(site, trial).run()
+            briefing = Briefing.read(site.layout.briefing)
+            site.probe.kit = briefing.kit
+            Runner(site, trial, briefing.secrets).run()
         sweep(site)
 
 
 def has_leftovers(site: Site) -> bool:
-    return site.layout.kit.exists() or any(site.layout.companion(kind).exists() for kind in Companion)
+    return site.layout.briefing.exists() or any(site.layout.companion(kind).exists() for kind in Companion)
 
 
 def sweep(site: Site) -> None:
@@ -27,7 +52,7 @@ def sweep(site: Site) -> None:
     site.steering.remove()
     disk.release(site.layout.manifests)
     disk.release(site.layout.home)
-    disk.remove(site.layout.kit)
+    disk.remove(site.layout.briefing)
     for companion in (Companion.PREFLIGHT, Companion.STAND_IN, Companion.MONITOR):
         disk.remove(site.layout.companion(companion))
 
@@ -35,8 +60,7 @@ def sweep(site: Site) -> None:
 def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     layout = Layout.from_environment()
-    kit = Kit.model_validate_json(layout.kit.read_bytes()) if layout.kit.exists() else None
-    monitor(Site.real(layout, kit))
+    monitor(Site.real(layout))
     signal.pause()  # the kubelet would restart a monitor that exits before it has seen the manifest go
 
 

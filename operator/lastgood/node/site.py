@@ -75,7 +75,7 @@ class Site:
     clock: Clock
 
     @classmethod
-    def real(cls, layout: Layout, kit: Kit | None) -> Self:
+    def real(cls, layout: Layout, kit: Kit | None = None) -> Self:
         return cls(
             layout, Store(layout), JournalFile(layout), Kubelet(layout), Probe(kit), Steering(), Clock()
         )

@@ -40,10 +40,11 @@ _ETCD_AWAY = "the last known good configuration cannot reach etcd either"
 class Runner:
     """Takes the journal's trial to its end. The caller holds the lock."""
 
-    def __init__(self, site: Site, trial: Trial) -> None:
+    def __init__(self, site: Site, trial: Trial, node_secrets: list[bytes]) -> None:
         self.site, self.trial = site, trial
         self.candidate = site.store.folder(trial.candidate)
         self.fallback = site.store.folder(trial.fallback)
+        self._secrets = node_secrets + self.candidate.secrets + self.fallback.secrets
         self._steps: dict[Step, Callable[[], Trial]] = {
             Step.PREFLIGHT: self._preflight,
             Step.STAND_IN: self._stand_in,
@@ -74,7 +75,7 @@ class Runner:
 
     def _safe(self, quoted: object) -> str:
         """Whatever a server said passes through here: it may quote a secret file."""
-        return redact(str(quoted), self.candidate.secrets + self.fallback.secrets)
+        return redact(str(quoted), self._secrets)
 
     def _given_up(self, why: str) -> Trial:
         leave = self.trial.ended if self.trial.step in BEFORE_SWAP else self.trial.abandoned
@@ -82,7 +83,7 @@ class Runner:
 
     def _record(self, trial: Trial) -> None:
         if trial.step is not self.trial.step:
-            trial = trial.model_copy(update={"step_time": self.site.clock.now()})
+            trial = trial.changed(step_time=self.site.clock.now())
             log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)
         try:
             self.site.journal.write(self.site.journal.read().with_trial(trial))
@@ -97,7 +98,7 @@ class Runner:
         rebooted = boot != self.trial.boot
         if rebooted and self.trial.step in (*BEFORE_SWAP, *_UNPROVEN):
             self._record(self._given_up("the node restarted during the trial"))
-        self.trial = self.trial.model_copy(update={"boot": boot})
+        self.trial = self.trial.changed(boot=boot)
         # A kubelet that has reached no API since it started ends no pod, so a restore alone does nothing.
         frozen = rebooted and self.trial.step is Step.FALL_BACK and self.site.store.is_live(self.candidate)
         if frozen or (self.trial.steered and stand_in.is_there(self.site)):
@@ -107,11 +108,9 @@ class Runner:
     def _try_stand_in(self) -> None:
         try:
             said = stand_in.engage(self.site, self.trial)
-            self._record(self.trial.then(self.trial.step, steered=True, stand_in=said))
+            self._record(self.trial.changed(steered=True, stand_in=said))
         except (stand_in.Unavailable, OSError) as why:
-            self._record(
-                self.trial.then(self.trial.step, steered=False, stand_in=f"not used: {self._safe(why)}")
-            )
+            self._record(self.trial.changed(steered=False, stand_in=f"not used: {self._safe(why)}"))
 
     def _preflight(self) -> Trial:
         try:
@@ -129,11 +128,11 @@ class Runner:
             site.clock.sleep(_NOTICE_ETCD_SECONDS)
             if site.probe.unready(old):
                 return self.trial.ended(Outcome.INCONCLUSIVE, _ETCD_AWAY)
-            self.trial = self.trial.then(Step.STAND_IN, etcd_answers=site.probe.etcd_reachable())
+            self.trial = self.trial.changed(etcd_answers=site.probe.etcd_reachable())
         if self.trial.options.stand_in is StandIn.NEVER:
-            self.trial = self.trial.then(Step.STAND_IN, stand_in="not used: standIn is Never")
+            self.trial = self.trial.changed(stand_in="not used: standIn is Never")
         elif site.probe.unready(old):
-            self.trial = self.trial.then(Step.STAND_IN, stand_in="not used: the server was not ready")
+            self.trial = self.trial.changed(stand_in="not used: the server was not ready")
         elif refusal := self._choose_stand_in():
             return refusal
         # The last thing before the swap, so that it is as fresh as it can be.
@@ -148,7 +147,7 @@ class Runner:
         if not stand_in.is_there(self.site) and (
             lack := stand_in.lack_of_memory(kubelet.memory_available(), used)
         ):
-            self.trial = self.trial.then(Step.STAND_IN, stand_in=f"not used: {lack}")
+            self.trial = self.trial.changed(stand_in=f"not used: {lack}")
         else:
             self._try_stand_in()
         if self.trial.steered:
@@ -164,7 +163,7 @@ class Runner:
     def _swap(self) -> Trial:
         site, options = self.site, self.trial.options
         if not swap.is_written(site, self.trial, self.candidate):
-            self._record(self.trial.then(Step.SWAP, old_pods=swap.known_pods(site, self.fallback)))
+            self._record(self.trial.changed(old_pods=swap.known_pods(site, self.fallback)))
             swap.write(site, self.trial, self.candidate, over=self.fallback)
         allowed = options.startup_timeout_seconds + options.drain_seconds + _KUBELET_SECONDS
         for _ in swap.hurry(site, self.trial, self.fallback, self.candidate, options.drain_seconds):
@@ -196,7 +195,7 @@ class Runner:
         if not site.store.is_live(self.fallback):
             if self.trial.steered or site.probe.unready(self.candidate.manifest):
                 drain = None
-            self._record(self.trial.then(Step.FALL_BACK, old_pods=swap.known_pods(site, self.candidate)))
+            self._record(self.trial.changed(old_pods=swap.known_pods(site, self.candidate)))
             swap.write(site, self.trial, self.fallback, over=self.candidate, vital=True)
         elif not swap.is_written(site, self.trial, self.fallback):
             return self.trial.then(Step.VERIFY, old_pods=[])  # the swap never took place
@@ -212,6 +211,8 @@ class Runner:
 
     def _verify(self) -> Trial:
         number, why = self.fallback.number, self.trial.message
+        if self.trial.repair:
+            return self.trial.ended(Outcome.INCONCLUSIVE, f"the overlay did not mend the server: {why}")
         self.site.store.promote(self.fallback)  # a promoted revision may have failed its watch
         if not (problem := self._restored_problem()):
             said = f"fell back to last-known-good revision {number}: {why}"

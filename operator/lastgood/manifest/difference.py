@@ -1,0 +1,34 @@
+"""How one manifest differs from another, in words. The values of variables are never told."""
+
+from collections.abc import Iterator, Mapping
+
+from lastgood.manifest.identity import essence
+from lastgood.manifest.pod import Json, Manifest
+
+
+def differences(old: Manifest, new: Manifest) -> list[str]:
+    return list(_compared(_parts(essence(old)), _parts(essence(new))))
+
+
+def _compared(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:
+    for name in sorted(old.keys() | new.keys()):
+        before, after = old.get(name), new.get(name)
+        told = name.startswith("--") or name == "image"
+        if name not in old:
+            yield f"added {name}={after}" if told else f"added {name}"
+        elif name not in new:
+            yield f"removed {name}"
+        elif before != after:
+            yield f"changed {name} from {before} to {after}" if told else f"changed {name}"
+
+
+def _parts(essential: Json) -> Json:
+    """Everything in a manifest, under the name by which a reader knows it."""
+    server, pod = dict(essential["server"]), essential["pod"]
+    parts: Json = {f"--{name}": ",".join(values) for name, values in server.pop("flags").items()}
+    parts |= {f"env {name}": value for name, value in server.pop("env").items()}
+    parts |= {f"mount {path}": value for path, value in server.pop("volumeMounts").items()}
+    parts |= {
+        f"{part}.{name}": value for part in ("metadata", "spec") for name, value in pod[part].items() if value
+    }
+    return parts | server

@@ -1,0 +1,64 @@
+"""What to do about a live manifest that lastgood did not write. It is never fought.
+
+kubeadm or an admin gets the time to finish, and kubeadm the time to roll back. A manifest that works then
+becomes the base. One that does not may only lack the overlay, as after an upgrade that dropped the
+encryption keys; failing that, it is set aside.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Move(Enum):
+    WAIT = auto()
+    ADOPT = auto()
+    REPAIR = auto()
+    SET_ASIDE = auto()
+
+
+@dataclass(frozen=True)
+class Patience:
+    ready_seconds: int = 60
+    rollback_seconds: int = 360  # kubeadm rolls a failed upgrade back after five minutes
+    restore: bool = True
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """What is known of the manifest."""
+
+    age: float
+    """Since it was written, or since etcd was last away."""
+    ready_for: float | None
+    flaw: str = ""
+    """Why lastgood cannot work with it."""
+    etcd_is_away: bool = False
+    may_repair: bool = False
+    """It lacks the overlay, and putting that on has not been tried."""
+    no_way_back: str = ""
+    """Why the last known good manifest must not replace it."""
+
+
+def next_move(foreign: Foreign, patience: Patience) -> tuple[Move, str]:
+    """The move, and a sentence that completes "the manifest ..."."""
+    if foreign.ready_for is not None:
+        if foreign.flaw:
+            return Move.WAIT, foreign.flaw
+        if foreign.ready_for >= patience.ready_seconds:
+            return Move.ADOPT, "works, and is the base now"
+        return Move.WAIT, f"becomes the base once it has been ready for {patience.ready_seconds} s"
+    if foreign.etcd_is_away:
+        return Move.WAIT, "is not ready, but neither is etcd"
+    if foreign.age < patience.rollback_seconds:
+        return (
+            Move.WAIT,
+            f"{foreign.flaw or 'is not ready'}, and is left alone for {patience.rollback_seconds} s",
+        )
+    if foreign.may_repair:
+        return Move.REPAIR, "is not ready without the overlay, which is being put back on"
+    obstacle = foreign.no_way_back if patience.restore else "drift.restore is off"
+    if not obstacle:
+        return Move.SET_ASIDE, f"{foreign.flaw or 'never got ready'}, so the last known good one is back"
+    if foreign.flaw:
+        return Move.WAIT, f"{foreign.flaw}, and stays because {obstacle}"
+    return Move.ADOPT, f"is not ready, but is the base now because {obstacle}"

@@ -1,0 +1,57 @@
+#!/bin/sh
+# Lists this node's revisions of kube-apiserver, and restores one. It needs no API, and nothing but a shell.
+#
+#     sh restore                     list
+#     sh restore NUMBER [--force]    restore; --force allows another version of kube-apiserver
+set -eu
+
+home=$(cd "$(dirname "$0")" && pwd)
+manifests=$(dirname "$home")/manifests
+pod_logs=@POD_LOGS@
+fail() { echo "restore: $*" >&2; exit 1; }
+image_of() { sed -n 's/^[ -]*image: "\{0,1\}\([^"]*kube-apiserver[^"]*\).*/\1/p' "$1" | head -n 1; }
+
+[ -r "$home/revisions" ] || fail "cannot read $home/revisions; run this as root"
+good=$(basename "$(dirname "$(readlink "$home/last-known-good")")")
+folders=$(ls -tr "$home/revisions" | sort -s -n)
+
+if [ $# -eq 0 ]; then
+  printf '%-9s %-17s %-16s %s\n' REVISION STAGED STATE IMAGE
+  for folder in $folders; do
+    state=-
+    [ ! -e "$home/logs/$folder.log" ] || state=failed
+    [ "$folder" != "$good" ] || state=last-known-good
+    manifest=$home/revisions/$folder/kube-apiserver.yaml
+    printf '%-9s %-17s %-16s %s\n' "${folder%%-*}" "$(date -r "$manifest" '+%F %R')" "$state" "$(image_of "$manifest")"
+  done
+  exit
+fi
+
+# A new base renders a number anew, so take the last known good folder of that number, or else the newest.
+chosen=
+for folder in $folders $good; do
+  [ "${folder%%-*}" != "$1" ] || chosen=$folder
+done
+[ -n "$chosen" ] || fail "there is no revision $1 on this node; run this without arguments for the list"
+manifest=$home/revisions/$chosen/kube-apiserver.yaml
+if [ "$(image_of "$manifest")" != "$(image_of "$home/last-known-good")" ] && [ "${2:-}" != --force ]; then
+  fail "revision $1 runs $(image_of "$manifest"). An older version can lose data for good; add --force to go on"
+fi
+
+# The servers that are to go. Only their control groups tell them from a stand-in or a tenant's server.
+leaving=
+for folder in "$pod_logs"/kube-system_kube-apiserver-*; do
+  for groups in $(grep -l "pod${folder##*_}" /proc/[0-9]*/cgroup 2>/dev/null); do
+    [ "$(cat "${groups%/*}/comm" 2>/dev/null)" != kube-apiserver ] || leaving="$leaving $(basename "${groups%/*}")"
+  done
+done
+
+# The note keeps lastgood from undoing this. It may fail on a full disk, and the restore must not.
+[ "$chosen" = "$good" ] || echo "$chosen" >"$home/restored-by-hand" || true
+cp "$manifest" "$manifests/.restore"
+mv "$manifests/.restore" "$manifests/kube-apiserver.yaml"
+
+# A kubelet that has reached no API since it started ends no pod, and keeps the new one waiting for the old.
+systemctl restart kubelet 2>/dev/null || pkill -x kubelet || echo "Restart the kubelet now." >&2
+[ -z "$leaving" ] || kill -KILL $leaving 2>/dev/null || true
+echo "Revision $1 is restored. kube-apiserver should be ready within a minute."
