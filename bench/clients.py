@@ -4,22 +4,15 @@ kubectl stands in for client-go: given `--filename=-` it acts on each object as 
 process keeps one HTTP/2 connection for a whole run, with client-go's own retries and no others.
 """
 
-import base64
 import json
 import select
 import socket
-import ssl
 import subprocess
-import tempfile
 import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any
-from urllib.parse import urlsplit
-
-import yaml
 
 from bench.probe import FAILURES, Endpoint, Sample, repeat
 from e2e.harness.kind import KindCluster
@@ -30,22 +23,6 @@ KUBECTL_EVERY = 0.2
 TARGET = "target"
 _SILENCE_SECONDS = 3
 _LAST_WORDS_SECONDS = 60
-
-
-def endpoint_of(cluster: KindCluster) -> Endpoint:
-    """The cluster as its kubeconfig reaches it: as an admin, and through the load balancer if it has one."""
-    config = yaml.safe_load(cluster.kubeconfig.read_text())
-    server, user = config["clusters"][0]["cluster"], config["users"][0]["user"]
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.load_verify_locations(cadata=base64.b64decode(server["certificate-authority-data"]).decode())
-    with tempfile.TemporaryDirectory() as folder:
-        pair = Path(folder, "pair.pem")
-        pair.write_bytes(
-            b"".join(base64.b64decode(user[f"client-{part}-data"]) for part in ("certificate", "key"))
-        )
-        context.load_cert_chain(pair)
-    url = urlsplit(server["server"])
-    return Endpoint(url.hostname, url.port, context)
 
 
 def config_map(namespace: str, name: str) -> dict[str, Any]:

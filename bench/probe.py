@@ -28,15 +28,14 @@ class Sample(NamedTuple):
 
 
 class Endpoint(NamedTuple):
-    host: str
-    port: int
+    address: str
     context: ssl.SSLContext
 
     @contextmanager
     def open(
         self, path: str, headers: Mapping[str, str] | None = None, timeout: float = TIMEOUT_SECONDS
     ) -> Iterator[http.client.HTTPResponse]:
-        connection = http.client.HTTPSConnection(self.host, self.port, context=self.context, timeout=timeout)
+        connection = http.client.HTTPSConnection(self.address, context=self.context, timeout=timeout)
         with closing(connection):
             connection.request("GET", path, headers=headers or {})
             with connection.getresponse() as response:
@@ -68,9 +67,8 @@ def main(path: str, every: str) -> None:
     account = Path("/var/run/secrets/kubernetes.io/serviceaccount")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.load_verify_locations(account / "ca.crt")
-    service = Endpoint(
-        os.environ["KUBERNETES_SERVICE_HOST"], int(os.environ["KUBERNETES_SERVICE_PORT"]), context
-    )
+    host, port = (os.environ[f"KUBERNETES_SERVICE_{part}"] for part in ("HOST", "PORT"))
+    service = Endpoint(f"[{host}]:{port}" if ":" in host else f"{host}:{port}", context)
 
     def ask() -> None:
         headers = {"Authorization": f"Bearer {(account / 'token').read_text()}"}

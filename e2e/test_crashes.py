@@ -1,0 +1,134 @@
+"""A monitor that is killed, a node that reboots in mid-trial, and a server that is killed."""
+
+import json
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+
+from bench.probe import FAILURES, Endpoint, repeat
+from bench.traffic import traffic
+from e2e.harness.cluster import condition
+from e2e.harness.node import LIVE_MANIFEST
+from e2e.harness.shell import wait_for
+from e2e.trials import MONITOR, assert_nothing_is_left, await_step, await_text, bad, good
+from lastgood.api.node import Step
+
+pytestmark = pytest.mark.downtime
+
+
+def test_a_killed_monitor_is_replaced_before_a_request_fails_and_nothing_leaks(one_node):
+    node = one_node.node
+    with traffic(one_node) as clients:
+        one_node.configure(good(66))
+        await_step(node, Step.JUDGE)
+        (monitor,) = node.processes(MONITOR)
+        node.kill(monitor)
+        status = one_node.settle()
+    assert condition(status, "Ready").status == "True"
+    assert "--event-ttl=66m" in node.server_args()
+    assert clients.record.problems() == []
+    assert_nothing_is_left(one_node)
+
+
+@pytest.mark.parametrize("stand_in", ["Auto", "Never"])
+def test_a_node_that_reboots_with_a_broken_manifest_live_recovers_by_itself(one_node, stand_in):
+    node = one_node.node
+    args = node.server_args()
+    one_node.configure(bad(standIn=stand_in))
+    await_text(node, LIVE_MANIFEST, "--foo=bar")
+    (monitor,) = node.processes(MONITOR)
+    node.sh('kill -STOP "$1"', str(monitor.pid))  # or it might fall back before the power goes
+    assert "--foo=bar" in node.read(LIVE_MANIFEST)
+    node.reboot()
+    wait_for("the server to come back", node.server_ready, 240)
+
+    # The reboot is not held against the revision, so it is tried again, and fails for its own fault.
+    assert "unknown flag: --foo" in condition(one_node.settle(), "Stalled").message
+    assert node.server_ready()
+    assert node.server_args() == args
+    assert_nothing_is_left(one_node)
+
+
+CRDS = 200
+DISCOVERY = {"Accept": "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"}
+
+
+def crd(number):
+    group, plural = f"g{number % 20}.gate.example", f"things{number}"
+    version = {
+        "name": "v1",
+        "served": True,
+        "storage": True,
+        "schema": {"openAPIV3Schema": {"type": "object"}},
+    }
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}", "labels": {"test": "gate"}},
+        "spec": {
+            "group": group,
+            "scope": "Cluster",
+            "names": {"plural": plural, "kind": f"Thing{number}"},
+            "versions": [version],
+        },
+    }
+
+
+def verdict(endpoint, path):
+    """What a client makes of one answer. It retries after none and after a 429, and believes the rest."""
+    with suppress(*FAILURES):
+        status, body = endpoint.get(path, DISCOVERY if path == "/apis" else None)
+        if status == 200 and path == "/apis":
+            groups = (g for g in json.loads(body)["items"] if g["metadata"]["name"].endswith(".gate.example"))
+            found = sum(
+                len(version.get("resources", [])) for group in groups for version in group["versions"]
+            )
+            return "right" if found == CRDS else "partial discovery"
+        return {200: "right", 429: "retry"}.get(status, f"false {status}")
+    return "retry"
+
+
+def answers_across_a_kill(cluster):
+    endpoint, node = Endpoint(*cluster.admin), cluster.node
+    paths = [
+        "/apis",
+        "/apis/g19.gate.example/v1",
+        "/apis/g19.gate.example/v1/things199",
+        "/api/v1/namespaces/default",
+    ]
+    answers, stop = [], threading.Event()
+
+    def all_right():
+        return all(verdict(endpoint, path) == "right" for path in paths)
+
+    def ask(path):
+        repeat(lambda: answers.append(verdict(endpoint, path)), 0.05, stop)
+
+    wait_for("the CRDs to be served", all_right)
+    with ThreadPoolExecutor(len(paths)) as threads:
+        clients = [threads.submit(ask, path) for path in paths]
+        try:
+            node.kill(node.server())
+            wait_for("the server to go", lambda: "retry" in answers, every=0.05)
+            wait_for("the server to come back", lambda: node.server_ready() and all_right())
+        finally:
+            stop.set()
+    for client in clients:
+        client.result()
+    return Counter(answers)
+
+
+def test_a_killed_server_gives_false_answers_as_it_starts_but_not_behind_the_gate(one_node):
+    one_node.apply(*map(crd, range(CRDS)))
+    try:
+        gated = answers_across_a_kill(one_node)
+        one_node.install({"gate": {"enabled": False}})
+        ungated = answers_across_a_kill(one_node)
+    finally:
+        one_node.kubectl("delete", "crds", "--selector=test=gate", "--wait=false")
+    print(f"with the gate: {dict(gated)}; without: {dict(ungated)}")
+    assert set(gated) == {"right", "retry"}
+    assert set(ungated) > {"right", "retry"}

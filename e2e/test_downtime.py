@@ -1,0 +1,170 @@
+"""The API keeps answering through a change, and the stand-in does no harm of its own."""
+
+import http.client
+import json
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+import yaml
+
+from bench.changes import controller_restarts
+from bench.clients import config_map
+from bench.probe import Endpoint
+from bench.traffic import traffic
+from e2e.harness import Shape
+from e2e.harness.cluster import condition
+from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, PORT
+from e2e.harness.shell import PROJECT, wait_for
+from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good, stand_in_report
+from lastgood.api.node import Step
+
+pytestmark = pytest.mark.downtime
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param("one node", marks=pytest.mark.core),
+        pytest.param("three nodes", marks=pytest.mark.shape(Shape(control_planes=3))),
+        pytest.param(
+            "nftables and a worker", marks=pytest.mark.shape(Shape(workers=1, proxy_mode="nftables"))
+        ),
+    ],
+)
+def test_no_request_fails_across_a_good_and_a_bad_change(cluster, case):
+    restarts = [controller_restarts(node) for node in cluster.control_planes]
+    servers = cluster.servers()
+    with traffic(cluster) as clients:
+        cluster.roll_out(good(61))
+        assert not set(cluster.servers().values()) & set(servers.values())
+        status = cluster.stall(bad())
+    assert "fell back" in condition(status, "Stalled").message
+    assert clients.record.problems() == []
+    assert [controller_restarts(node) for node in cluster.control_planes] == restarts
+    assert all(stand_in_report(cluster, node).startswith("used") for node in cluster.control_planes)
+    assert_nothing_is_left(cluster)
+
+
+@contextmanager
+def request_in_flight(endpoint, name):
+    """A write whose body is held back until the block ends."""
+    body = json.dumps(config_map("default", name)).encode()
+    with closing(http.client.HTTPSConnection(endpoint.address, context=endpoint.context)) as slow:
+        headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
+        slow.request("POST", "/api/v1/namespaces/default/configmaps?dryRun=All", body[:1], headers)
+        yield
+        slow.send(body[1:])
+        with slow.getresponse() as response:
+            assert response.status == 201, response.read()
+
+
+def test_a_request_in_flight_has_five_seconds_at_each_hand_over(one_node):
+    node, endpoint = one_node.node, Endpoint(*one_node.admin)
+    with request_in_flight(endpoint, "on-the-old-server"):
+        one_node.configure(good(62))
+        await_text(node, LIVE_MANIFEST, "--event-ttl=62m")
+        time.sleep(5)
+    with request_in_flight(endpoint, "on-the-stand-in"):
+        node.sh(
+            'test -e "$1" && while test -e "$1"; do sleep 0.05; done', f"{MANIFESTS}/lastgood-stand-in.yaml"
+        )
+        time.sleep(5)
+    assert condition(one_node.settle(), "Ready").status == "True"
+
+
+@contextmanager
+def pod(cluster, name, command, **container):
+    container = {"name": name, "image": cluster.image, "command": command} | container
+    spec = {
+        "containers": [container],
+        "nodeName": cluster.node.name,
+        "hostNetwork": True,
+        "terminationGracePeriodSeconds": 1,
+    }
+    cluster.apply(
+        {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, "namespace": "default"}, "spec": spec}
+    )
+    try:
+        cluster.kubectl("wait", f"pod/{name}", "--for=condition=Ready", "--timeout=60s")
+        yield
+    finally:
+        cluster.kubectl("delete", "pod", name)
+
+
+def millicores(quantity):
+    return int(quantity[:-1]) if quantity.endswith("m") else int(quantity) * 1000
+
+
+def test_a_change_on_a_full_node_evicts_nothing(one_node):
+    containers = (
+        c for p in one_node.get("pods", "--all-namespaces")["items"] for c in p["spec"]["containers"]
+    )
+    taken = sum(millicores(c["resources"].get("requests", {}).get("cpu", "0")) for c in containers)
+    free = millicores(one_node.get("node", one_node.node.name)["status"]["allocatable"]["cpu"]) - taken
+    with pod(one_node, "filler", ["sleep", "3600"], resources={"requests": {"cpu": f"{free}m"}}):
+        workloads = one_node.node.processes("sleep 3600|[^ ]*coredns .*")
+        one_node.roll_out(good(63, standIn="Always"))
+        assert one_node.get("pod", "filler")["status"]["phase"] == "Running"
+        assert one_node.node.processes("sleep 3600|[^ ]*coredns .*") == workloads
+
+
+def test_clients_reach_only_the_audited_stand_in_until_the_promotion(one_node):
+    node, endpoint = one_node.node, Endpoint(*one_node.admin)
+    audited = yaml.safe_load((PROJECT / "examples/audit-logging.yaml").read_text())["spec"]
+    one_node.roll_out(audited)
+
+    def reaches_the_candidate():
+        with endpoint.open("/api/v1/namespaces/default/configmaps/while-on-trial") as response:
+            return response.getheader("Strict-Transport-Security") is not None
+
+    marked = audited["args"] | {"strict-transport-security-directives": "max-age=1"}
+    one_node.configure(audited | {"args": marked, "rollout": {"soakSeconds": 10}})
+    await_step(node, Step.JUDGE)
+    wait_for("the candidate to be ready", node.server_ready)
+    assert not reaches_the_candidate()
+    await_text(node, "/var/log/kubernetes/audit-stand-in.log", "while-on-trial")
+    assert condition(one_node.settle(), "Ready").status == "True"
+    assert reaches_the_candidate()
+
+
+def assert_always_refuses(cluster, cause):
+    servers = cluster.servers()
+    assert cause in condition(cluster.stall(good(64, standIn="Always")), "Stalled").message
+    assert cluster.servers() == servers
+    assert_nothing_is_left(cluster)
+
+
+def test_where_steering_fails_always_refuses_and_auto_goes_without(one_node):
+    node = one_node.node
+    service = one_node.get("service", "kubernetes")["spec"]["clusterIP"]
+    rule = f"ip daddr {service} tcp dport 443 dnat to {node.address}:{PORT}"
+    node.run(
+        "nft",
+        "-f",
+        "-",
+        stdin=f"table ip rival {{ chain first {{ type nat hook output priority -150; {rule}; }}; }}",
+    )
+    try:
+        assert_always_refuses(one_node, "did not land on the stand-in")
+        one_node.roll_out(good(64, standIn="Auto"))
+        assert stand_in_report(one_node, node).startswith("not used: steering does not work")
+    finally:
+        node.run("nft", "delete", "table", "ip", "rival")
+
+
+def test_where_the_port_is_taken_always_refuses_auto_goes_without_and_another_port_helps(one_node):
+    squatter = [
+        "python3",
+        "-c",
+        "import signal, socket; held = socket.create_server(('', 6444)); signal.pause()",
+    ]
+    with pod(
+        one_node, "squatter", squatter, readinessProbe={"tcpSocket": {"port": 6444}, "periodSeconds": 1}
+    ):
+        assert_always_refuses(one_node, "port 6444 is taken")
+        one_node.roll_out(good(64, standIn="Auto"))
+        assert stand_in_report(one_node, one_node.node) == "not used: its port 6444 is taken"
+        one_node.install({"ports": {"standIn": 6450}})
+        one_node.roll_out(good(65, standIn="Always"))
+        assert stand_in_report(one_node, one_node.node) == "used, on port 6450"

@@ -1,0 +1,52 @@
+"""Catching a trial at a given step, and finding what one has left behind."""
+
+from e2e.harness import Cluster
+from e2e.harness.cluster import Spec
+from e2e.harness.node import STORE, Node
+from e2e.harness.shell import wait_for
+from lastgood.api.node import Step
+
+MONITOR = "[^ ]*python3? -m lastgood.node.monitor"
+
+
+def good(minutes: int, **rollout: object) -> Spec:
+    return {"args": {"event-ttl": f"{minutes}m"}, "rollout": rollout}
+
+
+def bad(**rollout: object) -> Spec:
+    """A change that fails only after the swap."""
+    return {"args": {"foo": "bar"}, "rollout": {"preflight": False} | rollout}
+
+
+def await_text(node: Node, path: str, text: str) -> None:
+    """Wait on the node itself, where a look takes a millisecond."""
+    node.sh('until grep -qsF -- "$2" "$1"; do sleep 0.05; done', path, text)
+
+
+def await_step(node: Node, step: Step) -> None:
+    await_text(node, f"{STORE}/journal.json", f'"step": "{step}"')
+
+
+def stand_in_report(cluster: Cluster, node: Node) -> str:
+    trial = cluster.server_node(node).status.trial
+    assert trial
+    return trial.stand_in
+
+
+def leftovers(cluster: Cluster) -> list[str]:
+    found = cluster.kubectl("get", "endpointslices,pods", "--all-namespaces", "--output=name").split()
+    kinds = ("endpointslice.discovery.k8s.io/lastgood", "pod/lastgood-monitor", "pod/lastgood-stand-in")
+    left = [name for name in found if name.startswith(kinds)]
+    for node in cluster.control_planes:
+        left += node.trial_pods()
+        left += [table for table in node.run("nft", "list", "tables").splitlines() if "lastgood" in table]
+        left += [f"process {p.pid}" for p in node.processes("[^ ]*kube-apiserver .*") if p != node.server()]
+    return left
+
+
+def assert_nothing_is_left(cluster: Cluster) -> None:
+    """The kubelet takes a moment to delete mirror pods."""
+    try:
+        wait_for("the clean-up", lambda: not leftovers(cluster), 60)
+    except TimeoutError:
+        raise AssertionError(f"left behind: {leftovers(cluster)}") from None
