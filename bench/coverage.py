@@ -124,7 +124,7 @@ class Bench:
         writes = sum(each["verb"] not in ("get", "list", "watch") for each in events)
         yield (
             f"Discovery answers in {HEARTBEAT_SECONDS} s",
-            ", ".join(f"{n} of {code}" for code, n in codes.items()),
+            ", ".join(f"{n} with status {code}" for code, n in codes.items()),
         )
         yield f"Writes in {HEARTBEAT_SECONDS} s", str(writes)
         note = ", abridged" if self.fleet.status().abridged else ""

@@ -1,5 +1,5 @@
 # Let a server that lacks a type pass requests for it on to a peer that has it, or else answer 503.
-# Discovery is not merged before Kubernetes 1.36, so keep the guards on. docs/guards.md lists the limits.
+# Keep the guards on all the same. docs/guards.md lists the proxy's limits.
 apiVersion: lastgood.dev/v1alpha1
 kind: APIServerConfig
 metadata:
@@ -7,5 +7,7 @@ metadata:
 spec:
   args:
     feature-gates: UnknownVersionInteroperabilityProxy=true
-    # Each server tells its peers its own --advertise-address and --secure-port.
     peer-ca-file: /etc/kubernetes/pki/ca.crt
+  # A server finds only the peers that had the proxy on when it started. So once this has rolled out,
+  # change the reason, and every server restarts once more.
+  forceRedeploymentReason: peer proxy, first pass

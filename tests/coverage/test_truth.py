@@ -163,15 +163,13 @@ def test_the_peer_proxy_answers_200_or_503_and_the_gap_still_shows(cluster):
     flags = {name: value.replace("/etc/kubernetes/pki", str(cluster.pki)) for name, value in args.items()}
     fleet = Fleet(cluster)
     # A server's identity is a hash of the host's name, so each needs a name of its own.
-    lacking = fleet.join(flags | NO_DAEMON_SETS, own_hostname=True)
     full = fleet.join(flags, own_hostname=True)
+    lacking = fleet.join(flags | NO_DAEMON_SETS, own_hostname=True)
     path = objects.path(objects.daemon_set(full.api, "default", "present"))
     fleet.install()
 
     eventually(lambda: lacking.api.request("GET", path).status == 200, "the request is proxied")
-    assert gaps(fleet.until(lambda status: status.gaps, "the gap shows")) == [
-        ("apps/v1", "daemonsets", [FIRST])
-    ]
+    assert gaps(fleet.until(lambda status: status.gaps, "the gap shows")) == DAEMON_SETS_ON_SECOND
 
     full.kill()
     assert lacking.api.request("GET", path).status == 503
