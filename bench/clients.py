@@ -25,6 +25,11 @@ _SILENCE_SECONDS = 3
 _LAST_WORDS_SECONDS = 60
 
 
+def endpoint_of(cluster: KindCluster) -> Endpoint:
+    """As an admin, and through the cluster's load balancer if it has one."""
+    return Endpoint(*cluster.admin)
+
+
 def config_map(namespace: str, name: str) -> dict[str, Any]:
     metadata = {"namespace": namespace, "name": name, "labels": {"name": name}}
     return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata}

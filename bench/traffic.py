@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from bench import probe
-from bench.clients import TARGET, Fresh, Reader, Watcher, Writer, config_map
-from bench.probe import Endpoint, Sample
+from bench.clients import TARGET, Fresh, Reader, Watcher, Writer, config_map, endpoint_of
+from bench.probe import Sample
 from bench.record import FRESH, Record
 from e2e.harness import Cluster
 from e2e.harness.shell import wait_for
@@ -31,7 +31,7 @@ class Traffic:
     """There once the block has ended."""
 
     def __init__(self, cluster: Cluster, pods: bool) -> None:
-        self.endpoint = Endpoint(*cluster.admin)
+        self.endpoint = endpoint_of(cluster)
         self._cluster = cluster
         self._namespace = f"traffic-{uuid.uuid4().hex[:6]}"
         self._path = f"/api/v1/namespaces/{self._namespace}/configmaps"

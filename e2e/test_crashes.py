@@ -8,7 +8,8 @@ from contextlib import suppress
 
 import pytest
 
-from bench.probe import FAILURES, Endpoint, repeat
+from bench.clients import endpoint_of
+from bench.probe import FAILURES, repeat
 from bench.traffic import traffic
 from e2e.harness.cluster import condition
 from e2e.harness.node import LIVE_MANIFEST
@@ -92,7 +93,7 @@ def verdict(endpoint, path):
 
 
 def answers_across_a_kill(cluster):
-    endpoint, node = Endpoint(*cluster.admin), cluster.node
+    endpoint, node = endpoint_of(cluster), cluster.node
     paths = [
         "/apis",
         "/apis/g19.gate.example/v1",

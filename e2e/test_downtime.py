@@ -9,8 +9,7 @@ import pytest
 import yaml
 
 from bench.changes import controller_restarts
-from bench.clients import config_map
-from bench.probe import Endpoint
+from bench.clients import config_map, endpoint_of
 from bench.traffic import traffic
 from e2e.harness import Shape
 from e2e.harness.cluster import condition
@@ -60,7 +59,7 @@ def request_in_flight(endpoint, name):
 
 
 def test_a_request_in_flight_has_five_seconds_at_each_hand_over(one_node):
-    node, endpoint = one_node.node, Endpoint(*one_node.admin)
+    node, endpoint = one_node.node, endpoint_of(one_node)
     with request_in_flight(endpoint, "on-the-old-server"):
         one_node.configure(good(62))
         await_text(node, LIVE_MANIFEST, "--event-ttl=62m")
@@ -110,7 +109,7 @@ def test_a_change_on_a_full_node_evicts_nothing(one_node):
 
 
 def test_clients_reach_only_the_audited_stand_in_until_the_promotion(one_node):
-    node, endpoint = one_node.node, Endpoint(*one_node.admin)
+    node, endpoint = one_node.node, endpoint_of(one_node)
     audited = yaml.safe_load((PROJECT / "examples/audit-logging.yaml").read_text())["spec"]
     one_node.roll_out(audited)
 
