@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lastgood.api import crds
+from lastgood.api import crds, reference
 from tests.support.cluster import ROOT
 
 API = "/apis/lastgood.dev/v1alpha1"
@@ -35,7 +35,11 @@ def try_config(server, spec, name="cluster"):
 @pytest.mark.parametrize("folder", ["crds", "charts/lastgood/definitions"])
 def test_the_files_match_the_models(folder):
     found = {file.name: file.read_text() for file in (ROOT / folder).glob("*.yaml")}
-    assert found == crds.files(), f"run: python -m lastgood.api.crds {folder}"
+    assert found == crds.files(), "run: make crds"
+
+
+def test_the_reference_matches_the_models():
+    assert (ROOT / "docs/reference.md").read_text() == reference.page(), "run: make crds"
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from lastgood.api.config import FailureReason
-from lastgood.api.node import KeyRecord, Keys, NodeSpec, Outcome, RevisionRef, Step
+from lastgood.api.node import Drift, KeyRecord, Keys, NodeSpec, Outcome, RevisionRef, Step
 from tests.rollout import agent
 from tests.rollout.world import World
 
@@ -325,6 +325,19 @@ def test_new_labels_bring_a_trial_with_every_check(world):
     assert (name, target.revision.overrides, target.proven) == ("cp2", [0], False)
     world.finish(Outcome.FAILED)
     assert (world.busy, world.revisions[2].status.verdict) == ([], "Complete")
+
+
+def test_drift_and_a_hold_show_though_nothing_is_to_be_rolled_out(on_two):
+    drift = Drift(state="Waiting", since=on_two.now, changes=["added --v"], message="it may be kubeadm")
+    on_two.report("cp2", drift=drift, hold="stray file")
+    on_two.wait(3600)
+    on_two.wait(3600)
+    shown = on_two.config.status.node_statuses[1]
+    assert (shown.drift, shown.hold) == ("Waiting: it may be kubeadm", "stray file")
+    assert (on_two.holds("Ready"), on_two.condition("Degraded").reason) == (True, "NodeHeld")
+    assert [event.message for event in on_two.events if event.reason == "Drift"] == [
+        "someone else changed the manifest on cp2. Waiting: it may be kubeadm. Changes: added --v."
+    ]
 
 
 def test_a_lost_overlay_goes_on_again(on_two):

@@ -103,6 +103,12 @@ class NodeProgress(Model):
     """The revision that it runs."""
     target_revision: int = 0
     """The revision that it is installing; 0 if none."""
+    hold: str | None = None
+    """Why it cannot start a trial now."""
+    drift: str | None = None
+    """What became of the latest change to its manifest that lastgood did not make."""
+    drift_changes: list[str] | None = None
+    """What that change was."""
     stand_in: str | None = None
     """Whether a stand-in answered during its latest trial, and why not if none did."""
     last_failed_revision: int | None = None

@@ -20,7 +20,7 @@ from lastgood.api.revision import APIServerRevision
 
 Schema = dict[str, Any]
 
-_HEADER = "# Generated from the models by `python -m lastgood.api.crds crds`. Do not edit.\n"
+_HEADER = "# Generated from the models by `make crds`. Do not edit.\n"
 
 
 def _column(name: str, path: str, kind: str = "string", *, wide: bool = False) -> Schema:
@@ -116,7 +116,7 @@ def _definition(kind: Kind) -> Schema:
         "storage": True,
         "subresources": {"status": {}},
         "additionalPrinterColumns": list(kind.columns),
-        "schema": {"openAPIV3Schema": _root(kind)},
+        "schema": {"openAPIV3Schema": root_schema(kind)},
     }
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
@@ -126,7 +126,8 @@ def _definition(kind: Kind) -> Schema:
     }
 
 
-def _root(kind: Kind) -> Schema:
+def root_schema(kind: Kind) -> Schema:
+    """The schema of a whole object, as its CRD holds it."""
     emitted = kind.model.model_json_schema()
     root = _structural(emitted, emitted.pop("$defs"))
     root["properties"]["metadata"] = {"type": "object"}

@@ -39,13 +39,13 @@ def advance(rollout: Rollout, goal: APIServerRevision, reason: Reason) -> Decisi
 
 def _dead_end(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
     """A node that could not take a complete revision is not asked for it again and again."""
-    target, trial, failure = node.spec.target, node.status.trial, node.status.last_failure
+    target, trial, failure = node.spec.target, node.status.trial, node.failure_of_trial
     if goal.status.verdict is not Verdict.COMPLETE or node.pending or not target or not trial:
         return None
     if verdicts.refuses(rollout, node, goal):
         message = verdicts.refusal_message(node.name, goal.spec.number, trial.message)
         return stall(Reason.REFUSED, sentences(message, explain.what_runs(rollout)))
-    if failure and trial.outcome is Outcome.FAILED and trial.revision == target.revision == node.ref(goal):
+    if failure and failure.revision == target.revision == node.ref(goal):
         mend = f"Correct the spec, or mend the node and retry with `kubectl delete apiservernode {node.name}`"
         message = sentences(verdicts.failure_message(node.name, failure), explain.what_runs(rollout), mend)
         return stall(failure.reason, message)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lastgood.api.config import ConfigStatus, NodeProgress
 from lastgood.rollout.steps import Reason
+from lastgood.rollout.wording import sentences, some
 
 
 class Event(NamedTuple):
@@ -28,6 +29,12 @@ def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
     name = new.node_name
     if new.target_revision not in (0, old.target_revision):
         yield Event(Reason.TRIAL_REQUESTED, f"{name} tries revision {new.target_revision}")
+    if new.drift and (new.drift, new.drift_changes) != (old.drift, old.drift_changes):
+        changes = some(new.drift_changes or [], "; ")
+        message = sentences(
+            f"someone else changed the manifest on {name}", new.drift, changes and f"Changes: {changes}"
+        )
+        yield Event(Reason.DRIFT, message, True)
     if new.stand_in not in (None, old.stand_in):
         yield Event(Reason.STAND_IN, f"stand-in on {name}: {new.stand_in}")
     failed = (new.last_failed_revision, new.last_failed_time) != (

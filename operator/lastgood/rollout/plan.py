@@ -85,10 +85,8 @@ def _cut(rollout: Rollout, wanted: Input) -> Decision:
 
 
 def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
-    failure = node.status.last_failure
-    stuck = failure is not None and failure.reason is FailureReason.FALLBACK_FAILED
     # Such a trial does not end until someone mends the node: it keeps its stand-in up meanwhile.
-    if trial.outcome is Outcome.FAILED and failure and failure.revision == trial.revision and stuck:
+    if (failure := node.failure_of_trial) and failure.reason is FailureReason.FALLBACK_FAILED:
         return stall(failure.reason, sentences(verdicts.failure_message(node.name, failure)))
     reason = Reason.TAKING_BACK if trial.revision.number < node.current_number else Reason.ROLLING_OUT
     message = f"{node.name} is trying revision {trial.revision.number}, at step {trial.step}"

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from lastgood.api.config import APIServerConfig, TrialOptions
-from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, RevisionRef, Step, TrialReport
+from lastgood.api.node import (
+    HEARTBEAT_SECONDS,
+    APIServerNode,
+    Failure,
+    Outcome,
+    RevisionRef,
+    Step,
+    TrialReport,
+)
 from lastgood.api.revision import APIServerRevision, Verdict
 from lastgood.rollout.resolve import Input, Invalid
 
@@ -32,6 +40,13 @@ class Node(APIServerNode):
         """The trial that carried out the latest target, once it is over."""
         target, trial = self.spec.target, self.status.trial
         return trial if target and trial and trial.id == target.id and not self.running else None
+
+    @property
+    def failure_of_trial(self) -> Failure | None:
+        """The last failure, if it is how the latest trial came out and not a memory of an earlier one."""
+        trial, failure = self.status.trial, self.status.last_failure
+        failed = trial and trial.outcome is Outcome.FAILED and failure and failure.revision == trial.revision
+        return failure if failed else None
 
     @property
     def current_number(self) -> int:

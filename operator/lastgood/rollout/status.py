@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from lastgood.api.base import Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress
-from lastgood.api.node import Outcome
 from lastgood.rollout import deadline, explain, verdicts
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
@@ -68,9 +67,8 @@ def _degraded(rollout: Rollout, decision: Decision) -> _Aspect:
 
 
 def _unmended_failure(node: Node) -> _Aspect | None:
-    failure, trial = node.status.last_failure, node.status.trial
-    just_failed = trial is not None and trial.outcome is Outcome.FAILED and not node.running
-    if not failure or not (just_failed or failure.revision.number > node.current_number):
+    failure = node.status.last_failure
+    if not failure or not (node.failure_of_trial or failure.revision.number > node.current_number):
         return None
     reason = Reason.FALLBACK if failure.reason is FailureReason.FELL_BACK else failure.reason
     runs = f"The last known good revision of {node.name} is {node.current_number}"
@@ -92,10 +90,14 @@ def _condition(rollout: Rollout, name: str, aspect: _Aspect) -> Condition:
 
 def _progress(node: Node) -> NodeProgress:
     installing, trial, failure = node.running or node.pending, node.status.trial, node.status.last_failure
+    drift = node.status.drift
     progress = NodeProgress(
         node_name=node.name,
         current_revision=node.current_number,
         target_revision=installing.revision.number if installing else 0,
+        hold=node.status.hold or None,
+        drift=f"{drift.state}: {drift.message}" if drift else None,
+        drift_changes=drift.changes if drift else None,
         stand_in=(trial.stand_in or None) if trial and not node.pending else None,
     )
     if failure is None:

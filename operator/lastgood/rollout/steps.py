@@ -36,6 +36,7 @@ class Reason(StrEnum):
     REVISION_CUT = "RevisionCut"
     TRIAL_REQUESTED = "TrialRequested"
     STAND_IN = "StandIn"
+    DRIFT = "Drift"
     NODE_UPDATED = "NodeUpdated"
 
 
