@@ -5,7 +5,7 @@ BIN := .venv/bin
 VENV := .venv/.installed
 PROGRAM := $(BIN)/python -m tools.binaries
 
-.PHONY: help venv demo test test-slow lint e2e bench bench-coverage crds requirements clean
+.PHONY: help venv demo test test-slow test-alerts lint e2e bench bench-coverage crds requirements clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9%-]+:.*## / {sub("%", "MARKER", $$1); printf "  %-16s%s\n", $$1, $$2}' Makefile
@@ -18,6 +18,10 @@ test: $(VENV) ## Run the unit and integration tests; needs no Docker and no root
 
 test-slow: $(VENV) ## Run the long integration tests
 	$(BIN)/pytest -m slow $(ARGS)
+
+test-alerts: ## Test the alert rules; needs promtool
+	promtool check rules charts/lastgood/alerts.yaml
+	promtool test rules tests/packaging/alerts.yaml
 
 lint: $(VENV) ## Check style, types, layers and the chart
 	$(BIN)/ruff check
@@ -38,9 +42,10 @@ bench: bench-coverage ## Measure a hand edit and lastgood side by side on kind, 
 bench-coverage: $(VENV) ## Measure coverage alone; needs no Docker
 	$(BIN)/python -m bench.coverage
 
-crds: $(VENV) ## Generate the CRDs from the models
+crds: $(VENV) ## Generate the CRDs and the reference from the models
 	$(BIN)/python -m lastgood.api.crds crds
 	$(BIN)/python -m lastgood.api.crds charts/lastgood/definitions
+	$(BIN)/python -m lastgood.api.reference > docs/reference.md
 
 requirements: COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate $(ARGS)
 requirements: $(VENV) ## Pin the dependencies anew; ARGS=--upgrade takes the latest

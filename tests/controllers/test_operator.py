@@ -1,17 +1,24 @@
 """The operator's process against a real API server. The tests play the agents."""
 
 import base64
+import json
+import re
 import signal
+import subprocess
 import urllib.request
 
 import pytest
+import yaml
+from prometheus_client.parser import text_string_to_metric_families
 
 from lastgood.api.base import now
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import APIServerNode, Outcome
 from tests.rollout import agent
-from tests.support.cluster import NAMESPACE
+from tests.support.cluster import NAMESPACE, ROOT
+from tests.support.process import free_port
 from tests.support.waiting import eventually, throughout
+from tools import binaries
 
 API = "/apis/lastgood.dev/v1alpha1"
 CONFIG = f"{API}/apiserverconfigs/cluster"
@@ -31,7 +38,23 @@ class Stage:
         self.server = cluster.server()
         self.server.install_crds()
         self.api = self.server.api
-        self.operator = cluster.operator(self.server.kubeconfig, LASTGOOD_GUARDS="false")
+        self.operator = cluster.operator(
+            self.server.kubeconfig,
+            LASTGOOD_GUARDS="false",
+            LASTGOOD_LOG_FORMAT="json",
+            LASTGOOD_METRICS_ADDRESS="127.0.0.1",
+            LASTGOOD_METRICS_PORT=str(free_port()),
+        )
+
+    def fetch(self, variable, path):
+        url = f"http://127.0.0.1:{self.operator.env[variable]}{path}"
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as answer:
+            return answer.read().decode()
+
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self.fetch("LASTGOOD_METRICS_PORT", "/metrics"))
+        samples = (sample for family in families for sample in family.samples if sample.name == name)
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
 
     def until(self, probe):
         return eventually(probe, f"{probe} (see {self.operator.log_path})", PROMPTLY)
@@ -162,6 +185,64 @@ def test_a_failure_on_the_second_node_is_taken_back_and_told(stage):
     assert "revision 2 on cp2: fell back" in described.partition("Events:")[2]
 
 
+def test_metrics_count_each_trial_once(stage):
+    def counts():
+        return [
+            stage.metric("lastgood_trials_total", node="cp1", outcome="Promoted"),
+            stage.metric("lastgood_trials_total", outcome="Failed"),
+            stage.metric("lastgood_fallbacks_total", node="cp2"),
+            stage.metric("lastgood_trial_duration_seconds_count"),
+        ]
+
+    before = counts()
+    stage.apply(args={"foo": "bar"})
+    for outcome in (Outcome.PROMOTED, Outcome.FAILED, Outcome.PROMOTED):
+        stage.finish(outcome)
+    stage.wait("Stalled")
+    assert [new - old for old, new in zip(before, counts(), strict=True)] == [2, 1, 1, 3]
+    assert stage.metric("lastgood_condition", type="Stalled", status="True") == 1
+    assert (stage.metric("lastgood_latest_revision"), stage.metric("lastgood_node_revision", node="cp1")) == (
+        2,
+        1,
+    )
+
+
+def test_the_alerts_and_the_docs_name_the_metrics_that_exist(stage):
+    stage.apply()
+    stage.wait("Ready")
+    stage.until(lambda: stage.metric("lastgood_coverage_condition"))
+    served = set(re.findall(r"# TYPE (lastgood_\w+)", stage.fetch("LASTGOOD_METRICS_PORT", "/metrics")))
+    alerts, docs = (
+        set(re.findall(r"lastgood_\w+", (ROOT / file).read_text()))
+        for file in ("charts/lastgood/alerts.yaml", "docs/operations.md")
+    )
+    assert alerts <= docs == {name for name in served if not name.endswith("_created")}
+
+
+@pytest.mark.parametrize(("outcome", "succeeds"), [(Outcome.PROMOTED, True), (Outcome.FAILED, False)])
+def test_helm_waits_for_the_rollout_and_fails_on_a_stall(stage, tmp_path, outcome, succeeds):
+    config = {
+        "apiVersion": "lastgood.dev/v1alpha1",
+        "kind": "APIServerConfig",
+        "metadata": {"name": "cluster"},
+    }
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "templates/config.yaml").write_text(yaml.safe_dump(config | {"spec": {"args": {"v": 2}}}))
+    (tmp_path / "Chart.yaml").write_text("{apiVersion: v2, name: config, version: 1.0.0}")
+    command = [binaries.path("helm"), "install", outcome.lower(), tmp_path, "--wait", "--timeout=2m"]
+    env = {"HOME": tmp_path, "KUBECONFIG": stage.server.kubeconfig}
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as helm:
+        stage.claim()
+        throughout(lambda: helm.poll() is None, "helm waits", 1)
+        for _ in NAMES if succeeds else NAMES[:1]:
+            stage.finish(outcome)
+        output, _ = helm.communicate()
+    assert (helm.returncode == 0) == succeeds, output
+    assert (agent.UNKNOWN_FLAG in output) != succeeds
+
+
 def test_a_refusal_holds_until_the_risk_is_accepted(stage):
     stage.apply(args={"etcd-prefix": "/x"})
     stage.finish(Outcome.REFUSED, "too risky")
@@ -267,17 +348,13 @@ def test_the_operator_outlasts_an_outage_quietly_and_stops_during_one(stage):
     stage.apply(args={"v": 2})
     stage.claim()
     logged = len(stage.operator.log())
-    health = f"http://127.0.0.1:{stage.operator.env['LASTGOOD_HEALTH_PORT']}/healthz"
-
-    def alive():
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(health) as answer:
-            return answer.status == 200
-
     stage.server.kill()
-    throughout(alive, "the operator is alive", 3)
+    throughout(lambda: stage.fetch("LASTGOOD_HEALTH_PORT", "/healthz") == "ok", "the operator is alive", 3)
     stage.server.start()
     stage.heartbeat()
-    assert len(stage.operator.log()[logged:].splitlines()) < 15
+    lines = [json.loads(line) for line in stage.operator.log()[logged:].splitlines()]
+    assert len(lines) < 10
+    assert {line["level"] for line in lines} <= {"INFO"}
     stage.roll_out()
     stage.apply(args={"v": 3})
     stage.until(stage.busy)

@@ -13,8 +13,8 @@ import yaml
 
 from lastgood.controllers import loop as loop_module
 from lastgood.controllers import watching
+from lastgood.controllers.logs import RetryNoise
 from lastgood.controllers.loop import Loop, Watch
-from lastgood.controllers.runtime import RetryNoise
 from lastgood.kube.client import Conflict, Denied, NoCredentials, NotFound, Unreachable, connect
 from lastgood.kube.resources import CONFIG_MAPS, CRDS, SERVER_NODES, Resource
 from tests.support.cluster import NAMESPACE, ROOT
@@ -88,9 +88,11 @@ async def test_proxy_variables_are_ignored(server, monkeypatch):
         assert (await client.request("GET", "/readyz")).body == b"ok"
 
 
-@pytest.mark.parametrize("text", ["", "token: [hush", "hush", "clusters: []"])
+@pytest.mark.parametrize(
+    "text", ["", "token: [hush", "hush", "clusters: []", "{contexts: 1, current-context: a}", "\xff"]
+)
 async def test_a_bad_kubeconfig_is_named_and_not_quoted(tmp_path, text):
-    (tmp_path / "config").write_text(text)
+    (tmp_path / "config").write_text(text, "latin-1")
     with pytest.raises(NoCredentials, match="cannot load") as raised:
         async with connect(str(tmp_path / "config")):
             pass
@@ -154,8 +156,8 @@ def test_a_retry_is_logged_once_in_a_while_and_other_lines_always():
         return logging.makeLogRecord({"name": name, "lineno": 1, "created": seconds})
 
     noise = RetryNoise()
-    assert [noise.filter(record("kopf.clients", seconds)) for seconds in (0, 1, 31)] == [True, False, True]
-    assert all(noise.filter(record("lastgood.kube.members", 31)) for _ in range(2))
+    assert [noise.filter(record("kopf.clients", seconds)) for seconds in (0, 1, 61)] == [True, False, True]
+    assert all(noise.filter(record("lastgood.kube.members", 61)) for _ in range(2))
 
 
 @pytest.mark.parametrize(

@@ -81,6 +81,44 @@ def test_the_monitor_gets_the_image_of_the_agent(render, tag):
     )
 
 
+def test_a_digest_labels_and_tolerations_reach_the_pods(render):
+    digest, toleration = "sha256:" + "0" * 64, {"key": "mine", "operator": "Exists"}
+    values = {
+        "image": {"tag": "1", "digest": digest},
+        "commonLabels": {"team": "core"},
+        "logFormat": "json",
+        "operator": {"tolerations": [toleration]},
+    }
+
+    [operator], [agent] = render("Deployment", values), render("DaemonSet", values)
+
+    for workload in (operator, agent):
+        assert container(workload)["image"] == f"lastgood:1@{digest}"
+        assert env(workload)["LASTGOOD_LOG_FORMAT"] == "json"
+        assert workload["metadata"]["labels"]["team"] == "core"
+        assert workload["spec"]["template"]["metadata"]["labels"]["team"] == "core"
+    assert toleration in operator["spec"]["template"]["spec"]["tolerations"]
+
+
+def test_the_service_monitor_finds_the_operators_port_and_the_alerts_are_whole(render):
+    on = {"enabled": True, "labels": {"release": "prometheus"}}
+    values = {"metrics": {"bindAddress": "::", "serviceMonitor": on, "alerts": on}}
+
+    [monitor], [service], [rule], [operator] = (
+        render(kind, values) for kind in ("ServiceMonitor", "Service", "PrometheusRule", "Deployment")
+    )
+
+    assert monitor["spec"]["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
+    assert service["spec"]["selector"] == operator["spec"]["selector"]["matchLabels"]
+    [port] = service["spec"]["ports"]
+    assert port == {
+        "name": monitor["spec"]["endpoints"][0]["port"],
+        "port": int(env(operator)["LASTGOOD_METRICS_PORT"]),
+    }
+    assert rule["spec"] == yaml.safe_load((ROOT / "charts/lastgood/alerts.yaml").read_text())
+    assert monitor["metadata"]["labels"]["release"] == rule["metadata"]["labels"]["release"] == "prometheus"
+
+
 def test_coverage_alone_has_no_agent_and_reads_no_secret(render):
     values = {"rollout": {"enabled": False}}
 
@@ -100,6 +138,9 @@ def test_coverage_alone_has_no_agent_and_reads_no_secret(render):
         ({"ports": {"standIn": 70000}}, "standIn"),
         ({"ports": {"standIn": 6445}}, "ports.preflight and ports.standIn are both 6445"),
         ({"image": {"tag": 1.1}}, "tag"),
+        ({"image": {"digest": "abc"}}, "digest"),
+        ({"commonLabels": {"app.kubernetes.io/name": "other"}}, "app.kubernetes.io/name"),
+        ({"metrics": {"serviceMonitor": {"enabled": True}}}, "Set metrics.bindAddress"),
         ({"agent": {"kubeletDir": "relative"}}, "kubeletDir"),
         ({"agent": {"kubernetesDir": "/etc/$(HOME)"}}, "kubernetesDir"),
         ({"agent": {"readableHostPaths": ["/etc/../root"]}}, "readableHostPaths"),

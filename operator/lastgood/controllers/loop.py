@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from lastgood.kube.client import ApiError, Conflict, Unreachable
+from lastgood.kube.client import ApiError, Conflict, Denied, Unreachable
 from lastgood.kube.resources import Resource
 
 log = logging.getLogger(__name__)
@@ -20,6 +20,8 @@ RESYNC_SECONDS = 30.0
 RETRY_SECONDS = 0.5
 _CONFLICT_SECONDS = 0.02
 _FAULT_SECONDS = 5.0
+# A trial may take the only server away for about this long, and that is no cause for a warning.
+_EXPECTED_OUTAGE_SECONDS = 180.0
 # Far above the deadlines of a step's API calls, so that an outage never counts as a hang.
 _HUNG_SECONDS = 300.0
 
@@ -44,6 +46,7 @@ class Loop:
         self._step = step
         self._woken = asyncio.Event()
         self._last_start = time.monotonic()
+        self._waiting_since: float | None = None
 
     def wake(self) -> None:
         """Run the step soon. If it is running, it runs once more."""
@@ -63,12 +66,20 @@ class Loop:
                     await self._woken.wait()
 
     async def _attempt(self) -> float | None:
+        waiting_since, self._waiting_since = self._waiting_since or self._last_start, None
         try:
             return await self._step()
         except Conflict:
             return _CONFLICT_SECONDS
-        except Unreachable as error:
-            log.warning("%s is waiting for the API: %s", self.name, error)
+        except (Unreachable, Denied) as error:
+            self._waiting_since = waiting_since
+            expected = time.monotonic() - waiting_since < _EXPECTED_OUTAGE_SECONDS
+            log.log(
+                logging.INFO if expected else logging.WARNING,
+                "%s is waiting for the API: %s",
+                self.name,
+                error,
+            )
             return RETRY_SECONDS
         except ApiError as error:
             log.warning("%s was refused by the API, and keeps trying: %s", self.name, error)

@@ -4,21 +4,35 @@ Run one replica. A Lease would have to outlast the outages of the API that a rol
 """
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from prometheus_client.aiohttp import make_aiohttp_handler
 
 from lastgood.controllers.coverage import covering
 from lastgood.controllers.loop import Loop
+from lastgood.controllers.operator_metrics import Metrics
 from lastgood.controllers.operator_rollout import RolloutController
-from lastgood.controllers.runtime import run, switch
+from lastgood.controllers.runtime import port, run, serving, setting, switch
 from lastgood.kube.client import Client
 
 
 @asynccontextmanager
 async def operate(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
-    rolls_out = switch("LASTGOOD_ROLLOUT")
-    async with covering(client, nodes=rolls_out, guards=switch("LASTGOOD_GUARDS")) as coverage:
-        rollout = [RolloutController(client, namespace, coverage.before_trial).loop] if rolls_out else []
-        yield [*rollout, *coverage.loops]
+    rolls_out, metrics = switch("LASTGOOD_ROLLOUT"), Metrics()
+    async with AsyncExitStack() as stack:
+        coverage = await stack.enter_async_context(
+            covering(client, nodes=rolls_out, guards=switch("LASTGOOD_GUARDS"))
+        )
+        loops = list(coverage.loops)
+        if rolls_out:
+            loops.append(RolloutController(client, namespace, coverage.before_trial, metrics.observe).loop)
+        if address := setting("LASTGOOD_METRICS_ADDRESS", ""):
+            handler = make_aiohttp_handler(metrics.registry)
+            await stack.enter_async_context(
+                serving(address, port("LASTGOOD_METRICS_PORT"), "/metrics", handler)
+            )
+            loops.append(metrics.coverage_loop(client))
+        yield loops
 
 
 if __name__ == "__main__":

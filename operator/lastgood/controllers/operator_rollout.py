@@ -37,6 +37,8 @@ log = logging.getLogger(__name__)
 
 # Awaited before each target is written, with the flags that the node has and those that it is to get.
 BeforeTrial = Callable[[Flags, Flags], Awaitable[None]]
+# Told of each state that was read, before anything is done about it. There is no status without a config.
+Observer = Callable[[Fleet, ConfigStatus | None], None]
 
 _WATCHES = (
     Watch(CONFIGS),
@@ -52,11 +54,12 @@ _TICK_SECONDS = 2.0
 
 
 class RolloutController:
-    def __init__(self, client: Client, namespace: str, before_trial: BeforeTrial) -> None:
+    def __init__(self, client: Client, namespace: str, before_trial: BeforeTrial, observe: Observer) -> None:
         self.loop = Loop("rollout", self._step, _WATCHES)
         self._client = client
         self._namespace = namespace
         self._before_trial = before_trial
+        self._observe = observe
         self._revisions = Revisions(client, namespace)
         self._obstacle = ""
 
@@ -72,7 +75,9 @@ class RolloutController:
         config = APIServerConfig.model_validate(document)
         rollout = Rollout(nodes, revisions, now(), config, await self._resolve(config.spec))
         decision = decide(rollout)
-        await self._publish(config, status.derive(rollout, decision, self._obstacle))
+        derived = status.derive(rollout, decision, self._obstacle)
+        self._observe(rollout, derived)
+        await self._publish(config, derived)
         self._obstacle = ""
         if decision.action:
             log.info("%s", decision.message)
@@ -88,6 +93,7 @@ class RolloutController:
 
     async def _freeze(self, fleet: Fleet) -> float | None:
         """Without a config no trial starts. What came of earlier ones is still recorded."""
+        self._observe(fleet, None)
         for node in fleet.nodes:
             if node.pending:
                 await self._write_spec(node, None, node.spec.revision_history_limit)
@@ -115,7 +121,7 @@ class RolloutController:
                 # The events of a cluster-scoped object belong in this namespace.
                 await self._client.create(EVENTS.within("default"), _event(config, event))
             except ApiError as error:
-                log.warning("an event was lost: %s", error)
+                log.info("an event was lost: %s", error)
 
     async def _act(self, rollout: Rollout, action: Action) -> None:
         match action:

@@ -9,13 +9,13 @@ import logging
 import os
 import signal
 import sys
-import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from lastgood.controllers import watching
+from lastgood.controllers import logs, watching
 from lastgood.controllers.loop import Loop
 from lastgood.kube.client import Client, NoCredentials, connect
 
@@ -24,8 +24,6 @@ log = logging.getLogger(__name__)
 # Given a client and lastgood's namespace, sets up the loops. It is left once they have been stopped.
 Program = Callable[[Client, str], AbstractAsyncContextManager[Sequence[Loop]]]
 
-_QUIET_SECONDS = 30.0
-
 
 class CannotStart(Exception):
     """The environment is not as the program needs it."""
@@ -33,8 +31,10 @@ class CannotStart(Exception):
 
 def run(program: Program) -> None:
     """Run a program's loops until SIGTERM or SIGINT."""
-    _set_up_logging()
     try:
+        if (log_format := setting("LASTGOOD_LOG_FORMAT", "text")) not in logs.FORMATS:
+            raise CannotStart(f"LASTGOOD_LOG_FORMAT is {log_format!r}; set it to {' or '.join(logs.FORMATS)}")
+        logs.set_up(log_format)
         asyncio.run(_serve(program))
     except (CannotStart, NoCredentials) as error:
         sys.exit(f"cannot start: {error}")
@@ -64,6 +64,25 @@ def port(name: str, default: int | None = None) -> int:
     return int(value)
 
 
+@asynccontextmanager
+async def serving(host: str, number: int, path: str, handler: Handler) -> AsyncIterator[None]:
+    """Answer GET requests for one path."""
+    application = web.Application()
+    application.router.add_get(path, handler)
+    runner = web.AppRunner(application, access_log=None)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, number).start()
+        except OSError as error:
+            raise CannotStart(
+                f"cannot serve {path}: {error.strerror}; choose another port or address"
+            ) from None
+        yield
+    finally:
+        await runner.cleanup()
+
+
 async def _serve(program: Program) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -72,7 +91,7 @@ async def _serve(program: Program) -> None:
     async with (
         connect() as client,
         program(client, namespace) as loops,
-        _liveness(health_port, loops),
+        serving("127.0.0.1", health_port, "/healthz", _liveness(loops)),
         asyncio.TaskGroup() as group,
     ):
         tasks = [group.create_task(loop.run()) for loop in loops]
@@ -84,54 +103,10 @@ async def _serve(program: Program) -> None:
     log.info("stopped")
 
 
-@asynccontextmanager
-async def _liveness(health_port: int, loops: Sequence[Loop]) -> AsyncIterator[None]:
+def _liveness(loops: Sequence[Loop]) -> Handler:
     async def healthz(_: web.Request) -> web.Response:
         if hung := [loop.name for loop in loops if loop.hung]:
             return web.Response(status=500, text=f"hung: {', '.join(hung)}")
         return web.Response(text="ok")
 
-    application = web.Application()
-    application.router.add_get("/healthz", healthz)
-    runner = web.AppRunner(application, access_log=None)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, "127.0.0.1", health_port).start()
-        except OSError as error:
-            raise CannotStart(f"{error.strerror}; choose another LASTGOOD_HEALTH_PORT") from None
-        yield
-    finally:
-        await runner.cleanup()
-
-
-class RetryNoise(logging.Filter):
-    """Lets each line of code that reports a retry speak once in a while. An outage would flood the log."""
-
-    _SOURCES = ("kopf", Loop.__module__, watching.__name__)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._last: dict[tuple[str, int], float] = {}
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if not record.name.startswith(self._SOURCES):
-            return True
-        if str(record.msg).startswith("OS signals are ignored"):
-            return False  # by kopf's thread, as they should be
-        line = (record.pathname, record.lineno)
-        if line in self._last and record.created - self._last[line] < _QUIET_SECONDS:
-            return False
-        self._last[line] = record.created
-        return True
-
-
-def _set_up_logging() -> None:
-    formatter = logging.Formatter("%(asctime)s.%(msecs)03dZ %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S")
-    formatter.converter = time.gmtime
-    handler = logging.StreamHandler()
-    handler.setFormatter(formatter)
-    handler.addFilter(RetryNoise())
-    logging.basicConfig(level=logging.INFO, handlers=[handler])
-    # Below this level kopf reports every event, and may quote objects.
-    logging.getLogger("kopf").setLevel(logging.WARNING)
+    return healthz

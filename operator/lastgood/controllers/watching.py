@@ -35,7 +35,7 @@ async def watch(client: Client, namespace: str, loops: Sequence[Loop]) -> None:
             await _require_served(client, {watch.resource for watch in watches})
             await asyncio.to_thread(_run_kopf, _registry(client, loops), _settings(watches), namespace, stop)
         except ApiError as error:
-            log.warning("cannot watch yet: %s", error)
+            log.info("cannot watch yet: %s", error)
         except Exception as error:
             log.warning("the watches ended, and start anew: %r", error)
         finally:

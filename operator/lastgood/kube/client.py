@@ -217,7 +217,15 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
                 kubeconfig or "~/.kube/config", context, configuration, persist_config=False
             )
         client = Client(configuration)
-    except (ConfigException, OSError, yaml.YAMLError, TypeError, AttributeError) as error:
+    except (
+        ConfigException,
+        OSError,
+        yaml.YAMLError,
+        TypeError,
+        AttributeError,
+        KeyError,
+        ValueError,
+    ) as error:
         # The loader trips over YAML of another shape, and YAML's own message would quote keys from the file.
         cause = error if isinstance(error, ConfigException | OSError) else "it is not a kubeconfig"
         raise NoCredentials(f"cannot load {kubeconfig or 'the default credentials'}: {cause}") from None

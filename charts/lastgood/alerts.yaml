@@ -1,0 +1,78 @@
+# Prometheus rules for lastgood's metrics. The chart can install them as a PrometheusRule.
+groups:
+- name: lastgood
+  rules:
+  - alert: LastgoodFallbackFailed
+    expr: max by (reason) (lastgood_condition{type="Degraded", status="True", reason="FallbackFailed"}) == 1
+    labels: {severity: critical}
+    annotations:
+      summary: An API server is down, and falling back did not bring it back.
+      description: "The recovery is in: kubectl describe apiserverconfig cluster"
+  - alert: LastgoodFellBack
+    expr: sum by (node) (increase(lastgood_fallbacks_total[15m])) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.node }} fell back to its last known good revision."
+      description: "The server's error is in: kubectl describe apiserverconfig cluster"
+  - alert: LastgoodRolloutStalled
+    expr: max by (reason) (lastgood_condition{type="Stalled", status="True"}) == 1
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: The API servers' configuration is not rolling out ({{ $labels.reason }}).
+      description: "The cause is in: kubectl describe apiserverconfig cluster"
+  - alert: LastgoodNodeNotReady
+    expr: max by (node) (lastgood_node_ready) == 0
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: On {{ $labels.node }} the API server is not ready, or its agent is silent.
+      description: No other node can take a revision meanwhile.
+  - alert: LastgoodNodeHeld
+    expr: max by (node) (lastgood_node_held) == 1
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.node }} cannot start a trial."
+      description: "The cause is in: kubectl get apiservernodes -o wide"
+  - alert: LastgoodEditSetAside
+    expr: max by (node) (changes(lastgood_node_drift{state="SetAside"}[1h]) > 0 and lastgood_node_drift == 1)
+    labels: {severity: warning}
+    annotations:
+      summary: An edit of the manifest on {{ $labels.node }} broke the API server, and was set aside.
+      description: "The edit is in: kubectl describe apiserverconfig cluster"
+  - alert: LastgoodCoverageGap
+    expr: max(lastgood_coverage_gaps) > 0
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: Some API servers answer 404 for types that others serve.
+      description: "The types are in: kubectl get discoverycoverage cluster -o yaml"
+  - alert: LastgoodCoverageOld
+    expr: time() - max by (server) (lastgood_coverage_observed_timestamp_seconds) > 300
+    for: 5m
+    labels: {severity: warning}
+    annotations:
+      summary: The types that {{ $labels.server }} serves have not been read for a while.
+      description: "The cause is in: kubectl get discoverycoverage cluster -o yaml"
+  - alert: LastgoodNamespacesHeldByGuard
+    expr: max(lastgood_held_namespaces) > 0
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: Namespaces stay Terminating because they hold objects that only some API servers serve.
+      description: Their condition HeldByLastgood names the types.
+  - alert: LastgoodNamespacesHeldByDeadAPI
+    expr: max by (group_version) (lastgood_stale_api_held_namespaces) > 0
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: Namespaces stay Terminating because {{ $labels.group_version }} does not answer.
+      description: Mend or delete its APIService.
+  - alert: LastgoodOperatorAbsent
+    expr: absent(lastgood_guard_up)
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: The lastgood operator is down, cannot reach the API, or is not scraped.
+      description: No rollout moves and no guard changes meanwhile. Nodes still fall back by themselves.
