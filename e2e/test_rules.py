@@ -6,6 +6,7 @@ import ssl
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
@@ -239,6 +240,17 @@ def test_the_gate_keeps_all_but_loopback_direct_and_steered_clients_out_until_re
         wait_for(net, "real")
         assert answers(net, family) == {"real"}
         assert net.tables() == ["proxy"]
+
+
+def test_steering_does_not_hand_clients_back_to_a_shut_gate(net, real, steer):
+    steer.start(route())
+    with gated(Watched(os.getpid(), PORT)) as watch, ThreadPoolExecutor(1) as thread:
+        eventually(lambda: gate.TABLE.name in net.tables())
+        stopping = thread.submit(steer.stop)
+        throughout(lambda: net.who_answers("outside", V4.node, PORT) == "stand-in", "steered", 1)
+        watch.ready = True
+        stopping.result()
+        assert net.who_answers("outside", V4.node, PORT) == "real"
 
 
 def test_the_gate_rests_through_unreadiness_and_shuts_when_the_process_exits(net, real):

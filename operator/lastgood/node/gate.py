@@ -82,6 +82,13 @@ def chains(watched: Watched) -> list[nft.Chain]:
     return [nft.Chain("filter", "input", PRIORITY, [*rules, refusal])]
 
 
+def await_open() -> None:
+    """Give the gate time to see that the server is ready, or else to expire."""
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while TABLE.is_on(SHUT) and time.monotonic() < deadline:
+        time.sleep(LOOK_SECONDS)
+
+
 class Gate:
     """`server` finds the real server, or None if the node has none. `is_ready` asks it, on a direct
     connection, and must answer well within TIMEOUT_SECONDS."""

@@ -109,6 +109,13 @@ class Table:
             # Reloading a host's firewall often flushes every table, ours too.
             self.install(chains, on)
 
+    def is_on(self, switch: str) -> bool:
+        try:
+            listed = json.loads(_run([{"list": self._part("set", name=switch)}]))["nftables"]
+        except NftFailed:  # there is no table
+            return False
+        return any(item.get("set", {}).get("elem") for item in listed)
+
     def switch_off(self) -> None:
         """End the rules now. A failure is only logged, because the kernel ends them anyway."""
         self._attempt(self._switching({}))
@@ -144,7 +151,7 @@ class Table:
         return commands + [self._add("element", name=name, elem=[element]) for name in on if on[name]]
 
 
-def _run(commands: list[Json]) -> None:
+def _run(commands: list[Json]) -> str:
     try:
         done = subprocess.run(
             ["nft", "--json", "--file", "-"],
@@ -158,3 +165,4 @@ def _run(commands: list[Json]) -> None:
     if done.returncode:
         first_line = done.stderr.strip().partition("\n")[0]
         raise NftFailed(f"nft failed: {first_line or f'exit status {done.returncode}'}")
+    return done.stdout

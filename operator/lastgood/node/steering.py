@@ -16,7 +16,7 @@ import time
 from collections.abc import Iterable
 
 from lastgood.api.base import Model
-from lastgood.node import nft, sockets
+from lastgood.node import gate, nft, sockets
 from lastgood.node.address import Address
 from lastgood.node.sockets import IP, LOOPBACK_V6
 
@@ -125,6 +125,8 @@ class Steering:
 
     def stop(self) -> None:
         """Send new connections to the real server again. Those on the stand-in stay there."""
+        if self._renewer:
+            gate.await_open()  # the agent may learn that the server is ready a moment later than we did
         self._end_renewal()
         TABLE.switch_off()
 
