@@ -30,6 +30,8 @@ lint: $(VENV) ## Check style, types, layers and the chart
 	$(BIN)/lint-imports
 	"$$($(PROGRAM) helm)" lint --strict --quiet charts/lastgood
 
+e2e e2e-kubeadm: export KIND_LAB_ALSO = 1.33.4
+
 e2e: $(VENV) ## Run every test on kind
 	e2e/run pytest e2e $(ARGS)
 

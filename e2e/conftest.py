@@ -21,6 +21,7 @@ SUITES = {
     "downtime": "the stand-in, the gate and reboots",
     "faults": "every case of a harmful configuration",
     "keys": "the safe sequences for encryption keys, token keys and issuers",
+    "kubeadm": "upgrades, hand edits, nodes that come and go, restores",
     "coverage": "discovery coverage and its guards",
 }
 SHAPES = {"one_node": Shape(), "three_nodes": Shape(control_planes=3)}

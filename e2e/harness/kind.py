@@ -36,10 +36,19 @@ class Shape:
     control_planes: int = 1
     workers: int = 0
     proxy_mode: Literal["iptables", "nftables"] = "iptables"
+    version: str = ""
+    """Of Kubernetes, if not the usual one."""
 
     @property
     def name(self) -> str:
-        return f"lastgood-{self.control_planes}-{self.workers}-{self.proxy_mode}"
+        return f"lastgood-{self.control_planes}-{self.workers}-{self.proxy_mode}" + self.version.replace(
+            ".", ""
+        )
+
+    @property
+    def node_image(self) -> str:
+        usual = os.environ.get("KIND_NODE_IMAGE", f"kindest/node:v{binaries.KUBERNETES}")
+        return f"{usual.rpartition(':')[0]}:v{self.version}" if self.version else usual
 
     def kind_config(self) -> dict[str, Any]:
         roles = ["control-plane"] * self.control_planes + ["worker"] * self.workers
@@ -96,10 +105,9 @@ class KindCluster:
         """Make it anew, in place of an earlier one of ours."""
         self.delete()
         self.folder.mkdir(parents=True)
-        image = os.environ.get("KIND_NODE_IMAGE", f"kindest/node:v{binaries.KUBERNETES}")
         config = json.dumps(self.shape.kind_config())
         try:
-            self._kind("create", "cluster", "--image", image, "--config=-", stdin=config)
+            self._kind("create", "cluster", "--image", self.shape.node_image, "--config=-", stdin=config)
         finally:  # an interrupted start leaves containers too
             self._record.write_text(self._container_id())
 

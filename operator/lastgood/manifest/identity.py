@@ -17,7 +17,7 @@ def fingerprint(manifest: Manifest, files: Mapping[str, bytes]) -> str:
 def essence(manifest: Manifest) -> Json:
     """The server's container and the rest of the pod, less what makes no difference to either.
 
-    That is how flags and amounts are spelled, order, the names of volumes, and which folder holds the revision's files.
+    That is spelling, order, the names of volumes, and which folder holds the revision's files.
     """
     flags = manifest.written_flags
     pod = manifest.copy()

@@ -1,0 +1,69 @@
+"""What admins do to a node behind lastgood's back."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from e2e.harness import PROJECT, Cluster, condition, run, wait_for
+from e2e.harness.node import LIVE_MANIFEST, Node
+from lastgood.api.node import Drift, DriftState
+
+# Tests cannot wait the minutes that kubeadm is given by default.
+IMPATIENT = {"drift": {"readySeconds": 10, "rollbackSeconds": 30}}
+QUICK = {"drainSeconds": 0, "preflight": False}
+
+
+def documented(page: str, pattern: str) -> str:
+    """The one command on a page of the docs that matches."""
+    blocks = re.findall(r"```sh\n(.*?)\n```", (PROJECT / "docs" / page).read_text(), re.DOTALL)
+    (command,) = (block for block in blocks if re.search(pattern, block))
+    return str(command)
+
+
+def example(name: str) -> dict[str, Any]:
+    """The spec of a file in examples/."""
+    spec: dict[str, Any] = yaml.safe_load((PROJECT / "examples" / name).read_text())["spec"]
+    return spec
+
+
+def give_encryption_keys(cluster: Cluster, scratch: Path) -> None:
+    run(PROJECT / "examples/encryption/prepare.sh", scratch / "encryption")
+    for node in cluster.control_planes:
+        for file in (scratch / "encryption").iterdir():
+            node.write(f"/root/encryption/{file.name}", file.read_text())
+
+
+def edit_by_hand(node: Node, edit: Callable[[str], str]) -> None:
+    """Write the live manifest, and spare the test the half minute for which the old server would linger."""
+    old = node.server()
+    node.write(LIVE_MANIFEST, edit(node.read(LIVE_MANIFEST)))
+    wait_for("the old server to close its port", lambda: not node.server_ready())
+    if old and old == node.server():
+        node.kill(old)
+
+
+def with_flag(flag: str) -> Callable[[str], str]:
+    return lambda manifest: manifest.replace("    - --secure-port", f"    - {flag}\n    - --secure-port")
+
+
+def await_drift(cluster: Cluster, state: DriftState, timeout: float = 180) -> Drift:
+    def found() -> Drift | None:
+        drift = cluster.server_node(cluster.node).status.drift
+        return drift if drift and drift.state is state else None
+
+    return wait_for(f"the drift to be {state}", found, timeout)
+
+
+def await_overlay(cluster: Cluster, timeout: float = 240) -> None:
+    """Until every node has the current revision on its base, and the config says so."""
+
+    def done() -> bool:
+        settled = all(
+            not (n.busy or n.status.overlay_missing or n.status.hold) for n in cluster.server_nodes()
+        )
+        return settled and condition(cluster.config().status, "Ready").status == "True"
+
+    wait_for("the overlay to be back", done, timeout)
