@@ -10,6 +10,8 @@ from lastgood.kube.guards import BINDINGS, NAMESPACE_GUARD
 
 pytestmark = pytest.mark.coverage
 
+QUICKLY = {"rollout": {"preflight": False, "drainSeconds": 0}}
+
 
 def leader(cluster):
     lease = cluster.read("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-controller-manager")
@@ -55,7 +57,8 @@ def test_a_namespace_is_held_while_it_has_objects_that_the_leaders_server_lacks(
     )
 
     override = {"nodeSelector": {"kubernetes.io/hostname": lacking.name}}
-    cluster.roll_out({"nodeOverrides": [override | {"args": {"runtime-config": "batch/v1/cronjobs=false"}}]})
+    override["args"] = {"runtime-config": "batch/v1/cronjobs=false"}
+    cluster.roll_out(QUICKLY | {"nodeOverrides": [override]})
 
     raised = cluster.read(BINDINGS.path(NAMESPACE_GUARD))["metadata"]["creationTimestamp"]
     assert raised < f"{cluster.server_node(lacking).status.trial.start_time:%Y-%m-%dT%H:%M:%SZ}"
@@ -83,7 +86,7 @@ def test_a_namespace_is_held_while_it_has_objects_that_the_leaders_server_lacks(
     assert conditions["HeldByLastgood"]["reason"] == "ObjectsRemain"
     assert "hidden" in kubectl_at(full, "get", "cronjobs", "--namespace=held")
 
-    cluster.roll_out({})
+    cluster.roll_out(QUICKLY)
 
     wait_for("the namespace to finish", lambda: "held" not in namespaces(cluster))
     assert cluster.get("cronjobs", "--all-namespaces")["items"] == []
