@@ -95,6 +95,8 @@ class Client:
         self._configuration = credentials or configuration
         self._rest = RESTClientObject(configuration)
         self.server: str = configuration.host
+        self.tls_server_name: str | None = configuration.tls_server_name
+        self.proxy: str | None = configuration.proxy
         self.ssl_context: ssl.SSLContext = self._rest.ssl_context
 
     def at(self, address: str) -> "Client":
