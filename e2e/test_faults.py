@@ -14,16 +14,19 @@ CORE = {"audit-policy-old-api-version", "encryption-without-identity", "feature-
 CORE |= {"authorization-without-node"}
 STALLING = [case for case in CASES.values() if case.outcome != "fine" and not case.before]
 FINE = [case for case in CASES.values() if case.outcome == "fine" and "encryption" not in case.name]
+# To save time: these pass pre-flight, and the first waits out its deadline.
+ROLLOUT = {
+    "never-ready": {"preflight": False, "startupTimeoutSeconds": 20},
+    "ready-but-harmful": {"preflight": False},
+}
 
 
 def spec(case, **fields):
-    # Only a server that never gets ready waits out its time.
-    hopeless = getattr(case, "outcome", "") == "never-ready"
     return {
         "args": {name: value for name, value in case.args.items() if value is not None},
         "removeArgs": [name for name, value in case.args.items() if value is None],
         "files": {name: {"content": content} for name, content in case.files.items()},
-        "rollout": {"startupTimeoutSeconds": 20} if hopeless else {},
+        "rollout": ROLLOUT.get(getattr(case, "outcome", ""), {}),
     } | fields
 
 

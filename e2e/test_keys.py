@@ -26,7 +26,7 @@ TOKEN = "/api/v1/namespaces/default/serviceaccounts/default/token"
 
 def step(number):
     """The shorter sequences stay at their last step."""
-    merged = {"args": {}, "files": {}}
+    merged = {"args": {}, "files": {}, "rollout": {"preflight": False, "drainSeconds": 2}}
     for sequence in ("encryption", "token-key", "issuer"):
         example = sorted((PROJECT / "examples" / sequence).glob("*.yaml"))[:number][-1]
         for field, values in yaml.safe_load(example.read_text())["spec"].items():

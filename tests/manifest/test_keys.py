@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from lastgood.api.node import KeyRecord
 from lastgood.manifest.keys import keys_of
 from lastgood.manifest.rules import refusals
+from lastgood.manifest.rules_unseen import unseen_keys
 from lastgood.manifest.server import Server
 from tests.support.pki import Authority, write_token_key
 
@@ -153,6 +154,14 @@ def test_every_spelling_that_the_server_takes_gives_the_same_keys():
 @pytest.mark.parametrize("content", ["", "[", "resources: 3", "resources: [{}]", "resources: []", "\0"])
 def test_a_file_that_the_server_will_refuse_is_left_for_preflight(content):
     assert refused(secrets("a"), with_file(content)) == []
+
+
+def test_a_file_that_only_the_server_understands_is_refused_after_preflight():
+    known, unknown = keys_of(secrets("a")), keys_of(with_file("!odd"))
+    assert unseen_keys(known, unknown, "x", []).entry == "unseen-keys:x"
+    assert unseen_keys(known, unknown, "x", ["unseen-keys:x"]) is None
+    assert unseen_keys(known, keys_of(PLAIN), "x", []) is None
+    assert unseen_keys(unknown, unknown, "x", []) is None
 
 
 def test_keys_hold_neither_a_secret_nor_its_name():

@@ -31,6 +31,7 @@ from lastgood.manifest.server import Server
 IDENTITY = "identity"
 EVERYTHING = "*.*"
 
+_FILE_KINDS = ("EncryptionConfiguration", "EncryptionConfig")
 _KEY_SIZES = {"aescbc": (16, 24, 32), "aesgcm": (16, 24, 32), "secretbox": (32,)}
 
 
@@ -68,6 +69,14 @@ class Use(NamedTuple):
         return _covers(pattern, resource) and not any(_covers(other, resource) for other in exceptions)
 
 
+class _Loader(yaml.SafeLoader):
+    """Like the server, this takes a key name such as 2026-13-01 for plain text."""
+
+
+for _tag in ("tag:yaml.org,2002:timestamp", "tag:yaml.org,2002:value"):
+    _Loader.add_constructor(_tag, lambda _, node: node.value)
+
+
 def keys_of(server: Server) -> Keys:
     writes: list[Use] = []
     reads: list[Use] = []
@@ -90,11 +99,10 @@ def document(content: bytes | None) -> Any:
     """A configuration file as the server parses it: JSON, or the first document of YAML. None if neither."""
     with suppress(ValueError, RecursionError):
         return json.loads(content or b"")
-    with suppress(yaml.YAMLError, ValueError, RecursionError):
-        return next(yaml.safe_load_all(content or b""), None)
-    with suppress(yaml.YAMLError, ValueError, RecursionError):
-        # Go's parser, like libyaml, takes a tab between tokens. Python's does not.
-        return next(yaml.safe_load_all((content or b"").replace(b"\t", b" ")), None)
+    # Go's parser takes a tab between tokens. Python's does not.
+    for text in (content or b"", (content or b"").replace(b"\t", b" ")):
+        with suppress(yaml.YAMLError, ValueError, RecursionError):
+            return next(yaml.load_all(text, _Loader), None)
     return None
 
 
@@ -111,7 +119,10 @@ def _encryption(server: Server) -> dict[str, list[str]]:
     by_pattern: dict[str, list[str]] = {}
     if server.value("encryption-provider-config"):
         try:
-            for entry in document(server.file("encryption-provider-config"))["resources"]:
+            config = document(server.file("encryption-provider-config"))
+            if config.get("kind", _FILE_KINDS[0]) not in _FILE_KINDS:
+                return {}
+            for entry in config["resources"]:
                 keys = [key for provider in entry["providers"] for key in _provider_keys(provider)]
                 for resource in entry["resources"]:
                     by_pattern.setdefault(_pattern(resource), []).extend(keys)
@@ -128,6 +139,8 @@ def _encryption(server: Server) -> dict[str, list[str]]:
 
 
 def _pattern(resource: str) -> str:
+    if resource != resource.lower():
+        raise ValueError("the server refuses capital letters")
     pattern = resource if resource == "*." else resource.removesuffix(".")
     # Anything else names no resource, and may be a piece of a secret that has slipped into the wrong place.
     return pattern if re.fullmatch(r"\*\.\*|(\*\.|[a-z0-9])[a-z0-9.-]*", pattern) else _fingerprint(pattern)
@@ -135,7 +148,8 @@ def _pattern(resource: str) -> str:
 
 def _provider_keys(provider: dict[str, Any]) -> Iterator[str]:
     """Stored data names its provider and key, so the same secret under another name does not read it."""
-    ((kind, settings),) = ((kind, settings) for kind, settings in provider.items() if settings is not None)
+    (kind,) = (kind for kind in (IDENTITY, "kms", *_KEY_SIZES) if provider.get(kind) is not None)
+    settings = provider[kind]
     if kind == IDENTITY:
         yield IDENTITY
     elif kind == "kms":

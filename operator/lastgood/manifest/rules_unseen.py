@@ -1,0 +1,26 @@
+"""The one rule that comes after pre-flight, and so runs in the monitor.
+
+A key file that lastgood cannot read or understand is left for the server to reject. If the server takes it
+instead, none of the key rules has seen what it would write with.
+"""
+
+from collections.abc import Collection
+
+from lastgood.api.node import Keys
+from lastgood.manifest.risk import Refusal, Risk
+
+_FLAGS = {"encryption": "--encryption-provider-config", "token-key": "the service account key flags"}
+
+
+def unseen_keys(running: Keys, candidate: Keys, change: str, accepted: Collection[str]) -> Refusal | None:
+    """Why not to swap in a candidate that has passed its pre-flight."""
+    before, after = ({line.partition(" ")[0] for line in keys.reads} for keys in (running, candidate))
+    if not (flags := [flag for kind, flag in _FLAGS.items() if kind in before - after]):
+        return None
+    refusal = Risk(
+        "unseen-keys",
+        f"the server accepts the files of {' and '.join(flags)}, but the agent cannot read or understand "
+        "them, so nobody knows whether going back would be safe",
+        "Bring them in through spec.files, as plain YAML and PEM",
+    ).refusal(change)
+    return None if refusal.entry in accepted else refusal
