@@ -9,6 +9,8 @@ import yaml
 
 from lastgood.api.base import now
 from lastgood.api.node import NodeStatus, RevisionRef, Step, TrialReport
+from lastgood.kube.client import connect
+from lastgood.kube.servers import Endpoints
 from tests.coverage import objects
 from tests.support.cluster import NAMESPACE, ROOT
 from tests.support.fleet import COVERAGE, CRDS, NO_DAEMON_SETS, Fleet, crd
@@ -107,6 +109,14 @@ def test_what_answers_during_a_trial_is_guarded_against_but_not_published(fleet)
 
     fleet.api.delete("/api/v1/nodes/cp2")
     agreed(fleet, 1)
+
+
+async def test_a_server_without_endpoint_slices_announces_nobody_and_blocks_nothing(cluster):
+    server = cluster.server({"runtime-config": "discovery.k8s.io/v1=false"}, wait=False)  # never gets ready
+    server.wait_until(lambda: "Serving securely" in server.log(), "it answers")
+
+    async with connect(str(server.kubeconfig)) as client:
+        assert await Endpoints(client).read() == []
 
 
 def test_a_dead_aggregated_api_is_stale_and_names_the_namespaces_that_it_holds(fleet):

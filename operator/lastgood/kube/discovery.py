@@ -9,7 +9,7 @@ import time
 from collections.abc import Collection
 from http import HTTPStatus
 
-from lastgood.coverage.discovery import Served, from_aggregated, from_resource_list, united
+from lastgood.coverage.discovery import Served, built_in, from_aggregated, from_resource_list, united
 from lastgood.coverage.roster import Reading
 from lastgood.kube.client import ApiError, Client, Response
 
@@ -136,6 +136,8 @@ class _PerGroupVersion:
                 return Served()
             return from_resource_list(group_version, response.json())
         except ApiError:
+            if built_in(group_version):
+                raise
             return Served(stale=frozenset({group_version}))
 
 

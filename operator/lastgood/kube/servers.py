@@ -1,5 +1,6 @@
 """Finding the API servers: on lastgood's own nodes, and in the `kubernetes` EndpointSlice."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -7,7 +8,7 @@ import aiohttp
 
 from lastgood.api.node import APIServerNode
 from lastgood.coverage.roster import Member, host_of
-from lastgood.kube.client import Client, NotFound
+from lastgood.kube.client import Client
 from lastgood.kube.resources import ENDPOINT_SLICES, SERVER_NODES, Resource
 from lastgood.node.address import Address
 
@@ -16,6 +17,7 @@ _BETA_SLICES = Resource(_SLICES.group, "v1beta1", _SLICES.plural, _SLICES.kind, 
 # The servers keep this one themselves. Other slices of the service lead to stand-ins.
 _THEIR_OWN = {"fieldSelector": "metadata.name=kubernetes"}
 _WATCH_SECONDS = 60
+_UNSERVED_SECONDS = 2
 
 
 async def on_nodes(client: Client) -> list[Member]:
@@ -49,10 +51,15 @@ class Endpoints:
                 for endpoint in item.get("endpoints") or []
                 for host in endpoint["addresses"][:1]
             ]
-        raise NotFound("the API serves no EndpointSlices")
+        # They can be turned off like any type, and the rollout that mends that must not wait for them.
+        self._version = ""
+        return []
 
     async def changed(self) -> None:
         """Return when there may be more to read. kopf cannot watch one type in a namespace of its own."""
+        if not self._version:
+            await asyncio.sleep(_UNSERVED_SECONDS)
+            return
         query = {**_THEIR_OWN, "watch": "true", "resourceVersion": self._version}
         with suppress(aiohttp.ClientError, OSError):  # the next read says what is wrong
             async with (
