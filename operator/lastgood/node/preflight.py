@@ -1,6 +1,5 @@
 """Start the candidate beside the running server, cut off from etcd. Most bad ones exit and say why."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from lastgood.manifest import companions
@@ -10,7 +9,7 @@ from lastgood.node import disk, serverlog
 from lastgood.node.journal import Trial
 from lastgood.node.site import Site
 
-_START_SECONDS = 45  # the kubelet lists its folder every 20 s, should it miss the new file
+START_SECONDS = 45  # the kubelet lists its folder every 20 s, should it miss the new file
 _RUN_SECONDS = 30
 _SETTLE_SECONDS = 1  # this long a server must outlive its first dial of etcd
 _SILENT_SECONDS = 3  # a log appears a moment before its process, and gets its last line a moment after
@@ -30,23 +29,20 @@ def objection(site: Site, trial: Trial) -> str | None:
             raise PortTaken(f"the pre-flight's port {site.layout.preflight_port} is taken on this node")
         disk.write(path, pod.dump())
 
-    def log() -> list[str]:
-        return [line for started in site.kubelet.pods(pod)[-1:] for line in started.log()]
-
-    if not any(site.kubelet.pods(pod) for _ in site.clock.ticks(_START_SECONDS)):
-        found: str | None = (
-            f"the kubelet did not start its pod within {_START_SECONDS} s; see the kubelet's log"
-        )
-    elif found := _watch(site, pod, log):
+    if found := watch(site, pod):
         with suppress(OSError):
-            site.store.keep_log(candidate, log())
+            if lines := _log(site, pod):
+                site.store.keep_log(candidate, lines)
     return found
 
 
-def _watch(site: Site, pod: Manifest, log: Callable[[], list[str]]) -> str | None:
+def watch(site: Site, pod: Manifest, start_seconds: int = START_SECONDS) -> str | None:
+    """The same of any such pod, once its manifest is written. The words are the server's, not redacted."""
+    if not any(site.kubelet.pods(pod) for _ in site.clock.ticks(start_seconds)):
+        return f"the kubelet did not start its pod within {start_seconds} s; see the kubelet's log"
     last_seen, last_starting = 0.0, 0.0
     for passed in site.clock.ticks(_RUN_SECONDS):
-        alive, lines = site.kubelet.processes(site.kubelet.pods(pod)), log()
+        alive, lines = site.kubelet.processes(site.kubelet.pods(pod)), _log(site, pod)
         if alive:
             last_seen = passed
             if not serverlog.reached_storage(lines):
@@ -58,6 +54,10 @@ def _watch(site: Site, pod: Manifest, log: Callable[[], list[str]]) -> str | Non
         elif serverlog.last_error(lines) or passed - last_seen >= _SILENT_SECONDS:
             return exit_of(lines)
     return None  # slow, or a version that words its log anew: the real trial will tell
+
+
+def _log(site: Site, pod: Manifest) -> list[str]:
+    return [line for started in site.kubelet.pods(pod)[-1:] for line in started.log()]
 
 
 def exit_of(log: list[str]) -> str:

@@ -1,0 +1,115 @@
+"""A revision laid over this node's base, and all that can be said against it without starting it.
+
+A trial, a check and a diff all begin here, so they cannot disagree.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Self
+
+from lastgood.api.inquiry import Proposal
+from lastgood.api.node import KeyRecord
+from lastgood.api.revision import digest_of
+from lastgood.manifest.admission import flaws
+from lastgood.manifest.identity import fingerprint
+from lastgood.manifest.keys import keys_of
+from lastgood.manifest.overlay import for_node, render
+from lastgood.manifest.rules import refusals
+from lastgood.manifest.server import Server
+from lastgood.node.host import MAX_BYTES, Host
+from lastgood.node.redact import redact
+from lastgood.node.store import Record, Store
+
+
+class Uncopyable(Exception):
+    """The revision's files cannot be brought together on this node."""
+
+
+def change_between(old_digest: str, new_digest: str) -> str:
+    """What binds an entry of acceptRisks to one change. It is the same on every node."""
+    return digest_of([old_digest, new_digest])[:8]
+
+
+class Candidate:
+    def __init__(self, store: Store, host: Host, record: Record, files: Mapping[str, bytes]) -> None:
+        self._store, self._host, self._record = store, host, record
+        self.good, self.files = store.good(), files
+        self.manifest = render(self.good.base, record.overlay, PurePosixPath())
+
+    @classmethod
+    def of(cls, store: Store, host: Host, proposal: Proposal) -> Self:
+        """Raises Uncopyable."""
+        files, snapshot = _files(store, host, proposal), proposal.snapshot
+        record = Record(
+            revision=proposal.revision,
+            overlay=for_node(snapshot, proposal.revision.overrides),
+            secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
+        )
+        return cls(store, host, record, files)
+
+    @cached_property
+    def _server(self) -> Server:
+        return self._host.server(self.manifest, self.files)
+
+    @cached_property
+    def unchanged(self) -> bool:
+        """Whether it comes out as what runs."""
+        return fingerprint(self.manifest, self.files) == self._store.fingerprint(self.good.manifest)
+
+    @property
+    def record(self) -> Record:
+        # The running server has the keys that it started with, whatever has become of the node's files.
+        return self._record.changed(keys=self.good.record.keys if self.unchanged else keys_of(self._server))
+
+    @property
+    def secrets(self) -> list[bytes]:
+        return [self.files[name] for name in self._record.secret_files]
+
+    def flaws(self, allocatable: Mapping[str, str]) -> str:
+        """Why the kubelet would not run it; empty if it would."""
+        missing = (
+            f"the path {mount.path} of spec.hostMounts does not exist on this node"
+            for mount in self._record.overlay.host_mounts
+            if mount.read_only and self._host.lacks(mount.path)
+        )
+        return "; ".join([*missing, *flaws(self.manifest, allocatable)])
+
+    def refusal(self, fleet: Mapping[str, KeyRecord], accepted: Collection[str]) -> str:
+        """What the rules have against it, less the risks that are accepted; empty if nothing."""
+        good = self.good
+        running = self._host.server(good.manifest, self._store.files_of(good.manifest))
+        change = change_between(good.record.revision.digest, self._record.revision.digest)
+        found = (r.message for r in refusals(running, self._server, fleet, change) if r.entry not in accepted)
+        message = " Also: ".join(found)
+        return message and redact(message, self.secrets + good.secrets)
+
+
+def _files(store: Store, host: Host, proposal: Proposal) -> dict[str, bytes]:
+    wanted = proposal.revision
+    if proposal.past or store.good().record.revision.number == wanted.number:
+        # Going back means going back to the files as they were, not to what is on the node today.
+        for folder in reversed(store.folders()):
+            if (folder.number, folder.record.revision.digest) == (wanted.number, wanted.digest):
+                return folder.files
+    if proposal.snapshot.digest(proposal.contents) != wanted.digest:
+        raise Uncopyable(
+            f"revision {wanted.number} or its Secret was changed or deleted after it was cut. "
+            "Change spec.forceRedeploymentReason to cut a new one"
+        )
+    files = dict(proposal.contents)
+    for name, file in proposal.snapshot.files.items():
+        if file.host_path:
+            try:
+                files[name] = host.read(file.host_path)
+            except OSError as error:
+                raise Uncopyable(
+                    f"spec.files[{name}].hostPath: cannot copy {file.host_path}: {error.strerror}. Put the "
+                    "file on every control-plane node, within the chart's agent.readableHostPaths, and then "
+                    "change spec.forceRedeploymentReason"
+                ) from None
+    if sum(map(len, files.values())) > MAX_BYTES:
+        raise Uncopyable(
+            "spec.files: over 1 MiB in all, with those from hostPath. Use spec.hostMounts for large ones"
+        )
+    return files

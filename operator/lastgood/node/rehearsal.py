@@ -1,0 +1,113 @@
+"""`lastgood check` on the node: a trial up to its pre-flight, with nothing rolled out.
+
+It has a port, a pod and a folder of its own, and so needs neither the journal nor its lock. While a check
+runs it shares a lock on the folder of all checks. Whoever gets that lock alone knows that what is there was
+left by one that was killed.
+"""
+
+import fcntl
+import os
+import shutil
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
+from lastgood.manifest import companions
+from lastgood.manifest.pod import Manifest
+from lastgood.node import disk, preflight
+from lastgood.node.candidate import Candidate, Uncopyable
+from lastgood.node.host import Host
+from lastgood.node.layout import Layout
+from lastgood.node.redact import redact
+from lastgood.node.site import Site
+from lastgood.node.store import Store
+
+_PULL_SECONDS = 300
+
+
+def rehearse(site: Site, host: Host, check: Check) -> Checked:
+    try:
+        candidate = _candidate(site.store, host, check)
+    except Uncopyable as error:
+        return Checked(finding=Finding.FAILED, message=str(error))
+    if candidate.unchanged and not check.image:
+        return Checked(finding=Finding.UNCHANGED, message="it runs this already, and would not restart")
+    if flaws := candidate.flaws(check.allocatable):
+        return Checked(finding=Finding.FAILED, message=flaws)
+    if check.proposal and (refusal := candidate.refusal(check.fleet, check.accept_risks)):
+        return Checked(finding=Finding.REFUSED, message=refusal)
+    if not check.preflight:
+        return Checked(finding=Finding.PASSED, message="no rule objects; spec.rollout.preflight is off")
+    with _pod(site.layout, candidate, check) as pod:
+        found = preflight.watch(site, pod, _PULL_SECONDS if check.image else preflight.START_SECONDS)
+    image = pod.container.get("image")
+    if not found:
+        return Checked(finding=Finding.PASSED, message=f"{image} accepts the flags and files")
+    secrets = candidate.secrets + candidate.good.secrets + host.named_files(pod)
+    said = redact(found, secrets)
+    return Checked(finding=Finding.FAILED, message=f"with {image}, {said}" if check.image else said)
+
+
+def sweep_checks(layout: Layout) -> None:
+    """Remove what killed checks have left. It does nothing while one runs, and never waits."""
+    with suppress(FileNotFoundError, BlockingIOError), _locked(layout, fcntl.LOCK_EX | fcntl.LOCK_NB):
+        for folder in list(_checks(layout).iterdir()):
+            _remove(layout, folder.name)
+
+
+def _candidate(store: Store, host: Host, check: Check) -> Candidate:
+    if check.proposal:
+        return Candidate.of(store, host, check.proposal)
+    good = store.good()
+    return Candidate(store, host, good.record, good.files)
+
+
+@contextmanager
+def _pod(layout: Layout, candidate: Candidate, check: Check) -> Iterator[Manifest]:
+    _checks(layout).mkdir(mode=0o700, exist_ok=True)
+    with _locked(layout, fcntl.LOCK_SH):
+        own = _checks(layout) / check.id
+        own.mkdir(mode=0o700)  # first made and last removed, so that the sweep finds the manifest by it
+        try:
+            store = Store(layout.changed(kubernetes_dir=own))
+            folder = store.add(candidate.record, candidate.good.base, candidate.files)
+            pod = companions.preflight(folder.manifest, check.id, _free_port())
+            # With a trial's label, the agent would wait for this pod's mirror at the end of a trial.
+            pod.metadata.update(name=f"{CHECK_POD}-{check.id}", labels={"app.kubernetes.io/name": CHECK_POD})
+            if check.image:
+                pod.container["image"] = check.image
+            disk.write(_manifest(layout, check.id), pod.dump())
+            yield pod
+        finally:
+            _remove(layout, check.id)
+
+
+def _remove(layout: Layout, check_id: str) -> None:
+    disk.remove(_manifest(layout, check_id))
+    shutil.rmtree(_checks(layout) / check_id, ignore_errors=True)
+
+
+def _checks(layout: Layout) -> Path:
+    return layout.home / "checks"
+
+
+def _manifest(layout: Layout, check_id: str) -> Path:
+    return layout.manifests / f"{CHECK_POD}-{check_id}.yaml"
+
+
+@contextmanager
+def _locked(layout: Layout, how: int) -> Iterator[None]:
+    descriptor = os.open(_checks(layout), os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, how)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("", 0))
+        return int(probe.getsockname()[1])
