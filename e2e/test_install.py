@@ -33,7 +33,6 @@ def test_helm_3_and_4_uninstall_and_reinstall_without_a_restart_or_a_loss(one_no
 
     for helm in (HELM_3, None):
         one_node.uninstall(helm)
-        wait_for("the pods to go", lambda: not one_node.get("pods", "-n", NAMESPACE)["items"])
         one_node.install(helm=helm)
         # A new generation, so that it is the new operator that answers.
         status = one_node.roll_out({"args": {"profiling": False}, "revisionHistoryLimit": 7 if helm else 8})

@@ -6,12 +6,12 @@ import pytest
 import yaml
 
 from e2e.harness import NAMESPACE, CommandFailed, condition, wait_for
+from e2e.harness.cluster import QUICK
 from e2e.harness.node import LIVE_MANIFEST, STORE
 from lastgood.api.base import API_VERSION
 
 pytestmark = pytest.mark.rollouts
 
-QUICK = {"preflight": False, "soakSeconds": 0}
 # Line ends, a missing last one, other scripts, and what a shell or the kubelet would expand.
 AWKWARD = "first\r\n\t$(HOME) $$ `id` ü 日本\n\nlast "
 REFERENCES = {

@@ -8,11 +8,13 @@ import pytest
 import yaml
 
 from e2e.harness import PROJECT, condition, wait_for
+from e2e.harness.cluster import QUICK
 from e2e.harness.readiness import overlapping, record_outages
 
 pytestmark = pytest.mark.rollouts
 
-LIVE = {"preflight": False}
+# Without pre-flight a bad revision goes live. The other two servers answer meanwhile.
+LIVE = QUICK | {"standIn": "Never"}
 
 
 def restarted(cluster, before):
@@ -67,9 +69,10 @@ def test_killing_a_program_in_mid_rollout_changes_no_outcome(three_nodes, progra
     nodes = first, second, _ = three_nodes.control_planes
     old = current_revisions(three_nodes.config().status)
     overrides = [] if good else only_on(second, {"foo": "bar"})
+    rollout = QUICK if program == "agent" else LIVE  # the agent has a part in the stand-in's clean-up
 
     with record_outages(nodes) as outages:
-        three_nodes.configure({"args": {"profiling": False}, "nodeOverrides": overrides, "rollout": LIVE})
+        three_nodes.configure({"args": {"profiling": False}, "nodeOverrides": overrides, "rollout": rollout})
         # The first node is done, and the second one's real server has just gone down.
         wait_for("the second node's swap", lambda: not second.server_ready(), timeout=240, every=0.2)
         pattern = f".*python -m lastgood.controllers.{program}"
@@ -96,7 +99,9 @@ def test_killing_a_program_in_mid_rollout_changes_no_outcome(three_nodes, progra
 def test_coverage_names_the_type_that_one_server_lacks_and_that_server(three_nodes):
     first, second, third = three_nodes.control_planes
 
-    three_nodes.roll_out({"nodeOverrides": only_on(second, {"runtime-config": "batch/v1/cronjobs=false"})})
+    three_nodes.roll_out(
+        {"nodeOverrides": only_on(second, {"runtime-config": "batch/v1/cronjobs=false"}), "rollout": QUICK}
+    )
 
     def coverage_of_all():
         found = three_nodes.coverage()

@@ -20,6 +20,7 @@ API = f"/apis/{API_VERSION}"
 NAMESPACE = "lastgood-system"
 KEEP = "LASTGOOD_E2E_KEEP"
 SHORT_SOAK = {"soakSeconds": 1}
+QUICK = {"preflight": False, "drainSeconds": 0, "soakSeconds": 0}
 
 Spec = Mapping[str, Any]
 
@@ -79,12 +80,15 @@ class Cluster(KindCluster):
     def uninstall(self, helm: str | None = None) -> None:
         self._values = None
         self.helm("uninstall", "lastgood", f"--namespace={NAMESPACE}", "--wait", version=helm)
+        # After an API restart the garbage collector's watches take seconds to resume. If a Deployment is
+        # deleted and made again meanwhile, it never sees the deletion, and the old pod keeps its ports.
+        wait_for("the pods to go", lambda: not self.read(f"/api/v1/namespaces/{NAMESPACE}/pods")["items"])
 
     def reset(self) -> None:
         """Return to the chart's default values and an empty spec, by a rollout if one is needed."""
         if self._values != {}:
             self.install()
-        self.roll_out({})
+        self.roll_out({"rollout": QUICK})
 
     def configure(self, spec: Spec) -> None:
         """Make this the whole spec. The soak is short unless it says otherwise."""
