@@ -91,8 +91,8 @@ spec:
                     type: integer
                   proven:
                     default: false
-                    description: Every node ran this revision before, so neither the rules nor the client checks
-                      are held against it.
+                    description: Every node ran this revision before, so of the rules and the client checks only
+                      key safety applies.
                     type: boolean
                   options:
                     description: How to try it.

@@ -50,6 +50,7 @@ def kubeadm(tmp_path):
         EVERYTHING | {"removeArgs": ["authorization-mode"]},
         {"args": {"service-account-issuer": ["https://b", "https://a"]}},
         {"env": {"GOGC": 50}},
+        {"args": {"secure-port": 7443}, "removeArgs": ["allow-privileged"]},
     ],
 )
 def test_an_upgrade_comes_out_as_the_new_base_under_the_overlay(kubeadm, spec):

@@ -50,6 +50,11 @@ def test_keeps_sidecars_and_fields_that_it_does_not_know():
     ("data", "says"),
     [
         (b"", "is not a well-formed pod"),
+        (KUBEADM.replace(b"{mountPath: /etc/ssl", b"{mountpath: /etc/ssl"), "volumeMounts.0.mountPath"),
+        (KUBEADM.replace(b"{path: /etc/ssl/certs, type: DirectoryOrCreate}", b""), "volumes.0.hostPath"),
+        (KUBEADM.replace(b"    ports:", b"    env: [A=b]\n    ports:"), "containers.0.env.0"),
+        (KUBEADM.replace(b"status: {}", b"status: {1: a, b: !!binary YQ==}"), "see status"),
+        (KUBEADM.replace(b"secure-port=6443", b"secure-port=x"), "is not a well-formed pod"),
         (b"a: [", "is not valid YAML at line 1"),
         (b"\xff\x00", "is not valid YAML"),
         (KUBEADM.replace(b"hostNetwork: true", b"hostNetwork: false"), "on the host network"),

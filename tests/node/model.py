@@ -67,6 +67,7 @@ class World(Clock):
     time: float = 0
     boots: int = 0
     frozen: bool = False
+    kubelet_runs: bool = True
     etcd: bool = True
     broken: bool = False  # no real server gets ready, whatever its configuration
     steered: bool = False
@@ -86,6 +87,8 @@ class World(Clock):
         files = [p for p in self.layout.manifests.glob("[!.]*") if p.stem != Companion.MONITOR]
         contents = (data for data in map(Path.read_bytes, files) if pod_name(data))
         wanted = {hashlib.md5(data).hexdigest(): data for data in contents}
+        if not self.kubelet_runs:
+            wanted = dict.fromkeys(self.servers, b"")
         for server in list(self.servers.values()):
             if server.uid not in wanted and not self.frozen:
                 self._end(server)
@@ -169,6 +172,9 @@ class ModelKubelet(Kubelet):
     def __init__(self, world: World) -> None:
         super().__init__(world.layout)
         self.world, self.available = world, 2**34
+
+    def is_running(self) -> bool:
+        return self.world.kubelet_runs
 
     def _running(self, pods: list[Pod]) -> list[Server]:
         return [s for pod in pods if (s := self.world.servers.get(pod.uid)) and s.started is not None]
@@ -274,7 +280,7 @@ class ModelNode:
             revision=RevisionRef(number=self.number, digest=snapshot.digest(contents or {})),
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )
-        order = Order(target, snapshot, contents or {}, {}, "node", {"cpu": "2"}, [], "")
+        order = Order(target, snapshot, contents or {}, {}, {"cpu": "2"}, [], "")
         self.keeper.begin(self.keeper.prepare(order), "", last.id if last else "")
 
     def run_monitor(self) -> None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from lastgood.api.node import DriftState
+from lastgood.api.node import DriftState, Step
 from lastgood.manifest.drift import Patience
 from tests.manifest.samples import KUBEADM
 from tests.node.model import ModelNode
@@ -71,15 +71,51 @@ def test_an_edit_that_stays_broken_is_kept_and_undone_but_not_before_kubeadm_wou
     assert [path.read_bytes() for path in (node.layout.home / "set-aside").iterdir()] == [broken]
 
 
-@pytest.mark.parametrize("because", ["drift.restore is off", "a later version", "neither is etcd"])
+@pytest.mark.parametrize("because", ["drift.restore is off", "a later version", "etcd is away"])
 def test_a_broken_edit_stays_where_undoing_it_is_not_wanted_or_not_safe(node, because):
     node.patience = replace(node.patience, restore=because != "drift.restore is off")
     node.restart_agent()
-    node.world.etcd = because != "neither is etcd"
+    node.world.etcd = because != "etcd is away"
     broken = with_flag(UPGRADED if because == "a later version" else KUBEADM, b"--fault=never-ready")
     node.layout.live.write_bytes(broken)
     assert because in node.wait(100).drift.message
     assert node.layout.live.read_bytes() == broken
+
+
+def test_an_edit_is_set_aside_even_if_the_kubelet_was_restarted_after_it(node):
+    node.layout.live.write_bytes(with_flag(KUBEADM, b"--fault=never-ready"))
+    node.wait(50)
+    node.world.frozen = True
+    assert node.wait(40).ready
+
+
+@pytest.mark.parametrize("why", ["another file describes the same pod", "the kubelet does not run"])
+def test_an_edit_is_not_adopted_for_the_readiness_of_the_old_server(node, why):
+    if why == "the kubelet does not run":
+        node.world.kubelet_runs = False
+    else:
+        (node.layout.manifests / "kube-apiserver.yaml.bak").write_bytes(KUBEADM)
+    node.layout.live.write_bytes(with_flag(KUBEADM, b"--fault=exits"))
+    assert why in node.wait(100).drift.message
+    assert "fault" not in node.store.good().manifest.flags
+
+
+def test_a_broken_edit_in_mid_trial_is_set_aside_too(node):
+    node.at_step(Step.JUDGE, lambda: node.layout.live.write_bytes(with_flag(KUBEADM, b"--fault=exits")))
+    node.roll_out(GOOD)
+    status = node.wait(100)
+    assert (status.drift.state, status.ready) == (DriftState.SET_ASIDE, True)
+
+
+def test_a_broken_revision_restored_by_hand_does_not_become_the_last_known_good_one(node, tmp_path):
+    node.roll_out({"args": {"fault": "exits"}})
+    assert restore(node, tmp_path, "2").returncode == 0
+    assert node.wait(30).current.number == 1
+
+
+def test_the_restore_script_does_not_undo_an_upgrade_that_is_not_adopted_yet(node, tmp_path):
+    node.layout.live.write_bytes(UPGRADED)
+    assert "not kube-apiserver:v1.35.0" in restore(node, tmp_path, "1").stderr
 
 
 def test_a_manifest_that_was_moved_away_is_not_put_back(node):

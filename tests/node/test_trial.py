@@ -140,3 +140,41 @@ def test_a_manifest_that_someone_else_writes_is_never_overwritten(node, step):
     node.at_step(step, lambda: node.layout.live.write_bytes(theirs))
     assert node.roll_out(faulty("never-ready")).trial.outcome is Outcome.SUPERSEDED
     assert node.layout.live.read_bytes() == theirs
+
+
+def test_a_kubelet_that_stops_gets_no_revision_blamed_and_no_server_killed(node):
+    server = node.server
+    node.ask(GOOD)
+    node.at_step(Step.STAND_IN, lambda: stop_kubelet_once_the_stand_in_runs(node, server))
+    node.run_monitor()
+    status = node.tend()
+    assert (status.trial.outcome, status.last_failure, status.ready) == (Outcome.INCONCLUSIVE, None, True)
+
+
+def stop_kubelet_once_the_stand_in_runs(node, server):
+    def wake():
+        assert node.server is server
+        node.world.kubelet_runs = True
+
+    node.world.sleep(1)
+    node.world.kubelet_runs = False
+    node.at_step(Step.VERIFY, wake)
+
+
+def test_a_moment_of_unreadiness_only_starts_a_long_soak_anew(node):
+    def blip():
+        node.world.time += 20
+        node.world.broken = True
+        node.at_step(Step.JUDGE, lambda: setattr(node.world, "broken", False))
+
+    def once_ready():
+        node.at_step(Step.JUDGE, (lambda: node.at_step(Step.JUDGE, blip)) if node.server else once_ready)
+
+    node.at_step(Step.JUDGE, once_ready)
+    assert node.roll_out(GOOD, soakSeconds=40).trial.outcome is Outcome.PROMOTED
+    assert node.world.time > 60
+
+
+def test_a_key_file_that_only_the_server_can_read_is_refused_after_the_preflight(node):
+    trial = node.roll_out({"args": {"encryption-provider-config": "/out/of/sight"}}).trial
+    assert (trial.outcome, "unseen-keys" in trial.message) == (Outcome.REFUSED, True)

@@ -53,4 +53,9 @@ rules:
 - apiGroups: [discovery.k8s.io]
   resources: [endpointslices]
   verbs: [get, create, delete]
+# This role owns that EndpointSlice, so that it goes with the release.
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [roles]
+  resourceNames: [lastgood-agent-stand-in]
+  verbs: [get]
 {{- end }}

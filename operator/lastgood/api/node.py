@@ -39,7 +39,7 @@ class Target(Model):
     attempt: int = 1
     """Counts up while trials of this revision are inconclusive."""
     proven: bool = False
-    """Every node ran this revision before, so neither the rules nor the client checks are held against it."""
+    """Every node ran this revision before, so of the rules and the client checks only key safety applies."""
     options: TrialOptions = TrialOptions()
     """How to try it."""
     accept_risks: list[str] = Field(default_factory=list)

@@ -44,7 +44,12 @@ class Reporter:
     async def look(self) -> bool:
         """Tend the node. Returns whether there is news."""
         async with self._looking:
-            before, self._status = self._status, await asyncio.to_thread(self._keeper.tend)
+            before = self._status
+            try:
+                self._status = await asyncio.to_thread(self._keeper.tend)
+            except Exception:
+                self._status = None  # a heartbeat would vouch for a status that nobody has checked
+                raise
             return self._status != before
 
     async def report(self) -> float:
@@ -91,9 +96,7 @@ class Reporter:
             )
             if trial.step is Step.PREFLIGHT and target.options.stand_in is not StandIn.NEVER:
                 self._slice_may_exist = True
-                await self._traces.add_slice(
-                    address_of(self._keeper.site.store.good().manifest), order.node_uid
-                )
+                await self._traces.add_slice(address_of(self._keeper.site.store.good().manifest))
             await self._write(node, claimed, exactly=True)
             await asyncio.to_thread(self._keeper.begin, trial, order.token, target.after)
         except OSError as error:

@@ -56,7 +56,6 @@ class Orders:
             snapshot=snapshot,
             contents={key: base64.b64decode(value) for key, value in data.items() if key in snapshot.files},
             fleet=fleet,
-            node_uid=node["metadata"]["uid"],
             allocatable=node["status"].get("allocatable", {}),
             services=[
                 Address(ip, port["port"])

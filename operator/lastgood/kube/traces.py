@@ -4,11 +4,13 @@ from contextlib import suppress
 
 from lastgood.api.base import GROUP
 from lastgood.kube.client import Client, Conflict, Json
-from lastgood.kube.resources import ENDPOINT_SLICES, PODS
+from lastgood.kube.resources import ENDPOINT_SLICES, PODS, Resource
 from lastgood.manifest.companions import TRIAL_LABEL
 from lastgood.node.address import Address
 
 _SLICES = ENDPOINT_SLICES.within("default")
+_ROLES = Resource("rbac.authorization.k8s.io", "v1", "roles", "Role").within("default")
+_OWNER = "lastgood-agent-stand-in"  # the chart's, so that an uninstall in mid-trial takes the slice along
 
 
 class Traces:
@@ -16,20 +18,23 @@ class Traces:
         self._client, self._node = client, node_name
         self._name = f"lastgood-{node_name}"
 
-    async def add_slice(self, server: Address, node_uid: str) -> None:
+    async def add_slice(self, server: Address) -> None:
         """Keep this node in the `kubernetes` Service, which a server leaves as it shuts down.
 
-        The slice has the real server's port. Steering takes the connections on from there.
+        The slice has the real server's port. Steering takes the connections on from there. Where other
+        servers keep the Service alive there is none: it would outlast a node that dies in mid-trial.
         """
-        if server.host.startswith("127."):
-            return  # no Service may have such an endpoint
+        if _addresses(await self._client.get(_SLICES, "kubernetes")) != {server.host}:
+            return
+        role = await self._client.get(_ROLES, _OWNER)
+        owner = {"apiVersion": _ROLES.api_version, "kind": _ROLES.kind, "name": _OWNER}
         metadata = {
             "name": self._name,
             "labels": {
                 "kubernetes.io/service-name": "kubernetes",
                 "endpointslice.kubernetes.io/managed-by": GROUP,
             },
-            "ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": self._node, "uid": node_uid}],
+            "ownerReferences": [owner | {"uid": role["metadata"]["uid"]}] if role else [],
         }
         body = {
             "metadata": metadata,

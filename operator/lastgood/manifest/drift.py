@@ -28,11 +28,12 @@ class Foreign:
     """What is known of the manifest."""
 
     age: float
-    """Since it was written, or since etcd was last away."""
+    """Since it was written, or since it last could not be judged."""
     ready_for: float | None
     flaw: str = ""
     """Why lastgood cannot work with it."""
-    etcd_is_away: bool = False
+    cannot_be_judged: str = ""
+    """Why the state of the server says nothing about it."""
     may_repair: bool = False
     """It lacks the overlay, and putting that on has not been tried."""
     no_way_back: str = ""
@@ -41,14 +42,14 @@ class Foreign:
 
 def next_move(foreign: Foreign, patience: Patience) -> tuple[Move, str]:
     """The move, and a sentence that completes "the manifest ..."."""
+    if foreign.cannot_be_judged:
+        return Move.WAIT, f"cannot be judged while {foreign.cannot_be_judged}"
     if foreign.ready_for is not None:
         if foreign.flaw:
             return Move.WAIT, foreign.flaw
         if foreign.ready_for >= patience.ready_seconds:
             return Move.ADOPT, "works, and is the base now"
         return Move.WAIT, f"becomes the base once it has been ready for {patience.ready_seconds} s"
-    if foreign.etcd_is_away:
-        return Move.WAIT, "is not ready, but neither is etcd"
     if foreign.age < patience.rollback_seconds:
         return (
             Move.WAIT,

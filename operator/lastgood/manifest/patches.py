@@ -8,7 +8,7 @@ add up, the patch must set the whole command, and the new version then keeps tod
 import json
 
 from lastgood.manifest.overlay import FORCE_ANNOTATION, HOME_ANNOTATION, VOLUME_PREFIX, Overlay
-from lastgood.manifest.pod import PROGRAM, Json, Manifest
+from lastgood.manifest.pod import PROBES, PROGRAM, Json, Manifest
 
 # Those of kubeadm's own flags that take a second value in addition to the first.
 _ADDING_UP = (
@@ -19,6 +19,7 @@ _ADDING_UP = (
     "service-account-issuer",
     "service-account-key-file",
 )
+_SERVER = "/spec/containers/0"
 MERGE_PATCH = "kube-apiserver-lastgood-1+strategic.json"
 FLAGS_PATCH = "kube-apiserver-lastgood-2+json.json"
 
@@ -30,11 +31,14 @@ def patches(rendered: Manifest, overlay: Overlay) -> dict[str, bytes]:
     whole = overlay.removed or any(name.startswith(_ADDING_UP) for name in overlay.flags)
     flags = rendered.written_flags
     words = [f"--{name}={value}" for name in flags if whole or name in overlay.flags for value in flags[name]]
-    command = "/spec/containers/0/command"
+    command = f"{_SERVER}/command"
     if whole:
         operations: list[Json] = [{"op": "replace", "path": command, "value": [PROGRAM, *words]}]
     else:
         operations = [{"op": "add", "path": f"{command}/-", "value": word} for word in words]
+    if "secure-port" in overlay.flags:
+        moved = (field for field in (*PROBES, "ports") if field in rendered.container)
+        operations += [{"op": "add", "path": f"{_SERVER}/{f}", "value": rendered.container[f]} for f in moved]
     documents = {MERGE_PATCH: _merge_patch(rendered, overlay), FLAGS_PATCH: operations}
     return {name: json.dumps(document, indent=2).encode() for name, document in documents.items() if document}
 

@@ -6,9 +6,10 @@ from pathlib import PurePosixPath
 from typing import Any, Self
 
 import yaml
+from pydantic import ValidationError
 
 from lastgood.api.args import Flags
-from lastgood.manifest import command, dialect
+from lastgood.manifest import command, dialect, shape
 from lastgood.manifest.server import Server
 
 Json = dict[str, Any]
@@ -58,7 +59,9 @@ class Manifest:
     @classmethod
     def parse(cls, data: bytes) -> Self:
         try:
-            manifest = cls(dialect.load(data))
+            document = dialect.load(data)
+            shape.Pod.model_validate(document)
+            manifest = cls(document)
             if not manifest.name or not manifest.spec.get("hostNetwork"):
                 raise Unsupported("must be a named pod on the host network")
             if "uid" in manifest.metadata:
@@ -67,7 +70,10 @@ class Manifest:
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             raise Unsupported("is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")) from None
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except ValidationError as error:
+            field = ".".join(map(str, error.errors()[0]["loc"]))
+            raise Unsupported("is not a well-formed pod" + (f": see {field}" if field else "")) from None
+        except (RecursionError, ValueError):
             raise Unsupported("is not a well-formed pod") from None
         return manifest
 

@@ -10,7 +10,7 @@ from typing import Self
 
 from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord
-from lastgood.api.revision import digest_of
+from lastgood.api.revision import ADOPTED, digest_of
 from lastgood.manifest.admission import flaws
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.keys import keys_of
@@ -75,14 +75,26 @@ class Candidate:
         )
         return "; ".join([*missing, *flaws(self.manifest, allocatable)])
 
-    def refusal(self, fleet: Mapping[str, KeyRecord], accepted: Collection[str]) -> str:
+    def refusal(
+        self, fleet: Mapping[str, KeyRecord], accepted: Collection[str], *, proven: bool = False
+    ) -> str:
         """What the rules have against it, less the risks that are accepted; empty if nothing."""
         good = self.good
         running = self._host.server(good.manifest, self._store.files_of(good.manifest))
         change = change_between(good.record.revision.digest, self._record.revision.digest)
-        found = (r.message for r in refusals(running, self._server, fleet, change) if r.entry not in accepted)
-        message = " Also: ".join(found)
+        found = [r for r in refusals(running, self._server, fleet, change) if r.entry not in accepted]
+        if proven:
+            found = [refusal for refusal in found if refusal.entry.startswith(self._key_rules(fleet))]
+        message = " Also: ".join(refusal.message for refusal in found)
         return message and redact(message, self.secrets + good.secrets)
+
+    def _key_rules(self, fleet: Mapping[str, KeyRecord]) -> tuple[str, ...]:
+        """That other nodes ran a revision says nothing of this node's files, or of what was written since."""
+        ledger = {key for record in fleet.values() for key in record.ledger}
+        has_own_keys = not ledger.issuperset(self.record.keys.writes)
+        # What a node wrote before it first got the cluster's keys is no more readable if it keeps its own.
+        joins = self.good.number == ADOPTED
+        return ("new-",) * has_own_keys + ("drop-",) * (not joins)
 
 
 def _files(store: Store, host: Host, proposal: Proposal) -> dict[str, bytes]:

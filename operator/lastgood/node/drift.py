@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from lastgood.api.config import TrialOptions
-from lastgood.api.node import Drift, DriftState
+from lastgood.api.node import Drift, DriftState, Outcome
 from lastgood.manifest.difference import differences
 from lastgood.manifest.drift import Foreign, Move, Patience, next_move
 from lastgood.manifest.pod import Manifest, Unsupported
-from lastgood.node import disk
-from lastgood.node.base import Rebased
+from lastgood.node import disk, swap
+from lastgood.node.base import Rebased, strays
 from lastgood.node.host import Host
 from lastgood.node.journal import Journal, Trial
 from lastgood.node.probation import own_trial, unreadable_after
@@ -66,7 +66,11 @@ class DriftWatcher:
             trial = own_trial(site, journal, rebased.with_overlay(), rebased.as_it_runs(), TrialOptions())
             trial = trial.changed(repair=True, proven=True)
         elif move is Move.SET_ASIDE:
-            message += f". The other is kept as {self._set_aside()}"
+            # As a fallback, which frees a kubelet that was restarted meanwhile and sees the server come back.
+            trial = own_trial(site, journal, good, good, TrialOptions())
+            trial = trial.changed(old_pods=swap.known_pods(site, good))
+            message += f". The other is kept as {self._set_aside(trial)}"
+            trial = trial.abandoned(Outcome.INCONCLUSIVE, message)
         drift = Drift(
             state=_STATES.get(move, DriftState.WAITING),
             since=seen.since.replace(microsecond=0),
@@ -106,11 +110,11 @@ class DriftWatcher:
     ) -> Foreign:
         clock = self._site.clock
         age = clock.since(seen.counted_from)
+        if obstacle := self._obstacle(ready=bool(seen.ready_since)):
+            seen.counted_from, seen.ready_since = clock.now(), None
+            return Foreign(0, None, flaw, cannot_be_judged=obstacle)
         if seen.ready_since:
             return Foreign(age, clock.since(seen.ready_since), flaw)
-        if not self._site.probe.etcd_reachable():
-            seen.counted_from = clock.now()
-            return Foreign(0, None, flaw, etcd_is_away=True)
         return Foreign(
             age,
             None,
@@ -118,6 +122,14 @@ class DriftWatcher:
             may_repair=bool(rebased and rebased.lacks_overlay) and not seen.repair_tried,
             no_way_back=self._no_way_back(journal, live, rebased),
         )
+
+    def _obstacle(self, *, ready: bool) -> str:
+        site = self._site
+        if strays(site.layout, site.store.good().manifest.name):
+            return "another file describes the same pod"
+        if not site.kubelet.is_running():
+            return "the kubelet does not run"
+        return "" if ready or site.probe.etcd_reachable() else "etcd is away"
 
     def _no_way_back(self, journal: Journal, live: Manifest | None, rebased: Rebased | None) -> str:
         site, good = self._site, self._site.store.good()
@@ -130,7 +142,7 @@ class DriftWatcher:
             return "it may have written with a key that the last known good one lacks"
         return ""
 
-    def _set_aside(self) -> str:
+    def _set_aside(self, trial: Trial) -> str:
         site = self._site
         theirs = site.layout.live.read_bytes()
         kept = site.layout.home / "set-aside" / f"{site.clock.now():%Y%m%dT%H%M%SZ}.yaml"
@@ -141,7 +153,6 @@ class DriftWatcher:
             if site.layout.live.read_bytes() != theirs:
                 raise InterruptedError("the live manifest changed once more")
 
-        # It is proven, so it needs no monitor.
-        disk.write(site.layout.live, site.store.good().manifest.dump(), check=still_theirs)
+        disk.write(site.layout.live, swap.stamped(trial, site.store.good()), check=still_theirs)
         log.warning("set a broken manifest aside as %s", kept)
         return str(kept)

@@ -20,6 +20,7 @@ from lastgood.node import disk
 from lastgood.node.address import Address
 from lastgood.node.checks import Survey
 from lastgood.node.layout import Layout
+from lastgood.node.store import number_of
 
 FORMAT = 1
 
@@ -80,6 +81,8 @@ class Watch(Model):
     since: datetime
     fallback: str
     options: TrialOptions
+    excused: int = 0
+    """The exits that etcd is to blame for."""
 
 
 class Journal(Model):
@@ -121,7 +124,8 @@ class Journal(Model):
                 changes["last_failure"] = self._failure(trial, trial.reason)
             elif trial.outcome is Outcome.PROMOTED:
                 watch = Watch(since=trial.step_time, fallback=trial.fallback, options=trial.options)
-                changes["watch"] = None if trial.proven else watch
+                went_back = trial.revision.number < number_of(trial.fallback)
+                changes["watch"] = None if went_back or trial.repair else watch
         return self.changed(**changes)
 
     def _failure(self, trial: Trial, reason: FailureReason) -> Failure:

@@ -17,6 +17,8 @@ _HARM_SECONDS = 4  # harm that passes within this time was a blip, or a cache th
 _INDIRECT_HARM_SECONDS = 60  # a webhook or an aggregated API may have crashed while the server was away
 _RECHECK_SECONDS = 5  # a soak of this length ends with a second round of checks
 _ETCD_EVERY_SECONDS = 2
+# A long soak outlasts the deadline. So many short spells of unreadiness only start it anew.
+_RELAPSES, _RELAPSE_SECONDS = 2, 15
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Judge:
         """Watch the candidate until it has passed or failed."""
         clock, options = self._site.clock, self._trial.options
         good_since: datetime | None = None
+        relapse: datetime | None = None  # the latest
+        relapses = 0
         while True:
             swap.expect(self._site, self._candidate)
             pod = swap.new_pod(self._site, self._trial, self._candidate)
@@ -46,10 +50,12 @@ class Judge:
                 log = pod.log(pod.restarts - 1)
                 return self._object(exit_of(log), log)
             if problem := self._unfit(pod, thoroughly=good_since is None):
-                good_since = None
+                if good_since:
+                    good_since, relapse, relapses = None, clock.now(), relapses + 1
                 self._ask_etcd(unless_within=_ETCD_EVERY_SECONDS)
-                if clock.since(self._trial.step_time) >= options.startup_timeout_seconds:
-                    return self._too_late(problem, pod.log() if pod else [])
+                forgiven = relapse and relapses <= _RELAPSES and clock.since(relapse) < _RELAPSE_SECONDS
+                if clock.since(self._trial.step_time) >= options.startup_timeout_seconds and not forgiven:
+                    return self._too_late(problem, pod.log() if pod else [], was_ready=bool(relapse))
             else:
                 first, good_since = good_since is None, good_since or clock.now()
                 soaked = clock.since(good_since) >= options.soak_seconds
@@ -88,10 +94,11 @@ class Judge:
                 return f"kube-apiserver got ready but failed the check {harm.reason}: {harm.message}"
             self._site.clock.sleep(0.5)
 
-    def _too_late(self, problem: str, log: list[str]) -> Objection:
+    def _too_late(self, problem: str, log: list[str], *, was_ready: bool) -> Objection:
         seconds = self._trial.options.startup_timeout_seconds
+        what = "did not stay ready" if was_ready else f"was not ready within {seconds} s"
         said = f"; its log says: {complaint}" if (complaint := serverlog.complaint(log)) else ""
-        return self._object(f"kube-apiserver was not ready within {seconds} s: {problem}{said}", log)
+        return self._object(f"kube-apiserver {what}: {problem}{said}", log)
 
     def _object(self, message: str, log: list[str]) -> Objection:
         self._ask_etcd(unless_within=0)

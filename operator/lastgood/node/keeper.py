@@ -8,7 +8,7 @@ from datetime import datetime
 from lastgood.api.node import DriftState, KeyRecord, NodeStatus, Outcome, Step
 from lastgood.manifest.drift import Patience
 from lastgood.manifest.pod import Manifest, Unsupported
-from lastgood.node import disk
+from lastgood.node import disk, probation
 from lastgood.node.base import Rebased, strays
 from lastgood.node.drift import DriftWatcher
 from lastgood.node.handouts import Handouts
@@ -17,7 +17,7 @@ from lastgood.node.journal import Journal, Locked, Trial, Unreadable
 from lastgood.node.kit import Kit
 from lastgood.node.launcher import Launcher
 from lastgood.node.monitor import Briefing, has_leftovers, sweep
-from lastgood.node.probation import Probation
+from lastgood.node.rehearsal import sweep_checks
 from lastgood.node.site import Site, address_of
 from lastgood.node.staging import Order, stage
 from lastgood.node.trial import BEFORE_SWAP
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 _KIT_SECONDS = 60  # certificates rotate
 _NO_MONITOR_SECONDS = 120
-_NOTE_SECONDS = 10  # the restore script writes its note before the manifest
+_NOTE_SECONDS = 10  # the restore script writes its note first, and the old server may answer a while yet
 _JOURNAL_WRITES, _MANIFEST_WRITES = 12, 6  # more than the longest way back takes
 
 
@@ -55,7 +55,6 @@ class Keeper:
         self.site = site
         self.membership: Membership | None = None
         self._host, self._launcher, self._gather = host, launcher, gather
-        self._probation = Probation(site, host)
         self._drift = DriftWatcher(site, host, patience)
         self._handouts = Handouts(site.layout)
         self._kit_time: datetime | None = None
@@ -67,6 +66,7 @@ class Keeper:
         server = self._server()
         ready = server is not None and self._is_ready(server)
         try:
+            sweep_checks(site.layout)
             with site.journal.locked(wait=False):
                 journal = site.journal.read()
                 if trial := journal.running:
@@ -140,7 +140,7 @@ class Keeper:
     def _keep(self, found: Journal, *, ready: bool) -> str:
         """Between trials. Returns why no trial can start, if none can."""
         site, store = self.site, self.site.store
-        journal, hold = self._honour_restore(self._join(found))
+        journal, hold = self._honour_restore(self._join(found), ready=ready)
         journal, trial = self._drift.look(journal, ready=ready)
         if journal.drift and journal.drift.state is DriftState.WAITING:
             hold = journal.drift.message
@@ -148,8 +148,8 @@ class Keeper:
             hold = (
                 f"{', '.join(names)} in {site.layout.manifests} would be loaded as this pod too; move it out"
             )
-        if not (hold or ready) and (trial := self._probation.fallback(journal)):
-            journal = journal.changed(watch=None)
+        if not (trial or hold or ready):
+            journal, trial = probation.look(site, self._host, journal)
         if trial:
             self._start(journal, trial, "")
             return ""
@@ -175,16 +175,19 @@ class Keeper:
             return self._drift.adopt(journal, Rebased(store, self._host, store.live(), None))
         return journal
 
-    def _honour_restore(self, journal: Journal) -> tuple[Journal, str]:
+    def _honour_restore(self, journal: Journal, *, ready: bool) -> tuple[Journal, str]:
         """A revision that the admin restored on the node stays until there is a newer one to try."""
         if not (restored := self._handouts.restored()):
             return journal, ""
         store, (name, when) = self.site.store, restored
         folder = next((folder for folder in store.folders() if folder.name == name), None)
-        if not (folder and store.is_live(folder)):
-            if self.site.clock.since(when) > _NOTE_SECONDS:
-                self._handouts.forget_restore()  # someone has written another manifest since
+        if self.site.clock.since(when) < _NOTE_SECONDS:
             return journal, ""
+        if not (folder and store.is_live(folder)):
+            self._handouts.forget_restore()  # someone has written another manifest since
+            return journal, ""
+        if not (ready or store.good() == folder):
+            return journal, ""  # until it proves good, it is a hand edit like any other
         store.promote(folder)
         last_cut = self.membership.last_cut if self.membership else None
         if last_cut and last_cut > when:

@@ -39,6 +39,9 @@ class Kubelet:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
 
+    def is_running(self) -> bool:
+        return any(_name(pid) == "kubelet" for pid in _pids())
+
     def admitted(self) -> set[str]:
         """The UIDs of the static pods that it has begun to set up. They show long before their logs do."""
         return {path.name for path in self._layout.kubelet_pods.iterdir() if _STATIC_UID.fullmatch(path.name)}
@@ -60,7 +63,7 @@ class Kubelet:
 
     def processes(self, pods: list[Pod]) -> list[int]:
         """The running servers of these pods. A pod's UID is part of its control group's name."""
-        return [pid for pid in map(int, filter(str.isdecimal, os.listdir(_PROC))) if _belongs(pid, pods)]  # noqa: PTH208
+        return [pid for pid in _pids() if _belongs(pid, pods)]
 
     def kill(self, pods: list[Pod]) -> None:
         for pid in self.processes(pods):
@@ -90,11 +93,22 @@ class Kubelet:
         return f"{(_PROC / 'sys/kernel/random/boot_id').read_text().strip()}/{first_process_started}"
 
 
-def _belongs(pid: int, pods: list[Pod]) -> bool:
+def _pids() -> list[int]:
+    return [int(entry.name) for entry in os.scandir(_PROC) if entry.name.isdecimal()]
+
+
+def _read(pid: int, entry: str) -> str:
+    """Empty if the process is gone."""
     try:
-        if (_PROC / f"{pid}/comm").read_bytes().strip() != PROGRAM.encode():
-            return False
-        groups = (_PROC / f"{pid}/cgroup").read_text()
+        with open(f"{_PROC}/{pid}/{entry}", errors="replace") as file:  # noqa: PTH123
+            return file.read()
     except OSError:
-        return False
-    return any(f"pod{pod.uid}" in groups for pod in pods)
+        return ""
+
+
+def _name(pid: int) -> str:
+    return _read(pid, "comm").strip()
+
+
+def _belongs(pid: int, pods: list[Pod]) -> bool:
+    return _name(pid) == PROGRAM and any(f"pod{pod.uid}" in _read(pid, "cgroup") for pod in pods)

@@ -8,6 +8,7 @@ from lastgood.api.node import KeyRecord, Keys, Outcome, Step
 from lastgood.manifest.rules_keys import key_risks
 from lastgood.node.host import Host
 from lastgood.node.journal import Journal, Trial
+from lastgood.node.judge import etcd_is_away
 from lastgood.node.preflight import exit_of
 from lastgood.node.redact import redact
 from lastgood.node.site import Site
@@ -17,31 +18,26 @@ SECONDS = 600
 EXITS = 3
 
 
-class Probation:
-    def __init__(self, site: Site, host: Host) -> None:
-        self._site, self._host = site, host
-        self._excused: dict[str, int] = {}  # by pod: the exits that etcd is to blame for
-
-    def fallback(self, journal: Journal) -> Trial | None:
-        """The trial that takes an unready server back, if the time for that has come."""
-        site, watch, good = self._site, journal.watch, self._site.store.good()
-        pods = site.kubelet.pods(good.manifest)[-1:]
-        if not (watch and pods) or site.clock.since(watch.since) > SECONDS:
-            return None
-        pod, running = pods[0], bool(site.kubelet.processes(pods))
-        exits, fallback = pod.restarts + (not running), site.store.folder(watch.fallback)
-        trial = own_trial(site, journal, good, fallback, watch.options)
-        if trial.etcd_answers and not site.probe.etcd_reachable():
-            self._excused = {pod.uid: pod.restarts + 1}
-        if exits - self._excused.get(pod.uid, 0) < EXITS:
-            return None
-        if unreadable_after(good.record.keys, fallback.record.keys, journal):
-            return None  # another node has gone on since, and written with a newer key
-        log = pod.log(pod.restarts - running)
-        with suppress(OSError):
-            site.store.keep_log(good, log)
-        error = redact(exit_of(log), good.secrets + self._host.named_files(good.manifest))
-        return trial.abandoned(Outcome.FAILED, f"it crashed {exits} times after its promotion: {error}")
+def look(site: Site, host: Host, journal: Journal) -> tuple[Journal, Trial | None]:
+    """At an unready server: the journal afterwards, and the trial that takes it back if the time has come."""
+    watch, good = journal.watch, site.store.good()
+    pods = site.kubelet.pods(good.manifest)[-1:]
+    if not (watch and pods) or site.clock.since(watch.since) > SECONDS:
+        return journal, None
+    pod, running = pods[0], bool(site.kubelet.processes(pods))
+    exits, fallback = pod.restarts + (not running), site.store.folder(watch.fallback)
+    trial = own_trial(site, journal, good, fallback, watch.options)
+    if etcd_is_away(site, trial):
+        return journal.changed(watch=watch.changed(excused=pod.restarts + 1)), None
+    # Another node may have gone on since, and written with a newer key.
+    if exits - watch.excused < EXITS or unreadable_after(good.record.keys, fallback.record.keys, journal):
+        return journal, None
+    log = pod.log(pod.restarts - running)
+    with suppress(OSError):
+        site.store.keep_log(good, log)
+    error = redact(exit_of(log), good.secrets + host.named_files(good.manifest))
+    why = f"it crashed {exits} times after its promotion: {error}"
+    return journal.changed(watch=None), trial.abandoned(Outcome.FAILED, why)
 
 
 def unreadable_after(running: Keys, fallback: Keys, journal: Journal) -> bool:

@@ -9,7 +9,7 @@ home=$(cd "$(dirname "$0")" && pwd)
 manifests=$(dirname "$home")/manifests
 pod_logs=@POD_LOGS@
 fail() { echo "restore: $*" >&2; exit 1; }
-image_of() { sed -n 's/^[ -]*image: "\{0,1\}\([^"]*kube-apiserver[^"]*\).*/\1/p' "$1" | head -n 1; }
+image_of() { sed -n 's/.*image"*: *["'\'']*\([^"'\'' ]*kube-apiserver[^"'\'' ]*\).*/\1/p' "$1" | head -n 1; }
 
 [ -r "$home/revisions" ] || fail "cannot read $home/revisions; run this as root"
 good=$(basename "$(dirname "$(readlink "$home/last-known-good")")")
@@ -34,9 +34,10 @@ for folder in $folders $good; do
 done
 [ -n "$chosen" ] || fail "there is no revision $1 on this node; run this without arguments for the list"
 manifest=$home/revisions/$chosen/kube-apiserver.yaml
-if [ "$(image_of "$manifest")" != "$(image_of "$home/last-known-good")" ] && [ "${2:-}" != --force ]; then
-  fail "revision $1 runs $(image_of "$manifest"). An older version can lose data for good; add --force to go on"
-fi
+for image in $(image_of "$home/last-known-good") $(image_of "$manifests/kube-apiserver.yaml" 2>/dev/null); do
+  [ "$image" = "$(image_of "$manifest")" ] || [ "${2:-}" = --force ] ||
+    fail "revision $1 runs $(image_of "$manifest"), not $image. An older version can lose data; add --force to go on"
+done
 
 # The servers that are to go. Only their control groups tell them from a stand-in or a tenant's server.
 leaving=

@@ -22,7 +22,6 @@ class Order:
     snapshot: Snapshot
     contents: Mapping[str, bytes]
     fleet: Mapping[str, KeyRecord]
-    node_uid: str
     allocatable: Mapping[str, str]
     services: list[Address]
     token: str
@@ -57,6 +56,6 @@ def stage(site: Site, host: Host, order: Order) -> Trial:
         trial = trial.then(Step.CLEAN_UP, outcome=Outcome.UNCHANGED)
     elif flaws := candidate.flaws(order.allocatable):
         return trial.ended(Outcome.FAILED, flaws, FailureReason.PREFLIGHT_FAILED)
-    elif not target.proven and (refusal := candidate.refusal(order.fleet, target.accept_risks)):
+    elif refusal := candidate.refusal(order.fleet, target.accept_risks, proven=target.proven):
         return trial.ended(Outcome.REFUSED, refusal)
     return trial.changed(candidate=site.store.add(candidate.record, good.base, candidate.files).name)

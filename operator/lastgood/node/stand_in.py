@@ -1,8 +1,10 @@
 """The last known good server, run once more on a spare port, to answer while the real one is replaced."""
 
+from contextlib import suppress
+
 from lastgood.manifest import companions
 from lastgood.manifest.companions import Companion
-from lastgood.manifest.pod import Manifest
+from lastgood.manifest.pod import Manifest, Unsupported
 from lastgood.node import disk
 from lastgood.node.journal import Trial
 from lastgood.node.preflight import exit_of
@@ -71,6 +73,19 @@ def _await_ready(site: Site, pod: Manifest, seconds: float) -> None:
             if started.restarts > excused:
                 raise Unavailable(f"it did not start: {exit_of(started.log(started.restarts - 1))}")
     raise Unavailable(f"it was not ready within {seconds} s: {problem}")
+
+
+def bridge(site: Site, trial: Trial, seconds: float) -> None:
+    """Wait for the real server. Until then the stand-in is the API, and tells the admin what to do."""
+    pod, last_of_use = manifest(site, trial), 0.0
+    for passed in site.clock.ticks(seconds, every=1):
+        with suppress(Unsupported):
+            if not site.probe.unready(site.store.live()):
+                return
+        if not site.probe.unready(pod) or (trial.reason and not site.probe.etcd_reachable()):
+            last_of_use = passed
+        elif passed - last_of_use >= _MIN_START_SECONDS:
+            return
 
 
 def dismiss(site: Site, trial: Trial) -> None:

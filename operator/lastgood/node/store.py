@@ -31,6 +31,10 @@ _MANIFEST = "kube-apiserver.yaml"
 _parse = lru_cache(maxsize=8)(Manifest.parse)  # the same few files are read many times a second
 
 
+def number_of(folder_name: str) -> int:
+    return int(folder_name.partition("-")[0])
+
+
 class Record(Model):
     revision: RevisionRef
     overlay: Overlay = Overlay()
@@ -55,7 +59,7 @@ class Folder:
 
     @property
     def number(self) -> int:
-        return int(self.name.partition("-")[0])
+        return number_of(self.name)
 
     @cached_property
     def manifest(self) -> Manifest:

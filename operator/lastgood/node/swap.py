@@ -32,11 +32,15 @@ def is_written(site: Site, trial: Trial, folder: Folder) -> bool:
     )
 
 
-def write(site: Site, trial: Trial, folder: Folder, *, over: Folder, vital: bool = False) -> None:
-    """Make a revision live, as a pod that the kubelet has never seen and so holds no back-off against."""
+def stamped(trial: Trial, folder: Folder) -> bytes:
+    """A revision's manifest, as a pod that the kubelet has never seen and so holds no back-off against."""
     manifest = folder.manifest.copy()
     manifest.annotate(WRITE_ANNOTATION, f"{trial.id}/{uuid.uuid4().hex[:8]}")
-    disk.write(site.layout.live, manifest.dump(), vital=vital, check=lambda: expect(site, over))
+    return manifest.dump()
+
+
+def write(site: Site, trial: Trial, folder: Folder, *, over: Folder, vital: bool = False) -> None:
+    disk.write(site.layout.live, stamped(trial, folder), vital=vital, check=lambda: expect(site, over))
 
 
 def expect(site: Site, folder: Folder) -> None:

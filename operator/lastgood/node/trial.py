@@ -10,13 +10,14 @@ the next. The way forward stops at a journal that cannot be written; the way bac
 """
 
 import logging
+import math
 from collections.abc import Callable
 from contextlib import suppress
 
 from lastgood.api.config import FailureReason, StandIn
 from lastgood.api.node import Outcome, Step
 from lastgood.manifest.companions import Companion
-from lastgood.manifest.pod import Unsupported
+from lastgood.manifest.rules_unseen import unseen_keys
 from lastgood.node import disk, preflight, stand_in, swap
 from lastgood.node.journal import Trial
 from lastgood.node.judge import Judge, etcd_is_away
@@ -33,7 +34,7 @@ _KUBELET_SECONDS = 45  # what the kubelet may need to end a pod and start the ne
 _STUCK_SECONDS = 20
 _MIN_VERIFY_SECONDS = 60  # a short timeout is meant for the candidate
 _NOTICE_ETCD_SECONDS = 4  # by then /readyz shows that etcd has gone
-_ETCD_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 600  # with an etcd or a kubelet that is away
 _ETCD_AWAY = "the last known good configuration cannot reach etcd either"
 
 
@@ -117,8 +118,14 @@ class Runner:
             found = self.trial.options.preflight and preflight.objection(self.site, self.trial)
         except preflight.PortTaken as why:
             return self.trial.ended(Outcome.REFUSED, f"{why}; free it, or give the chart another one")
+        if found and not self.site.kubelet.is_running():
+            return self.trial.ended(Outcome.INCONCLUSIVE, "the kubelet does not run")
         if found:
             return self.trial.ended(Outcome.FAILED, self._safe(found), FailureReason.PREFLIGHT_FAILED)
+        if self.trial.options.preflight and not self.trial.proven:
+            keys = (self.fallback.record.keys, self.candidate.record.keys)
+            if refusal := unseen_keys(*keys, self.trial.change, self.trial.accept_risks):
+                return self.trial.ended(Outcome.REFUSED, refusal.message)
         return self.trial.then(Step.STAND_IN)
 
     def _stand_in(self) -> Trial:
@@ -169,7 +176,8 @@ class Runner:
         for _ in swap.hurry(site, self.trial, self.fallback, self.candidate, options.drain_seconds):
             if site.clock.since(self.trial.step_time) >= allowed:
                 why = f"the kubelet did not start its pod within {allowed} s; see the kubelet's log"
-                return self.trial.abandoned(Outcome.FAILED, why)
+                asleep = site.probe.listens(self.fallback.manifest) or not site.kubelet.is_running()
+                return self.trial.abandoned(Outcome.INCONCLUSIVE if asleep else Outcome.FAILED, why)
         return self.trial.then(Step.JUDGE)
 
     def _judge(self) -> Trial:
@@ -193,7 +201,8 @@ class Runner:
         site = self.site
         drain: float | None = self.trial.options.drain_seconds
         if not site.store.is_live(self.fallback):
-            if self.trial.steered or site.probe.unready(self.candidate.manifest):
+            unused = self.trial.steered or site.probe.unready(self.candidate.manifest)
+            if unused and swap.new_pod(site, self.trial, self.candidate) and site.kubelet.is_running():
                 drain = None
             self._record(self.trial.changed(old_pods=swap.known_pods(site, self.candidate)))
             swap.write(site, self.trial, self.fallback, over=self.candidate, vital=True)
@@ -231,7 +240,7 @@ class Runner:
         return self.trial.ended(Outcome.FAILED, said, FailureReason.FALLBACK_FAILED)
 
     def _restored_problem(self) -> str | None:
-        """Wait for the restored server. The time in which etcd is away does not count against it."""
+        """Wait for the restored server. Time without etcd or the kubelet does not count against it."""
         site, clock = self.site, self.site.clock
         allowed = max(self.trial.options.startup_timeout_seconds, _MIN_VERIFY_SECONDS)
         since, waited_for_etcd = clock.now(), False
@@ -243,7 +252,10 @@ class Runner:
             )
             if not problem:
                 return None
-            if clock.since(self.trial.step_time) < _ETCD_PATIENCE_SECONDS and etcd_is_away(site, self.trial):
+            patient = clock.since(self.trial.step_time) < _PATIENCE_SECONDS
+            if patient and not site.kubelet.is_running():
+                since = clock.now()
+            elif patient and etcd_is_away(site, self.trial):
                 since, waited_for_etcd = clock.now(), True
             elif pod and waited_for_etcd and not site.kubelet.processes([pod]):
                 # Its crashes have earned it a back-off of up to five minutes, which a new pod does not have.
@@ -256,14 +268,9 @@ class Runner:
     def _clean_up(self) -> Trial:
         site = self.site
         disk.remove(site.layout.companion(Companion.PREFLIGHT))
-        while self.trial.steered and self._only_the_stand_in_works():
-            site.clock.sleep(1)
+        if self.trial.steered:
+            # Someone else's manifest gets the time of a restart. If it stays broken, it is the agent's.
+            superseded = self.trial.outcome is Outcome.SUPERSEDED
+            stand_in.bridge(site, self.trial, 2 * _KUBELET_SECONDS if superseded else math.inf)
         stand_in.dismiss(site, self.trial)
         return self.trial.then(Step.DONE)
-
-    def _only_the_stand_in_works(self) -> bool:
-        """Then it stays, for as long as it takes: it is the cluster's API, and tells the admin what to do."""
-        with suppress(Unsupported):
-            if not self.site.probe.unready(self.site.store.live()):
-                return False
-        return not self.site.probe.unready(stand_in.manifest(self.site, self.trial))
