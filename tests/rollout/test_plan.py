@@ -125,6 +125,44 @@ def test_a_relapse_is_seen_after_the_node_was_asked_for_a_later_revision(on_two)
     assert on_two.numbers == [1, 1, 1]
 
 
+def test_a_relapse_is_seen_after_a_pause_withdrew_the_nodes_target(on_two):
+    on_two.apply(args={"v": 3})
+    on_two.promote_all()
+    on_two.apply(args={"v": 4})
+    on_two.apply(args={"v": 4}, rollout={"paused": True})
+    relapse(on_two, "cp1", 2)
+    assert on_two.revisions[3].status.verdict == "Failed"
+
+
+def test_a_refused_spec_does_not_keep_nodes_from_being_taken_back(on_two):
+    on_two.apply(args={"v": 3})
+    on_two.finish()
+    on_two.claim()
+    on_two.apply(args={"v": 1.5})
+    on_two.finish(Outcome.FAILED)
+    on_two.promote_all()
+    assert (on_two.numbers, stalled(on_two).reason) == ([2, 2, 2], "InvalidSpec")
+
+
+def test_a_refused_spec_does_not_keep_the_current_revision_from_a_node_that_lacks_it(on_two):
+    on_two.apply(args={"v": 1.5})
+    on_two.join("cp4")
+    on_two.report("cp1", overlay_missing=True)
+    on_two.operate()
+    on_two.promote_all()
+    assert sorted(on_two.trials) == [("cp1", 2), ("cp4", 2)]
+
+
+def test_an_override_that_only_a_joining_node_matches_is_not_proven_and_fails_nobody_else(on_two):
+    on_two.apply(nodeOverrides=[{"nodeSelector": {"name": "cp4"}, "args": {"foo": 1}}])
+    on_two.promote_all()
+    on_two.join("cp4")
+    on_two.operate()
+    assert not on_two.asked[-1][1].proven
+    on_two.finish(Outcome.FAILED)
+    assert (on_two.numbers, on_two.busy) == ([3, 3, 3, 1], [])
+
+
 def test_a_joining_node_gets_the_current_revision_as_proven(on_two):
     on_two.join("cp4")
     on_two.operate()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from lastgood.api.node import Outcome, Target
-from lastgood.api.revision import APIServerRevision, Verdict, digest_of
+from lastgood.api.revision import ADOPTED, APIServerRevision, Verdict, digest_of
 from lastgood.rollout import explain, verdicts
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Assign, Decision, Phase, Reason, progress, stall
@@ -102,12 +102,15 @@ def _target(rollout: Rollout, node: Node, goal: APIServerRevision, attempt: int)
     ref, after = node.ref(goal), node.status.trial.id if node.status.trial else ""
     # New labels bring flags that this node never ran, however old the revision is.
     relabelled = node.runs(goal) and node.status.current != ref
+    # So do those of a node that joins, if no other has them.
+    joins = node.current_number == ADOPTED and goal.spec.number != ADOPTED
+    first = joins and bool(ref.overrides) and all(other.status.current != ref for other in rollout.nodes)
     return Target(
         id=digest_of([node.metadata.uid, node.metadata.resource_version, after, rollout.now.isoformat()]),
         after=after,
         revision=ref,
         attempt=attempt,
-        proven=goal.status.verdict is Verdict.COMPLETE and not relabelled,
+        proven=goal.status.verdict is Verdict.COMPLETE and not (relabelled or first),
         options=rollout.options,
         accept_risks=rollout.risks,
     )

@@ -58,8 +58,7 @@ def _decide(rollout: Rollout) -> Decision:
         if trial := node.running:
             return _await_trial(rollout, node, trial)
     if isinstance(rollout.input, Invalid):
-        message = f"the spec was refused, and restarts nothing: {rollout.input.message}"
-        return stall(Reason.INVALID_SPEC, sentences(message, explain.what_runs(rollout)))
+        return _despite_invalid(rollout, rollout.input)
     if not rollout.nodes:
         return progress(Reason.WAITING, "no Node has the label node-role.kubernetes.io/control-plane")
     if any(node.current_number > rollout.latest.spec.number for node in rollout.nodes):
@@ -98,6 +97,15 @@ def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
     options = node.spec.target.options if node.spec.target else rollout.options
     longest = options.drain_seconds + 2 * options.startup_timeout_seconds + options.soak_seconds
     return progress(reason, message, patience=longest + PATIENCE_SECONDS)
+
+
+def _despite_invalid(rollout: Rollout, invalid: Invalid) -> Decision:
+    """A refused spec starts nothing, but nodes are still taken back, and still get what all others run."""
+    message = f"the spec was refused, and restarts nothing: {invalid.message}"
+    goal = _way_back(rollout) if rollout.latest.status.verdict or verdicts.is_refused(rollout) else None
+    if goal and (decision := advance(rollout, goal, Reason.TAKING_BACK)) and decision.action:
+        return replace(decision, message=sentences(decision.message, message))
+    return stall(Reason.INVALID_SPEC, sentences(message, explain.what_runs(rollout)))
 
 
 def _nodes_ahead(rollout: Rollout) -> Decision:

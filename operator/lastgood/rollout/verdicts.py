@@ -101,9 +101,12 @@ def _relapsed(node: Node, failure: Failure) -> bool:
     labels. Blaming the revision for those would walk the whole fleet back through its history.
     """
     target, trial = node.spec.target, node.status.trial
-    if target is None or trial is None or node.pending or node.current_number >= failure.revision.number:
+    if trial is None or node.pending or node.current_number >= failure.revision.number:
         return False
-    return not target.proven if target.revision == failure.revision else trial.revision == failure.revision
+    if target and target.revision == failure.revision:
+        return not target.proven and trial.id != target.id
+    # With no target, either a pause has withdrawn it, or the APIServerNode was made anew to retry a join.
+    return trial.revision == failure.revision and (target is not None or node.current_number != ADOPTED)
 
 
 def _terms(rollout: Rollout) -> str:
