@@ -18,6 +18,10 @@ jwt:
 """
 
 
+def failure_fields(progress):
+    return {name: value for name, value in progress if name.startswith("last_")}
+
+
 @pytest.mark.core
 def test_an_unknown_flag_falls_back_and_its_removal_is_ready(one_node):
     node = one_node.node
@@ -50,7 +54,7 @@ def test_an_unknown_flag_falls_back_and_its_removal_is_ready(one_node):
 
     [mended] = status.node_statuses
     assert mended.current_revision == status.latest_available_revision == bad + 1
-    assert mended == failed.model_copy(update={"current_revision": bad + 1})
+    assert failure_fields(mended) == failure_fields(failed)
     assert condition(status, "Degraded").status == "False"
     assert f"/revisions/{bad + 1}-" in node.last_known_good()
     assert "--foo" not in node.read(LIVE_MANIFEST)

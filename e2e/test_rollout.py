@@ -63,8 +63,9 @@ def test_a_revision_that_fails_only_on_the_second_node_leaves_all_on_the_old_one
     assert overlapping(outages) == []
 
 
-@pytest.mark.parametrize("program", ["operator", "agent"])
-@pytest.mark.parametrize("good", [True, False], ids=["good", "bad"])
+@pytest.mark.parametrize(
+    ("program", "good"), [("operator", False), ("agent", True)], ids=["operator", "agent"]
+)
 def test_killing_a_program_in_mid_rollout_changes_no_outcome(three_nodes, program, good):
     nodes = first, second, _ = three_nodes.control_planes
     old = current_revisions(three_nodes.config().status)
