@@ -132,6 +132,25 @@ def test_namespaces_are_held_while_the_only_server_of_a_type_is_down(cluster):
     eventually(lambda: not fleet.api.find(namespace), "the namespace finishes")
 
 
+def test_a_type_that_cannot_be_listed_holds_namespaces_only_until_the_gap_has_closed(fleet):
+    role = "/apis/rbac.authorization.k8s.io/v1/clusterroles/lastgood-guards"
+    fleet.api.patch(
+        role, {"rules": [r for r in fleet.api.get(role)["rules"] if "apps" not in r["apiGroups"]]}
+    )
+    lacking = fleet.cluster.servers[1]
+    fleet.cluster.controller_manager(lacking)
+    namespace = objects.namespace(fleet.api, "unknown")
+    content = objects.daemon_set(fleet.api, "unknown", "content")
+    fleet.api.delete(namespace)
+    eventually(lambda: (objects.condition(fleet.api, namespace) or {}).get("reason") == "CannotCheck", "held")
+
+    lacking.restart()
+
+    eventually(lambda: not fleet.api.find(namespace), "the namespace finishes")
+    assert not fleet.api.find(objects.path(content))
+    assert not fleet.api.find(f"{objects.BINDINGS}/lastgood-namespace-guard")
+
+
 def test_uninstalling_takes_the_guards_away(fleet):
     fleet.cluster.controller_manager(fleet.cluster.servers[0])
     fleet.operator.kill()

@@ -51,18 +51,26 @@ class Holds:
             self.loop.wake()
 
     def holding(self, types: frozenset[str]) -> list[str]:
-        """The namespaces that are held for any of these types."""
+        """The namespaces that are known to hold any of these types.
+
+        One that cannot be checked does not count: it may be waiting for the guard to lift.
+        """
         looks = self._looks.values()
         return sorted(look.name for look in looks if look.holding & (look.holding if ANY in types else types))
 
     async def _step(self) -> float | None:
         findings, guarded = self._survey.findings, self._guarded
-        needed = guarded[0] or (findings and findings.stale)
+        needed = guarded[0] or self._looks or (findings and findings.stale)
         namespaces = await self._client.list(NAMESPACES, fields=contents.TERMINATING) if needed else []
         if (held := rules.held_by_dead_apis(namespaces)) != self.by_dead_apis:
             self.by_dead_apis = held
             self._on_news()
-        present = {each["metadata"]["uid"]: each for each in namespaces if guarded[0]}
+        present = {each["metadata"]["uid"]: each for each in namespaces}
+        if not guarded[0]:
+            # The guard has lifted, or has yet to be read at the start. Release only what this process held.
+            present = {
+                uid: each for uid, each in present.items() if uid in self._looks and rules.is_held(each)
+            }
         self._looks = {uid: look for uid, look in self._looks.items() if uid in present}
         if not present:
             return None
@@ -91,7 +99,7 @@ class Holds:
             await contents.show_hold(self._client, namespace, hold)
         elif last:
             pause = min(max(2 * last.pause, pause), _MAX_PAUSE_SECONDS)
-        self._looks[uid] = _Look(name, frozenset({*remaining, *unchecked}), time.monotonic(), pause)
+        self._looks[uid] = _Look(name, frozenset(remaining), time.monotonic(), pause)
 
 
 class _Inspector:

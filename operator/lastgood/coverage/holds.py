@@ -22,9 +22,9 @@ class Hold(NamedTuple):
 
 def hold(remaining: Mapping[str, str], unchecked: Mapping[str, str], in_gap: frozenset[str]) -> Hold:
     """`remaining` has an address that lists objects of each resource; `unchecked` why none could be asked."""
+    # The controller sweeps anew when a namespace changes, so the message differs once the gap closes.
     if remaining:
         where = few([f"{name} (at {address})" for name, address in remaining.items()])
-        # The controller manager sweeps anew when the namespace changes, so this differs once the gap closes.
         advice = (
             "Not every API server serves them, so the namespace controller may not see them. "
             "Delete them at that address, or make the servers agree."
@@ -34,15 +34,22 @@ def hold(remaining: Mapping[str, str], unchecked: Mapping[str, str], in_gap: fro
         return Hold("True", "ObjectsRemain", f"It still holds {where}. {advice}")
     if unchecked:
         name, cause = next(iter(unchecked.items()))
-        return Hold(
-            "True", "CannotCheck", f"It may hold {few(list(unchecked))}. Listing {name} failed: {cause}"
+        until = "the servers agree" if in_gap & unchecked.keys() else "the guard lifts"
+        message = (
+            f"It may hold {few(list(unchecked))}, and waits until {until}. Listing {name} failed: {cause}"
         )
+        return Hold("True", "CannotCheck", message)
     return Hold("False", "NothingRemains", "It holds no object of a guarded type.")
 
 
 def shown(namespace: Document) -> Hold | None:
     found = _condition(namespace, HELD)
     return Hold(found["status"], found.get("reason", ""), found.get("message", "")) if found else None
+
+
+def is_held(namespace: Document) -> bool:
+    found = shown(namespace)
+    return found is not None and found.status == "True"
 
 
 def held_by_dead_apis(namespaces: Iterable[Document]) -> dict[str, Sequence[str]]:
