@@ -23,6 +23,7 @@ SUITES = {
     "keys": "the safe sequences for encryption keys, token keys and issuers",
     "kubeadm": "upgrades, hand edits, nodes that come and go, restores",
     "coverage": "discovery coverage and its guards",
+    "cli": "every command of the command line",
 }
 SHAPES = {"one_node": Shape(), "three_nodes": Shape(control_planes=3)}
 

@@ -63,6 +63,10 @@ class Candidate:
         return self._record.changed(keys=self.good.record.keys if self.unchanged else keys_of(self._server))
 
     @property
+    def change(self) -> str:
+        return change_between(self.good.record.revision.digest, self._record.revision.digest)
+
+    @property
     def secrets(self) -> list[bytes]:
         return [self.files[name] for name in self._record.secret_files]
 
@@ -81,8 +85,7 @@ class Candidate:
         """What the rules have against it, less the risks that are accepted; empty if nothing."""
         good = self.good
         running = self._host.server(good.manifest, self._store.files_of(good.manifest))
-        change = change_between(good.record.revision.digest, self._record.revision.digest)
-        found = [r for r in refusals(running, self._server, fleet, change) if r.entry not in accepted]
+        found = [r for r in refusals(running, self._server, fleet, self.change) if r.entry not in accepted]
         if proven:
             found = [refusal for refusal in found if refusal.entry.startswith(self._key_rules(fleet))]
         message = " Also: ".join(refusal.message for refusal in found)

@@ -16,6 +16,7 @@ from pathlib import Path
 from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
 from lastgood.manifest import companions
 from lastgood.manifest.pod import Manifest
+from lastgood.manifest.rules_unseen import unseen_keys
 from lastgood.node import disk, preflight
 from lastgood.node.candidate import Candidate, Uncopyable
 from lastgood.node.host import Host
@@ -44,6 +45,9 @@ def rehearse(site: Site, host: Host, check: Check) -> Checked:
         found = preflight.watch(site, pod, _PULL_SECONDS if check.image else preflight.START_SECONDS)
     image = pod.container.get("image")
     if not found:
+        keys = (candidate.good.record.keys, candidate.record.keys)
+        if check.proposal and (unseen := unseen_keys(*keys, candidate.change, check.accept_risks)):
+            return Checked(finding=Finding.REFUSED, message=unseen.message)
         return Checked(finding=Finding.PASSED, message=f"{image} accepts the flags and files")
     secrets = candidate.secrets + candidate.good.secrets + host.named_files(pod)
     said = redact(found, secrets)

@@ -1,0 +1,188 @@
+"""YAML or JSON as people save it, read as kubectl reads it, with the line of every value.
+
+Values are built from the parser's events, so that input which is too deep or too large is refused at the
+place where it gets so. Bare words follow Go's parser, not Python's: `y` is true, and `1:30` is text.
+"""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import yaml
+
+MAX_BYTES = 4 * 2**20
+MAX_DEPTH = 64
+MAX_VALUES = 100_000
+
+Path = tuple[str | int, ...]
+
+_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_MARKS = {  # UTF-32's first, as one of them begins with one of UTF-16's
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_WORDS = {
+    spelling: value
+    for value, words in ((True, "y yes true on"), (False, "n no false off"), (None, "null ~"))
+    for word in words.split()
+    for spelling in (word, word.capitalize(), word.upper())
+} | {"": None}
+_INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|0|[1-9][0-9]{0,18})")
+_DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+_ESCAPED_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
+_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+
+
+class Mistake(NamedTuple):
+    line: int
+    message: str
+
+
+class Unreadable(Exception):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.mistake = Mistake(line, message)
+
+
+@dataclass
+class Value:
+    """A value, the line of its key or of itself, and the same for all that it holds."""
+
+    data: Any
+    line: int
+    parts: dict[str | int, "Value"] = field(default_factory=dict)
+    weight: int = 1
+    depth: int = 0
+
+    def line_of(self, path: Path) -> int:
+        """Of the innermost part of the path that is there."""
+        return self.parts[path[0]].line_of(path[1:]) if path and path[0] in self.parts else self.line
+
+
+def read(content: bytes) -> list[Value]:
+    """Each document. Raises Unreadable."""
+    text = _decoded(content)
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise Unreadable(line, f"the control character U+{ord(control[0]):04X}; save the file as UTF-8 text")
+    if text.lstrip().startswith("{"):
+        # JSON spells one character as two escapes, which YAML does not take.
+        text = _ESCAPED_PAIR.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
+    try:
+        return list(_Builder(yaml.parse(text, _PARSER)).documents())
+    except yaml.MarkedYAMLError as error:
+        raise _explained(error, text.split("\n")) from None
+
+
+def _decoded(content: bytes) -> str:
+    if len(content) > MAX_BYTES:
+        raise Unreadable(
+            1, f"the file is larger than {MAX_BYTES >> 20} MiB; a spec's files hold 1 MiB at most"
+        )
+    encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8-sig")
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Unreadable(
+            line, f"a byte that is not {error.encoding.upper()}; save the file as UTF-8"
+        ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Unreadable:
+    """The parser's own message would quote the line, which may be a Secret's."""
+    at = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+    if re.match(r"[ -]*\t", lines[at]):
+        return Unreadable(at + 1, "the line is indented with a tab; YAML takes only spaces")
+    began = error.context_mark.line if error.context_mark else at
+    context = f", {error.context} that begins on line {began + 1}" if began != at else ""
+    return Unreadable(at + 1, f"this is not valid YAML or JSON: {error.problem}{context}")
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
+        self._anchors: dict[str, Value] = {}
+        self._values = 0
+
+    def documents(self) -> Iterator[Value]:
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                yield self._value(next(self._events), 0)
+
+    def _value(self, event: Any, depth: int) -> Value:
+        line, before = event.start_mark.line + 1, self._values
+        if isinstance(event, yaml.AliasEvent):
+            if not (named := self._anchors.get(event.anchor or "")):
+                raise Unreadable(line, "this alias has no anchor before it; quote a value that begins with *")
+            self._count(line, named.weight, depth + named.depth)
+            return Value(named.data, line, named.parts, named.weight, named.depth)
+        self._count(line, 1, depth)
+        if isinstance(event, yaml.ScalarEvent):
+            value = Value(_scalar(event, line), line)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            items = [self._value(each, depth + 1) for each in self._until(yaml.SequenceEndEvent)]
+            value = Value([item.data for item in items], line, dict(enumerate(items)))
+        else:
+            parts = self._entries(depth + 1)
+            value = Value({key: part.data for key, part in parts.items()}, line, parts)
+        value.weight = self._values - before
+        value.depth = max((part.depth + 1 for part in value.parts.values()), default=0)
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _entries(self, depth: int) -> dict[str | int, Value]:
+        own: dict[str | int, Value] = {}
+        merged: dict[str | int, Value] = {}
+        for event in self._until(yaml.MappingEndEvent):
+            key, value = self._value(event, depth), self._value(next(self._events), depth)
+            if isinstance(key.data, dict | list):
+                raise Unreadable(key.line, "a key must be text; is this a template that was not filled in?")
+            name = key.data if isinstance(key.data, str) else json.dumps(key.data)
+            if name.startswith("\xa0"):  # as text copied from a web page has them
+                raise Unreadable(
+                    key.line, "the line is indented with a no-break space; YAML takes plain ones"
+                )
+            if name in own:
+                raise Unreadable(key.line, f"{json.dumps(name)} is also on line {own[name].line}; keep one")
+            value.line = key.line
+            if name != "<<":
+                own[name] = value
+                continue
+            for each in value.parts.values() if isinstance(value.data, list) else [value]:
+                if not isinstance(each.data, dict):
+                    raise Unreadable(key.line, "<< merges only maps")
+                merged = each.parts | merged
+        return merged | own
+
+    def _until(self, end: type[yaml.Event]) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), end):
+            yield event
+
+    def _count(self, line: int, values: int, depth: int) -> None:
+        self._values += values
+        if depth > MAX_DEPTH:
+            raise Unreadable(line, f"the file is nested more than {MAX_DEPTH} levels deep")
+        if self._values > MAX_VALUES:
+            raise Unreadable(line, f"the file holds more than {MAX_VALUES} values, with its aliases expanded")
+
+
+def _scalar(event: yaml.ScalarEvent, line: int) -> object:
+    text, kind = event.value, (event.tag or "").removeprefix("tag:yaml.org,2002:")
+    if kind not in ("", "str", "int", "bool", "float", "null"):
+        raise Unreadable(line, "a YAML tag has no use here; quote a value that begins with !")
+    if kind == "str" or (event.style and not kind):
+        return text
+    if text in _WORDS:
+        return _WORDS[text]
+    digits = text if text.startswith("_") else text.replace("_", "")
+    if _INTEGER.fullmatch(digits):
+        return int(digits, 8 if re.fullmatch(r"[-+]?0[0-7]+", digits) else 0)
+    return float(digits) if _DECIMAL.fullmatch(digits) else text

@@ -1,0 +1,48 @@
+"""`lastgood history`: the revisions, what became of each, and where they run."""
+
+from rich.text import Text
+
+from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.cli.session import Format, Session, say_json, say_table
+from lastgood.kube.admin import Admin
+from lastgood.kube.client import Client, Json
+
+_STYLES = {Verdict.COMPLETE.value: "green", Verdict.FAILED.value: "red", "Refused": "red"}
+
+
+async def show_history(session: Session, client: Client) -> None:
+    admin = Admin(client)
+    revisions, nodes = await admin.revisions(), await admin.nodes()
+    entries: list[Json] = [
+        {
+            "revision": each.spec.number,
+            "created": f"{each.metadata.creation_timestamp:%Y-%m-%dT%H:%M:%SZ}",
+            "state": _state(each, newest=each is revisions[-1]),
+            "nodes": [node.name for node in nodes if node.runs(each)],
+            "change": each.spec.reason,
+            "message": each.status.message,
+        }
+        for each in revisions
+    ]
+    if session.output is Format.JSON:
+        say_json(entries)
+        return
+    say_table(
+        ["REVISION", "CREATED", "STATE", "NODES", "CHANGE"],
+        (
+            [
+                str(entry["revision"]),
+                entry["created"],
+                Text(entry["state"], _STYLES.get(entry["state"], "")),
+                ",".join(entry["nodes"]) or "-",
+                entry["change"],
+            ]
+            for entry in entries
+        ),
+    )
+
+
+def _state(revision: APIServerRevision, *, newest: bool) -> str:
+    if verdict := revision.status.verdict:
+        return verdict.value
+    return "Refused" if revision.status.refusal else "Pending" if newest else "Superseded"

@@ -1,0 +1,78 @@
+"""A file or a revision, in the form in which a node is asked about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lastgood.api.base import Metadata
+from lastgood.api.config import ConfigSpec
+from lastgood.api.inquiry import Proposal
+from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
+from lastgood.cli.session import Exit, Failure
+from lastgood.cli.specfile import SpecFile
+from lastgood.kube.admin import Admin, Machine
+from lastgood.kube.revisions import Revisions
+from lastgood.rollout.resolve import Invalid, resolve, sources
+from lastgood.rollout.wording import some
+
+RETRY = "lastgood retry"
+
+
+@dataclass(frozen=True)
+class Subject:
+    revision: APIServerRevision
+    contents: dict[str, bytes]
+    past: bool
+
+    def on(self, node: Machine) -> Proposal:
+        snapshot = self.revision.spec.snapshot
+        return Proposal(
+            revision=node.ref(self.revision), snapshot=snapshot, contents=self.contents, past=self.past
+        )
+
+    def anew(self) -> "Subject":
+        """The same input, if it were cut today."""
+        uncut = self.revision.spec.changed(number=0)
+        return Subject(self.revision.changed(spec=uncut), self.contents, past=False)
+
+
+def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevision:
+    for revision in revisions:
+        if revision.spec.number == number:
+            return revision
+    kept = some([str(each.spec.number) for each in reversed(revisions)]) or "none"
+    raise Failure(f"there is no revision {number}; the cluster has {kept}")
+
+
+async def of_revision(admin: Admin, namespace: str, revision: APIServerRevision) -> Subject:
+    spec = revision.spec
+    has_secret = any(not file.host_path for file in spec.snapshot.files.values())
+    contents = await Revisions(admin.client, namespace).contents(spec.number) if has_secret else {}
+    if spec.snapshot.digest(contents) != spec.digest:
+        raise Failure(
+            f"the files of revision {spec.number} are lost: its Secret in {namespace} was changed or deleted"
+        )
+    return Subject(revision, contents, past=True)
+
+
+async def of_file(admin: Admin, namespace: str, file: SpecFile) -> Subject:
+    """What the operator would make of it."""
+    spec = await _as_applied(admin, file.spec)
+    found = await admin.read_sources(namespace, sources(spec) - file.brought.keys()) | file.brought
+    wanted = resolve(spec, found, namespace)
+    if isinstance(wanted, Invalid):
+        raise Failure(f"{file.name}: {wanted.message}", Exit.NO)
+    # The input of the newest revision cuts no other, so a node that runs it copies no hostPath file anew.
+    same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
+    uncut = RevisionSpec(number=1, digest=wanted.digest, reason="", snapshot=wanted.snapshot).changed(
+        number=0
+    )
+    revision = same[0] if same else APIServerRevision(metadata=Metadata(name=revision_name(0)), spec=uncut)
+    return Subject(revision, dict(wanted.contents), past=False)
+
+
+async def _as_applied(admin: Admin, spec: ConfigSpec) -> ConfigSpec:
+    """`kubectl apply` leaves the reason that `lastgood retry` has set, unless the file has one."""
+    stored = await admin.stored()
+    reason = stored.config.spec.force_redeployment_reason if stored else ""
+    stays = reason.startswith(RETRY) and "force_redeployment_reason" not in spec.model_fields_set
+    return spec.changed(force_redeployment_reason=reason) if stays else spec

@@ -1,0 +1,116 @@
+"""How a rollout stands, in one word and as a page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from rich.text import Text
+
+from lastgood.api.base import Condition, now
+from lastgood.api.config import APIServerConfig
+from lastgood.api.node import DriftState
+from lastgood.cli.session import Cell, Exit, table
+from lastgood.rollout import explain, verdicts
+from lastgood.rollout.state import Fleet, Node
+from lastgood.rollout.steps import Reason
+
+
+class State(StrEnum):
+    READY = "Ready"
+    STALLED = "Stalled"
+    PROGRESSING = "Progressing"
+    PAUSED = "Paused"
+    UNCONFIGURED = "Unconfigured"
+
+
+_EXITS = {State.STALLED: Exit.NO, State.PROGRESSING: Exit.PENDING, State.PAUSED: Exit.PENDING}
+_STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yellow"}
+
+
+@dataclass(frozen=True)
+class Standing:
+    config: APIServerConfig | None
+    nodes: Sequence[Node]
+
+    def _condition(self, name: str) -> Condition | None:
+        """A status of an earlier generation says nothing of this spec."""
+        config = self.config
+        if not config or config.status.observed_generation != config.metadata.generation:
+            return None
+        return next((each for each in config.status.conditions if each.type == name), None)
+
+    @property
+    def state(self) -> State:
+        if not self.config:
+            return State.UNCONFIGURED
+        for state in (State.READY, State.STALLED):
+            if (found := self._condition(state)) and found.status == "True":
+                return state
+        return State.PAUSED if self.reason == Reason.PAUSED else State.PROGRESSING
+
+    @property
+    def reason(self) -> str:
+        return ready.reason if (ready := self._condition(State.READY)) else ""
+
+    @property
+    def message(self) -> str:
+        if not self.config:
+            return "there is no APIServerConfig, so the nodes stay as they are"
+        ready = self._condition(State.READY)
+        return ready.message if ready else "waiting for the operator to see the spec"
+
+    @property
+    def exit(self) -> Exit:
+        return _EXITS.get(self.state, Exit.OK)
+
+    @property
+    def revision(self) -> int:
+        return self.config.status.latest_available_revision if self.config else 0
+
+    @property
+    def headline(self) -> Text:
+        return Text.assemble((self.state, _STYLES[self.exit]), f": {self.message}")
+
+    def page(self) -> Text:
+        rows = table(["NODE", "READY", "REVISION", "TRYING", "STEP", "OUTCOME"], map(self._row, self.nodes))
+        remarks = [Text(remark) for node in self.nodes for remark in self._remarks(node)]
+        return Text("\n").join([rows, *([Text(), *remarks] if remarks else []), Text(), self.headline])
+
+    def wire(self) -> dict[str, Any]:
+        shown = {"ready", "current", "trial", "last_failure", "hold", "drift"}
+        return {
+            "state": self.state,
+            "reason": self.reason,
+            "message": self.message,
+            "latestRevision": self.revision,
+            "paused": bool(self.config and self.config.spec.rollout.paused),
+            "nodes": [
+                {"name": node.name, "reporting": not self._silence(node)}
+                | node.status.model_dump(mode="json", include=shown, exclude_none=True)
+                for node in self.nodes
+            ],
+        }
+
+    def _silence(self, node: Node) -> str:
+        return explain.silence(Fleet(self.nodes, (), now()), node)
+
+    def _row(self, node: Node) -> list[Cell]:
+        ready = "unknown" if self._silence(node) else "yes" if node.status.ready else "no"
+        trying, last = node.running or node.pending, None if node.pending else node.status.trial
+        return [
+            node.name,
+            Text(ready, "green" if ready == "yes" else "yellow"),
+            str(node.current_number or "-"),
+            str(trying.revision.number) if trying else "-",
+            node.running.step if node.running else "Asked" if trying else "-",
+            (last and last.outcome) or "-",
+        ]
+
+    def _remarks(self, node: Node) -> Iterator[str]:
+        yield from filter(None, (self._silence(node), explain.hold(node)))
+        drift, failure = node.status.drift, node.status.last_failure
+        if drift and drift.state is not DriftState.WAITING:  # one that waits is the hold
+            yield f"Last drift on {node.name}, {drift.since:%Y-%m-%dT%H:%M:%SZ}: {drift.message}"
+        if failure and (error := verdicts.failure_message(node.name, failure)) not in self.message:
+            yield f"Last error, {failure.time:%Y-%m-%dT%H:%M:%SZ}: {error}"

@@ -1,0 +1,90 @@
+"""`lastgood status`, and the wait for an outcome that other commands share."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+
+from lastgood.cli.session import Exit, Failure, Format, Session, note, say, say_json
+from lastgood.cli.standing import Standing, State
+from lastgood.kube.admin import Admin, Obstacle
+from lastgood.kube.client import ApiError, Client
+
+_POLL_SECONDS = 0.5
+# Without a stand-in, one server that fails its trial is away for two start-up timeouts.
+_OUTAGE_SECONDS = 900
+
+
+async def show_status(session: Session, client: Client, *, watch: bool, seconds: float | None = None) -> Exit:
+    admin = Admin(client)
+    if watch:
+        with _display(session.output) as show:
+            standing = await outcome(admin, show, seconds)
+    else:
+        standing = await look(admin)
+    if session.output is Format.TABLE:
+        say(standing.page())
+    elif not watch:
+        say_json(standing.wire())
+    return standing.exit
+
+
+async def look(admin: Admin) -> Standing:
+    # The nodes are read last, so that they are no older than an outcome.
+    stored = await admin.stored()
+    return Standing(stored.config if stored else None, await admin.nodes())
+
+
+async def outcome(admin: Admin, show: Callable[[Standing], None], seconds: float | None = None) -> Standing:
+    """Wait while the rollout goes on. It restarts the server that is asked, so errors are sat out."""
+    standing = await look(admin)
+    began = answered = time.monotonic()
+    failing = False
+    while True:
+        show(standing)
+        if standing.state is not State.PROGRESSING or (seconds and time.monotonic() - began >= seconds):
+            return standing
+        await asyncio.sleep(_POLL_SECONDS)
+        try:
+            standing, answered, failing = await look(admin), time.monotonic(), False
+        except (ApiError, Obstacle) as error:
+            if time.monotonic() - answered > _OUTAGE_SECONDS:
+                raise Failure(f"the API has not answered for {_OUTAGE_SECONDS} s: {error}") from None
+            if not failing:
+                note("waiting for the API to answer again")
+            failing = True
+
+
+def on_change(
+    say_it: Callable[[Standing], None], key: Callable[[Standing], object]
+) -> Callable[[Standing], None]:
+    last: object = None
+
+    def show(standing: Standing) -> None:
+        nonlocal last
+        if (new := key(standing)) != last:
+            say_it(standing)
+        last = new
+
+    return show
+
+
+@contextmanager
+def _display(output: Format) -> Iterator[Callable[[Standing], None]]:
+    """A page that is redrawn on a terminal, and a line for each change in a pipe."""
+
+    def line(standing: Standing) -> None:
+        if standing.state is State.PROGRESSING:
+            say(standing.message)
+
+    console = Console(highlight=False)
+    if output is Format.JSON:
+        yield on_change(lambda standing: say_json(standing.wire(), one_line=True), Standing.wire)
+    elif console.is_terminal:
+        with Live(console=console, transient=True, auto_refresh=False) as live:
+            yield lambda standing: live.update(standing.page(), refresh=True)
+    else:
+        yield on_change(line, lambda standing: standing.message)

@@ -1,0 +1,164 @@
+"""lastgood's resources as an admin reads and changes them."""
+
+import asyncio
+import base64
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from lastgood.api.base import SINGLETON
+from lastgood.api.config import APIServerConfig
+from lastgood.api.revision import APIServerRevision
+from lastgood.kube.client import Client, Conflict, Denied, Json, NotFound
+from lastgood.kube.resources import (
+    CONFIG_MAPS,
+    CONFIGS,
+    CONTROL_PLANE_LABEL,
+    NODES,
+    REVISIONS,
+    SECRETS,
+    SERVER_NODES,
+    Resource,
+)
+from lastgood.kube.revisions import data_of
+from lastgood.rollout.resolve import Source
+from lastgood.rollout.state import Node
+
+_BINDINGS = Resource("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding")
+_USUAL_NAMESPACE = "lastgood-system"
+_NOT_INSTALLED = (
+    "this cluster does not serve lastgood's resources; install the chart, or choose another --context"
+)
+
+
+class Obstacle(Exception):
+    """The cluster is not in a state for this. The message names the cause and the mend."""
+
+
+class Machine(Node):
+    """A node, with what it offers to containers."""
+
+    allocatable: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The config, and its document with the fields that this release does not know."""
+
+    document: Json
+
+    @property
+    def config(self) -> APIServerConfig:
+        return APIServerConfig.model_validate(self.document)
+
+    @property
+    def spec(self) -> Json:
+        return dict(self.document.get("spec") or {})
+
+    @property
+    def annotations(self) -> dict[str, str]:
+        return dict(self.document["metadata"].get("annotations") or {})
+
+
+class Admin:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+
+    async def namespace(self) -> str:
+        """lastgood's own. Anyone can label a pod as an agent, but only an admin can write this binding."""
+        if given := os.environ.get("LASTGOOD_NAMESPACE"):
+            return given
+        with suppress(Denied):
+            if binding := await self.client.get(_BINDINGS, "lastgood-agent"):
+                return str(binding["subjects"][0]["namespace"])
+        return _USUAL_NAMESPACE
+
+    async def stored(self) -> Stored | None:
+        try:
+            document = await self.client.get(CONFIGS, SINGLETON)
+        except NotFound:
+            raise Obstacle(_NOT_INSTALLED) from None
+        return Stored(document) if document else None
+
+    async def existing(self) -> Stored:
+        if not (stored := await self.stored()):
+            raise Obstacle("this cluster has no APIServerConfig; apply one first")
+        return stored
+
+    async def revisions(self) -> list[APIServerRevision]:
+        """Oldest first."""
+        found = map(APIServerRevision.model_validate, await self._list(REVISIONS))
+        return sorted(found, key=lambda revision: revision.spec.number)
+
+    async def nodes(self) -> list[Node]:
+        """By name, and without their labels."""
+        return [Node.model_validate(each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
+
+    async def machines(self) -> list[Machine]:
+        members, nodes = await asyncio.gather(
+            self._list(SERVER_NODES), self.client.list(NODES, labels=CONTROL_PLANE_LABEL)
+        )
+        facts = {
+            node["metadata"]["name"]: {
+                "labels": node["metadata"]["labels"],
+                "allocatable": node["status"].get("allocatable", {}),
+            }
+            for node in nodes
+        }
+        known = (each for each in members if each["metadata"]["name"] in facts)
+        if not (found := [Machine.model_validate(each | facts[each["metadata"]["name"]]) for each in known]):
+            raise Obstacle(
+                "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
+            )
+        return found
+
+    async def read_sources(self, namespace: str, wanted: Iterable[Source]) -> dict[Source, dict[str, bytes]]:
+        """The data of those that exist."""
+        found = {each: await self.client.get(_kind(each).within(namespace), each.name) for each in wanted}
+        return {source: data_of(document) for source, document in found.items() if document}
+
+    async def keep(self, namespace: str, source: Source, data: Mapping[str, bytes]) -> None:
+        """Have this ConfigMap or Secret exist with this data. Another of its name is a Conflict."""
+        encoded = {key: base64.b64encode(value).decode() for key, value in data.items()}
+        body = {
+            "metadata": {"name": source.name},
+            "data" if source.kind == "Secret" else "binaryData": encoded,
+        }
+        try:
+            await self.client.create(_kind(source).within(namespace), body)
+        except Conflict:
+            if await self.read_sources(namespace, [source]) != {source: data}:
+                raise
+
+    async def write(
+        self, read: Stored | None, spec: Json, annotations: Mapping[str, str | None] | None = None
+    ) -> Stored:
+        """Replace the spec that was read, and set or remove annotations, in one write."""
+        while True:
+            # The operator writes the status all the time, and only a change of the spec is in the way.
+            present = await self.stored()
+            if _identity(present) != _identity(read):
+                raise Obstacle(
+                    "someone else has changed the APIServerConfig meanwhile; look at it, and try again"
+                )
+            document = present.document if present else {"metadata": {"name": SINGLETON}}
+            merged = {**(present.annotations if present else {}), **(annotations or {})}
+            kept = {key: value for key, value in merged.items() if value is not None}
+            body = document | {"metadata": document["metadata"] | {"annotations": kept}, "spec": spec}
+            with suppress(Conflict):
+                return Stored(await (self.client.update if present else self.client.create)(CONFIGS, body))
+
+    async def _list(self, resource: Resource) -> list[Json]:
+        try:
+            return list(await self.client.list(resource))
+        except NotFound:
+            raise Obstacle(_NOT_INSTALLED) from None
+
+
+def _kind(source: Source) -> Resource:
+    return SECRETS if source.kind == SECRETS.kind else CONFIG_MAPS
+
+
+def _identity(stored: Stored | None) -> object:
+    return stored and (stored.document["metadata"]["uid"], stored.document["metadata"]["generation"])

@@ -1,0 +1,71 @@
+"""The program that the command line runs in an agent's pod: one question on stdin, one answer on stdout.
+
+A question that cannot be answered ends it with status 1 and the cause on stderr. Stdin stays open for as long
+as the asker waits, so its end calls the work off.
+"""
+
+import select
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog
+from lastgood.manifest.pod import Unsupported
+from lastgood.manifest.rekey import CannotRekey
+from lastgood.node.candidate import Uncopyable
+from lastgood.node.comparison import compare
+from lastgood.node.excerpts import redacted
+from lastgood.node.host import Host
+from lastgood.node.key_files import add_key
+from lastgood.node.layout import Layout
+from lastgood.node.rehearsal import rehearse
+from lastgood.node.site import Clock, Site
+
+
+class _WhileAsked(Clock):
+    def sleep(self, seconds: float) -> None:
+        if select.select([sys.stdin], [], [], seconds)[0]:
+            sys.exit("nobody waits for the answer any more")
+
+
+def answer(site: Site, host: Host, question: Question) -> Message:
+    match question:
+        case Check():
+            return rehearse(site, host, question)
+        case Compare():
+            return compare(site.store, host, question)
+        case ReadLog():
+            return _kept_log(site, host, question.number)
+        case AddKey():
+            return add_key(site, host, question)
+
+
+def _kept_log(site: Site, host: Host, number: int) -> Log:
+    for folder in reversed(site.store.folders()):
+        log = site.layout.home / "logs" / f"{folder.name}.log"
+        if folder.number == number and log.exists():
+            secrets = folder.secrets + site.store.good().secrets + host.named_files(folder.manifest)
+            return Log(lines=redacted(log.read_text(errors="replace").splitlines(), secrets))
+    return Log()
+
+
+def main(root: Path) -> None:
+    site = replace(Site.real(Layout.from_environment()), clock=_WhileAsked())
+    try:
+        question: Question = TypeAdapter(Question).validate_json(sys.stdin.buffer.readline())
+    except ValidationError:
+        sys.exit("the agent does not understand the question; use the command line of the chart's release")
+    if not site.store.has_good():
+        sys.exit("the agent has yet to adopt the running server; see `lastgood status`")
+    try:
+        print(answer(site, Host(root), question).model_dump_json())
+    except Unsupported as error:
+        sys.exit(f"the manifest {error}")
+    except (Uncopyable, CannotRekey, OSError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main(Path("/host"))

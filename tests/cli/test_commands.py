@@ -1,0 +1,241 @@
+"""The commands against a real API server and the real operator."""
+
+import base64
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import yaml
+
+from tests.cli.stage import AGENT, CONFIG, OWN, Stage, document
+from tests.support.waiting import eventually
+
+SECRET = "key-of-the-secret-file"  # what the model's failing server quotes
+ON_CP2 = {"nodeSelector": {"kubernetes.io/hostname": "cp2"}}
+
+
+@pytest.fixture(scope="module")
+def running(module_cluster):
+    with Stage(module_cluster, ["cp1", "cp2"]) as stage:
+        yield stage
+
+
+@pytest.fixture
+def stage(running):
+    running.apply({})
+    return running
+
+
+def put_secret(stage, name, content):
+    data = {"file": base64.b64encode(content).decode()}
+    stage.api.apply(f"{OWN}/secrets/{name}", {"apiVersion": "v1", "kind": "Secret", "data": data})
+    return {"secretKeyRef": {"name": name, "key": "file"}}
+
+
+def test_a_failure_is_shown_read_retried_and_undone(stage):
+    good = stage.apply({"args": {"v": 2}})
+    files = {"token": put_secret(stage, "token", SECRET.encode())}
+    bad = stage.apply({"args": {"fault": "exits"}, "files": files}, exits=3)
+
+    page = stage.lastgood("status", exits=3).stdout
+    assert re.search(rf"^cp1 +yes +{good} +- +- +Failed$", page, re.M)
+    assert f"Stalled: revision {bad} was refused on cp1" in page
+    assert stage.lastgood("logs", f"rev-{bad}").stdout.endswith("Error: it is broken, by [redacted]\n")
+
+    stage.lastgood("retry", "--watch", exits=3)
+    stage.lastgood("undo", "--watch")
+
+    history = {entry["revision"]: (entry["state"], entry["nodes"]) for entry in stage.json("history")}
+    assert [history[number] for number in (bad, bad + 1, bad + 2)] == [
+        ("Failed", []),
+        ("Failed", []),
+        ("Complete", ["cp1", "cp2"]),
+    ]
+    assert stage.spec() == {"args": {"v": "2"}}
+    assert [node["trial"]["outcome"] for node in stage.json("status")["nodes"]] == ["Unchanged"] * 2
+    assert f"revision {bad + 1} was refused on cp1" in stage.lastgood("status").stdout
+
+
+def test_a_pause_holds_a_change_until_it_is_resumed(stage):
+    stage.lastgood("pause")
+    assert stage.json("pause")["changed"] is False
+    number = stage.apply(stage.spec() | {"args": {"v": 3}}, exits=4)
+    assert stage.json("status", exits=4)["state"] == "Paused"
+
+    last = json.loads(stage.lastgood("resume", "--watch", "-o", "json").stdout.splitlines()[-1])
+
+    assert [node["current"]["number"] for node in last["nodes"]] == [number, number]
+
+
+def test_diff_shows_each_nodes_change_and_no_secret(stage, tmp_path):
+    (tmp_path / "keys").write_text(SECRET)
+    files = {"policy": {"content": "level: None\n"}, "keys": {"hostPath": str(tmp_path / "keys")}}
+
+    shown = stage.lastgood("diff", spec={"files": files}, exits=4).stdout
+    some = stage.lastgood("diff", spec={"nodeOverrides": [ON_CP2 | {"args": {"v": 4}}]}, exits=4).stdout
+
+    assert "cp1: file keys added (secret)\ncp1: file policy added\n@@ -0,0 +1 @@\n+level: None\n" in shown
+    assert SECRET not in shown
+    assert "\n+    - --v=4\n" in some
+    assert some.endswith("Restarts: cp2. Unchanged: cp1.\n")
+
+
+def test_check_names_the_very_entry_that_the_rollout_then_asks_for(stage):
+    spec = {"args": {"authorization-mode": "AlwaysAllow"}}
+
+    (found,) = stage.json("check", "--node=cp1", spec=spec, exits=3)["nodes"]
+    stage.apply(spec, exits=3)
+
+    assert found["finding"] == "Refused"
+    assert found["message"] in stage.json("status", exits=3)["message"]
+    accepted = {"acceptRisks": re.findall('add "(.*)" to', found["message"]), "rollout": {"preflight": False}}
+    assert "Passed" in stage.lastgood("check", "--node=cp1", spec=spec | accepted).stdout
+
+
+def test_an_image_that_cannot_be_pulled_is_named_and_the_cut_check_cleans_up(stage):
+    layout = stage.nodes["cp1"].layout
+
+    def be_the_kubelet():
+        (file,) = eventually(lambda: list(layout.manifests.glob("lastgood-check-*")))
+        pod = yaml.safe_load(file.read_text())
+        waiting = {"waiting": {"reason": "ErrImagePull", "message": "not found"}}
+        container = {"name": "agent", "image": pod["spec"]["containers"][0]["image"], "state": waiting}
+        stage.pod("kube-system", f"{pod['metadata']['name']}-cp1", "cp1", {"containerStatuses": [container]})
+
+    with ThreadPoolExecutor(1) as thread:
+        kubelet = thread.submit(be_the_kubelet)
+        said = stage.lastgood("check", "--node=cp1", "--image=absent:v9", exits=3).stdout
+        kubelet.result()
+
+    assert "the image absent:v9 cannot be pulled: not found" in said
+    eventually(lambda: not any((layout.home / "checks").iterdir()), "the check's folder is removed", 20)
+    assert not list(layout.manifests.glob("lastgood-check-*"))
+
+
+@pytest.mark.slow
+def test_undo_restores_files_whose_sources_have_changed_and_outlives_the_revision(stage):
+    secret = put_secret(stage, "webhook", b"\xffthen")
+    then = stage.apply({"files": {"webhook": secret, "policy": {"content": "then\r\n"}}})
+    files = stage.nodes["cp1"].store.good().files
+    stage.apply({"files": {"policy": {"content": "now"}}})
+    put_secret(stage, "webhook", b"now")
+    (changes, _) = stage.json("diff", str(then), str(then + 1), exits=4)
+    assert [(file["name"], file["change"], file["diff"][1:]) for file in changes["files"]] == [
+        ("policy", "changed", ["-then", "+now"]),
+        ("webhook", "removed", []),
+    ]
+
+    stage.lastgood("undo", f"--to={then}", "--watch")
+    stage.apply(stage.spec() | {"revisionHistoryLimit": 1, "args": {"v": 1}})
+    eventually(lambda: not stage.api.find(f"{OWN}/secrets/rev-{then}"), "the revision's Secret is pruned")
+    stage.apply(stage.spec() | {"args": {"v": 2}})
+
+    assert stage.nodes["cp1"].store.good().files == files == {"webhook": b"\xffthen", "policy": b"then\r\n"}
+
+
+@pytest.mark.slow
+def test_undo_does_not_pass_off_an_edited_host_file_as_the_old_one(stage, tmp_path):
+    (file := tmp_path / "keys").write_text("then")
+    spec = {"files": {"keys": {"hostPath": str(file)}}}
+    stage.apply(spec)
+    file.write_text("now")
+    assert "nothing restarts" in stage.lastgood("diff", spec=spec).stdout
+    stage.apply({})
+
+    assert f"{file} on cp1, {file} on cp2 has changed" in stage.lastgood("undo", exits=1).stderr
+    assert stage.spec() == {}
+
+    stage.lastgood("undo", "--force", "--watch")
+    assert stage.nodes["cp1"].store.good().files == {"keys": b"now"}
+
+
+@pytest.mark.slow
+def test_undo_keeps_a_spec_that_never_became_a_revision(stage):
+    stage.apply({"args": {"v": 1.5}}, exits=3)
+    assert "refused again" in stage.lastgood("retry", exits=1).stderr
+
+    name = stage.lastgood("undo", "--watch").stderr.strip().rpartition("/")[2]
+
+    kept = stage.api.get(f"{OWN}/configmaps/{name}")["binaryData"]["spec.json"]
+    assert json.loads(base64.b64decode(kept))["args"] == {"v": 1.5}
+
+
+@pytest.mark.slow
+def test_kubectl_apply_after_undo_or_retry_does_what_diff_says(stage):
+    def apply(spec, exits=0):
+        assert stage.server.kubectl("apply", "-f", "-", stdin=json.dumps(document(spec))).returncode == 0
+        stage.lastgood("status", "--watch", exits=exits)
+
+    apply({"args": {"first": 1}})
+    apply({"args": {"second": 1}})
+    stage.lastgood("undo", "--watch")
+    apply({"args": {"fault": "exits"}}, exits=3)
+    assert stage.spec()["args"] == {"fault": "exits"}
+
+    stage.lastgood("retry", "--watch", exits=3)
+    apply({"args": {"third": 1}})
+    assert "nothing restarts" in stage.lastgood("diff", spec={"args": {"third": 1}}).stdout
+
+
+@pytest.mark.slow
+def test_a_watch_sits_out_a_restart_of_the_server(stage):
+    def restart(_):
+        stage.after_trial = lambda _: None
+        stage.server.restart()
+
+    stage.after_trial = restart
+    stage.api.patch(CONFIG, {"spec": {"args": {"v": 5}}})
+
+    assert "waiting for the API" in stage.lastgood("status", "--watch").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "spec", "exits", "message"),
+    [
+        (["retry"], None, 1, "nothing to retry"),
+        (["undo", "--to=999"], None, 1, "there is no revision 999"),
+        (["diff", "999"], None, 1, "there is no revision 999"),
+        (["logs", "999", "--node=cp1"], None, 1, "has a log of revision 999"),
+        (["logs", "1", "--node=cp9"], None, 1, "cp9 is no control-plane node; there are cp1, cp2"),
+        (["import"], None, 1, "kubeadm-config holds no ClusterConfiguration"),
+        (
+            ["check"],
+            {"files": {"a": {"secretKeyRef": {"name": "b", "key": "c"}}}},
+            3,
+            'Secret "b", which is not',
+        ),
+        (["diff"], {"arg": {}}, 3, 'did you mean "args"'),
+    ],
+)
+def test_what_cannot_be_done_is_said(stage, words, spec, exits, message):
+    assert message in stage.lastgood(*words, spec=spec, exits=exits).stderr
+
+
+def test_a_user_who_may_not_exec_is_told_so(stage):
+    rbac = "/apis/rbac.authorization.k8s.io/v1"
+    rules = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["list"]}]
+    stage.api.create(f"{rbac}/clusterroles", {"metadata": {"name": "lister"}, "rules": rules})
+    subjects, role = [{"kind": "User", "name": "lister"}], {"kind": "ClusterRole", "name": "lister"}
+    stage.api.create(
+        f"{rbac}/clusterrolebindings", {"metadata": {"name": "lister"}, "subjects": subjects, "roleRef": role}
+    )
+    user = stage.cluster.user("lister")
+    review = {"spec": {"user": "lister", "resourceAttributes": {"verb": "list", "resource": "pods"}}}
+    eventually(
+        lambda: stage.api.create("/apis/authorization.k8s.io/v1/subjectaccessreviews", review)["status"][
+            "allowed"
+        ]
+    )
+
+    said = stage.lastgood(
+        "check", "--image=a:b", exits=1, kubeconfig=stage.cluster.kubeconfig(stage.server, user)
+    )
+
+    assert "it takes get and create on pods/exec" in said.stdout
+
+
+def test_a_pod_with_the_agents_labels_in_another_namespace_is_not_asked(stage):
+    stage.pod("kube-system", "a-lookalike", "cp1", {"phase": "Running"}, AGENT)
+
+    assert "Unchanged" in stage.lastgood("check", "--node=cp1", spec={}).stdout

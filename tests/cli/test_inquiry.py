@@ -1,0 +1,135 @@
+"""What a node answers, on the model of a node."""
+
+import base64
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lastgood.api.inquiry import AddKey, Check, Finding, Proposal
+from lastgood.api.node import Outcome, RevisionRef
+from lastgood.api.revision import Snapshot
+from lastgood.manifest.rekey import FLAG, CannotRekey, stages
+from lastgood.manifest.server import Server
+from lastgood.node.excerpts import redacted
+from lastgood.node.host import Host
+from lastgood.node.inquiry import answer
+from lastgood.node.rehearsal import sweep_checks
+from tests.cli.stage import INQUIRY
+from tests.node.model import ModelNode
+from tests.support.waiting import eventually
+
+SECRET = b"key-of-the-secret-file"
+
+
+@pytest.fixture
+def node(tmp_path):
+    return ModelNode(tmp_path)
+
+
+def question(spec, contents=None, **more):
+    snapshot, contents = Snapshot.model_validate(spec), contents or {}
+    revision = RevisionRef(number=0, digest=snapshot.digest(contents))
+    proposal = Proposal(revision=revision, snapshot=snapshot, contents=contents)
+    return Check(id="a1", proposal=proposal, allocatable={"cpu": "2"}, **more)
+
+
+def ask(node, asked):
+    return answer(node.site, Host(Path("/")), asked)
+
+
+def files(node):
+    return {path: path.read_bytes() for path in node.layout.kubernetes_dir.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("spec", "finding", "outcome"),
+    [
+        ({"args": {"v": "2"}}, Finding.PASSED, Outcome.PROMOTED),
+        ({"args": {"secure-port": "6443"}}, Finding.UNCHANGED, Outcome.UNCHANGED),
+        ({"args": {"fault": "exits"}, "files": {"a": {"secret": True}}}, Finding.FAILED, Outcome.FAILED),
+        ({"args": {"authorization-mode": "AlwaysAllow"}}, Finding.REFUSED, Outcome.REFUSED),
+        ({"resources": {"requests": {"cpu": "3"}}}, Finding.FAILED, Outcome.FAILED),
+        ({"files": {"b": {"hostPath": "/no/such/file"}}}, Finding.FAILED, Outcome.FAILED),
+    ],
+)
+def test_a_check_leaves_no_trace_and_says_what_the_trial_then_says(node, spec, finding, outcome):
+    contents, before = {"a": SECRET} if "a" in spec.get("files", {}) else {}, files(node)
+
+    checked = ask(node, question(spec, contents))
+
+    assert files(node) == before
+    trial = node.roll_out(spec, contents).trial
+    assert (checked.finding, trial.outcome) == (finding, outcome)
+    assert SECRET.decode() not in checked.message
+    if outcome in (Outcome.FAILED, Outcome.REFUSED):
+        assert checked.message == trial.message
+
+
+def test_a_check_in_the_middle_of_a_trial_changes_neither_outcome(node):
+    found = []
+    node.at_step("Preflight", lambda: found.append(ask(node, question({"args": {"fault": "exits"}}))))
+
+    assert node.roll_out({"args": {"v": "2"}}).trial.outcome is Outcome.PROMOTED
+    assert [each.finding for each in found] == [Finding.FAILED]
+
+
+def test_the_sweep_spares_a_running_check_and_removes_a_killed_one(node):
+    before, layout = files(node), node.layout
+    with subprocess.Popen(
+        [sys.executable, "-c", INQUIRY], env=layout.environment(), stdin=subprocess.PIPE
+    ) as asked:
+        os.write(asked.stdin.fileno(), question({"args": {"v": "2"}}).model_dump_json().encode() + b"\n")
+        eventually((layout.manifests / "lastgood-check-a1.yaml").exists)
+        during = files(node)
+        sweep_checks(layout)
+        assert files(node) == during
+        asked.send_signal(signal.SIGKILL)
+
+    assert files(node) == during != before
+    node.tend()
+    assert files(node) == before
+
+
+@pytest.mark.parametrize("line", ["", "{}", json.dumps({"kind": "key", "name": "../a", "secret": "hunter2"})])
+def test_a_question_that_is_not_understood_is_not_quoted(node, line):
+    env = node.layout.environment()
+    done = subprocess.run(
+        [sys.executable, "-c", INQUIRY], env=env, input=line, capture_output=True, text=True
+    )
+
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert done.stderr.startswith("the agent does not understand")
+
+
+def test_a_private_key_is_masked_wherever_a_long_log_is_cut():
+    key = ["-----BEGIN PRIVATE KEY-----", *["S3CRET" * 10] * 25, "-----END PRIVATE KEY-----"]
+
+    assert redacted(["a line", *key] * 60, []) == ["a line", "[redacted]"] * 60
+
+
+def test_key_files_are_for_root_alone_and_never_overwritten(node):
+    asked = AddKey(name="key-1", secret=base64.b64encode(b"k" * 32).decode())
+    added = ask(node, asked)
+
+    assert [path.stat().st_mode & 0o777 for path in Path(added.folder).iterdir()] == [0o600] * 3
+    assert asked.secret not in added.model_dump_json()
+    with pytest.raises(FileExistsError):
+        ask(node, asked)
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (None, "cannot read /e"),
+        (b"words", "cannot read /e"),
+        (b"resources: [{resources: [secrets], providers: [{kms: {name: a}}]}]", "rotated in the KMS"),
+    ],
+)
+def test_a_configuration_that_cannot_be_rekeyed_is_refused(content, why):
+    with pytest.raises(CannotRekey, match=why):
+        stages(Server({FLAG: ["/e"]}, {"/e": content} if content else {}), "name", "secret")
