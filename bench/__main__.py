@@ -17,6 +17,7 @@ RESULTS = WORK / "bench.json"
 PAGE = PROJECT / "docs/performance.md"
 PICTURE = PROJECT / "docs/timeline.svg"
 
+SHAPE = Shape(workers=1, proxy_mode="nftables")
 GOOD, EXITS, NEVER_READY = Change
 PLAN = {
     Method.HAND: [GOOD, EXITS, NEVER_READY],
@@ -29,7 +30,7 @@ PREFLIGHTS = 3
 def measure() -> Results:
     runs: list[Run] = []
     print("Creating a cluster. The whole run takes about a quarter of an hour.", flush=True)
-    with running(Shape(workers=1)) as cluster, sampling(cluster.node) as seen:
+    with running(SHAPE) as cluster, sampling(cluster.node) as seen:
         with traffic(cluster) as clients:
             changes = Changes(cluster, clients)
             for method, planned in PLAN.items():

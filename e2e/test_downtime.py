@@ -20,6 +20,8 @@ from lastgood.api.node import Step
 
 pytestmark = pytest.mark.downtime
 
+QUICK = {"preflight": False, "drainSeconds": 0}
+
 
 @pytest.mark.parametrize(
     "case",
@@ -129,7 +131,7 @@ def test_clients_reach_only_the_audited_stand_in_until_the_promotion(one_node):
 
 def assert_always_refuses(cluster, cause):
     servers = cluster.servers()
-    assert cause in condition(cluster.stall(good(64, standIn="Always")), "Stalled").message
+    assert cause in condition(cluster.stall(good(64, standIn="Always", **QUICK)), "Stalled").message
     assert cluster.servers() == servers
     assert_nothing_is_left(cluster)
 
@@ -146,7 +148,7 @@ def test_where_steering_fails_always_refuses_and_auto_goes_without(one_node):
     )
     try:
         assert_always_refuses(one_node, "did not land on the stand-in")
-        one_node.roll_out(good(64, standIn="Auto"))
+        one_node.roll_out(good(64, standIn="Auto", **QUICK))
         assert stand_in_report(one_node, node).startswith("not used: steering does not work")
     finally:
         node.run("nft", "delete", "table", "ip", "rival")
@@ -162,8 +164,8 @@ def test_where_the_port_is_taken_always_refuses_auto_goes_without_and_another_po
         one_node, "squatter", squatter, readinessProbe={"tcpSocket": {"port": 6444}, "periodSeconds": 1}
     ):
         assert_always_refuses(one_node, "port 6444 is taken")
-        one_node.roll_out(good(64, standIn="Auto"))
+        one_node.roll_out(good(64, standIn="Auto", **QUICK))
         assert stand_in_report(one_node, one_node.node) == "not used: its port 6444 is taken"
         one_node.install({"ports": {"standIn": 6450}})
-        one_node.roll_out(good(65, standIn="Always"))
+        one_node.roll_out(good(65, standIn="Always", **QUICK))
         assert stand_in_report(one_node, one_node.node) == "used, on port 6450"
