@@ -18,7 +18,7 @@ POLICY = "/srv/audit/policy.yaml"
 )
 def test_a_server_that_crash_loops_after_its_promotion_falls_back_and_the_others_follow(cluster, nodes):
     for node in cluster.control_planes:
-        node.write(POLICY, "{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: None}]}")
+        node.write(POLICY, "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: None}]\n")
     previous = cluster.config().status.latest_available_revision
     args = {"audit-policy-file": POLICY, "audit-log-path": "-"}
     promoted = cluster.roll_out(

@@ -107,8 +107,9 @@ class Rig(Cluster):
         make("/api/v1/nodes", NODE)
         make("/api/v1/namespaces", NAMESPACE)
         eventually(lambda: server.api.find("/api/v1/namespaces/default"), "the namespace default exists")
-        for namespace, account in (("default", "default"), ("kube-system", "default"), (NAMESPACE, AGENT)):
-            make(f"/api/v1/namespaces/{namespace}/serviceaccounts", account)
+        for namespace in ("default", "kube-system", NAMESPACE):
+            make(f"/api/v1/namespaces/{namespace}/serviceaccounts", "default")
+        make(f"/api/v1/namespaces/{NAMESPACE}/serviceaccounts", AGENT)
         rules = [
             {
                 "apiGroups": [""],

@@ -17,26 +17,11 @@ from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Refusal, Risk
 from lastgood.manifest.rules_flags import moved_flags
 from lastgood.manifest.rules_keys import key_risks
+from lastgood.manifest.rules_safeguards import dropped_safeguards, is_on
 from lastgood.manifest.server import Server
 
 __all__ = ["Refusal", "refusals"]
 
-# Each is on by default, and turning it off voids rules that the cluster's objects state.
-_ENFORCING_PLUGINS = frozenset(
-    {
-        "CertificateApproval",
-        "CertificateSigning",
-        "CertificateSubjectRestriction",
-        "LimitRanger",
-        "MutatingAdmissionWebhook",
-        "NamespaceLifecycle",
-        "PodSecurity",
-        "ResourceQuota",
-        "ServiceAccount",
-        "ValidatingAdmissionPolicy",
-        "ValidatingAdmissionWebhook",
-    }
-)
 _KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service-account-signing-key-file")
 
 
@@ -49,7 +34,7 @@ def refusals(
         *_unseen_keys(running, candidate),
         *moved_flags(running, candidate),
         *_replaced_authorities(running, candidate),
-        *_disabled_plugins(running, candidate),
+        *dropped_safeguards(running, candidate),
         *(risk for holds, risk in _STATES if holds(candidate) and not holds(running)),
     ]
     return [risk.refusal(change) for risk in risks]
@@ -81,19 +66,6 @@ def _replaced_authorities(running: Server, candidate: Server) -> Iterator[Risk]:
                 "Name a bundle that holds the old CA and the new one, and drop the old one only when no "
                 "certificate of it is in use",
             )
-
-
-def _disabled_plugins(running: Server, candidate: Server) -> Iterator[Risk]:
-    def off(server: Server) -> frozenset[str]:
-        return _ENFORCING_PLUGINS.intersection(items(server, "disable-admission-plugins"))
-
-    if plugins := off(candidate) - off(running):
-        yield Risk(
-            "admission-off",
-            f"--disable-admission-plugins would turn off {', '.join(sorted(plugins))}, and what is admitted "
-            "meanwhile stays after a fallback",
-            "Leave the plugin on, and change or delete the objects that configure it",
-        )
 
 
 def _audits_to_somewhere(server: Server) -> bool:
@@ -139,11 +111,7 @@ def _own_proxy_is_untrusted(server: Server) -> bool:
 
 def _reloads_keys_in_place(server: Server) -> bool:
     path = server.value("encryption-provider-config")
-    reloads = server.value("encryption-provider-config-automatic-reload", "false").lower() not in (
-        "false",
-        "f",
-        "0",
-    )
+    reloads = is_on(server, "encryption-provider-config-automatic-reload", default=False)
     return bool(path) and reloads and not posixpath.normpath(path).startswith(f"{FILES_MOUNT}/")
 
 

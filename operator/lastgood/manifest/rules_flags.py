@@ -41,8 +41,10 @@ def _versions(server: Server, flag: str) -> object:
     return {item.removeprefix("kube=") for item in items(server, flag)}
 
 
-def _is_none(server: Server, flag: str) -> object:
-    return server.value(flag) == "none"
+def _reconciler(server: Server, flag: str) -> object:
+    if (kind := server.value(flag) or "lease") not in ("lease", "master-count", "none"):
+        raise ValueError(kind)
+    return kind
 
 
 def _is_unusual_encoding(server: Server, flag: str) -> object:
@@ -95,9 +97,9 @@ _ANCHORS = (
     ),
     _Anchor(
         "endpoint-reconciler-type",
-        _is_none,
-        "with `none`, no server keeps the endpoints of the Service `kubernetes`, and pods lose the API",
-        "Keep it, unless something else maintains those endpoints and will stop when the servers do",
+        _reconciler,
+        "only servers that all use `lease` keep the Service `kubernetes` pointing at those that are up",
+        "Keep it, unless something else maintains the endpoints of that Service",
     ),
     _Anchor(
         "service-cluster-ip-range",

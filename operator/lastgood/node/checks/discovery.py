@@ -27,6 +27,7 @@ class Type(NamedTuple):
 class Types(NamedTuple):
     served: list[str] | None = None
     populated: tuple[str, ...] = ()
+    aggregated: tuple[str, ...] = ()
 
 
 class _Unanswered(Exception):
@@ -49,7 +50,7 @@ def undiscovered(address: Address, kit: Kit) -> list[str]:
 
 
 def survey_types(session: Session, who: Who) -> Types:
-    """Read one object of every built-in type, and the discovery of every aggregated API."""
+    """Read one object of every built-in type."""
     question = f"{who}, reading discovery,"
     try:
         discovered = _discovered(session, who)
@@ -61,12 +62,13 @@ def survey_types(session: Session, who: Who) -> Types:
         custom = _custom(session, who)
     except _Unanswered:
         return Types(list(discovered))
-    aggregated = _survey_aggregated(session, who)
+    aggregated = _aggregated(session, who)
+    elsewhere = {name.partition("/")[0] for name in aggregated}
     # No flag turns a single custom type off, and listing one would start a cache of all its objects.
     built_in = {
         name: found.path
         for name, found in discovered.items()
-        if found.stored and name not in custom and found.group not in aggregated
+        if found.stored and name not in custom and found.group not in elsewhere
     }
     populated = []
     for name, path in built_in.items():
@@ -75,18 +77,14 @@ def survey_types(session: Session, who: Who) -> Types:
         )
         if rows(table) and name not in _BOOKKEEPING:
             populated.append(name)
-    return Types(list(built_in), tuple(populated))
+    return Types(list(built_in), tuple(populated), tuple(aggregated))
 
 
-def _survey_aggregated(session: Session, who: Who) -> set[str]:
-    """The groups that other servers serve through this one."""
-    groups = set()
-    for name, service, *_ in rows(session.table(who, "/apis/apiregistration.k8s.io/v1/apiservices")):
-        if service != "Local":
-            version, _, group = name.partition(".")
-            groups.add(group)
-            session.ask(Reason.AGGREGATION, who, f"reading {group}/{version}", f"/apis/{group}/{version}")
-    return groups
+def _aggregated(session: Session, who: Who) -> list[str]:
+    """The group/versions that other servers serve through this one."""
+    services = rows(session.table(who, "/apis/apiregistration.k8s.io/v1/apiservices"))
+    names = (name.partition(".") for name, service, *_ in services if service != "Local")
+    return [f"{group}/{version}" for version, _, group in names]
 
 
 def _discovered(session: Session, who: Who) -> dict[str, Type]:

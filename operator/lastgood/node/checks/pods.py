@@ -1,6 +1,7 @@
-"""Whether pods are admitted, by dry runs of the three kinds that a cluster cannot do without.
+"""Whether pods are admitted, by dry runs of the kinds that a cluster cannot do without.
 
-The ordinary pod meets the restricted Pod Security Standard, so that enforcing it outside kube-system passes.
+The ordinary pod meets the restricted Pod Security Standard, so that enforcing it on workloads passes.
+Without the agent's own pod, no later revision could undo this one.
 """
 
 from typing import Any
@@ -27,6 +28,8 @@ def survey_pods(session: Session, node_uid: str) -> None:
     _dry_run(session, Who.ADMIN, "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
     privileged = _pod({"privileged": True}, _ON_THE_HOST, {})
     _dry_run(session, Who.ADMIN, "a privileged host-network pod", "kube-system", privileged)
+    agent = _pod({"capabilities": {"add": ["NET_ADMIN"]}}, _ON_THE_HOST | {"hostPID": True}, {})
+    _dry_run(session, Who.ADMIN, "a pod like lastgood's agent", session.kit.namespace, agent)
     if node_uid:
         node = session.kit.node_name
         owner = {"apiVersion": "v1", "kind": "Node", "name": node, "uid": node_uid, "controller": True}

@@ -2,14 +2,15 @@
 
 import base64
 import time
+from collections.abc import Sequence
 from datetime import datetime
 
 from lastgood.node.address import Address
 from lastgood.node.checks.burst import survey_burst
 from lastgood.node.checks.discovery import Types, survey_types
 from lastgood.node.checks.pods import survey_pods
-from lastgood.node.checks.session import ROUND_SECONDS, ROWS_ONLY, TABLE, Session
-from lastgood.node.checks.verdict import Reason, Survey
+from lastgood.node.checks.session import REQUEST_SECONDS, ROUND_SECONDS, ROWS_ONLY, TABLE, Session
+from lastgood.node.checks.verdict import Answer, Reason, Survey
 from lastgood.node.https import Connection, Reply
 from lastgood.node.kit import Credential, Kit, Who
 
@@ -37,12 +38,24 @@ def survey(address: Address, kit: Kit) -> Survey:
         survey_burst(session)
         if reader:
             types = survey_types(session, reader)
-        # Last, since it hangs where the kubelet is out of reach.
+    answers = session.answers | _through_the_server(address, kit, reader, types.aggregated)
+    return Survey(answers=answers, cluster=cluster, served=types.served, populated=list(types.populated))
+
+
+def _through_the_server(
+    address: Address, kit: Kit, reader: Who | None, apis: Sequence[str]
+) -> dict[str, Answer]:
+    """The kubelet and aggregated APIs may hang through no fault of the server's.
+
+    So they have a round of their own, and one that there is no time left for is not asked at all.
+    """
+    with Session(address, kit) as session:
         path = f"/api/v1/nodes/{kit.node_name}/proxy/healthz"
         session.ask(Reason.KUBELET, Who.ADMIN, "calling the kubelet through the server", path)
-        return Survey(
-            answers=session.answers, cluster=cluster, served=types.served, populated=list(types.populated)
-        )
+        for api in apis:
+            if reader and session.timeout == REQUEST_SECONDS:
+                session.ask(Reason.AGGREGATION, reader, f"reading {api}", f"/apis/{api}")
+    return session.answers
 
 
 def _tls(session: Session) -> None:
