@@ -2,7 +2,6 @@
 
 import base64
 import json
-import signal
 import subprocess
 import sys
 
@@ -15,9 +14,8 @@ from e2e.harness.node import LIVE_MANIFEST, STORE
 pytestmark = pytest.mark.cli
 
 COMMAND = [sys.executable, "-m", "lastgood.cli"]
-QUICK = {"soakSeconds": 1, "drainSeconds": 0}
 TOKEN = "only-on-the-node-5f3a9c"
-# The server quotes a provider that it does not know.
+# The server quotes a kind that it does not know.
 BROKEN_SECRET = f"apiVersion: apiserver.config.k8s.io/v1\nkind: {TOKEN}\n"
 
 
@@ -142,14 +140,13 @@ def in_etcd(node, key):
 
 def test_encryption_is_turned_on_by_a_rotation_that_is_interrupted_once(one_node):
     cluster, node, one_node.spoiled = one_node, one_node.node, True
-    cluster.roll_out({"rollout": QUICK})
     cluster.kubectl("create", "secret", "generic", "old", "--from-literal=word=in-plain-text")
     assert b"in-plain-text" in in_etcd(node, "/registry/secrets/default/old")
 
     words = [*COMMAND, "rotate-encryption-key"]
     with subprocess.Popen(words, env=cluster.env, stdout=subprocess.PIPE, text=True) as first:
         assert any(line.startswith("Step 2") for line in first.stdout)
-        first.send_signal(signal.SIGINT)
+        first.kill()
     said = lastgood(cluster, "rotate-encryption-key")
 
     assert said.startswith("Resuming")

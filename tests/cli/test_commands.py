@@ -2,7 +2,13 @@
 
 import base64
 import json
+import os
+import pty
 import re
+import signal
+import subprocess
+import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -66,6 +72,30 @@ def test_a_pause_holds_a_change_until_it_is_resumed(stage):
     last = json.loads(stage.lastgood("resume", "--watch", "-o", "json").stdout.splitlines()[-1])
 
     assert [node["current"]["number"] for node in last["nodes"]] == [number, number]
+
+
+@pytest.mark.slow
+def test_a_watch_on_a_terminal_redraws_its_page_and_ends_quietly_at_ctrl_c(stage):
+    go_on = threading.Event()
+    stage.after_trial = lambda _: go_on.wait(60)
+    stage.api.patch(CONFIG, {"spec": {"args": {"v": 6}}})
+    screen, terminal = pty.openpty()
+    # A test run in the background would pass on that it ignores the signal.
+    start = (
+        "import signal, runpy; signal.signal(2, signal.default_int_handler); runpy.run_module('lastgood.cli')"
+    )
+    env = {"KUBECONFIG": str(stage.server.kubeconfig), "TERM": "xterm"}
+    with subprocess.Popen(
+        [sys.executable, "-c", start, "status", "-w"], env=env, stdout=terminal, stderr=subprocess.PIPE
+    ) as watch:
+        os.close(terminal)
+        shown = b""
+        while b"Asked" not in shown or b"\x1b[2K" not in shown:  # the latter erases a line
+            shown += os.read(screen, 4096)
+        watch.send_signal(signal.SIGINT)
+        assert (watch.stderr.read(), watch.wait()) == (b"", 130)
+    os.close(screen)
+    go_on.set()
 
 
 def test_diff_shows_each_nodes_change_and_no_secret(stage, tmp_path):
@@ -176,6 +206,13 @@ def test_kubectl_apply_after_undo_or_retry_does_what_diff_says(stage):
     stage.lastgood("retry", "--watch", exits=3)
     apply({"args": {"third": 1}})
     assert "nothing restarts" in stage.lastgood("diff", spec={"args": {"third": 1}}).stdout
+
+
+@pytest.mark.slow
+def test_a_check_outlasts_the_deadline_of_a_request(stage):
+    said = stage.lastgood("check", "--node=cp1", spec={"args": {"v": 2}}, exits=3).stdout
+
+    assert "the kubelet did not start its pod within 45 s" in said
 
 
 @pytest.mark.slow

@@ -92,6 +92,10 @@ WRONG = [
     (with_spec("args:\n  a: !!python/name:os.system x"), 6, "a YAML tag"),
     (with_spec('args:\n  a: "open\n  b: c'), 7, "that begins on line 6"),
     (with_spec(f"files:\n  a: {{content: {'x' * 2**20}y}}"), 5, "the limit is 1 MiB"),
+    (CLEAN.replace("apiVersion: ", "apiVersion:\xa0"), 1, "no-break space"),
+    (f"```yaml\n{CLEAN}```\n", 1, "Markdown fence"),
+    ("// ours\n" + json.dumps(document(SPEC), indent=2), 1, "this kind of comment"),
+    (with_spec("args: {v: .inf}"), 5, "quote it"),
     (HEAD + "\targs: {}", 5, "indented with a tab"),
     (HEAD + "\xa0\xa0args: {}", 5, "no-break space"),
     (CLEAN.replace("name: cluster", "name: mine"), 3, 'must be "cluster"'),
@@ -165,7 +169,7 @@ def test_the_verdicts_and_values_are_those_of_kubectl_and_the_api(cluster):
     server.install_crds()
 
     def apply(text):
-        return server.kubectl("apply", "--dry-run=server", "-ojson", "-f-", stdin=text)
+        return server.kubectl("apply", "--server-side", "--dry-run=server", "-ojson", "-f-", stdin=text)
 
     words = "y N on Off ~ 010 0o10 08 0x1F 1_000 +1 1:30 1e3 .5 2026-01-01 = 1.2.3 0b11 _1 !!str\t1 '1'"
     text = with_spec("args:\n" + "".join(f"  f{n}: {word}\n" for n, word in enumerate(words.split(" "))))

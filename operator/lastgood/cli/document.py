@@ -32,10 +32,18 @@ _WORDS = {
     for word in words.split()
     for spelling in (word, word.capitalize(), word.upper())
 } | {"": None}
+_NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF|nan|NaN|NAN)")
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|0|[1-9][0-9]{0,18})")
 _DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 _ESCAPED_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_NO_BREAK = "the line has a no-break space, as text from a web page does; YAML takes only plain spaces"
+_HABITS = {
+    r"[ -]*\t(?!\s*[\"{}\[\]])": "the line is indented with a tab; YAML takes only spaces",
+    r"[^#]*?(^|[ :-])\xa0": _NO_BREAK,
+    r"\s*(//|/\*)": "neither JSON nor YAML has this kind of comment; remove it",
+    "```": "this is a Markdown fence; remove it",
+}
 
 
 class Mistake(NamedTuple):
@@ -98,8 +106,11 @@ def _decoded(content: bytes) -> str:
 def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Unreadable:
     """The parser's own message would quote the line, which may be a Secret's."""
     at = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
-    if re.match(r"[ -]*\t", lines[at]):
-        return Unreadable(at + 1, "the line is indented with a tab; YAML takes only spaces")
+    # The parser often gets past the cause, and stumbles a line or two later.
+    for near in range(at, max(at - 3, -1), -1):
+        for pattern, message in _HABITS.items():
+            if re.match(pattern, lines[near]):
+                return Unreadable(near + 1, message)
     began = error.context_mark.line if error.context_mark else at
     context = f", {error.context} that begins on line {began + 1}" if began != at else ""
     return Unreadable(at + 1, f"this is not valid YAML or JSON: {error.problem}{context}")
@@ -146,10 +157,8 @@ class _Builder:
             if isinstance(key.data, dict | list):
                 raise Unreadable(key.line, "a key must be text; is this a template that was not filled in?")
             name = key.data if isinstance(key.data, str) else json.dumps(key.data)
-            if name.startswith("\xa0"):  # as text copied from a web page has them
-                raise Unreadable(
-                    key.line, "the line is indented with a no-break space; YAML takes plain ones"
-                )
+            if name.startswith("\xa0"):
+                raise Unreadable(key.line, _NO_BREAK)
             if name in own:
                 raise Unreadable(key.line, f"{json.dumps(name)} is also on line {own[name].line}; keep one")
             value.line = key.line
@@ -182,6 +191,8 @@ def _scalar(event: yaml.ScalarEvent, line: int) -> object:
         return text
     if text in _WORDS:
         return _WORDS[text]
+    if _NOT_FINITE.fullmatch(text):
+        raise Unreadable(line, f"YAML reads {text} as a number that JSON cannot hold; quote it")
     digits = text if text.startswith("_") else text.replace("_", "")
     if _INTEGER.fullmatch(digits):
         return int(digits, 8 if re.fullmatch(r"[-+]?0[0-7]+", digits) else 0)

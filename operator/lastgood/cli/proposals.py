@@ -10,7 +10,7 @@ from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
 from lastgood.cli.session import Exit, Failure
 from lastgood.cli.specfile import SpecFile
 from lastgood.kube.admin import Admin, Machine
-from lastgood.kube.revisions import Revisions
+from lastgood.kube.revisions import Revisions, read_sources
 from lastgood.rollout.resolve import Invalid, resolve, sources
 from lastgood.rollout.wording import some
 
@@ -57,7 +57,7 @@ async def of_revision(admin: Admin, namespace: str, revision: APIServerRevision)
 async def of_file(admin: Admin, namespace: str, file: SpecFile) -> Subject:
     """What the operator would make of it."""
     spec = await _as_applied(admin, file.spec)
-    found = await admin.read_sources(namespace, sources(spec) - file.brought.keys()) | file.brought
+    found = await read_sources(admin.client, namespace, sources(spec) - file.brought.keys()) | file.brought
     wanted = resolve(spec, found, namespace)
     if isinstance(wanted, Invalid):
         raise Failure(f"{file.name}: {wanted.message}", Exit.NO)

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import AddKey, KeyAdded
 from lastgood.cli import status
 from lastgood.cli.session import Exit, Failure, Format, Session, note, say
@@ -22,6 +23,7 @@ from lastgood.kube.admin import Admin, Stored
 from lastgood.kube.agents import Agents
 from lastgood.kube.client import Client
 from lastgood.kube.discovery import Reader
+from lastgood.kube.revisions import read_sources
 from lastgood.manifest.keys import Use
 from lastgood.manifest.rekey import FLAG, Stage
 from lastgood.manifest.risk import entry_of
@@ -51,8 +53,10 @@ async def rotate(session: Session, client: Client, *, force: bool) -> None:
                 await _enter(session, admin, stored, rotation, Stage.WRITE)
             case Stage.WRITE:
                 await _rewrite(session, client, _covered(rotation, standing), force=force)
-                rotation = rotation.changed(accepted=await _entry(admin, stored, rotation))
-                await _enter(session, admin, stored, rotation, Stage.RETIRE)
+                # A node that fell back meanwhile has written with an old key again.
+                if _trials(await status.look(admin)) == _trials(standing):
+                    rotation = rotation.changed(accepted=await _entry(admin, stored, rotation))
+                    await _enter(session, admin, stored, rotation, Stage.RETIRE)
             case Stage.RETIRE:
                 break
             case None:
@@ -83,9 +87,7 @@ async def _ready(session: Session, admin: Admin) -> tuple[Stored, Standing]:
                 standing.exit or Exit.ERROR,
             )
         stored = await admin.existing()
-        if Standing(stored.config, ()).state is State.READY and stored.config.spec == (
-            standing.config and standing.config.spec
-        ):
+        if stored.config == standing.config:
             return stored, standing
 
 
@@ -115,6 +117,10 @@ async def _begin(session: Session, admin: Admin) -> Rotation:
 async def _enter(session: Session, admin: Admin, stored: Stored, rotation: Rotation, stage: Stage) -> None:
     await admin.write(stored, rotation.spec_at(stage, stored.spec), {ANNOTATION: rotation.model_dump_json()})
     session.tell(_TITLES[stage], key=rotation.key)
+
+
+def _trials(standing: Standing) -> list[object]:
+    return [(node.name, node.status.trial, node.status.current, node.status.keys) for node in standing.nodes]
 
 
 def _covered(rotation: Rotation, standing: Standing) -> list[Use]:
@@ -156,8 +162,8 @@ async def _entry(admin: Admin, stored: Stored, rotation: Rotation) -> str:
     """What accepts dropping the old keys, in this one change."""
     namespace, digests = await admin.namespace(), []
     for stage in (Stage.WRITE, Stage.RETIRE):
-        spec = Stored(stored.document | {"spec": rotation.spec_at(stage, stored.spec)}).config.spec
-        wanted = resolve(spec, await admin.read_sources(namespace, sources(spec)), namespace)
+        spec = ConfigSpec.model_validate(rotation.spec_at(stage, stored.spec))
+        wanted = resolve(spec, await read_sources(admin.client, namespace, sources(spec)), namespace)
         if isinstance(wanted, Invalid):
             raise Failure(f"{wanted.message}. {_AGAIN}")
         digests.append(wanted.digest)

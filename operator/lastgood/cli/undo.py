@@ -10,6 +10,7 @@ from lastgood.cli.session import Failure, Session, note
 from lastgood.kube.admin import Admin, Stored
 from lastgood.kube.agents import Unanswered
 from lastgood.kube.client import Client, Json
+from lastgood.kube.revisions import read_sources
 from lastgood.rollout.resolve import Input, Source, resolve, sources
 from lastgood.rollout.undo import previous, restore
 
@@ -21,7 +22,7 @@ async def undo(session: Session, client: Client, number: int | None, *, force: b
     admin = Admin(client)
     stored, namespace, revisions = await admin.existing(), await admin.namespace(), await admin.revisions()
     spec = stored.config.spec
-    found = await admin.read_sources(namespace, sources(spec))
+    found = await read_sources(admin.client, namespace, sources(spec))
     present = resolve(spec, found, namespace)
     digest = present.digest if isinstance(present, Input) else None
     goal = proposals.find(revisions, number) if number else previous(revisions, digest)

@@ -25,7 +25,7 @@ from lastgood.kube.resources import (
     SECRETS,
     SERVER_NODES,
 )
-from lastgood.kube.revisions import DIGEST_LABEL, Revisions, data_of
+from lastgood.kube.revisions import DIGEST_LABEL, Revisions, read_sources
 from lastgood.manifest.overlay import for_node
 from lastgood.rollout import changes, events, history, status, verdicts
 from lastgood.rollout.plan import decide
@@ -103,11 +103,7 @@ class RolloutController:
         return None
 
     async def _resolve(self, spec: ConfigSpec) -> Input | Invalid:
-        found = {}
-        for source in sorted(sources(spec)):
-            kind = SECRETS if source.kind == SECRETS.kind else CONFIG_MAPS
-            if document := await self._client.get(kind.within(self._namespace), source.name):
-                found[source] = data_of(document)
+        found = await read_sources(self._client, self._namespace, sources(spec))
         return resolve(spec, found, self._namespace)
 
     async def _publish(self, config: APIServerConfig, new: ConfigStatus) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,16 +12,14 @@ from lastgood.api.config import APIServerConfig
 from lastgood.api.revision import APIServerRevision
 from lastgood.kube.client import Client, Conflict, Denied, Json, NotFound
 from lastgood.kube.resources import (
-    CONFIG_MAPS,
     CONFIGS,
     CONTROL_PLANE_LABEL,
     NODES,
     REVISIONS,
-    SECRETS,
     SERVER_NODES,
     Resource,
 )
-from lastgood.kube.revisions import data_of
+from lastgood.kube.revisions import kind_of, read_sources
 from lastgood.rollout.resolve import Source
 from lastgood.rollout.state import Node
 
@@ -113,11 +111,6 @@ class Admin:
             )
         return found
 
-    async def read_sources(self, namespace: str, wanted: Iterable[Source]) -> dict[Source, dict[str, bytes]]:
-        """The data of those that exist."""
-        found = {each: await self.client.get(_kind(each).within(namespace), each.name) for each in wanted}
-        return {source: data_of(document) for source, document in found.items() if document}
-
     async def keep(self, namespace: str, source: Source, data: Mapping[str, bytes]) -> None:
         """Have this ConfigMap or Secret exist with this data. Another of its name is a Conflict."""
         encoded = {key: base64.b64encode(value).decode() for key, value in data.items()}
@@ -126,9 +119,9 @@ class Admin:
             "data" if source.kind == "Secret" else "binaryData": encoded,
         }
         try:
-            await self.client.create(_kind(source).within(namespace), body)
+            await self.client.create(kind_of(source).within(namespace), body)
         except Conflict:
-            if await self.read_sources(namespace, [source]) != {source: data}:
+            if await read_sources(self.client, namespace, [source]) != {source: data}:
                 raise
 
     async def write(
@@ -154,10 +147,6 @@ class Admin:
             return list(await self.client.list(resource))
         except NotFound:
             raise Obstacle(_NOT_INSTALLED) from None
-
-
-def _kind(source: Source) -> Resource:
-    return SECRETS if source.kind == SECRETS.kind else CONFIG_MAPS
 
 
 def _identity(stored: Stored | None) -> object:

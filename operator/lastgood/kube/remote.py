@@ -1,6 +1,8 @@
 """Running a program in a pod, as `kubectl exec` does. The command is a list of words and meets no shell."""
 
+import asyncio
 import json
+from asyncio.trsock import TransportSocket
 from collections import defaultdict
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -32,7 +34,7 @@ async def execute(
     query = {"container": container, "command": command, "stdin": "true", "stdout": "true", "stderr": "true"}
     url = f"{client.server}{PODS.within(namespace).path(pod, 'exec')}?{urlencode(query, doseq=True)}"
     streams: dict[int, bytearray] = defaultdict(bytearray)
-    what = f"exec in the pod {namespace}/{pod}"
+    what, connection = f"exec in the pod {namespace}/{pod}", None
     try:
         async with (
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=3 * DEADLINE_SECONDS)) as session,
@@ -46,6 +48,7 @@ async def execute(
                 heartbeat=_PING_SECONDS,
             ) as socket,
         ):
+            connection = socket.get_extra_info("socket")
             for start in range(0, len(stdin), _MESSAGE_BYTES):
                 await socket.send_bytes(bytes([_STDIN]) + stdin[start : start + _MESSAGE_BYTES])
             async for message in socket:
@@ -57,6 +60,8 @@ async def execute(
         raise ApiError(f"{what}: {error.status}; `kubectl exec` on that pod will show why") from None
     except (aiohttp.ClientError, OSError) as error:
         raise Unreachable(f"{what}: {str(error) or 'no answer'}") from None
+    finally:
+        await _closed(connection)
     try:
         status = json.loads(streams[_STATUS])
     except ValueError:
@@ -66,3 +71,10 @@ async def execute(
     return Finished(
         b"", streams[_STDERR].decode(errors="replace").strip() or status.get("message", "it failed")
     )
+
+
+async def _closed(connection: TransportSocket | None) -> None:
+    """aiohttp lets go of a websocket while TLS is still closing it, and the event loop may end next."""
+    for _ in range(100):
+        if connection and connection.fileno() >= 0:
+            await asyncio.sleep(0.01)
