@@ -14,7 +14,7 @@ POLICY = "/srv/audit/policy.yaml"
 
 
 @pytest.mark.parametrize(
-    "nodes", ["one node", pytest.param("three nodes", marks=pytest.mark.shape(Shape(control_planes=3)))]
+    "nodes", ["one-node", pytest.param("three-nodes", marks=pytest.mark.shape(Shape(control_planes=3)))]
 )
 def test_a_server_that_crash_loops_after_its_promotion_falls_back_and_the_others_follow(cluster, nodes):
     for node in cluster.control_planes:

@@ -153,23 +153,6 @@
   says: disallowed by cluster policy
   harm: PodsRefused
 
-- name: pod-security-locks-out-the-agent
-  args: {admission-control-config-file: /etc/lastgood/admission.yaml}
-  files:
-    admission.yaml: |
-      apiVersion: apiserver.config.k8s.io/v1
-      kind: AdmissionConfiguration
-      plugins:
-      - name: PodSecurity
-        configuration:
-          apiVersion: pod-security.admission.config.k8s.io/v1
-          kind: PodSecurityConfiguration
-          defaults: {enforce: baseline}
-          exemptions: {namespaces: [kube-system]}
-  outcome: ready-but-harmful
-  says: a pod like lastgood's agent
-  harm: PodsRefused
-
 - name: image-policy-webhook-unreachable
   args:
     enable-admission-plugins: NodeRestriction,ImagePolicyWebhook
@@ -246,7 +229,7 @@
           apiVersion: pod-security.admission.config.k8s.io/v1
           kind: PodSecurityConfiguration
           defaults: {enforce: restricted, enforce-version: latest}
-          exemptions: {namespaces: [kube-system, lastgood-system]}
+          exemptions: {namespaces: [kube-system]}
   outcome: fine
 
 - name: modest-limits-tls-13-and-json-log

@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+from lastgood.controllers.operator_namespace import ENFORCE
 from lastgood.manifest.server import Server
 from lastgood.node.address import Address
 from lastgood.node.checks import Harm, harm, survey
@@ -105,7 +106,9 @@ class Rig(Cluster):
             )
 
         make("/api/v1/nodes", NODE)
-        make("/api/v1/namespaces", NAMESPACE)
+        server.api.create(
+            "/api/v1/namespaces", {"metadata": {"name": NAMESPACE, "labels": {ENFORCE: "privileged"}}}
+        )
         eventually(lambda: server.api.find("/api/v1/namespaces/default"), "the namespace default exists")
         for namespace in ("default", "kube-system", NAMESPACE):
             make(f"/api/v1/namespaces/{namespace}/serviceaccounts", "default")

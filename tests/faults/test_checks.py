@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from lastgood.controllers.operator_namespace import ENFORCE
 from lastgood.node import etcd, serverlog
 from lastgood.node.address import Address
 from lastgood.node.checks import Reason, Survey, harm, survey, undiscovered
@@ -120,6 +121,23 @@ def test_a_token_is_not_sent_to_a_server_that_the_ca_does_not_vouch_for(shared):
             reply = connection.request("/api", 5)
         assert reply.status == 0
         assert said in reply.text
+
+
+def test_admission_that_would_refuse_the_agents_next_pod_is_harm(shared):
+    def enforce(level):
+        shared.running.api.patch(
+            f"/api/v1/namespaces/{NAMESPACE}", {"metadata": {"labels": {ENFORCE: level}}}
+        )
+
+    def found():
+        return harm(shared.before, survey(shared.address, shared.kit))
+
+    enforce("baseline")
+    try:
+        assert "a pod like lastgood's agent" in eventually(found, "admission knows the label").message
+    finally:
+        enforce("privileged")
+        eventually(lambda: not found(), "the pod is admitted again")
 
 
 def test_a_closed_port_is_not_ready():

@@ -27,6 +27,10 @@ rules:
 - apiGroups: [""]
   resources: [secrets]
   verbs: [get, list, watch, create, delete]
+# For its Pod Security label. A Role reaches no namespace but its own.
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [get, patch]
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator-events" "namespace" "default") $operator) }}
 rules:

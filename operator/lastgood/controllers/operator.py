@@ -11,6 +11,7 @@ from prometheus_client.aiohttp import make_aiohttp_handler
 from lastgood.controllers.coverage import covering
 from lastgood.controllers.loop import Loop
 from lastgood.controllers.operator_metrics import Metrics
+from lastgood.controllers.operator_namespace import labelling
 from lastgood.controllers.operator_rollout import RolloutController
 from lastgood.controllers.runtime import port, run, serving, setting, switch
 from lastgood.kube.client import Client
@@ -26,6 +27,7 @@ async def operate(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop
         loops = list(coverage.loops)
         if rolls_out:
             loops.append(RolloutController(client, namespace, coverage.before_trial, metrics.observe).loop)
+            loops.append(labelling(client, namespace))
         if address := setting("LASTGOOD_METRICS_ADDRESS", ""):
             handler = make_aiohttp_handler(metrics.registry)
             await stack.enter_async_context(
