@@ -3,7 +3,7 @@ from tests.support.cluster import NAMESPACE
 from tests.support.fleet import Fleet
 from tests.support.waiting import eventually, throughout
 
-VALUES = {"rollout": {"enabled": True}, "metrics": {"bindAddress": ""}}
+VALUES = {"rollout": {"enabled": True}}
 PATH = f"/api/v1/namespaces/{NAMESPACE}"
 
 
