@@ -50,11 +50,6 @@ def test_a_namespace_is_held_while_it_has_objects_that_the_leaders_server_lacks(
         lambda: next((n for n in cluster.control_planes if leader(cluster).startswith(f"{n.name}_")), None),
     )
     full = next(node for node in cluster.control_planes if node != lacking)
-    for name in ("held", "empty"):
-        cluster.kubectl("create", "namespace", name)
-    cluster.kubectl(
-        "create", "cronjob", "hidden", "--namespace=held", "--image=none", "--schedule=0 0 29 2 *"
-    )
 
     override = {"nodeSelector": {"kubernetes.io/hostname": lacking.name}}
     override["args"] = {"runtime-config": "batch/v1/cronjobs=false"}
@@ -62,6 +57,12 @@ def test_a_namespace_is_held_while_it_has_objects_that_the_leaders_server_lacks(
 
     raised = cluster.read(BINDINGS.path(NAMESPACE_GUARD))["metadata"]["creationTimestamp"]
     assert raised < f"{cluster.server_node(lacking).status.trial.start_time:%Y-%m-%dT%H:%M:%SZ}"
+    # Made only now: a revision that drops a type with objects is taken back.
+    for name in ("held", "empty"):
+        cluster.kubectl("create", "namespace", name)
+    kubectl_at(
+        full, "create", "cronjob", "hidden", "--namespace=held", "--image=none", "--schedule=0 0 29 2 *"
+    )
     probe = run(
         sys.executable,
         "-m",
