@@ -68,6 +68,7 @@ class World(Clock):
     boots: int = 0
     frozen: bool = False
     kubelet_runs: bool = True
+    hung: bool = False  # the kubelet starts no pod
     etcd: bool = True
     broken: bool = False  # no real server gets ready, whatever its configuration
     steered: bool = False
@@ -110,7 +111,7 @@ class World(Clock):
             shutil.rmtree(self._logs(server).parent, ignore_errors=True)
 
     def _run(self, server: Server) -> None:
-        if server.started is None and self.time >= server.due:
+        if server.started is None and self.time >= server.due and not self.hung:
             if any(
                 other.name == server.name and other.runs
                 for other in self.servers.values()
@@ -139,6 +140,7 @@ class World(Clock):
             print(json.dumps({"stream": "stderr", "log": f"{line}\n"}), file=log)
 
     def kill(self, server: Server) -> None:
+        (self._logs(server) / f"{server.runs - 2}.log").unlink(missing_ok=True)  # one dead container is kept
         back_off = 1 if server.runs < 2 else min(300, 10 * 2 ** (server.runs - 2))
         never = server.name.startswith(Companion.PREFLIGHT)
         server.started, server.due = None, float("inf") if never else self.time + back_off

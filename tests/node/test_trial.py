@@ -178,3 +178,18 @@ def test_a_moment_of_unreadiness_only_starts_a_long_soak_anew(node):
 def test_a_key_file_that_only_the_server_can_read_is_refused_after_the_preflight(node):
     trial = node.roll_out({"args": {"encryption-provider-config": "/out/of/sight"}}).trial
     assert (trial.outcome, "unseen-keys" in trial.message) == (Outcome.REFUSED, True)
+
+
+def test_a_kubelet_that_is_late_for_want_of_etcd_gets_no_revision_blamed(node):
+    def etcd_returns():
+        node.world.etcd = True
+        node.world.hung = False
+
+    def etcd_goes():
+        node.world.etcd = False
+        node.world.hung = True
+        node.at_step(Step.VERIFY, etcd_returns)
+
+    node.at_step(Step.SWAP, etcd_goes)
+    status = node.roll_out(GOOD)
+    assert (status.trial.outcome, status.last_failure, status.ready) == (Outcome.INCONCLUSIVE, None, True)

@@ -32,8 +32,7 @@ class Judge:
     def __init__(self, site: Site, trial: Trial) -> None:
         self._site, self._trial = site, trial
         self._candidate = site.store.folder(trial.candidate)
-        self._etcd_asked: datetime | None = None
-        self._etcd_was_away = False
+        self._etcd = EtcdWatch(site, trial)
 
     def objection(self) -> Objection | None:
         """Watch the candidate until it has passed or failed."""
@@ -47,12 +46,12 @@ class Judge:
             # A process can live for under a tenth of a second, but the kubelet's restart leaves a file. And
             # it does not restart a pod that it has ended itself, in favour of a later write.
             if pod and pod.restarts:
-                log = pod.log(pod.restarts - 1)
+                log = pod.exit_log()
                 return self._object(exit_of(log), log)
             if problem := self._unfit(pod, thoroughly=good_since is None):
                 if good_since:
                     good_since, relapse, relapses = None, clock.now(), relapses + 1
-                self._ask_etcd(unless_within=_ETCD_EVERY_SECONDS)
+                self._etcd.was_away()
                 forgiven = relapse and relapses <= _RELAPSES and clock.since(relapse) < _RELAPSE_SECONDS
                 if clock.since(self._trial.step_time) >= options.startup_timeout_seconds and not forgiven:
                     return self._too_late(problem, pod.log() if pod else [], was_ready=bool(relapse))
@@ -89,7 +88,7 @@ class Judge:
             after = self._site.probe.survey(self._candidate.manifest)
             if not after or not (harm := checks.harm(trial.before, after, trial.change, trial.accept_risks)):
                 return None
-            self._ask_etcd(unless_within=_ETCD_EVERY_SECONDS)
+            self._etcd.was_away()
             if waited >= (_INDIRECT_HARM_SECONDS if harm.indirect else _HARM_SECONDS):
                 return f"kube-apiserver got ready but failed the check {harm.reason}: {harm.message}"
             self._site.clock.sleep(0.5)
@@ -101,16 +100,23 @@ class Judge:
         return self._object(f"kube-apiserver {what}: {problem}{said}", log)
 
     def _object(self, message: str, log: list[str]) -> Objection:
-        self._ask_etcd(unless_within=0)
-        return Objection(message, log, self._etcd_was_away)
+        return Objection(message, log, self._etcd.was_away(ask_now=True))
 
-    def _ask_etcd(self, unless_within: float) -> None:
-        if self._etcd_was_away or (
-            self._etcd_asked and self._site.clock.since(self._etcd_asked) < unless_within
-        ):
-            return
-        self._etcd_was_away = etcd_is_away(self._site, self._trial)
-        self._etcd_asked = self._site.clock.now()
+
+class EtcdWatch:
+    """Asks every now and then whether etcd is there, and remembers if it ever was not."""
+
+    def __init__(self, site: Site, trial: Trial) -> None:
+        self._site, self._trial = site, trial
+        self._asked: datetime | None = None
+        self._was_away = False
+
+    def was_away(self, *, ask_now: bool = False) -> bool:
+        due = ask_now or not self._asked or self._site.clock.since(self._asked) >= _ETCD_EVERY_SECONDS
+        if due and not self._was_away:
+            self._was_away = etcd_is_away(self._site, self._trial)
+            self._asked = self._site.clock.now()
+        return self._was_away
 
 
 def etcd_is_away(site: Site, trial: Trial) -> bool:

@@ -29,10 +29,14 @@ class Pod:
     def restarts(self) -> int:
         return max(self.logs)
 
-    def log(self, restart: int | None = None) -> list[str]:
-        """The log of that run of the server, or else of its latest."""
-        path = self.logs.get(self.restarts if restart is None else restart)
-        return serverlog.read(path) if path else []
+    def log(self) -> list[str]:
+        """The log of the server's latest run."""
+        return serverlog.read(self.logs[self.restarts])
+
+    def exit_log(self) -> list[str]:
+        """The log of a run that has ended. Once the latest has, the kubelet deletes the one before."""
+        earlier = self.logs.get(self.restarts - 1)
+        return (serverlog.read(earlier) if earlier else []) or self.log()
 
 
 class Kubelet:

@@ -32,7 +32,7 @@ def look(site: Site, host: Host, journal: Journal) -> tuple[Journal, Trial | Non
     # Another node may have gone on since, and written with a newer key.
     if exits - watch.excused < EXITS or unreadable_after(good.record.keys, fallback.record.keys, journal):
         return journal, None
-    log = pod.log(pod.restarts - running)
+    log = pod.exit_log()
     with suppress(OSError):
         site.store.keep_log(good, log)
     error = redact(exit_of(log), good.secrets + host.named_files(good.manifest))

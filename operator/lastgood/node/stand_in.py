@@ -71,7 +71,7 @@ def _await_ready(site: Site, pod: Manifest, seconds: float) -> None:
             return
         for started in site.kubelet.pods(pod):
             if started.restarts > excused:
-                raise Unavailable(f"it did not start: {exit_of(started.log(started.restarts - 1))}")
+                raise Unavailable(f"it did not start: {exit_of(started.exit_log())}")
     raise Unavailable(f"it was not ready within {seconds} s: {problem}")
 
 

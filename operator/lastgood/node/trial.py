@@ -20,7 +20,7 @@ from lastgood.manifest.companions import Companion
 from lastgood.manifest.rules_unseen import unseen_keys
 from lastgood.node import disk, preflight, stand_in, swap
 from lastgood.node.journal import Trial
-from lastgood.node.judge import Judge, etcd_is_away
+from lastgood.node.judge import EtcdWatch, Judge, etcd_is_away
 from lastgood.node.redact import redact
 from lastgood.node.site import Site
 
@@ -173,7 +173,14 @@ class Runner:
             self._record(self.trial.changed(old_pods=swap.known_pods(site, self.fallback)))
             swap.write(site, self.trial, self.candidate, over=self.fallback)
         allowed = options.startup_timeout_seconds + options.drain_seconds + _KUBELET_SECONDS
+        etcd = EtcdWatch(site, self.trial)
         for _ in swap.hurry(site, self.trial, self.fallback, self.candidate, options.drain_seconds):
+            # Without etcd the kubelet's own requests hang, and it can be a minute late with a pod.
+            if (
+                site.clock.since(self.trial.step_time) >= _STUCK_SECONDS + options.drain_seconds
+                and etcd.was_away()
+            ):
+                return self.trial.abandoned(Outcome.INCONCLUSIVE, _ETCD_AWAY)
             if site.clock.since(self.trial.step_time) >= allowed:
                 why = f"the kubelet did not start its pod within {allowed} s; see the kubelet's log"
                 asleep = site.probe.listens(self.fallback.manifest) or not site.kubelet.is_running()
@@ -262,7 +269,7 @@ class Runner:
                 swap.write(site, self.trial, self.fallback, over=self.fallback)
                 waited_for_etcd = False
             elif clock.since(since) >= allowed:
-                return preflight.exit_of(pod.log(pod.restarts - 1)) if pod and pod.restarts else problem
+                return preflight.exit_of(pod.exit_log()) if pod and pod.restarts else problem
             clock.sleep(0.2)
 
     def _clean_up(self) -> Trial:
