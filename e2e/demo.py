@@ -1,6 +1,7 @@
 """`make demo`: a good change and a bad one on a new kind cluster, told as they happen."""
 
 import sys
+import textwrap
 import threading
 import time
 from collections import Counter
@@ -10,8 +11,6 @@ from typing import Any
 
 import yaml
 from rich.console import Console
-from rich.padding import Padding
-from rich.text import Text
 
 from e2e.harness import PROJECT, Cluster, CommandFailed, Shape, condition, wait_for
 from e2e.harness.cluster import ended
@@ -21,12 +20,12 @@ from lastgood.api.node import Step, TrialReport
 from tools.binaries import Unavailable
 
 STORY = {
-    Step.PREFLIGHT: "pre-flight: starting it beside the running server, cut off from etcd",
-    Step.STAND_IN: "starting a stand-in with the last good configuration, to answer meanwhile",
+    Step.PREFLIGHT: "pre-flight on a spare port, cut off from etcd",
+    Step.STAND_IN: "starting a stand-in, to answer meanwhile",
     Step.SWAP: "swapping the manifest",
-    Step.JUDGE: "judging the new server: up, ready, and serving the same clients?",
+    Step.JUDGE: "judging: up, ready, and serving the same clients?",
     Step.PROMOTE: "promoting it to last known good",
-    Step.FALL_BACK: "it failed: falling back, on the node and without the API",
+    Step.FALL_BACK: "it failed: the node falls back by itself",
     Step.VERIFY: "verifying the restored server",
     Step.CLEAN_UP: "handing clients back and cleaning up",
     Step.DONE: "done",
@@ -40,7 +39,11 @@ def heading(text: str) -> None:
 
 
 def say(text: str, style: str = "") -> None:
-    console.print(Padding(Text(text, style), (0, 0, 0, 2), expand=False))
+    for line in text.splitlines():
+        wrapped = textwrap.fill(
+            line, console.width, initial_indent="  ", subsequent_indent=" " * 8, break_on_hyphens=False
+        )
+        console.print(wrapped, style=style)
 
 
 @contextmanager
@@ -70,11 +73,12 @@ def client(cluster: Cluster) -> Iterator[None]:
 def change(cluster: Cluster, spec: dict[str, Any], expected: str) -> ConfigStatus:
     """Apply a spec, and tell each step of its trial until the condition `expected` holds."""
     earlier = cluster.server_node(cluster.node).status.trial
-    told: set[tuple[str, Step]] = set()
+    # Every trial passes through the pre-flight step, also when nothing is started in it.
+    told = set() if spec["rollout"].get("preflight", True) else {Step.PREFLIGHT}
 
     def tell(trial: TrialReport | None) -> None:
-        if trial and not (earlier and trial.id == earlier.id) and (trial.id, trial.step) not in told:
-            told.add((trial.id, trial.step))
+        if trial and not (earlier and trial.id == earlier.id) and trial.step not in told:
+            told.add(trial.step)
             say(f"{time.monotonic() - start:3.0f} s  revision {trial.revision.number}: {STORY[trial.step]}")
 
     def follow() -> ConfigStatus | None:
@@ -99,8 +103,9 @@ def show_coverage(cluster: Cluster) -> None:
     coverage = cluster.coverage()
     for server in coverage.servers:
         say(f"{server.name} at {server.address} runs {server.version}")
+    say(f"{'GROUP/VERSION':<34}TYPES  SERVED BY")
     for served in coverage.group_versions:
-        say(f"  {served.group_version:<34}{len(served.resources):>3} types on {', '.join(served.served_by)}")
+        say(f"{served.group_version:<34}{len(served.resources):>5}  {', '.join(served.served_by)}")
     for state in coverage.conditions:
         say(f"{state.type}={state.status}: {state.message}")
 
@@ -126,7 +131,10 @@ def main() -> None:
     say("Pre-flight would refuse this with no restart. It is off here, to show a real fallback.")
     bad = good | {"args": good["args"] | {"foo": "bar"}, "rollout": good["rollout"] | {"preflight": False}}
     status = change(cluster, bad, "Stalled")
-    say(yaml.safe_dump({"nodeStatuses": status.wire()["nodeStatuses"]}, sort_keys=False).strip(), "dim")
+    say(
+        yaml.safe_dump({"nodeStatuses": status.wire()["nodeStatuses"]}, sort_keys=False, width=1000).strip(),
+        "dim",
+    )
 
     heading("5. Which server serves which type")
     show_coverage(cluster)

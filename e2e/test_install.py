@@ -45,7 +45,9 @@ def test_helm_3_and_4_uninstall_and_reinstall_without_a_restart_or_a_loss(one_no
 def test_coverage_alone_needs_no_agent_and_no_privilege(one_node):
     one_node.uninstall()
     one_node.kubectl("delete", "discoverycoverage", "cluster")
-    one_node.kubectl("label", "namespace", NAMESPACE, "pod-security.kubernetes.io/enforce=restricted")
+    one_node.kubectl(
+        "label", "namespace", NAMESPACE, "pod-security.kubernetes.io/enforce=restricted", "--overwrite"
+    )
     try:
         one_node.install({"rollout": {"enabled": False}})
         servers = wait_for("the coverage", lambda: [s for s in one_node.coverage().servers if s.ready])
