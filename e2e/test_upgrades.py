@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from e2e.harness import Shape, run
+from e2e.harness import Shape, run, wait_for
 from e2e.harness.node import LIVE_MANIFEST
 from e2e.harness.shell import CommandFailed
 from e2e.kubeadm import QUICK, await_drift, await_overlay, documented, example, give_encryption_keys
@@ -82,7 +82,9 @@ def test_with_patches_no_server_runs_without_audit_and_encryption_and_without_th
     with ThreadPoolExecutor(1) as thread:
         upgrading = thread.submit(upgrade, node, patches=True)
         while not upgrading.done():
-            commands |= set(node.sh("pgrep -ax kube-apiserver; sleep 0.3").splitlines())
+            commands |= set(
+                node.sh("pgrep -ax kube-apiserver | grep -e --secure-port; sleep 0.3").splitlines()
+            )
     upgrading.result()
     upgraded = node.server()
 
@@ -95,8 +97,8 @@ def test_with_patches_no_server_runs_without_audit_and_encryption_and_without_th
 
     # The same once more with the patches forgotten. This server cannot read the Secret, and never gets ready.
     upgrade(node, patches=False, check=False)
-    await_drift(cluster, DriftState.WAITING)
-    await_overlay(cluster, timeout=360)
+    wait_for("the repair", lambda: "under the overlay" in cluster.server_node(node).status.drift.message, 300)
+    await_overlay(cluster)
     assert cluster.get("secret", "kept")["data"] == {"a": "Yg=="}
     assert any(word.startswith("--encryption-provider-config=") for word in node.server_args())
     assert image(node).endswith(NEW)

@@ -17,7 +17,7 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     def connect(self, timeout: float, *, direct: bool = True) -> socket.socket:
-        """Open a connection: directly to what listens there, or else as any client would, steered and gated."""
+        """Connect directly to what listens there, or else as any client would: steered and gated."""
         connection = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET)
         try:
             if direct:
