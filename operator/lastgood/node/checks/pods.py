@@ -49,7 +49,7 @@ def _pod(security: dict[str, Any], spec: dict[str, Any], metadata: dict[str, Any
     amounts = {"cpu": "10m", "memory": "16Mi"}
     container = {
         "name": "check",
-        "image": "registry.k8s.io/pause:3.10",
+        "image": "pause",
         "securityContext": security,
         "resources": {"requests": amounts, "limits": amounts},
     }
