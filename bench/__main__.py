@@ -29,7 +29,7 @@ PREFLIGHTS = 3
 
 def measure() -> Results:
     runs: list[Run] = []
-    print("Creating a cluster. The whole run takes about a quarter of an hour.", flush=True)
+    print("Creating a cluster. The whole run takes about 20 minutes.", flush=True)
     with running(SHAPE) as cluster, sampling(cluster.node) as seen:
         with traffic(cluster) as clients:
             changes = Changes(cluster, clients)
