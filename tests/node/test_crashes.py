@@ -119,6 +119,29 @@ def test_recovers_from_a_mishap_at_either_end_of_every_step(tmp_path, mishap, fa
             assert_recovers(node, fault)
 
 
+def struck_while_judged(tmp_path, mishap):
+    """A node with no stand-in, whose candidate is live and will never be ready."""
+    rehearsal = Saboteur(node := ModelNode(tmp_path / "rehearsal"))
+    attempt(node, "never-ready", rehearsal, standIn="Never")
+    node = ModelNode(tmp_path / "node")
+    saboteur = Saboteur(node, mishap, rehearsal.steps.index(Step.JUDGE) + 1)
+    attempt(node, "never-ready", saboteur, standIn="Never")
+    return node, saboteur
+
+
+def test_a_stand_in_frees_the_kubelet_after_a_reboot_with_a_broken_manifest_live(tmp_path):
+    node, _ = struck_while_judged(tmp_path, "reboot")
+    assert node.world.frozen
+    assert_recovers(node, "never-ready")
+
+
+def test_the_fallback_is_done_and_recorded_while_the_disk_is_still_full(tmp_path):
+    node, saboteur = struck_while_judged(tmp_path, "full disk")
+    assert node.world.time < saboteur.full_until
+    assert node.site.journal.read().trial.outcome is Outcome.FAILED
+    assert_recovers(node, "never-ready")
+
+
 class Life(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
