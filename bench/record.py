@@ -6,6 +6,7 @@ from itertools import groupby
 from bench.probe import Sample
 
 FRESH = "new connections"
+POD = "pod"
 
 
 def outages(samples: list[Sample]) -> list[tuple[float, float]]:
@@ -45,6 +46,13 @@ class Record:
     def outage(self) -> float:
         """For how many seconds a client on a new connection got no answer, or a wrong one."""
         return sum(end - start for start, end in outages(self.samples[FRESH]))
+
+    def pod_outage(self, start: float, end: float) -> float:
+        """The longest that a pod went without the Service, in outages that began between these times."""
+        pods = (outages(found) for name, found in self.samples.items() if name.startswith(POD))
+        return max(
+            (sum(to - since for since, to in spans if start <= since < end) for spans in pods), default=0
+        )
 
     @property
     def slowest(self) -> float:

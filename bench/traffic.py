@@ -18,7 +18,7 @@ from typing import Any
 from bench import probe
 from bench.clients import TARGET, Fresh, Reader, Watcher, Writer, config_map, endpoint_of
 from bench.probe import Sample
-from bench.record import FRESH, Record
+from bench.record import FRESH, POD, Record
 from e2e.harness import Cluster
 from e2e.harness.shell import wait_for
 
@@ -96,7 +96,7 @@ class Traffic:
 
     def _collect(self) -> Record:
         samples = {name: client.samples for name, client in self._outside.items()}
-        samples |= {f"pod, {pod.replace('-', ' ')}": self._log(pod) for pod in self._pods}
+        samples |= {f"{POD}, {pod.replace('-', ' ')}": self._log(pod) for pod in self._pods}
         stored = {item["metadata"]["name"] for item in json.loads(self.endpoint.get(self._path)[1])["items"]}
         written = self._writer.acknowledged.items()
         lost = [sent for name, sent in written if name not in stored]

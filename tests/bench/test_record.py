@@ -33,3 +33,10 @@ def test_trouble_outside_a_window_does_not_count_in_it():
     record = Record({FRESH: samples("x..x")}, [0], [3], [])
     assert (record.failed, record.outage) == (2, 1.5)
     assert record.between(1, 3).problems() == []
+
+
+def test_the_outage_of_pods_is_the_worst_pods_and_may_outlast_the_change():
+    record = Record(
+        {FRESH: samples("xxxxx."), "pod, a": samples(".x...."), "pod, b": samples(".xxx.x")}, [], [], []
+    )
+    assert record.pod_outage(0, 2) == 3
