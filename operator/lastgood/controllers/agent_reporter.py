@@ -5,7 +5,6 @@ import logging
 from datetime import timedelta
 
 from lastgood.api.base import now
-from lastgood.api.config import StandIn
 from lastgood.api.node import (
     HEARTBEAT_SECONDS,
     APIServerNode,
@@ -94,7 +93,7 @@ class Reporter:
             claimed = status.changed(
                 trial=trial.report().changed(step=Step.PREFLIGHT, outcome=None), keys=keys
             )
-            if trial.step is Step.PREFLIGHT and target.options.stand_in is not StandIn.NEVER:
+            if trial.step is Step.PREFLIGHT:
                 self._slice_may_exist = True
                 await self._traces.add_slice(address_of(self._keeper.site.store.good().manifest))
             await self._write(node, claimed, exactly=True)
@@ -111,8 +110,6 @@ class Reporter:
         """Remove the EndpointSlice once it has no use. False while a finished trial still shows."""
         trial = status.trial
         if trial and trial.step is not Step.DONE:
-            if self._slice_may_exist and trial.stand_in.startswith("not used"):
-                await self._remove_slice()  # it would send pods to a server that is down
             return True
         if trial and now() - trial.step_time < _TRACES and node.status.trial != trial:
             if self._slice_may_exist and status.ready and not await self._traces.server_is_listed():

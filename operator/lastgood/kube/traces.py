@@ -1,4 +1,4 @@
-"""What a trial puts into the API: an EndpointSlice for the stand-in, and the mirrors of its static pods."""
+"""What a trial puts into the API: an EndpointSlice, and the mirrors of its static pods."""
 
 from contextlib import suppress
 
@@ -21,7 +21,8 @@ class Traces:
     async def add_slice(self, server: Address) -> None:
         """Keep this node in the `kubernetes` Service, which a server leaves as it shuts down.
 
-        The slice has the real server's port. Steering takes the connections on from there. Where other
+        The slice has the real server's port. Steering takes the connections on from there; with no stand-in,
+        pods are back as soon as the server is, and need not wait for kube-proxy to find it again. Where other
         servers keep the Service alive there is none: it would outlast a node that dies in mid-trial.
         """
         if _addresses(await self._client.get(_SLICES, "kubernetes")) != {server.host}:
