@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bench.traffic import traffic
+from e2e.harness import NAMESPACE
 from e2e.risks import entries, risks, why_stalled
 from tests.faults import CASES
 
@@ -31,7 +32,13 @@ def spec(case, **fields):
 
 
 def secret_names(cluster):
-    return {item["metadata"]["name"] for item in cluster.read("/api/v1/secrets")["items"]}
+    """Of all Secrets, which the list decrypts. Those of revisions are left out, as they get pruned."""
+    listed = (item["metadata"] for item in cluster.read("/api/v1/secrets")["items"])
+    return {
+        meta["name"]
+        for meta in listed
+        if meta["namespace"] != NAMESPACE or not meta["name"].startswith("rev-")
+    }
 
 
 @pytest.mark.parametrize(

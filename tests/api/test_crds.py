@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lastgood.api import crds, reference
+from lastgood.api.config import ConfigSpec
 from tests.support.cluster import ROOT
 
 API = "/apis/lastgood.dev/v1alpha1"
@@ -120,3 +121,23 @@ def test_every_field_has_a_description(server):
     for crd in served:
         schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
         assert list(undescribed(schema, crd["metadata"]["name"])) == []
+
+
+FULL = {
+    "files": {"a": {"content": "x"}},
+    "args": {"v": 1},
+    "env": {"A": "b"},
+    "resources": {"requests": {"cpu": 1}},
+    "rollout": {"paused": True},
+}
+
+
+@pytest.mark.parametrize("emptied", [{name: {} for name in FULL}, {"resources": {"requests": {}}}, {}])
+def test_server_side_apply_can_empty_a_map(server, emptied):
+    for spec in (FULL, emptied):
+        text = json.dumps(document("APIServerConfig", "cluster", spec))
+        applied = server.kubectl("apply", "--server-side", "-f", "-", stdin=text)
+        assert applied.stderr == ""
+    stored = server.api.get(f"{API}/apiserverconfigs/cluster")
+    assert ConfigSpec.model_validate(stored["spec"]) == ConfigSpec()
+    server.api.delete(f"{API}/apiserverconfigs/cluster")

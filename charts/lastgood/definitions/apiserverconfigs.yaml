@@ -56,6 +56,7 @@ spec:
                   merge with the base, unless removeArgs names them too.
                 maxProperties: 256
                 type: object
+                default: {}
               removeArgs:
                 description: Flags to take away from the base.
                 items:
@@ -92,6 +93,7 @@ spec:
                 description: Environment variables of the server. A value is a string, boolean or integer.
                 maxProperties: 256
                 type: object
+                default: {}
               resources:
                 description: Requests and limits of the server's container.
                 properties:
@@ -108,6 +110,7 @@ spec:
                       messageExpression: '''"%s" is not a resource; use a name such as cpu or memory''.format([self.filter(key,
                         !key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$''))[0]])'
                       rule: self.all(key, key.matches(r'^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'))
+                    default: {}
                   limits:
                     additionalProperties:
                       minimum: 0
@@ -121,6 +124,7 @@ spec:
                       messageExpression: '''"%s" is not a resource; use a name such as cpu or memory''.format([self.filter(key,
                         !key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$''))[0]])'
                       rule: self.all(key, key.matches(r'^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'))
+                    default: {}
                 type: object
               nodeOverrides:
                 description: Flags for some nodes only. Every match applies, in order, so the last one wins.
@@ -218,6 +222,7 @@ spec:
                   messageExpression: '''"%s" is not a file name; use up to 253 letters, digits, dashes, underscores
                     and dots, with no dot first''.format([self.filter(key, !key.matches(r''^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252})$''))[0]])'
                   rule: self.all(key, key.matches(r'^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252})$'))
+                default: {}
               rollout:
                 description: How revisions reach the nodes. A change here cuts no revision.
                 properties:

@@ -138,7 +138,17 @@ def root_schema(kind: Kind) -> Schema:
     if "observedGeneration" in status["properties"]:
         # To kstatus, and so to Flux and `helm --wait`, an object without a status is healthy at once.
         status["default"] = {"observedGeneration": status["properties"]["observedGeneration"]["default"]}
+    if kind.model is APIServerConfig:
+        _default_maps(root["properties"]["spec"])
     return root | (_SINGLETON if kind.singleton else {})
+
+
+def _default_maps(schema: Schema) -> None:
+    """Server-side apply turns a map that it empties into null, which only a default makes valid again."""
+    for field in schema.get("properties", {}).values():
+        if "additionalProperties" in field:
+            field["default"] = {}
+        _default_maps(field)
 
 
 def _structural(emitted: Schema, definitions: dict[str, Schema]) -> Schema:
