@@ -86,7 +86,7 @@ def test_values_reach_the_operator_as_typed(server):
         "args": {"a": None, "b": 1.3, "c": [1, True, "x"], "d": "$(X)\n"},
         "env": {"A": True},
         "files": {"a..b": {"content": ""}, "k": {"hostPath": "/a..b/..c"}},
-        "resources": {"requests": {"cpu": 1, "memory": "1.5Gi"}},
+        "resources": {"requests": {"cpu": 1, "memory": "1.5Gi"}, "limits": {"cpu": "2"}},
     }
     assert spec.items() <= try_config(server, spec).json()["spec"].items()
 
