@@ -91,11 +91,11 @@ class Stage:
         return self.api.get(CONFIG)["status"]["latestAvailableRevision"]
 
     def spec(self):
-        """Less the default that the API fills in."""
+        """Less the defaults that the API fills in."""
         return {
             key: value
             for key, value in self.api.get(CONFIG)["spec"].items()
-            if (key, value) != ("revisionHistoryLimit", 10)
+            if value != {} and (key, value) != ("revisionHistoryLimit", 10)
         }
 
     def pod(self, namespace, name, node, status, labels=None):
