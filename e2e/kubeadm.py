@@ -10,10 +10,10 @@ import yaml
 from e2e.harness import PROJECT, Cluster, condition, run, wait_for
 from e2e.harness.node import LIVE_MANIFEST, Node
 from lastgood.api.node import Drift, DriftState
+from tests.support.pki import write_token_key
 
 # Tests cannot wait the minutes that kubeadm is given by default.
 IMPATIENT = {"drift": {"readySeconds": 10, "rollbackSeconds": 30}}
-QUICK = {"drainSeconds": 0, "preflight": False}
 
 
 def documented(page: str, pattern: str) -> str:
@@ -29,11 +29,14 @@ def example(name: str) -> dict[str, Any]:
     return spec
 
 
-def give_encryption_keys(cluster: Cluster, scratch: Path) -> None:
+def give_keys(cluster: Cluster, scratch: Path) -> None:
+    """Put the examples' keys on every node, where they expect them."""
     run(PROJECT / "examples/encryption/prepare.sh", scratch / "encryption")
+    (scratch / "token-key").mkdir()
+    write_token_key(scratch / "token-key")
     for node in cluster.control_planes:
-        for file in (scratch / "encryption").iterdir():
-            node.write(f"/root/encryption/{file.name}", file.read_text())
+        for file in scratch.glob("*/*"):
+            node.write(f"/root/{file.relative_to(scratch)}", file.read_text())
 
 
 def edit_by_hand(node: Node, edit: Callable[[str], str]) -> None:

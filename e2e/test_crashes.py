@@ -16,6 +16,7 @@ from e2e.harness.node import LIVE_MANIFEST
 from e2e.harness.shell import wait_for
 from e2e.trials import MONITOR, assert_nothing_is_left, await_step, await_text, bad, good
 from lastgood.api.node import Step
+from tests.support.fleet import crd
 
 pytestmark = pytest.mark.downtime
 
@@ -57,25 +58,10 @@ CRDS = 200
 DISCOVERY = {"Accept": "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"}
 
 
-def crd(number):
-    group, plural = f"g{number % 20}.gate.example", f"things{number}"
-    version = {
-        "name": "v1",
-        "served": True,
-        "storage": True,
-        "schema": {"openAPIV3Schema": {"type": "object"}},
-    }
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}", "labels": {"test": "gate"}},
-        "spec": {
-            "group": group,
-            "scope": "Cluster",
-            "names": {"plural": plural, "kind": f"Thing{number}"},
-            "versions": [version],
-        },
-    }
+def numbered_crd(number):
+    definition = crd(f"g{number % 20}.gate.example", f"Thing{number}")
+    definition["metadata"]["labels"] = {"test": "gate"}
+    return {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"} | definition
 
 
 def verdict(endpoint, path):
@@ -97,7 +83,7 @@ def answers_across_a_kill(cluster):
     paths = [
         "/apis",
         "/apis/g19.gate.example/v1",
-        "/apis/g19.gate.example/v1/things199",
+        "/apis/g19.gate.example/v1/thing199s",
         "/api/v1/namespaces/default",
     ]
     answers, stop = [], threading.Event()
@@ -123,7 +109,7 @@ def answers_across_a_kill(cluster):
 
 
 def test_a_killed_server_gives_false_answers_as_it_starts_but_not_behind_the_gate(one_node):
-    one_node.apply(*map(crd, range(CRDS)))
+    one_node.apply(*map(numbered_crd, range(CRDS)))
     try:
         gated = answers_across_a_kill(one_node)
         one_node.install({"gate": {"enabled": False}})

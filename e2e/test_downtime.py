@@ -11,7 +11,7 @@ import yaml
 from bench.changes import controller_restarts
 from bench.clients import config_map, endpoint_of
 from bench.traffic import traffic
-from e2e.harness import Shape
+from e2e.harness import QUICK, Shape
 from e2e.harness.cluster import condition
 from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, PORT
 from e2e.harness.shell import PROJECT, wait_for
@@ -19,8 +19,6 @@ from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good
 from lastgood.api.node import Step
 
 pytestmark = pytest.mark.downtime
-
-QUICK = {"preflight": False, "drainSeconds": 0}
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from e2e.harness.shell import run, wait_for
+from e2e.harness import QUICK, run, wait_for
 from lastgood.kube.guards import BINDINGS, NAMESPACE_GUARD
 
 pytestmark = pytest.mark.coverage
 
-QUICKLY = {"rollout": {"preflight": False, "drainSeconds": 0}}
+QUICKLY = {"rollout": QUICK}
 
 
 def leader(cluster):

@@ -5,9 +5,9 @@ import json
 import pytest
 import yaml
 
-from e2e.harness import wait_for
+from e2e.harness import QUICK, wait_for
 from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, STORE
-from e2e.kubeadm import IMPATIENT, QUICK, await_drift, documented, edit_by_hand, with_flag
+from e2e.kubeadm import IMPATIENT, await_drift, documented, edit_by_hand, with_flag
 from lastgood.api.node import DriftState
 
 pytestmark = pytest.mark.kubeadm

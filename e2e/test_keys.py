@@ -14,9 +14,9 @@ import pytest
 import yaml
 
 from e2e.direct import Direct, Refused
-from e2e.harness import NAMESPACE, PROJECT, run
+from e2e.harness import NAMESPACE, PROJECT
+from e2e.kubeadm import give_keys
 from e2e.risks import entries, risks
-from tests.support.pki import write_token_key
 
 pytestmark = pytest.mark.keys
 
@@ -87,12 +87,7 @@ def replace_tokens(cluster):
 
 def test_every_key_is_added_used_and_retired_while_all_stays_readable(three_nodes, tmp_path):
     cluster, three_nodes.spoiled = three_nodes, True
-    run(PROJECT / "examples/encryption/prepare.sh", tmp_path / "encryption")
-    (tmp_path / "token-key").mkdir()
-    write_token_key(tmp_path / "token-key")
-    for node in cluster.control_planes:
-        for file in tmp_path.glob("*/*"):
-            node.write(f"/root/{file.relative_to(tmp_path)}", file.read_text())
+    give_keys(cluster, tmp_path)
     users = Users(cluster)
 
     assert risks(cluster.stall(step(2))) == ["new-encryption-key", "new-token-key", "new-issuer"]

@@ -5,9 +5,9 @@ import shutil
 import pytest
 import yaml
 
-from e2e.harness import NAMESPACE, PROJECT, condition, wait_for
+from e2e.harness import NAMESPACE, PROJECT, QUICK, condition, wait_for
 from e2e.harness.node import MANIFESTS
-from e2e.kubeadm import QUICK, await_overlay, example, give_encryption_keys
+from e2e.kubeadm import await_overlay, example, give_keys
 from e2e.trials import await_step, leftovers
 from lastgood.api.node import Outcome, Step
 
@@ -104,7 +104,7 @@ def test_a_node_leaves_in_mid_rollout_and_joins_again_under_its_name_with_encryp
 ):
     cluster, three_nodes.spoiled = three_nodes, True
     first, _, last = cluster.control_planes
-    give_encryption_keys(cluster, tmp_path)
+    give_keys(cluster, tmp_path)
 
     def step(name):
         return example(f"encryption/{name}") | {"rollout": QUICK | {"standIn": "Never"}}
@@ -113,7 +113,7 @@ def test_a_node_leaves_in_mid_rollout_and_joins_again_under_its_name_with_encryp
     cluster.configure(step("2-write-with-key.yaml"))
     await_step(first, Step.JUDGE)
     last.sh("cp -a /etc/kubernetes/pki /root/pki; rm /var/lib/kubelet/config.yaml")
-    last.kill(*last.processes("[^ ]*kubelet .*"))  # the lab has no systemd by which kubeadm could stop it
+    last.restart_kubelet()  # in vain now. The lab has no systemd by which kubeadm could stop it
     last.run("kubeadm", "reset", "--force")
     cluster.kubectl("delete", "node", last.name)
     status = cluster.settle()

@@ -5,8 +5,7 @@ import base64
 import pytest
 import yaml
 
-from e2e.harness import NAMESPACE, CommandFailed, condition, wait_for
-from e2e.harness.cluster import QUICK
+from e2e.harness import NAMESPACE, QUICKEST, CommandFailed, condition, wait_for
 from e2e.harness.node import LIVE_MANIFEST, STORE
 from lastgood.api.base import API_VERSION
 
@@ -87,7 +86,7 @@ def test_every_field_of_the_spec_reaches_the_server_literally(one_node):
 def test_a_change_to_a_referenced_config_map_or_secret_alone_cuts_a_revision(one_node):
     store(one_node, "ConfigMap", "old")
     store(one_node, "Secret", "old")
-    status = one_node.roll_out({"files": REFERENCES, "rollout": QUICK})
+    status = one_node.roll_out({"files": REFERENCES, "rollout": QUICKEST})
 
     for kind, file in (("ConfigMap", "from-config-map"), ("Secret", "from-secret")):
         before = status
@@ -121,11 +120,11 @@ def test_forced_redeployments_restart_the_server_and_old_revisions_are_pruned(on
 
     for reason in ("one", "two", "three"):
         spec = {"forceRedeploymentReason": reason, "files": {"note": {"content": reason}}}
-        status = one_node.roll_out(spec | {"revisionHistoryLimit": 1, "rollout": QUICK})
+        status = one_node.roll_out(spec | {"revisionHistoryLimit": 1, "rollout": QUICKEST})
         numbers.append(status.latest_available_revision)
         servers.add(node.server())
     one_node.roll_out(
-        spec | {"forceRedeploymentReason": "this alone", "revisionHistoryLimit": 1, "rollout": QUICK}
+        spec | {"forceRedeploymentReason": "this alone", "revisionHistoryLimit": 1, "rollout": QUICKEST}
     )
     servers.add(node.server())
 

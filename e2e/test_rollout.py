@@ -7,14 +7,13 @@ from functools import partial
 import pytest
 import yaml
 
-from e2e.harness import PROJECT, condition, wait_for
-from e2e.harness.cluster import QUICK
+from e2e.harness import PROJECT, QUICKEST, condition, wait_for
 from e2e.harness.readiness import overlapping, record_outages
 
 pytestmark = pytest.mark.rollouts
 
 # Without pre-flight a bad revision goes live. The other two servers answer meanwhile.
-LIVE = QUICK | {"standIn": "Never"}
+LIVE = QUICKEST | {"standIn": "Never"}
 
 
 def restarted(cluster, before):
@@ -70,7 +69,7 @@ def test_killing_a_program_in_mid_rollout_changes_no_outcome(three_nodes, progra
     nodes = first, second, _ = three_nodes.control_planes
     old = current_revisions(three_nodes.config().status)
     overrides = [] if good else only_on(second, {"foo": "bar"})
-    rollout = QUICK if program == "agent" else LIVE  # the agent has a part in the stand-in's clean-up
+    rollout = QUICKEST if program == "agent" else LIVE  # the agent has a part in the stand-in's clean-up
 
     with record_outages(nodes) as outages:
         three_nodes.configure({"args": {"profiling": False}, "nodeOverrides": overrides, "rollout": rollout})
@@ -101,7 +100,7 @@ def test_coverage_names_the_type_that_one_server_lacks_and_that_server(three_nod
     first, second, third = three_nodes.control_planes
 
     three_nodes.roll_out(
-        {"nodeOverrides": only_on(second, {"runtime-config": "batch/v1/cronjobs=false"}), "rollout": QUICK}
+        {"nodeOverrides": only_on(second, {"runtime-config": "batch/v1/cronjobs=false"}), "rollout": QUICKEST}
     )
 
     def coverage_of_all():

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from e2e.harness import Shape, run, wait_for
+from e2e.harness import QUICK, Shape, run, wait_for
 from e2e.harness.node import LIVE_MANIFEST
 from e2e.harness.shell import CommandFailed
-from e2e.kubeadm import QUICK, await_drift, await_overlay, documented, example, give_encryption_keys
+from e2e.kubeadm import await_drift, await_overlay, documented, example, give_keys
 from lastgood.api.node import DriftState
 from tools.binaries import KUBERNETES
 
@@ -71,7 +71,7 @@ def test_with_patches_no_server_runs_without_audit_and_encryption_and_without_th
 ):
     node, cluster.spoiled = cluster.node, True
     cluster.install(PATIENCE)
-    give_encryption_keys(cluster, tmp_path)
+    give_keys(cluster, tmp_path)
     encryption = example("encryption/2-write-with-key.yaml")
     cluster.roll_out(audited(example("encryption/1-add-key.yaml")))
     cluster.roll_out(audited(encryption))

@@ -3,7 +3,7 @@
 It uses only what both the lab and ordinary kind have.
 """
 
-from e2e.harness.cluster import NAMESPACE, Cluster, condition, running
+from e2e.harness.cluster import NAMESPACE, QUICK, QUICKEST, Cluster, condition, running
 from e2e.harness.kind import Shape
 from e2e.harness.node import Node, Process
 from e2e.harness.shell import PROJECT, CommandFailed, run, wait_for
@@ -11,6 +11,8 @@ from e2e.harness.shell import PROJECT, CommandFailed, run, wait_for
 __all__ = [
     "NAMESPACE",
     "PROJECT",
+    "QUICK",
+    "QUICKEST",
     "Cluster",
     "CommandFailed",
     "Node",

@@ -20,7 +20,8 @@ API = f"/apis/{API_VERSION}"
 NAMESPACE = "lastgood-system"
 KEEP = "LASTGOOD_E2E_KEEP"
 SHORT_SOAK = {"soakSeconds": 1}
-QUICK = {"preflight": False, "drainSeconds": 0, "soakSeconds": 0}
+QUICK = {"preflight": False, "drainSeconds": 0}
+QUICKEST = QUICK | {"soakSeconds": 0}
 
 Spec = Mapping[str, Any]
 
@@ -58,7 +59,14 @@ class Cluster(KindCluster):
 
     def install(self, values: Spec | None = None, helm: str | None = None) -> None:
         """Install or upgrade the chart with these values, and wait until every agent has reported."""
-        values = values or {}
+        self.install_chart(values or {}, helm)
+        if (values or {}).get("rollout", {}).get("enabled", True):
+            # Helm 3 does not wait for a DaemonSet's last pod.
+            self.kubectl("rollout", "status", "daemonset/lastgood-agent", f"--namespace={NAMESPACE}")
+            wait_for("every agent to report", self._all_reported)
+
+    def install_chart(self, values: Spec, helm: str | None = None) -> None:
+        """The same, where some agent is not expected to adopt its server."""
         repository, tag = self.image.split(":")
         self.helm(
             *("upgrade", "--install", "lastgood", PROJECT / "charts/lastgood", "--wait", "--timeout=3m"),
@@ -68,10 +76,6 @@ class Cluster(KindCluster):
             version=helm,
         )
         self._values = values
-        if values.get("rollout", {}).get("enabled", True):
-            # Helm 3 does not wait for a DaemonSet's last pod.
-            self.kubectl("rollout", "status", "daemonset/lastgood-agent", f"--namespace={NAMESPACE}")
-            wait_for("every agent to report", self._all_reported)
 
     def _all_reported(self) -> bool:
         reported = {node.metadata.name for node in self.server_nodes() if node.status.current}
@@ -88,7 +92,7 @@ class Cluster(KindCluster):
         """Return to the chart's default values and an empty spec, by a rollout if one is needed."""
         if self._values != {}:
             self.install()
-        self.roll_out({"rollout": QUICK})
+        self.roll_out({"rollout": QUICKEST})
 
     def configure(self, spec: Spec) -> None:
         """Make this the whole spec. The soak is short unless it says otherwise."""

@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from e2e.harness.node import Node
+from e2e.harness.node import PORT, Node
 from e2e.harness.shell import WORK, CommandFailed, run
 from tools import binaries
 
@@ -38,25 +38,34 @@ class Shape:
     proxy_mode: Literal["iptables", "nftables"] = "iptables"
     version: str = ""
     """Of Kubernetes, if not the usual one."""
+    port: int = PORT
+    """Of the API. Only a single control-plane node can have another, since kind's load balancer cannot."""
 
     @property
     def name(self) -> str:
-        return f"lastgood-{self.control_planes}-{self.workers}-{self.proxy_mode}" + self.version.replace(
-            ".", ""
-        )
+        unusual = self.version.replace(".", "") + ("" if self.port == PORT else f"-{self.port}")
+        return f"lastgood-{self.control_planes}-{self.workers}-{self.proxy_mode}{unusual}"
 
     @property
     def node_image(self) -> str:
         usual = os.environ.get("KIND_NODE_IMAGE", f"kindest/node:v{binaries.KUBERNETES}")
         return f"{usual.rpartition(':')[0]}:v{self.version}" if self.version else usual
 
-    def kind_config(self) -> dict[str, Any]:
+    def kind_config(self, first_node: str) -> dict[str, Any]:
         roles = ["control-plane"] * self.control_planes + ["worker"] * self.workers
+        nodes: list[dict[str, Any]] = [{"role": role} for role in roles]
+        if self.port != PORT:
+            patches = (
+                {"kind": "InitConfiguration", "localAPIEndpoint": {"bindPort": self.port}},
+                {"kind": "ClusterConfiguration", "controlPlaneEndpoint": f"{first_node}:{self.port}"},
+            )
+            nodes[0]["kubeadmConfigPatches"] = list(map(json.dumps, patches))
+            nodes[0]["extraPortMappings"] = [{"containerPort": self.port, "listenAddress": "127.0.0.1"}]
         return {
             "apiVersion": "kind.x-k8s.io/v1alpha4",
             "kind": "Cluster",
             "networking": {"kubeProxyMode": self.proxy_mode},
-            "nodes": [{"role": role} for role in roles],
+            "nodes": nodes,
         }
 
 
@@ -71,7 +80,8 @@ class KindCluster:
         self._record = self.folder / "container-id"
 
     def _nodes(self, role: str, count: int) -> list[Node]:
-        return [Node(f"{self.name}-{role}{number if number > 1 else ''}") for number in range(1, count + 1)]
+        names = (f"{self.name}-{role}{number if number > 1 else ''}" for number in range(1, count + 1))
+        return [Node(name, self.shape.port) for name in names]
 
     @property
     def node(self) -> Node:
@@ -105,11 +115,14 @@ class KindCluster:
         """Make it anew, in place of an earlier one of ours."""
         self.delete()
         self.folder.mkdir(parents=True)
-        config = json.dumps(self.shape.kind_config())
+        config = json.dumps(self.shape.kind_config(self.node.name))
         try:
             self._kind("create", "cluster", "--image", self.shape.node_image, "--config=-", stdin=config)
         finally:  # an interrupted start leaves containers too
             self._record.write_text(self._container_id())
+        if self.shape.port != PORT:
+            published = run("docker", "port", self.node.name, str(self.shape.port)).strip()
+            self.kubectl("config", "set-cluster", f"kind-{self.name}", f"--server=https://{published}")
 
     def delete(self) -> None:
         if self.exists():

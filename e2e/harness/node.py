@@ -9,7 +9,8 @@ LIVE_MANIFEST = f"{MANIFESTS}/kube-apiserver.yaml"
 STORE = "/etc/kubernetes/lastgood"
 PORT = 6443
 # Only IPv6's loopback address is never steered to a stand-in, and never gated.
-ASK_READY = f"curl -fskg --max-time 5 --noproxy '*' 'https://[::1]:{PORT}/readyz'"
+_ASK_READY = "curl -fskg --max-time 5 --noproxy '*' 'https://[::1]:{port}/readyz'"
+ASK_READY = _ASK_READY.format(port=PORT)
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Process:
 @dataclass(frozen=True)
 class Node:
     name: str
+    port: int = PORT
 
     def run(self, *command: str, stdin: str = "", check: bool = True, timeout: float = 120) -> str:
         return run("docker", "exec", "-i", self.name, *command, stdin=stdin, check=check, timeout=timeout)
@@ -64,7 +66,7 @@ class Node:
 
     def server(self) -> Process | None:
         """The real kube-apiserver, and not a stand-in or a pre-flight."""
-        found = self.processes(f"[^ ]*kube-apiserver .*--secure-port={PORT}( .*)?")
+        found = self.processes(f"[^ ]*kube-apiserver .*--secure-port={self.port}( .*)?")
         return found[-1] if found else None
 
     def server_args(self) -> list[str]:
@@ -89,8 +91,12 @@ class Node:
     def kill(self, process: Process) -> None:
         self.sh('kill -KILL "$1"', str(process.pid))
 
+    def restart_kubelet(self) -> None:
+        """The lab has no systemctl, but there as in kind the kubelet is started again."""
+        self.kill(*self.processes("[^ ]*kubelet .*"))
+
     def server_ready(self) -> bool:
-        return self.sh(ASK_READY, check=False) == "ok"
+        return self.sh(_ASK_READY.format(port=self.port), check=False) == "ok"
 
     def last_known_good(self) -> str:
         return self.run("readlink", "-e", f"{STORE}/last-known-good").strip()
