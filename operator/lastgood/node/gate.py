@@ -45,7 +45,7 @@ class Watched(NamedTuple):
 
     @property
     def bind(self) -> IP:
-        return sockets.parse_ip(self.bind_address) or IPv4Address(0)
+        return sockets.bound_to(self.bind_address)
 
     def is_listening(self) -> bool:
         return sockets.is_listening(self.bind, self.port)

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from ipaddress import IPv4Address
 from typing import Self
 
 from lastgood.manifest.pod import Manifest
@@ -47,8 +46,7 @@ class Probe:
         self.kit = kit
 
     def listens(self, server: Manifest) -> bool:
-        bind = sockets.parse_ip(server.bind_address) or IPv4Address(0)
-        return sockets.is_listening(bind, address_of(server).port)
+        return sockets.is_listening(sockets.bound_to(server.bind_address), address_of(server).port)
 
     def unready(self, server: Manifest) -> str | None:
         return client.unready(address_of(server), self.kit)

@@ -30,6 +30,11 @@ def parse_ip(text: str) -> IP | None:
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
 
 
+def bound_to(bind_address: str) -> IP:
+    """The address that a server with this --bind-address listens on."""
+    return parse_ip(bind_address) or IPv4Address(0)
+
+
 def dials_itself_on(bind_address: IP, *, has_ipv6_loopback: bool) -> IP:
     """Where a kube-apiserver sends its own requests, without which it never gets ready."""
     if not bind_address.is_unspecified:
