@@ -240,9 +240,13 @@ class ModelNetwork:
 
 
 class ModelNode:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, manifest: Path | None = None) -> None:
         self.layout = layout = Layout(
-            node_name="cp", kubernetes_dir=root / "etc", kubelet_dir=root / "lib", pod_logs_dir=root / "log"
+            node_name="cp",
+            kubernetes_dir=root / "etc",
+            manifest=manifest,
+            kubelet_dir=root / "lib",
+            pod_logs_dir=root / "log",
         )
         for folder in (layout.manifests, layout.home, layout.kubelet_pods, layout.pod_logs_dir):
             folder.mkdir(parents=True)

@@ -203,3 +203,12 @@ def test_the_restore_script_refuses_a_downgrade_and_an_unknown_number(node, tmp_
     refused = restore(node, tmp_path, number)
     assert (refused.returncode, node.layout.live.read_bytes()) == (1, UPGRADED)
     assert says in refused.stderr
+
+
+def test_a_manifest_in_another_folder_is_changed_and_restored_there(tmp_path):
+    elsewhere = tmp_path / "static pods/api.manifest"
+    node = ModelNode(tmp_path, elsewhere)
+    node.roll_out(GOOD)
+    assert b"--v=2" in elsewhere.read_bytes()
+    assert restore(node, tmp_path, "1").returncode == 0
+    assert (b"--v=2" in elsewhere.read_bytes(), list(elsewhere.parent.iterdir())) == (False, [elsewhere])

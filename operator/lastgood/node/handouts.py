@@ -25,7 +25,8 @@ class Handouts:
         if good == self._written_for:
             return
         script = files(__package__).joinpath("restore.sh").read_text()
-        script = script.replace("@POD_LOGS@", shlex.quote(str(self._layout.pod_logs_dir)))
+        for placeholder, path in (("@LIVE@", self._layout.live), ("@POD_LOGS@", self._layout.pod_logs_dir)):
+            script = script.replace(placeholder, shlex.quote(str(path)))
         disk.write(self._layout.home / "restore", script.encode())
         self._patches.mkdir(mode=0o700, exist_ok=True)
         if not good.record.overlay_missing:  # otherwise those that are there still say what belongs on it

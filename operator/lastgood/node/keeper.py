@@ -82,6 +82,8 @@ class Keeper:
             return NodeStatus(ready=ready, hold=str(error))
         except Unsupported as error:
             hold = f"{site.layout.live} {error}"
+            if not site.layout.live.exists():
+                hold += "; if the kubelet loads it from elsewhere, name it in the chart's agent.manifest"
         except OSError as error:
             hold = f"the agent cannot keep {site.layout.home} in order: {error}"
         return self._status(swept=swept).changed(

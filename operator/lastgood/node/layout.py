@@ -15,6 +15,8 @@ _PREFIX = "LASTGOOD_"
 class Layout(Model):
     node_name: str
     kubernetes_dir: Path = Path("/etc/kubernetes")
+    manifest: Path | None = None
+    """kube-apiserver's, if it is not where kubeadm writes it."""
     kubelet_dir: Path = Path("/var/lib/kubelet")
     pod_logs_dir: Path = Path("/var/log/pods")
     stand_in_port: int = Field(default=6444, ge=1, le=65535)
@@ -27,15 +29,15 @@ class Layout(Model):
 
     def environment(self) -> dict[str, str]:
         """What the monitor needs to find the same places."""
-        return {_PREFIX + name.upper(): str(getattr(self, name)) for name in Layout.model_fields}
+        return {_PREFIX + name.upper(): str(value) for name, value in self if value}
 
     @property
     def manifests(self) -> Path:
-        return self.kubernetes_dir / "manifests"
+        return self.live.parent
 
     @property
     def live(self) -> Path:
-        return self.manifests / "kube-apiserver.yaml"
+        return self.manifest or self.kubernetes_dir / "manifests/kube-apiserver.yaml"
 
     def companion(self, kind: Companion) -> Path:
         return self.manifests / f"{kind}.yaml"

@@ -6,7 +6,7 @@
 set -eu
 
 home=$(cd "$(dirname "$0")" && pwd)
-manifests=$(dirname "$home")/manifests
+live=@LIVE@
 pod_logs=@POD_LOGS@
 fail() { echo "restore: $*" >&2; exit 1; }
 image_of() { sed -n 's/.*image"*: *["'\'']*\([^"'\'' ]*kube-apiserver[^"'\'' ]*\).*/\1/p' "$1" | head -n 1; }
@@ -34,7 +34,7 @@ for folder in $folders $good; do
 done
 [ -n "$chosen" ] || fail "there is no revision $1 on this node; run this without arguments for the list"
 manifest=$home/revisions/$chosen/kube-apiserver.yaml
-for image in $(image_of "$home/last-known-good") $(image_of "$manifests/kube-apiserver.yaml" 2>/dev/null); do
+for image in $(image_of "$home/last-known-good") $(image_of "$live" 2>/dev/null); do
   [ "$image" = "$(image_of "$manifest")" ] || [ "${2:-}" = --force ] ||
     fail "revision $1 runs $(image_of "$manifest"), not $image. An older version can lose data; add --force to go on"
 done
@@ -49,8 +49,8 @@ done
 
 # The note keeps lastgood from undoing this. It may fail on a full disk, and the restore must not.
 [ "$chosen" = "$good" ] || echo "$chosen" >"$home/restored-by-hand" || true
-cp "$manifest" "$manifests/.restore"
-mv "$manifests/.restore" "$manifests/kube-apiserver.yaml"
+cp "$manifest" "${live%/*}/.restore"
+mv "${live%/*}/.restore" "$live"
 
 # A kubelet that has reached no API since it started ends no pod, and keeps the new one waiting for the old.
 systemctl restart kubelet 2>/dev/null || pkill -x kubelet || echo "Restart the kubelet now." >&2
