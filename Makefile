@@ -19,9 +19,9 @@ test: $(VENV) ## Run the unit and integration tests; needs no Docker and no root
 test-slow: $(VENV) ## Run the long integration tests
 	$(BIN)/pytest -m slow $(ARGS)
 
-test-alerts: ## Test the alert rules; needs promtool
-	promtool check rules charts/lastgood/alerts.yaml
-	promtool test rules tests/packaging/alerts.yaml
+test-alerts: ## Test the alert rules with promtool
+	tools/promtool check rules charts/lastgood/alerts.yaml
+	tools/promtool test rules tests/packaging/alerts.yaml
 
 lint: $(VENV) ## Check style, types, layers and the chart
 	$(BIN)/ruff check

@@ -12,7 +12,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test, e2e-core]
+        target: [lint, test-alerts, test, e2e-core]
     steps:
     - uses: actions/checkout@v4
     - uses: actions/setup-python@v5
