@@ -12,7 +12,7 @@ image:
 # For every object of the release, and its pods.
 commonLabels: {}
 
-# Of the operator and the agent: text or json.
+# Of the operator, the agent and the monitor: text or json.
 logFormat: text
 
 crds:

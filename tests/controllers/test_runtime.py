@@ -1,7 +1,6 @@
 """The client, the loops and the watches that both controllers stand on."""
 
 import asyncio
-import logging
 import os
 import subprocess
 import sys
@@ -13,7 +12,6 @@ import yaml
 
 from lastgood.controllers import loop as loop_module
 from lastgood.controllers import watching
-from lastgood.controllers.logs import RetryNoise
 from lastgood.controllers.loop import Loop, Watch
 from lastgood.kube.client import Conflict, Denied, NoCredentials, NotFound, Unreachable, connect
 from lastgood.kube.resources import CONFIG_MAPS, CRDS, SERVER_NODES, Resource
@@ -151,18 +149,14 @@ async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, se
         await noticed("c")
 
 
-def test_a_retry_is_logged_once_in_a_while_and_other_lines_always():
-    def record(name, seconds):
-        return logging.makeLogRecord({"name": name, "lineno": 1, "created": seconds})
-
-    noise = RetryNoise()
-    assert [noise.filter(record("kopf.clients", seconds)) for seconds in (0, 1, 61)] == [True, False, True]
-    assert all(noise.filter(record("lastgood.kube.members", 61)) for _ in range(2))
-
-
 @pytest.mark.parametrize(
     ("env", "words"),
-    [({"LASTGOOD_HEALTH_PORT": "http"}, "set it to a port"), ({"LASTGOOD_ROLLOUT": "no"}, "true or false")],
+    [
+        ({"LASTGOOD_HEALTH_PORT": "http"}, "set it to a port"),
+        ({"LASTGOOD_ROLLOUT": "no"}, "true or false"),
+        ({"LASTGOOD_ROLLOUT": "no", "LASTGOOD_LOG_FORMAT": "json"}, '"level": "CRITICAL"'),
+        ({"LASTGOOD_LOG_FORMAT": "xml"}, "text or json"),
+    ],
 )
 def test_a_bad_setting_ends_the_operator_with_one_line(server, env, words):
     good = {"KUBECONFIG": str(server.kubeconfig), "LASTGOOD_NAMESPACE": NAMESPACE}

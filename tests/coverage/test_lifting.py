@@ -2,10 +2,11 @@
 
 import asyncio
 import re
+from contextlib import aclosing
 
 import pytest
 
-from lastgood.controllers.coverage import covering
+from lastgood.controllers.coverage import Coverage
 from lastgood.kube.client import connect
 from tests.coverage import objects
 from tests.support.fleet import COVERAGE, NO_DAEMON_SETS, Fleet
@@ -173,7 +174,7 @@ async def test_the_guards_are_in_force_before_a_trial_and_lift_without_a_restart
 
     async with (
         connect(str(server.kubeconfig)) as client,
-        covering(client, nodes=False, guards=True) as coverage,
+        aclosing(Coverage(client, nodes=False, guards=True)) as coverage,
     ):
         tasks = [asyncio.create_task(loop.run()) for loop in coverage.loops]
         await asyncio.to_thread(fleet.until, lambda status: status.servers, "the server has been read")

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lastgood.controllers import runtime
 from lastgood.controllers.agent_reporter import Reporter
+from lastgood.controllers.environment import seconds, setting, switch
 from lastgood.controllers.loop import Loop, Watch
 from lastgood.kube.client import Client
 from lastgood.kube.orders import Orders
@@ -30,7 +31,7 @@ from lastgood.node.site import Site, address_of
 @asynccontextmanager
 async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
     site, host = Site.real(Layout.from_environment()), Host(Path("/host"))
-    account = runtime.setting("LASTGOOD_SERVICE_ACCOUNT")
+    account = setting("LASTGOOD_SERVICE_ACCOUNT")
 
     def gather(running: Manifest, token: str) -> Kit:
         return Kit.gather(
@@ -44,7 +45,7 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
             probes=sorted({probe.get("path", "/") for probe in running.http_probes}),
         )
 
-    keeper = Keeper(site, host, Launcher(runtime.setting("LASTGOOD_IMAGE")), gather, _patience())
+    keeper = Keeper(site, host, Launcher(setting("LASTGOOD_IMAGE")), gather, _patience())
     reporter = Reporter(client, keeper, Orders(client, namespace, account))
     reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
 
@@ -53,16 +54,16 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    with _gate(keeper, enabled=runtime.switch("LASTGOOD_GATE")):
+    with _gate(keeper, enabled=switch("LASTGOOD_GATE")):
         yield [Loop("tending", tend), reporting]
 
 
 def _patience() -> Patience:
     usual = Patience()
     return Patience(
-        ready_seconds=int(runtime.setting("LASTGOOD_DRIFT_READY_SECONDS", str(usual.ready_seconds))),
-        rollback_seconds=int(runtime.setting("LASTGOOD_DRIFT_ROLLBACK_SECONDS", str(usual.rollback_seconds))),
-        restore=runtime.switch("LASTGOOD_DRIFT_RESTORE"),
+        ready_seconds=seconds("LASTGOOD_DRIFT_READY_SECONDS", usual.ready_seconds),
+        rollback_seconds=seconds("LASTGOOD_DRIFT_ROLLBACK_SECONDS", usual.rollback_seconds),
+        restore=switch("LASTGOOD_DRIFT_RESTORE"),
     )
 
 

@@ -4,16 +4,15 @@ They are separate loops, so that a slow write of a large status, or a long look 
 delays a guard.
 """
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import Sequence
 
 from lastgood.api.args import Flags
 from lastgood.api.base import SINGLETON, Condition, now
 from lastgood.api.coverage import HEARTBEAT_SECONDS, Guard, Guards
+from lastgood.controllers.environment import switch
 from lastgood.controllers.guards import Guarding
 from lastgood.controllers.holds import Holds
 from lastgood.controllers.loop import Loop
-from lastgood.controllers.runtime import switch
 from lastgood.controllers.survey import Survey
 from lastgood.coverage.discovery import united
 from lastgood.coverage.forecast import forecast, may_change_types
@@ -25,6 +24,8 @@ _OFF = Guard(message="the guards are turned off")
 
 
 class Coverage:
+    """`nodes` says whether agents report on APIServerNodes. The caller runs the loops, and closes this."""
+
     def __init__(self, client: Client, *, nodes: bool, guards: bool) -> None:
         self._client = client
         self._publishing = Loop("coverage status", self._publish)
@@ -74,10 +75,3 @@ class Coverage:
             await self._client.create(COVERAGES, {"metadata": {"name": SINGLETON}})
             return 0
         return HEARTBEAT_SECONDS
-
-
-@asynccontextmanager
-async def covering(client: Client, *, nodes: bool, guards: bool) -> AsyncIterator[Coverage]:
-    """`nodes` says whether agents report on APIServerNodes. The caller runs the loops."""
-    async with aclosing(Coverage(client, nodes=nodes, guards=guards)) as coverage:
-        yield coverage

@@ -67,6 +67,7 @@ class Loop:
 
     async def _attempt(self) -> float | None:
         waiting_since, self._waiting_since = self._waiting_since or self._last_start, None
+        own = {"loop": self.name}
         try:
             return await self._step()
         except Conflict:
@@ -82,9 +83,9 @@ class Loop:
             )
             return RETRY_SECONDS
         except ApiError as error:
-            log.warning("%s was refused by the API, and keeps trying: %s", self.name, error)
+            log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=own)
             return RETRY_SECONDS
         except Exception:
             # The other loops of this program must go on, and the next state may be one that this can handle.
-            log.exception("%s failed, and keeps trying", self.name)
+            log.exception("%s failed, and keeps trying", self.name, extra=own)
             return _FAULT_SECONDS

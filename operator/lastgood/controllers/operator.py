@@ -4,16 +4,17 @@ Run one replica. A Lease would have to outlast the outages of the API that a rol
 """
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from prometheus_client.aiohttp import make_aiohttp_handler
 
-from lastgood.controllers.coverage import covering
+from lastgood.controllers.coverage import Coverage
+from lastgood.controllers.environment import port, setting, switch
 from lastgood.controllers.loop import Loop
 from lastgood.controllers.operator_metrics import Metrics
 from lastgood.controllers.operator_namespace import labelling
 from lastgood.controllers.operator_rollout import RolloutController
-from lastgood.controllers.runtime import port, run, serving, setting, switch
+from lastgood.controllers.runtime import run, serving
 from lastgood.kube.client import Client
 
 
@@ -22,7 +23,7 @@ async def operate(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop
     rolls_out, metrics = switch("LASTGOOD_ROLLOUT"), Metrics()
     async with AsyncExitStack() as stack:
         coverage = await stack.enter_async_context(
-            covering(client, nodes=rolls_out, guards=switch("LASTGOOD_GUARDS"))
+            aclosing(Coverage(client, nodes=rolls_out, guards=switch("LASTGOOD_GUARDS")))
         )
         loops = list(coverage.loops)
         if rolls_out:

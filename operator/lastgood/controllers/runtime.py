@@ -6,7 +6,6 @@ loops start at once, and liveness asks only whether they still turn.
 
 import asyncio
 import logging
-import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -15,9 +14,11 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from lastgood.controllers import logs, watching
+from lastgood.controllers import noise, watching
+from lastgood.controllers.environment import CannotStart, log_format, port, setting
 from lastgood.controllers.loop import Loop
 from lastgood.kube.client import Client, NoCredentials, connect
+from lastgood.node import logs
 
 log = logging.getLogger(__name__)
 
@@ -25,43 +26,14 @@ log = logging.getLogger(__name__)
 Program = Callable[[Client, str], AbstractAsyncContextManager[Sequence[Loop]]]
 
 
-class CannotStart(Exception):
-    """The environment is not as the program needs it."""
-
-
 def run(program: Program) -> None:
     """Run a program's loops until SIGTERM or SIGINT."""
     try:
-        if (log_format := setting("LASTGOOD_LOG_FORMAT", "text")) not in logs.FORMATS:
-            raise CannotStart(f"LASTGOOD_LOG_FORMAT is {log_format!r}; set it to {' or '.join(logs.FORMATS)}")
-        logs.set_up(log_format)
+        noise.hush(logs.set_up(log_format()))
         asyncio.run(_serve(program))
     except (CannotStart, NoCredentials) as error:
-        sys.exit(f"cannot start: {error}")
-
-
-def setting(name: str, default: str | None = None) -> str:
-    """An environment variable. One without a default is required."""
-    value = os.environ.get(name) or default
-    if value is None:
-        raise CannotStart(f"set {name}")
-    return value
-
-
-def switch(name: str) -> bool:
-    """An environment variable that is on unless it says `false`."""
-    value = setting(name, "true")
-    if value.lower() not in ("true", "false"):
-        raise CannotStart(f"{name} is {value!r}; set it to true or false")
-    return value.lower() == "true"
-
-
-def port(name: str, default: int | None = None) -> int:
-    """An environment variable that holds a TCP port."""
-    value = setting(name, None if default is None else str(default))
-    if not (value.isdecimal() and 0 < int(value) < 2**16):
-        raise CannotStart(f"{name} is {value!r}; set it to a port from 1 to 65535")
-    return int(value)
+        log.critical("cannot start: %s", error)
+        sys.exit(1)
 
 
 @asynccontextmanager

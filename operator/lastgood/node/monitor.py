@@ -1,6 +1,5 @@
 """The static pod that runs one trial and then removes itself. It never needs an API."""
 
-import logging
 import signal
 from pathlib import Path
 from typing import Self
@@ -9,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from lastgood.api.base import Model
 from lastgood.manifest.companions import Companion
-from lastgood.node import disk
+from lastgood.node import disk, logs
 from lastgood.node.kit import Kit
 from lastgood.node.layout import Layout
 from lastgood.node.site import Site
@@ -24,6 +23,8 @@ class Briefing(Model):
     kit: Kit | None = None
     secrets: list[bytes] = Field(default_factory=list)
     """Files of the node that a server may quote in an error."""
+    log_format: str = Field(default_factory=logs.chosen_format)
+    """That of the agent, which makes the briefing."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -58,8 +59,8 @@ def sweep(site: Site) -> None:
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     layout = Layout.from_environment()
+    logs.set_up(Briefing.read(layout.briefing).log_format)
     monitor(Site.real(layout))
     signal.pause()  # the kubelet would restart a monitor that exits before it has seen the manifest go
 

@@ -1,30 +1,13 @@
-"""Logs as text or JSON, and kept quiet while the API is away."""
+"""Keeps the log quiet while the API is away."""
 
 import logging
-import time
-
-from pythonjsonlogger.json import JsonFormatter
-
-FORMATS = ("text", "json")
+from collections.abc import Hashable
 
 _QUIET_SECONDS = 60.0
 
 
-def set_up(log_format: str) -> None:
-    formatter: logging.Formatter
-    if log_format == "json":
-        names = {"levelname": "level", "name": "logger"}
-        formatter = JsonFormatter("%(levelname)s %(name)s %(message)s", rename_fields=names, timestamp="time")
-    else:
-        formatter = logging.Formatter(
-            "%(asctime)s.%(msecs)03dZ %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S"
-        )
-        formatter.converter = time.gmtime
-    handler = logging.StreamHandler()
-    handler.setFormatter(formatter)
+def hush(handler: logging.Handler) -> None:
     handler.addFilter(RetryNoise())
-    logging.basicConfig(level=logging.INFO, handlers=[handler])
-    logging.captureWarnings(True)
     # Below this level kopf reports every event, and may quote objects.
     logging.getLogger("kopf").setLevel(logging.WARNING)
 
@@ -36,7 +19,7 @@ class RetryNoise(logging.Filter):
 
     def __init__(self) -> None:
         super().__init__()
-        self._last: dict[tuple[str, int], float] = {}
+        self._last: dict[Hashable, float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
         if not record.name.startswith(self._SOURCES):
@@ -49,7 +32,8 @@ class RetryNoise(logging.Filter):
             if "APIForbiddenError" not in text:
                 return False
             record.levelno, record.levelname = logging.INFO, "INFO"  # a starting server says 403 too
-        line = (record.pathname, record.lineno)
+        # Each loop has its own turn for a fault, or one that keeps failing would hide those of the others.
+        line = (record.pathname, record.lineno, record.levelno, getattr(record, "loop", None))
         if line in self._last and record.created - self._last[line] < _QUIET_SECONDS:
             return False
         self._last[line] = record.created
