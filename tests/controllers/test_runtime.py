@@ -14,12 +14,13 @@ from lastgood.controllers import loop as loop_module
 from lastgood.controllers import watching
 from lastgood.controllers.loop import Loop, Watch
 from lastgood.kube.client import Conflict, Denied, NoCredentials, NotFound, Unreachable, connect
-from lastgood.kube.resources import CONFIG_MAPS, CRDS, SERVER_NODES, Resource
+from lastgood.kube.resources import CONFIG_MAPS, SERVER_NODES, Resource
 from tests.support.cluster import NAMESPACE, ROOT
 from tests.support.process import free_port
 from tests.support.waiting import eventually
 
 MAPS = CONFIG_MAPS.within(NAMESPACE)
+CRDS = Resource("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition")
 
 
 @pytest.fixture(scope="module")

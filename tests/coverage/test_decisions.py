@@ -1,6 +1,6 @@
 import pytest
 
-from lastgood.coverage.answers import UnknownResource, Verdict, judge, resolve
+from lastgood.coverage.answers import Verdict, judge
 from lastgood.coverage.compare import differences
 from lastgood.coverage.forecast import forecast, may_change_types
 from lastgood.coverage.guards import (
@@ -11,6 +11,7 @@ from lastgood.coverage.guards import (
     contents_at_risk,
     owners_at_risk,
 )
+from lastgood.coverage.lookup import UnknownResource, resolve
 from lastgood.coverage.roster import Exposure
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, WIDGET, kind, view
 

@@ -225,7 +225,8 @@ spec:
                     - CleanUp
                     - Done
                     type: string
-                    description: The step being taken. Done means that the trial has also cleaned up.
+                    description: The step being taken. Every trial is at Preflight until its monitor runs, also
+                      with the pre-flight off. Done means that the trial has also cleaned up.
                   outcome:
                     enum:
                     - Promoted

@@ -84,7 +84,8 @@ class TrialReport(Model):
     revision: RevisionRef
     """The revision on trial."""
     step: Step
-    """The step being taken. Done means that the trial has also cleaned up."""
+    """The step being taken. Every trial is at Preflight until its monitor runs, also with the pre-flight off.
+    Done means that the trial has also cleaned up."""
     outcome: Outcome | None = None
     """How it ended."""
     message: str = ""
@@ -175,6 +176,11 @@ class NodeStatus(Model):
     keys: KeyRecord | None = None
     """What key safety needs to know of this node."""
 
+    @property
+    def running(self) -> TrialReport | None:
+        """The trial that has begun and has yet to clean up."""
+        return self.trial if self.trial and self.trial.step is not Step.DONE else None
+
 
 class APIServerNode(Model):
     """One control-plane node: the operator writes the spec, and that node's agent the status."""
@@ -192,5 +198,4 @@ class APIServerNode(Model):
     @property
     def busy(self) -> bool:
         """Whether a trial is asked for or running. Meanwhile a stand-in may answer at this node's address."""
-        trial = self.status.trial
-        return self.pending is not None or (trial is not None and trial.step is not Step.DONE)
+        return bool(self.pending or self.status.running)

@@ -1,6 +1,5 @@
 """`lastgood coverage`: the operator's record, as a matrix of types and servers."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
@@ -8,10 +7,12 @@ from rich.text import Text
 
 from lastgood.api.base import now
 from lastgood.api.coverage import ANY, HEARTBEAT_SECONDS, CoverageStatus, Server
-from lastgood.cli.session import Cell, Failure, Format, Session, say, say_json, say_table
-from lastgood.coverage.wording import few
+from lastgood.cli.outcome import Failure
+from lastgood.cli.output import Cell, Format, say, say_json, say_table, warn
+from lastgood.cli.session import Session
 from lastgood.kube.client import Client
 from lastgood.kube.direct import published
+from lastgood.rollout.wording import few
 
 _YES, _MISSING, _UNKNOWN = Text("yes", "green"), Text("MISSING", "bold red"), Text("unknown", "yellow")
 
@@ -90,7 +91,7 @@ def _warn_if_old(servers: Sequence[Server]) -> None:
         server.last_observed_time for server in servers if server.last_observed_time and not server.message
     ]
     if times and (now() - max(times)).total_seconds() > 3 * HEARTBEAT_SECONDS:
-        print(f"warning: the operator last reported {_age(max(times))}; is it running?", file=sys.stderr)
+        warn(f"the operator last reported {_age(max(times))}; is it running?")
 
 
 def _age(time: datetime | None) -> str:

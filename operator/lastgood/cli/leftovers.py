@@ -1,11 +1,13 @@
 """`lastgood coverage --leftovers`: objects that outlived their namespace."""
 
-import sys
 from collections.abc import Sequence
 
-from lastgood.cli.session import Failure, Format, Session, say, say_json, say_table
+from lastgood.cli.outcome import Failure
+from lastgood.cli.output import Format, say, say_json, say_table, warn
+from lastgood.cli.session import Session
 from lastgood.kube import direct
 from lastgood.kube.client import Client
+from lastgood.kube.leftovers import leftovers
 
 
 async def show_leftovers(session: Session, client: Client, addresses: Sequence[str]) -> None:
@@ -16,7 +18,7 @@ async def show_leftovers(session: Session, client: Client, addresses: Sequence[s
                 f"cannot read any server directly ({first.member.address}: {first.problem}). "
                 "Name addresses that this machine can reach with --server."
             )
-        objects, unchecked = await direct.leftovers(client, servers)
+        objects, unchecked = await leftovers(client, servers)
     entries = [
         {
             "namespace": metadata["namespace"],
@@ -31,7 +33,7 @@ async def show_leftovers(session: Session, client: Client, addresses: Sequence[s
         say_json({"leftovers": entries, "unchecked": unchecked})
         return
     for what, cause in sorted(unchecked.items()):
-        print(f"warning: could not check {what}: {cause}", file=sys.stderr)
+        warn(f"could not check {what}: {cause}")
     if entries:
         titles = ["NAMESPACE", "GROUP/VERSION", "RESOURCE", "NAME", "SERVED AT"]
         say_table(titles, (list(entry.values()) for entry in entries))

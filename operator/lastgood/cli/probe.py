@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from lastgood.cli.session import Failure, Format, Session, heading, row, say, say_json
-from lastgood.coverage.answers import UnknownResource, Verdict, resolve
+from lastgood.cli.outcome import Failure
+from lastgood.cli.output import Cell, Format, heading, row, say, say_json
+from lastgood.cli.session import Session
+from lastgood.coverage.answers import Verdict
 from lastgood.coverage.discovery import Type
+from lastgood.coverage.lookup import UnknownResource, resolve
 from lastgood.coverage.roster import Member
 from lastgood.kube import direct
 from lastgood.kube.client import Client
@@ -34,7 +37,7 @@ async def run_probe(
     session: Session, client: Client, question: Question, addresses: Sequence[str], interval: float | None
 ) -> None:
     """Ask once, or else every `interval` seconds. Then each server has its own pace."""
-    namespace = question.namespace or direct.default_namespace(session.kubeconfig, session.context)
+    namespace = question.namespace or direct.default_namespace(*session.cluster)
     async with direct.each_server(client, addresses) as servers:
         asked = await _type(client, question.resource, servers)
         members = [server.member for server in servers]
@@ -85,7 +88,7 @@ def _row(line: Line, widths: Sequence[int]) -> Text:
     status, verdict, message = line.answer
     if line.member.in_trial:
         message = f"{message} (in a trial: this may be the stand-in's answer)".strip()
-    cells: list[str | Text] = [
+    cells: list[Cell] = [
         f"{line.time.astimezone():%H:%M:%S.%f}"[:-3],
         line.member.name,
         line.member.address,

@@ -7,10 +7,11 @@ from lastgood.api.base import Metadata
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import Proposal
 from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
-from lastgood.cli.session import Exit, Failure
+from lastgood.cli.outcome import Exit, Failure
 from lastgood.cli.specfile import SpecFile
 from lastgood.kube.admin import Admin, Machine
-from lastgood.kube.revisions import Revisions, read_sources
+from lastgood.kube.revisions import Revisions
+from lastgood.kube.sources import read_sources
 from lastgood.rollout.resolve import Invalid, resolve, sources
 from lastgood.rollout.wording import some
 

@@ -16,14 +16,16 @@ from rich.progress import MofNCompleteColumn, Progress
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import AddKey, KeyAdded
 from lastgood.cli import status
-from lastgood.cli.session import Exit, Failure, Format, Session, note, say
+from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.output import Format, note, say
+from lastgood.cli.session import Session
 from lastgood.cli.standing import Standing, State
 from lastgood.kube import rewrite
 from lastgood.kube.admin import Admin, Stored
 from lastgood.kube.agents import Agents
 from lastgood.kube.client import Client
 from lastgood.kube.discovery import Reader
-from lastgood.kube.revisions import read_sources
+from lastgood.kube.sources import read_sources
 from lastgood.manifest.keys import Use
 from lastgood.manifest.rekey import FLAG, Stage
 from lastgood.manifest.risk import entry_of

@@ -5,12 +5,14 @@ import json
 from lastgood.api.revision import APIServerRevision, Verdict, digest_of
 from lastgood.cli import proposals
 from lastgood.cli.diff import compare
+from lastgood.cli.outcome import Failure
+from lastgood.cli.output import note
 from lastgood.cli.proposals import Subject
-from lastgood.cli.session import Failure, Session, note
+from lastgood.cli.session import Session
 from lastgood.kube.admin import Admin, Stored
 from lastgood.kube.agents import Unanswered
 from lastgood.kube.client import Client, Json
-from lastgood.kube.revisions import read_sources
+from lastgood.kube.sources import read_sources
 from lastgood.rollout.resolve import Input, Source, resolve, sources
 from lastgood.rollout.undo import previous, restore
 

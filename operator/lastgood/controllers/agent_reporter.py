@@ -38,7 +38,7 @@ class Reporter:
 
     @property
     def in_trial(self) -> bool:
-        return bool(self._status and self._status.trial and self._status.trial.step is not Step.DONE)
+        return bool(self._status and self._status.running)
 
     async def look(self) -> bool:
         """Tend the node. Returns whether there is news."""
@@ -108,9 +108,9 @@ class Reporter:
 
     async def _traces_gone(self, node: APIServerNode, status: NodeStatus) -> bool:
         """Remove the EndpointSlice once it has no use. False while a finished trial still shows."""
-        trial = status.trial
-        if trial and trial.step is not Step.DONE:
+        if status.running:
             return True
+        trial = status.trial
         if trial and now() - trial.step_time < _TRACES and node.status.trial != trial:
             if self._slice_may_exist and status.ready and not await self._traces.server_is_listed():
                 return False

@@ -19,10 +19,10 @@ from lastgood.coverage import guards as rules
 from lastgood.coverage.forecast import Forecast
 from lastgood.coverage.guards import RESTARTED_ANNOTATION, SETTLE_SECONDS, Action, Precaution, Restart
 from lastgood.coverage.report import MAX_LISTED
-from lastgood.coverage.wording import few
 from lastgood.kube import guards as api
 from lastgood.kube.client import ApiError, Client, Conflict, Denied
 from lastgood.kube.guards import COLLECTOR_GUARD, NAMESPACE_GUARD, Binding, NoPolicy
+from lastgood.rollout.wording import few
 
 log = logging.getLogger(__name__)
 

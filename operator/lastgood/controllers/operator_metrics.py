@@ -45,6 +45,8 @@ class Metrics(Collector):
             buckets=_TRIAL_BUCKETS,
             registry=self.registry,
         )
+        for outcome in Outcome:
+            self._durations.labels(outcome)  # or `rate` would miss the first trial of each
         self._last_ended: dict[str, str] = {}
         self._fleet: Fleet | None = None
         self._status: ConfigStatus | None = None
@@ -76,7 +78,7 @@ class Metrics(Collector):
             self._coverage = CoverageStatus.model_validate(status | {"groupVersions": []}) if status else None
             guarded = self._coverage and self._coverage.guards.namespaces.up
             ending = await client.list(NAMESPACES, fields=TERMINATING) if guarded else []
-            self._held_namespaces = sum(hold.status == "True" for hold in map(holds.shown, ending) if hold)
+            self._held_namespaces = sum(map(holds.is_held, ending))
             return _COVERAGE_SECONDS if status else 1
 
         return Loop("metrics", read)

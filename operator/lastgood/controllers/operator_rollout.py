@@ -25,7 +25,8 @@ from lastgood.kube.resources import (
     SECRETS,
     SERVER_NODES,
 )
-from lastgood.kube.revisions import DIGEST_LABEL, Revisions, read_sources
+from lastgood.kube.revisions import DIGEST_LABEL, Revisions
+from lastgood.kube.sources import read_sources
 from lastgood.manifest.overlay import for_node
 from lastgood.rollout import changes, events, history, status, verdicts
 from lastgood.rollout.plan import decide
@@ -189,10 +190,9 @@ def _flags(fleet: Fleet, ref: RevisionRef | None) -> Flags:
 
 def _event(config: APIServerConfig, event: events.Event) -> Json:
     time = now().isoformat()
-    subject = {"apiVersion": CONFIGS.api_version, "kind": CONFIGS.kind, "name": SINGLETON}
     return {
         "metadata": {"generateName": f"lastgood.{SINGLETON}-"},
-        "involvedObject": subject | {"uid": config.metadata.uid},
+        "involvedObject": CONFIGS.reference(SINGLETON, config.metadata.uid),
         "type": "Warning" if event.warning else "Normal",
         "reason": event.reason,
         "message": event.message,

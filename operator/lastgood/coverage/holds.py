@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lastgood.coverage.discovery import Document
-from lastgood.coverage.wording import few
+from lastgood.rollout.wording import few
 
 HELD = "HeldByLastgood"
 

@@ -20,7 +20,7 @@ from lastgood.api.coverage import (
 from lastgood.coverage.compare import View, without_deleted_types
 from lastgood.coverage.discovery import built_in, united
 from lastgood.coverage.roster import Findings
-from lastgood.coverage.wording import few
+from lastgood.rollout.wording import few
 
 MAX_BYTES = 512 * 1024
 MAX_LISTED = 20
@@ -129,13 +129,13 @@ def _ever_shorter(status: CoverageStatus) -> Iterator[CoverageStatus]:
 
     def abridged(what: str, **fields: object) -> CoverageStatus:
         message = f"to stay under {MAX_BYTES // 1024} KiB, {what}"
-        return status.model_copy(update={"abridged": message, **fields})
+        return status.changed(abridged=message, **fields)
 
     in_gap = {gap.group_version for gap in status.gaps}
     bare = [
         entry
         if built_in(entry.group_version) or entry.group_version in in_gap
-        else entry.model_copy(update={"resources": []})
+        else entry.changed(resources=[])
         for entry in status.group_versions
     ]
     yield abridged("fully covered groups that are not built in list no resources", group_versions=bare)
@@ -168,5 +168,5 @@ def _merged(gaps: Sequence[Gap], scope: Callable[[Gap], str]) -> list[Gap]:
             merged[gap.group_version, gap.resource] = gap
         else:
             alike = (scope(gap), tuple(gap.served_by), tuple(gap.missing_on))
-            merged.setdefault(alike, gap.model_copy(update={"group_version": scope(gap), "resource": ANY}))
+            merged.setdefault(alike, gap.changed(group_version=scope(gap), resource=ANY))
     return list(merged.values())

@@ -19,7 +19,7 @@ from lastgood.kube.resources import (
     SERVER_NODES,
     Resource,
 )
-from lastgood.kube.revisions import kind_of, read_sources
+from lastgood.kube.sources import kind_of, read_sources
 from lastgood.rollout.resolve import Source
 from lastgood.rollout.state import Node
 

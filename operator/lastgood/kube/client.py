@@ -28,7 +28,7 @@ Json = dict[str, Any]
 DEADLINE_SECONDS = 10.0
 # The API server takes the name of a write's field manager from the user agent.
 MANAGER = "lastgood"
-_METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 
 
 class ApiError(Exception):
@@ -154,7 +154,7 @@ class Client:
     ) -> Sequence[Json]:
         """The objects that match both selectors, as they are now and not from a stale cache."""
         query = {"labelSelector": labels, "fieldSelector": fields}
-        headers = {"Accept": _METADATA_ONLY} if metadata_only else {}
+        headers = {"Accept": METADATA_ONLY} if metadata_only else {}
         return (await self.request("GET", resource.path(), query=query, headers=headers)).json()[
             "items"
         ] or []

@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator
 from lastgood.api.base import now
 from lastgood.coverage.discovery import Type
 from lastgood.coverage.holds import HELD, Hold
-from lastgood.kube.client import Client, Json
+from lastgood.kube.client import METADATA_ONLY, Client, Json
 from lastgood.kube.resources import NAMESPACES, Resource
 
 TERMINATING = "status.phase=Terminating"
 # An aggregated API may not know the first form.
-_METADATA = {"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"}
+_METADATA = {"Accept": f"{METADATA_ONLY},application/json"}
 _PAGE = 500
 
 

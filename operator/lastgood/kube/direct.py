@@ -15,12 +15,11 @@ from lastgood.coverage.answers import Verdict, judge
 from lastgood.coverage.discovery import Served, Type
 from lastgood.coverage.roster import Member
 from lastgood.kube import contents, servers
-from lastgood.kube.client import ApiError, Client, Json, Unreachable
+from lastgood.kube.client import ApiError, Client, Unreachable
 from lastgood.kube.discovery import NotReady, Reader, require_ready
-from lastgood.kube.resources import COVERAGES, NAMESPACES
+from lastgood.kube.resources import COVERAGES
 
 _DEADLINE_SECONDS = 3.0
-_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,6 @@ class Answer(NamedTuple):
     status: int | None
     verdict: Verdict
     message: str
-
-
-class Leftovers(NamedTuple):
-    objects: list[tuple[Type, Server, Json]]  # each with a server that lists it, and its metadata
-    unchecked: dict[str, str]  # why a type, or a whole server, could not be looked at
 
 
 async def published(client: Client) -> CoverageStatus | None:
@@ -119,38 +113,3 @@ async def _is_ready(server: Client) -> bool:
     except NotReady:
         return False
     return True
-
-
-async def leftovers(client: Client, found: Sequence[Server]) -> Leftovers:
-    """The objects in namespaces that do not exist."""
-    result = Leftovers([], {server.member.name: server.problem for server in found if server.problem})
-    places: dict[str, tuple[Type, Server]] = {}
-    for server in found:
-        served = server.served or Served()
-        result.unchecked.update(dict.fromkeys(served.stale, "this aggregated API does not answer"))
-        for each in served.types.values():
-            if each.swept:
-                places.setdefault(each.name, (each, server))
-    existing = await _namespaces(client)
-    homeless: dict[str, tuple[Type, Server, Json]] = {}
-    slots = asyncio.Semaphore(_AT_ONCE)
-
-    async def search(each: Type, server: Server) -> None:
-        try:
-            async with slots:
-                async for metadata in contents.every(server.client, contents.resource_of(each)):
-                    if metadata.get("namespace", "default") not in existing:
-                        # Events are served by two groups.
-                        homeless.setdefault(metadata.get("uid") or str(metadata), (each, server, metadata))
-        except ApiError as error:
-            result.unchecked[each.name] = str(error)
-
-    await asyncio.gather(*(search(*place) for place in places.values()))
-    existing = await _namespaces(client)  # with those made meanwhile
-    result.objects.extend(entry for entry in homeless.values() if entry[2]["namespace"] not in existing)
-    result.objects.sort(key=lambda entry: (entry[2]["namespace"], entry[0].name, entry[2]["name"]))
-    return result
-
-
-async def _namespaces(client: Client) -> set[str]:
-    return {metadata["name"] async for metadata in contents.every(client, NAMESPACES)}

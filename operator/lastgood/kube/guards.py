@@ -51,12 +51,10 @@ async def write_binding(client: Client, name: str, types: frozenset[str]) -> Non
     spec: Json = {"policyName": name, "validationActions": ["Deny"]}
     if "paramKind" in policy["spec"]:
         spec["paramRef"] = {"name": name, "parameterNotFoundAction": "Allow"}
-    # Owned by the policy, so that it goes with the chart.
-    owner = {"apiVersion": POLICIES.api_version, "kind": POLICIES.kind, "name": name}
     metadata = {
         "name": name,
         "annotations": {_TYPES: " ".join(sorted(types))},
-        "ownerReferences": [owner | {"uid": policy["metadata"]["uid"]}],
+        "ownerReferences": [POLICIES.reference(name, policy["metadata"]["uid"])],  # to go with the chart
     }
     await client.apply(BINDINGS, {"metadata": metadata, "spec": spec})
 

@@ -29,12 +29,7 @@ async def sync_members(client: Client) -> list[Node]:
             await client.delete(SERVER_NODES, name, uid=member["metadata"]["uid"])
             log.info("%s has left the control plane", name)
     for name in sorted(owners.keys() - members.keys()):
-        owner = {
-            "apiVersion": NODES.api_version,
-            "kind": NODES.kind,
-            "name": name,
-            "uid": owners[name]["uid"],
-        }
+        owner = NODES.reference(name, owners[name]["uid"])
         body = {"metadata": {"name": name, "ownerReferences": [owner]}, "spec": {}}
         members[name] = await client.create(SERVER_NODES, body)
         log.info("%s is in the control plane", name)

@@ -27,6 +27,10 @@ class Resource:
     def within(self, namespace: str) -> "Resource":
         return replace(self, namespace=namespace)
 
+    def reference(self, name: str, uid: str | None) -> dict[str, str | None]:
+        """One object, as an owner or as the subject of an event."""
+        return {"apiVersion": self.api_version, "kind": self.kind, "name": name, "uid": uid}
+
     def path(self, name: str = "", subresource: str = "") -> str:
         scope = ["namespaces", self.namespace] if self.namespace else []
         parts = [quote(part, safe="") for part in (*scope, self.plural, name, subresource) if part]
@@ -46,7 +50,6 @@ PODS = Resource("", "v1", "pods", "Pod")
 SECRETS = Resource("", "v1", "secrets", "Secret")
 SERVICE_ACCOUNTS = Resource("", "v1", "serviceaccounts", "ServiceAccount")
 SERVICES = Resource("", "v1", "services", "Service")
-CRDS = Resource("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition")
 ENDPOINT_SLICES = Resource("discovery.k8s.io", "v1", "endpointslices", "EndpointSlice")
 
 CONTROL_PLANE_LABEL = "node-role.kubernetes.io/control-plane"

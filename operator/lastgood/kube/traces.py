@@ -28,14 +28,13 @@ class Traces:
         if _addresses(await self._client.get(_SLICES, "kubernetes")) != {server.host}:
             return
         role = await self._client.get(_ROLES, _OWNER)
-        owner = {"apiVersion": _ROLES.api_version, "kind": _ROLES.kind, "name": _OWNER}
         metadata = {
             "name": self._name,
             "labels": {
                 "kubernetes.io/service-name": "kubernetes",
                 "endpointslice.kubernetes.io/managed-by": GROUP,
             },
-            "ownerReferences": [owner | {"uid": role["metadata"]["uid"]}] if role else [],
+            "ownerReferences": [_ROLES.reference(_OWNER, role["metadata"]["uid"])] if role else [],
         }
         body = {
             "metadata": metadata,

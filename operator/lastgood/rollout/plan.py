@@ -71,7 +71,7 @@ def _decide(rollout: Rollout) -> Decision:
 def _asks_again(action: Action | None, node: Node, pending: Target) -> bool:
     if not (isinstance(action, Assign) and action.node.name == node.name and action.target):
         return False
-    return action.target.model_copy(update={"id": pending.id, "attempt": pending.attempt}) == pending
+    return action.target.changed(id=pending.id, attempt=pending.attempt) == pending
 
 
 def _cut(rollout: Rollout, wanted: Input) -> Decision:

@@ -5,15 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from lastgood.api.config import APIServerConfig, TrialOptions
-from lastgood.api.node import (
-    HEARTBEAT_SECONDS,
-    APIServerNode,
-    Failure,
-    Outcome,
-    RevisionRef,
-    Step,
-    TrialReport,
-)
+from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, Failure, Outcome, RevisionRef, TrialReport
 from lastgood.api.revision import APIServerRevision, Verdict
 from lastgood.rollout.resolve import Input, Invalid
 
@@ -31,9 +23,7 @@ class Node(APIServerNode):
 
     @property
     def running(self) -> TrialReport | None:
-        """The trial that has begun and has yet to clean up."""
-        trial = self.status.trial
-        return trial if trial and trial.step is not Step.DONE else None
+        return self.status.running
 
     @property
     def answer(self) -> TrialReport | None:

@@ -102,12 +102,10 @@ def _progress(node: Node) -> NodeProgress:
     )
     if failure is None:
         return progress
-    return progress.model_copy(
-        update={
-            "last_failed_revision": failure.revision.number,
-            "last_failed_reason": failure.reason,
-            "last_failed_revision_errors": failure.errors,
-            "last_failed_time": failure.time,
-            "last_fallback_count": failure.fallback_count,
-        }
+    return progress.changed(
+        last_failed_revision=failure.revision.number,
+        last_failed_reason=failure.reason,
+        last_failed_revision_errors=failure.errors,
+        last_failed_time=failure.time,
+        last_fallback_count=failure.fallback_count,
     )

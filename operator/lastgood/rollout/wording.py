@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
-_SHOWN = 6
+
+def some(items: Sequence[str], separator: str = ", ", *, shown: int = 6, total: int = 0) -> str:
+    """A list that stays short. `total` is how many there are, if `items` are only the first."""
+    rest = max(total, len(items)) - shown
+    return separator.join([*items[:shown], *([f"and {rest} more"] if rest > 0 else [])])
 
 
-def some(items: Sequence[str], separator: str = ", ") -> str:
-    """A list that stays short however many items it has."""
-    rest = [f"and {len(items) - _SHOWN} more"] if len(items) > _SHOWN else []
-    return separator.join([*items[:_SHOWN], *rest])
+def few(names: Sequence[str], total: int = 0) -> str:
+    """A shorter one, for names as long as those of types."""
+    return some(names, shown=3, total=total)
 
 
 def sentences(*parts: str) -> str:
