@@ -141,7 +141,8 @@ class Stage:
                 node.run_monitor()
                 self.after_trial(node)
             if target or not beat or (now() - beat).total_seconds() > 10:
-                status = node.tend().changed(last_heartbeat_time=now())
+                # The operator reads discovery at this address, and the model's own is made up.
+                status = node.tend().changed(last_heartbeat_time=now(), address=self.server.address)
                 await client.write_status(SERVER_NODES, name, status.wire())
 
     async def _exec(self, request):

@@ -10,7 +10,9 @@ from rich.text import Text
 from lastgood.api.inquiry import Check, Checked, Finding
 from lastgood.cli import proposals
 from lastgood.cli.offline import findings
-from lastgood.cli.session import Cell, Exit, Failure, Format, Session, say_json, say_table
+from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.output import Cell, Format, say_json, say_table
+from lastgood.cli.session import Session
 from lastgood.cli.specfile import SpecFile
 from lastgood.kube.admin import Admin, Machine
 from lastgood.kube.agents import Agents, Unanswered

@@ -1,9 +1,10 @@
 """`lastgood pause`, `resume` and `retry`: each changes one field of the spec."""
 
-from datetime import UTC, datetime
-
+from lastgood.api.base import now
+from lastgood.cli.outcome import Failure
+from lastgood.cli.output import stamp
 from lastgood.cli.proposals import RETRY
-from lastgood.cli.session import Failure, Session
+from lastgood.cli.session import Session
 from lastgood.cli.standing import Standing, State
 from lastgood.kube.admin import Admin
 from lastgood.kube.client import Client
@@ -35,6 +36,6 @@ async def retry(session: Session, client: Client) -> None:
         raise Failure(f"there is nothing to retry, as the rollout is {standing.state}: {standing.message}")
     if standing.reason == Reason.INVALID_SPEC:
         raise Failure(f"the same spec would be refused again: {standing.message}")
-    reason = f"{RETRY} of revision {standing.revision} at {datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    reason = f"{RETRY} of revision {standing.revision} at {stamp(now())}"
     await admin.write(stored, stored.spec | {"forceRedeploymentReason": reason})
     session.tell(f"Trying revision {standing.revision} again, under a new number.", retried=standing.revision)

@@ -7,8 +7,10 @@ from rich.text import Text
 
 from lastgood.api.inquiry import Compare, Compared
 from lastgood.cli import proposals
+from lastgood.cli.outcome import Exit
+from lastgood.cli.output import Format, say, say_json
 from lastgood.cli.proposals import Subject
-from lastgood.cli.session import Exit, Format, Session, say, say_json
+from lastgood.cli.session import Session
 from lastgood.cli.specfile import SpecFile
 from lastgood.kube.admin import Admin
 from lastgood.kube.agents import Agents

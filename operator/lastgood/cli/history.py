@@ -2,8 +2,10 @@
 
 from rich.text import Text
 
+from lastgood.api.base import now
 from lastgood.api.revision import APIServerRevision, Verdict
-from lastgood.cli.session import Format, Session, say_json, say_table
+from lastgood.cli.output import Format, say_json, say_table, stamp
+from lastgood.cli.session import Session
 from lastgood.kube.admin import Admin
 from lastgood.kube.client import Client, Json
 
@@ -16,7 +18,7 @@ async def show_history(session: Session, client: Client) -> None:
     entries: list[Json] = [
         {
             "revision": each.spec.number,
-            "created": f"{each.metadata.creation_timestamp:%Y-%m-%dT%H:%M:%SZ}",
+            "created": stamp(each.metadata.creation_timestamp or now()),
             "state": _state(each, newest=each is revisions[-1]),
             "nodes": [node.name for node in nodes if node.runs(each)],
             "change": each.spec.reason,

@@ -3,7 +3,9 @@
 import yaml
 
 from lastgood.api.base import API_VERSION, SINGLETON
-from lastgood.cli.session import Failure, Format, Session, note, say_json
+from lastgood.cli.outcome import Failure
+from lastgood.cli.output import Format, note, say_json
+from lastgood.cli.session import Session
 from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import CONFIG_MAPS, CONFIGS, CONTROL_PLANE_LABEL, NODES, PODS
 from lastgood.manifest import dialect

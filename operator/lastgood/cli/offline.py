@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from lastgood.cli.session import Exit, Format, note, say, say_json
+from lastgood.cli.outcome import Exit
+from lastgood.cli.output import Format, note, say, say_json
 from lastgood.cli.specfile import SpecFile
 from lastgood.rollout.resolve import sources
 

@@ -1,11 +1,9 @@
-"""The options that commands share, and the checks of their values."""
+"""The arguments and options of the commands, and the checks of their values."""
 
 import re
 from typing import Annotated
 
 import typer
-
-from lastgood.cli.session import Format, Session
 
 
 def _addresses(values: list[str] | None) -> list[str]:
@@ -17,7 +15,7 @@ def _addresses(values: list[str] | None) -> list[str]:
     return addresses
 
 
-def path_segment(value: str | None) -> str | None:
+def _path_segment(value: str | None) -> str | None:
     if value in (".", "..") or re.search("[/%]", value or ""):
         raise typer.BadParameter(f"nothing in Kubernetes can be named {value!r}")
     return value
@@ -29,7 +27,7 @@ def revision(typed: str) -> int:
     return int(match[1])
 
 
-def duration(typed: str) -> float:
+def _duration(typed: str) -> float:
     match = re.fullmatch(r"(?:([0-9]{1,6})h)?(?:([0-9]{1,6})m)?(?:([0-9]{1,9})s?)?", typed)
     if not (match and re.search("[1-9]", typed)):
         raise typer.BadParameter(f"{typed!r} is not a duration, such as 90s or 5m")
@@ -37,7 +35,7 @@ def duration(typed: str) -> float:
     return 3600 * hours + 60 * minutes + seconds
 
 
-def image_name(typed: str | None) -> str | None:
+def _image_name(typed: str | None) -> str | None:
     if typed is None:
         return None
     if re.fullmatch(r"v?[0-9]+\.[0-9.]+", typed) or not re.fullmatch(
@@ -47,16 +45,6 @@ def image_name(typed: str | None) -> str | None:
     return typed
 
 
-def session(call: typer.Context, kubeconfig: str | None, context: str | None, output: Format) -> Session:
-    """As with kubectl, these options may stand before the command or after it."""
-    return Session(kubeconfig or call.obj.kubeconfig, context or call.obj.context, output)
-
-
-Kubeconfig = Annotated[
-    str | None, typer.Option(metavar="FILE", help="The kubeconfig; by default KUBECONFIG or ~/.kube/config.")
-]
-Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig's context to use.")]
-Output = Annotated[Format, typer.Option("--output", "-o", help="The form of the output.")]
 File = Annotated[
     str | None,
     typer.Option("--filename", "-f", metavar="FILE", help="A file with an APIServerConfig; - is stdin."),
@@ -72,3 +60,46 @@ Servers = Annotated[
         help="Ask this server, and not those that the cluster lists. Can be repeated.",
     ),
 ]
+Timeout = Annotated[
+    float | None,
+    typer.Option(parser=_duration, metavar="DURATION", help="Watch for this long at most, as in 5m."),
+]
+Offline = Annotated[bool, typer.Option("--offline", help="Check the file alone, with no cluster.")]
+Image = Annotated[
+    str | None,
+    typer.Option(
+        "--image",
+        metavar="IMAGE",
+        callback=_image_name,
+        help="Start this image of kube-apiserver, with the file or else with what runs.",
+    ),
+]
+Revision = Annotated[int, typer.Argument(parser=revision, metavar="REV")]
+Sides = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[REV [REV]]", help="With one side given, the other is what runs."),
+]
+Goal = Annotated[
+    int | None,
+    typer.Option(parser=revision, metavar="REV", help="By default, the last other one that all nodes ran."),
+]
+ForceFiles = Annotated[bool, typer.Option("--force", help="Take hostPath files as they are now.")]
+ForceRetiring = Annotated[
+    bool, typer.Option("--force", help="Retire the old keys even if types that are not served may use them.")
+]
+Everything = Annotated[bool, typer.Option("--all", "-a", help="List every type, not only gaps.")]
+Leftovers = Annotated[
+    bool,
+    typer.Option(
+        "--leftovers", help="Search the servers for objects whose namespace is gone. Deletes nothing."
+    ),
+]
+Resource = Annotated[str, typer.Argument(help="As kubectl takes it, or as apps/v1/daemonsets.")]
+Name = Annotated[
+    str | None, typer.Argument(callback=_path_segment, help="An object. Without one, the type is listed.")
+]
+Namespace = Annotated[
+    str | None, typer.Option("--namespace", "-n", callback=_path_segment, help="By default, the context's.")
+]
+Repeat = Annotated[bool, typer.Option("--watch", "-w", help="Ask again and again, until Ctrl-C.")]
+Interval = Annotated[float, typer.Option(min=0.01, max=3600, help="Seconds between rounds.")]

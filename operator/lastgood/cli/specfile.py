@@ -20,7 +20,7 @@ from lastgood.api.crds import KINDS, root_schema
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.cli import document, schema
 from lastgood.cli.document import Mistake, Path, Unreadable, Value
-from lastgood.cli.session import Failure
+from lastgood.cli.outcome import Failure
 from lastgood.rollout import validation
 from lastgood.rollout.resolve import Invalid, Source, resolve, sources
 

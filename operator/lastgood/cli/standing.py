@@ -10,7 +10,8 @@ from rich.text import Text
 from lastgood.api.base import Condition, now
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import DriftState
-from lastgood.cli.session import Cell, Exit, table
+from lastgood.cli.outcome import Exit
+from lastgood.cli.output import Cell, stamp, table
 from lastgood.rollout import explain, verdicts
 from lastgood.rollout.state import Fleet, Node
 from lastgood.rollout.steps import Reason
@@ -111,6 +112,6 @@ class Standing:
         yield from filter(None, (self._silence(node), explain.hold(node)))
         drift, failure = node.status.drift, node.status.last_failure
         if drift and drift.state is not DriftState.WAITING:  # one that waits is the hold
-            yield f"Last drift on {node.name}, {drift.since:%Y-%m-%dT%H:%M:%SZ}: {drift.message}"
+            yield f"Last drift on {node.name}, {stamp(drift.since)}: {drift.message}"
         if failure and (error := verdicts.failure_message(node.name, failure)) not in self.message:
-            yield f"Last error, {failure.time:%Y-%m-%dT%H:%M:%SZ}: {error}"
+            yield f"Last error, {stamp(failure.time)}: {error}"

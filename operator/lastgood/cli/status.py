@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.live import Live
 
-from lastgood.cli.session import Exit, Failure, Format, Session, note, say, say_json
+from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.output import Format, note, say, say_json
+from lastgood.cli.session import Session
 from lastgood.cli.standing import Standing, State
 from lastgood.kube.admin import Admin, Obstacle
 from lastgood.kube.client import ApiError, Client
@@ -54,7 +56,7 @@ async def outcome(admin: Admin, show: Callable[[Standing], None], seconds: float
             if time.monotonic() - answered > _OUTAGE_SECONDS:
                 raise Failure(f"the API has not answered for {_OUTAGE_SECONDS} s: {error}") from None
             if not failing:
-                note("waiting for the API to answer again")
+                note(f"waiting for the API to answer again: {error}")
             failing = True
 
 

@@ -1,0 +1,70 @@
+"""Which kubeconfig files and which context are meant, by kubectl's rules.
+
+The Python client has other rules, and would change another cluster than the one that kubectl shows: it takes
+the last file's current context, and in a pod it passes over ~/.kube/config.
+"""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from lastgood.cli.outcome import Failure
+
+Document = dict[str, Any]
+
+
+class Choice(NamedTuple):
+    """Both are None for the service account of the pod that this runs in."""
+
+    files: str | None
+    context: str | None
+
+
+def choose(given: str | None, context: str | None) -> Choice:
+    named = given or os.environ.get("KUBECONFIG")
+    paths = named or "~/.kube/config"
+    found = {path: document for path in paths.split(os.pathsep) if path and (document := _read(path))}
+    if not found:
+        if not (named or context) and "KUBERNETES_SERVICE_HOST" in os.environ:
+            return Choice(None, None)
+        raise Failure(f"there is no kubeconfig in {paths}; name one with --kubeconfig or KUBECONFIG")
+    try:
+        return Choice(os.pathsep.join(found), _context(list(found.values()), context))
+    except (AttributeError, KeyError, TypeError):
+        raise Failure(f"cannot load {paths}: it is not a kubeconfig") from None
+
+
+def _read(path: str) -> Any:
+    try:
+        return yaml.safe_load(Path(os.path.expanduser(path)).read_bytes())  # noqa: PTH111 (Path's can raise)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Failure(f"cannot read {path}: {error.strerror}") from None
+    except (yaml.YAMLError, ValueError, RecursionError):
+        # The parser's own message would quote the line, which may hold a key.
+        raise Failure(f"cannot load {path}: it is not valid YAML") from None
+
+
+def _context(documents: list[Document], given: str | None) -> str:
+    contexts = _merged(documents, "context")
+    name = given or next(filter(None, (each.get("current-context") for each in documents)), None)
+    if name not in contexts:
+        wrong = f'no context "{name}"' if name else "no current context"
+        raise Failure(f"the kubeconfig has {wrong}; for --context it has {', '.join(contexts) or 'none'}")
+    if _merged(documents, "user").get(contexts[name].get("user", ""), {}).get("as"):
+        # The client would drop that, and act with the rights that the context is there to shed.
+        raise Failure(f'the context "{name}" impersonates a user, which lastgood cannot do; choose another')
+    return name
+
+
+def _merged(documents: Iterable[Document], kind: str) -> dict[str, Document]:
+    """By name. The first file that has a name wins."""
+    merged: dict[str, Document] = {}
+    for document in documents:
+        for entry in document.get(f"{kind}s") or []:
+            merged.setdefault(entry["name"], entry.get(kind) or {})
+    return merged

@@ -1,0 +1,64 @@
+"""Results on stdout, plain in a pipe, and all else on stderr."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from enum import StrEnum
+
+from rich.console import Console
+from rich.text import Text
+
+Cell = str | Text
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+def stamp(time: datetime) -> str:
+    """A time in UTC, as the API spells it."""
+    return f"{time:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def warn(message: str) -> None:
+    """A reason to doubt the result."""
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def note(message: str) -> None:
+    """Something beside the result, which a pipe does not get."""
+    print(f"note: {message}", file=sys.stderr)
+
+
+def say(line: Cell = "") -> None:
+    """Print one line as it is: never wrapped, and never read as markup."""
+    Console(soft_wrap=True, highlight=False).print(Text.assemble(line))
+
+
+def say_json(document: object, *, one_line: bool = False) -> None:
+    print(json.dumps(document, indent=None if one_line else 2), flush=True)
+
+
+def row(cells: Sequence[Cell], widths: Sequence[int]) -> Text:
+    line = Text()
+    for cell, width in zip(cells, widths, strict=True):
+        line += Text.assemble(cell, " " * (max(width - len(cell), 0) + 3))
+    line.rstrip()
+    return line
+
+
+def heading(titles: Sequence[str], widths: Sequence[int]) -> Text:
+    return row([Text(title, "bold") for title in titles], widths)
+
+
+def table(titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Text:
+    """Columns as kubectl prints them, so that grep and awk work on each line."""
+    body = list(rows)
+    widths = [max(map(len, column)) for column in zip(titles, *body, strict=True)]
+    return Text("\n").join([heading(titles, widths), *(row(cells, widths) for cells in body)])
+
+
+def say_table(titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    say(table(titles, rows))

@@ -1,0 +1,71 @@
+"""What all commands have in common: the options that may stand before or after them, and how they end."""
+
+import inspect
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated, Concatenate
+
+import typer
+
+from lastgood.cli.outcome import Exit, reporting
+from lastgood.cli.output import Format
+from lastgood.cli.session import Session
+
+Kubeconfig = Annotated[
+    str | None, typer.Option(metavar="FILE", help="The kubeconfig; by default KUBECONFIG or ~/.kube/config.")
+]
+Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig's context to use.")]
+Output = Annotated[
+    Format | None, typer.Option("--output", "-o", help="The form of the output; by default table.")
+]
+
+app = typer.Typer(
+    help="Change kube-apiserver's configuration safely, and see which server serves which type.",
+    epilog="Exit status: 0 fine, 1 error, 2 wrong usage, 3 refused or stalled, 4 a change is pending.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,  # they would print local variables, credentials among them
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"lastgood {version('lastgood')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_the_command(
+    call: typer.Context,
+    output: Output = None,
+    kubeconfig: Kubeconfig = None,
+    context: Context = None,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    call.obj = Session(kubeconfig, context, output or Format.TABLE)
+
+
+def command(work: Callable[Concatenate[Session, ...], Exit]) -> None:
+    """Make a command of a function, whose first parameter stands for the shared options."""
+
+    def run(
+        call: typer.Context,
+        output: Output = None,
+        kubeconfig: Kubeconfig = None,
+        context: Context = None,
+        **own: object,
+    ) -> None:
+        before: Session = call.obj
+        session = Session(kubeconfig or before.kubeconfig, context or before.context, output or before.output)
+        with reporting():
+            raise typer.Exit(work(session, **own))
+
+    # typer reads a command's options from its signature.
+    _, *own = inspect.signature(work).parameters.values()
+    *shared, _ = inspect.signature(run).parameters.values()
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *shared)]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    app.command(work.__name__.strip("_").replace("_", "-"), help=work.__doc__)(run)
