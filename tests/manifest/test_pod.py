@@ -37,6 +37,24 @@ def test_reads_json_indented_with_tabs():
     assert Manifest.parse(json.dumps(base().document, indent="\t").encode()).document == base().document
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        KUBEADM + b"---\n",
+        b"\xef\xbb\xbf---\n" + KUBEADM.replace(b"\n", b"\r\n"),
+        KUBEADM.replace(b"hostNetwork: true", b"hostNetwork: true\t"),
+        KUBEADM.replace(b"=6443", b"=6443\t# as ever"),
+    ],
+)
+def test_reads_what_editors_and_templates_leave_behind(data):
+    assert (Manifest.parse(data).document, dialect.pod_name(data)) == (base().document, "kube-apiserver")
+
+
+def test_a_variable_with_no_value_is_empty():
+    manifest = started_by(command=["kube-apiserver", "--v=$(A)"], env=[{"name": "A", "value": None}])
+    assert manifest.value("v", "unset") == ""
+
+
 def test_keeps_sidecars_and_fields_that_it_does_not_know():
     manifest = base()
     manifest.spec["containers"].insert(0, {"name": "kms", "command": ["plugin", "--v=1"]})
@@ -55,7 +73,9 @@ def test_keeps_sidecars_and_fields_that_it_does_not_know():
         (KUBEADM.replace(b"    ports:", b"    env: [A=b]\n    ports:"), "containers.0.env.0"),
         (KUBEADM.replace(b"status: {}", b"status: {1: a, b: !!binary YQ==}"), "see status"),
         (KUBEADM.replace(b"secure-port=6443", b"secure-port=x"), "is not a well-formed pod"),
-        (b"a: [", "is not valid YAML at line 1"),
+        (b"a: b\nc: d: e\n", "is not valid YAML at line 2"),
+        (KUBEADM.replace(b"    - --secure-port", b"\t- --secure-port"), "is not valid YAML at line"),
+        pytest.param(b"- " * 100_000, "is not a well-formed pod", id="nested deeply"),
         (b"\xff\x00", "is not valid YAML"),
         (KUBEADM.replace(b"hostNetwork: true", b"hostNetwork: false"), "on the host network"),
         (KUBEADM.replace(b"  namespace:", b"  uid: x\n  namespace:"), "sets metadata.uid"),

@@ -5,19 +5,28 @@ not to the other. A manifest that the kubelet cannot decode removes the running 
 not plainly a word is written in quotes.
 """
 
+import json
 import re
 import sys
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import yaml
+from yaml._yaml import CParser
 
 _PLAIN = re.compile(r"(--|/)?[A-Za-z][A-Za-z0-9_./=:,@+-]*[A-Za-z0-9]")
 _NOT_STRINGS = {"yes", "no", "on", "off", "true", "false", "null"}
 
 
-class _Loader(yaml.SafeLoader):
-    """Keeps a date as the text that it is to Kubernetes."""
+class _Loader(yaml.composer.Composer, CParser, yaml.constructor.SafeConstructor, yaml.resolver.Resolver):
+    """Go's parser is a port of libyaml's. Nodes are composed in Python, where deep nesting cannot crash."""
+
+    def __init__(self, data: bytes) -> None:
+        CParser.__init__(self, data)
+        yaml.composer.Composer.__init__(self)
+        yaml.constructor.SafeConstructor.__init__(self)
+        yaml.resolver.Resolver.__init__(self)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -30,25 +39,34 @@ def _string(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if plain else '"')
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+for _tag in ("timestamp", "value"):  # to Kubernetes, 2026-13-01 and = are plain text
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 _Dumper.add_representer(str, _string)
 
 
 def load(data: bytes) -> Any:
-    """Read YAML or JSON. Raises yaml.YAMLError."""
-    if data.lstrip().startswith(b"{"):
-        data = data.replace(b"\t", b" ")  # JSON may be indented with tabs, and has no raw one in a string
-    return yaml.load(data, _Loader)
+    """Read a file as Kubernetes does: JSON, or the first document of YAML."""
+    with suppress(ValueError):
+        return json.loads(data)
+    return _Loader(data).get_data()
 
 
-def dump(document: object) -> bytes:
-    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=sys.maxsize).encode()
+def document(data: bytes | None) -> Any:
+    """The same, but None for a file that is missing or unreadable."""
+    try:
+        return load(data or b"")
+    except (yaml.YAMLError, ValueError, RecursionError):
+        return None
+
+
+def dump(value: object) -> bytes:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, width=sys.maxsize).encode()
 
 
 @lru_cache(maxsize=16)
 def pod_name(data: bytes) -> str | None:
     """The name of the pod in any file, if it holds one."""
     try:
-        return str(load(data)["metadata"]["name"])
-    except (yaml.YAMLError, LookupError, TypeError):
+        return str(document(data)["metadata"]["name"])
+    except (LookupError, TypeError):
         return None

@@ -14,16 +14,13 @@ known of it then, and pre-flight names the fault in the server's own words.
 
 import base64
 import hashlib
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-import yaml
-
 from lastgood.api.node import Keys
+from lastgood.manifest.dialect import document
 from lastgood.manifest.keys_pem import public_keys
 from lastgood.manifest.lists import items
 from lastgood.manifest.server import Server
@@ -69,14 +66,6 @@ class Use(NamedTuple):
         return _covers(pattern, resource) and not any(_covers(other, resource) for other in exceptions)
 
 
-class _Loader(yaml.SafeLoader):
-    """Like the server, this takes a key name such as 2026-13-01 for plain text."""
-
-
-for _tag in ("tag:yaml.org,2002:timestamp", "tag:yaml.org,2002:value"):
-    _Loader.add_constructor(_tag, lambda _, node: node.value)
-
-
 def keys_of(server: Server) -> Keys:
     writes: list[Use] = []
     reads: list[Use] = []
@@ -93,17 +82,6 @@ def keys_of(server: Server) -> Keys:
         writes += [Use(kind, "*", key) for key in written]
         reads += [Use(kind, "*", key) for key in read]
     return Keys(writes=sorted(set(map(str, writes))), reads=sorted(set(map(str, reads))))
-
-
-def document(content: bytes | None) -> Any:
-    """A configuration file as the server parses it: JSON, or the first document of YAML. None if neither."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(content or b"")
-    # Go's parser takes a tab between tokens. Python's does not.
-    for text in (content or b"", (content or b"").replace(b"\t", b" ")):
-        with suppress(yaml.YAMLError, ValueError, RecursionError):
-            return next(yaml.load_all(text, _Loader), None)
-    return None
 
 
 def _covers(pattern: str, resource: str) -> bool:

@@ -88,6 +88,10 @@ class Manifest:
         return str(self.metadata["name"])
 
     @property
+    def image(self) -> str:
+        return str(self.container.get("image", ""))
+
+    @property
     def annotations(self) -> dict[str, str]:
         return dict(self.metadata.get("annotations") or {})
 
@@ -104,7 +108,7 @@ class Manifest:
     @property
     def flags(self) -> Flags:
         """The flags as the server gets them."""
-        env = {e["name"]: e["value"] for e in self.container.get("env") or [] if "value" in e}
+        env = {e["name"]: e["value"] or "" for e in self.container.get("env") or [] if "value" in e}
         return {name: [command.expand(v, env) for v in values] for name, values in self.written_flags.items()}
 
     def value(self, flag: str, default: str = "") -> str:

@@ -6,7 +6,8 @@ Each can be left for the one before it, so a failed step is always safe to take 
 from enum import StrEnum
 from typing import Any
 
-from lastgood.manifest.keys import IDENTITY, document
+from lastgood.manifest.dialect import document
+from lastgood.manifest.keys import IDENTITY
 from lastgood.manifest.pod import Json
 from lastgood.manifest.server import Server
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from lastgood.api.node import KeyRecord
 from lastgood.api.settings import FILES_MOUNT
-from lastgood.manifest.keys import document, keys_of
+from lastgood.manifest.dialect import document
+from lastgood.manifest.keys import keys_of
 from lastgood.manifest.keys_pem import authorities, certificates, common_name
 from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Refusal, Risk

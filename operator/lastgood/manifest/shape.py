@@ -15,7 +15,7 @@ class _Named(_Part):
 
 
 class _Variable(_Named):
-    value: str = ""
+    value: str | None = None
 
 
 class _Mount(_Named):
