@@ -1,42 +1,21 @@
 """What `import` makes of manifests that the real kubeadm wrote, and an admin then edited."""
 
-import subprocess
 from pathlib import PurePosixPath
 
 import pytest
-import yaml
 
 from lastgood.api.config import ConfigSpec
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.kubeadm import Kubeadm
 from lastgood.manifest.overlay import for_node, render
-from lastgood.manifest.pod import Manifest
 from lastgood.manifest.takeover import Running, take_over
 from lastgood.rollout.resolve import resolve
-from tools import binaries
-
-USUAL = {"apiVersion": "kubeadm.k8s.io/v1beta4", "kubernetesVersion": f"v{binaries.KUBERNETES}"}
-
-
-def written_by_kubeadm(folder, configuration, address="192.0.2.10"):
-    init = {
-        "apiVersion": configuration["apiVersion"],
-        "kind": "InitConfiguration",
-        "localAPIEndpoint": {"advertiseAddress": address, "bindPort": 8443},
-        "nodeRegistration": {"name": "cp", "criSocket": f"unix://{folder}/none"},
-    }
-    (folder / "config").write_text(
-        yaml.safe_dump_all([init, configuration | {"kind": "ClusterConfiguration"}])
-    )
-    phase = ["init", "phase", "control-plane", "apiserver", "--dry-run", f"--config={folder}/config"]
-    env = {"KUBEADM_INIT_DRYRUN_DIR": str(folder)}
-    subprocess.run([binaries.path("kubeadm"), *phase], env=env, check=True, capture_output=True)
-    return Manifest.parse((folder / "kube-apiserver.yaml").read_bytes())
+from tests.manifest.samples import USUAL, edited, extra_args, written_by_kubeadm
 
 
 @pytest.fixture(scope="module")
-def pristine(tmp_path_factory):
-    return written_by_kubeadm(tmp_path_factory.mktemp("kubeadm"), USUAL)
+def pristine():
+    return written_by_kubeadm(port=8443)
 
 
 def imported(*manifests, configuration=USUAL):
@@ -44,23 +23,10 @@ def imported(*manifests, configuration=USUAL):
     return take_over(servers, Kubeadm(configuration))
 
 
-def edited(manifest, flags=None, mount=None, **fields):
-    result = manifest.copy()
-    result.set_flags(flags or {})
-    if mount:
-        result.mount("mine", {"path": mount[0], "type": "DirectoryOrCreate"}, mount[1], read_only=False)
-    result.container.update(fields)
-    return result
-
-
 def overlaid(manifest, spec, node):
     snapshot = resolve(ConfigSpec.model_validate(spec), {}, "").snapshot
     own = [n for n, each in enumerate(snapshot.node_overrides) if each.name == node]
     return render(manifest, for_node(snapshot, own), PurePosixPath())
-
-
-def args(**given):
-    return [{"name": name.replace("_", "-"), "value": value} for name, value in given.items()]
 
 
 ETCD = {
@@ -76,12 +42,12 @@ CONFIGURATIONS = {
         "certificatesDir": "/ssl",
     },
     "external etcd": {"etcd": {"external": ETCD}},
-    "own etcd address": {"etcd": {"local": {"extraArgs": args(advertise_client_urls="https://a:1")}}},
+    "own etcd address": {"etcd": {"local": {"extraArgs": extra_args(advertise_client_urls="https://a:1")}}},
     "extras": {
         "apiServer": {
-            "extraArgs": args(authorization_config="/a", runtime_config="", v="1") + args(v="2"),
-            "extraEnvs": args(A="b"),
-            "extraVolumes": [{"name": "logs", "hostPath": "/a", "mountPath": "/b"}],
+            "extraArgs": extra_args(authorization_config="/a", runtime_config="", v="1") + extra_args(v="2"),
+            "extraEnvs": extra_args(A="b"),
+            "extraVolumes": [{"name": "logs", "hostPath": "/a/", "mountPath": "/b/"}],
         }
     },
     "v1beta3": {
@@ -94,10 +60,10 @@ CONFIGURATIONS = {
 @pytest.mark.parametrize(
     ("name", "address"), [*((name, "192.0.2.10") for name in CONFIGURATIONS), ("defaults", "2001:db8::1")]
 )
-def test_what_kubeadm_wrote_has_nothing_to_import(tmp_path, name, address):
+def test_what_kubeadm_wrote_has_nothing_to_import(name, address):
     configuration = USUAL | CONFIGURATIONS[name]
 
-    assert imported(written_by_kubeadm(tmp_path, configuration, address), configuration=configuration) == (
+    assert imported(written_by_kubeadm(configuration, address, 8443), configuration=configuration) == (
         {},
         [],
     )
@@ -149,3 +115,39 @@ def test_what_a_spec_cannot_say_is_told_and_left_out(pristine, edit, told):
     assert spec == {}
     assert line.startswith("cp2: ")
     assert told in line
+
+
+@pytest.mark.parametrize("paths", [("/var/log/a/", "/var/log/a/"), ("/var/log/a", "/var/log//a/.")])
+def test_a_mount_is_imported_however_its_path_is_spelled(pristine, paths):
+    running = edited(pristine, mount=paths)
+
+    spec, unsaid = imported(running)
+
+    assert (spec, unsaid) == ({"hostMounts": [{"path": "/var/log/a", "readOnly": False}]}, [])
+    assert fingerprint(overlaid(running, spec, "cp1"), {}) == fingerprint(running, {})
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "is_own"),
+    [
+        ("advertise-address", "192.0.2.77", True),
+        ("bind-address", "192.0.2.10", True),
+        ("etcd-servers", "https://192.0.2.10:2379", True),
+        ("etcd-servers", "https://192.0.2.100:2379", False),
+        ("bind-address", "::", False),
+    ],
+)
+def test_the_address_of_a_sole_node_is_not_given_to_those_that_join_later(pristine, flag, value, is_own):
+    spec, _ = imported(edited(pristine, {flag: [value]}))
+
+    args = {"args": {flag: value}}
+    assert spec == (
+        {"nodeOverrides": [{"name": "cp1", "nodeSelector": {"name": "cp1"}} | args]} if is_own else args
+    )
+
+
+def test_fields_of_the_pod_that_a_spec_cannot_say_are_told(pristine):
+    running = pristine.copy()
+    running.spec.update(hostAliases=[{"ip": "192.0.2.9", "hostnames": ["sso"]}], dnsPolicy="ClusterFirst")
+
+    assert imported(running) == ({}, ["cp1: the pod sets hostAliases"])

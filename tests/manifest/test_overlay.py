@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lastgood.api.revision import Snapshot
 from lastgood.manifest.admission import flaws
 from lastgood.manifest.command import expand
 from lastgood.manifest.identity import fingerprint
-from lastgood.manifest.overlay import Overlay, render
+from lastgood.manifest.overlay import Overlay, for_node, render
 from lastgood.manifest.rebase import strip
 from tests.manifest.samples import HOME, base, rendered
 
@@ -117,14 +118,16 @@ def test_stripping_an_edited_manifest_leaves_the_base_and_the_edit(spec):
     for manifest in (edited, expected):
         manifest.set_flags({"by-hand": ["1"], "etcd-servers": []})
         manifest.container["image"] = "kube-apiserver:v1.35.0"
-    assert fingerprint(strip(edited, rendered(**spec), base()), {}) == fingerprint(expected, {})
+    overlay = for_node(Snapshot.model_validate(spec), [])
+    assert fingerprint(strip(edited, rendered(**spec), base(), overlay), {}) == fingerprint(expected, {})
 
 
 def test_stripping_keeps_a_plugin_that_was_added_by_hand():
     ours = rendered(args={"enable-admission-plugins": "Ours"})
     edited = ours.copy()
     edited.set_flags({"enable-admission-plugins": ["NodeRestriction,Ours,Theirs"]})
-    assert strip(edited, ours, base()).value("enable-admission-plugins") == "NodeRestriction,Theirs"
+    overlay = Overlay(flags={"enable-admission-plugins": ["Ours"]})
+    assert strip(edited, ours, base(), overlay).value("enable-admission-plugins") == "NodeRestriction,Theirs"
 
 
 @pytest.mark.parametrize(

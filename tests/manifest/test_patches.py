@@ -1,17 +1,13 @@
 """The patches, as a real kubeadm applies them."""
 
-import subprocess
-
 import pytest
 
 from lastgood.api.revision import Snapshot
 from lastgood.manifest.difference import differences
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.patches import patches
-from lastgood.manifest.pod import Manifest
 from lastgood.manifest.rebase import strip
-from tests.manifest.samples import HOME
-from tools import binaries
+from tests.manifest.samples import HOME, USUAL, written_by_kubeadm
 
 EVERYTHING = {
     "args": {"audit-log-path": "/var/log/$x", "enable-admission-plugins": "AlwaysPullImages"},
@@ -26,19 +22,9 @@ EVERYTHING = {
 @pytest.fixture
 def kubeadm(tmp_path):
     def write(version, files):
-        (folder := tmp_path / f"patches-{version}-{len(files)}").mkdir(exist_ok=True)
         for name, content in files.items():
-            (folder / name).write_bytes(content)
-        command = [binaries.path("kubeadm"), "init", "phase", "control-plane", "apiserver", "--dry-run"]
-        command += [
-            f"--kubernetes-version={version}",
-            f"--patches={folder}",
-            "--apiserver-advertise-address=192.0.2.1",
-        ]
-        subprocess.run(
-            command, env={"KUBEADM_INIT_DRYRUN_DIR": str(tmp_path)}, check=True, capture_output=True
-        )
-        return Manifest.parse(next(tmp_path.rglob("kube-apiserver.yaml")).read_bytes())
+            (tmp_path / name).write_bytes(content)
+        return written_by_kubeadm(USUAL | {"kubernetesVersion": version}, patches=files and tmp_path)
 
     return write
 
@@ -60,14 +46,14 @@ def test_an_upgrade_comes_out_as_the_new_base_under_the_overlay(kubeadm, spec):
         kubeadm("1.34.3", {}),
     )
     running = render(old, overlay, HOME)
-    upgraded = kubeadm("1.34.3", patches(running, overlay))
+    upgraded = kubeadm("1.34.3", patches(old, running, overlay))
     assert differences(render(new, overlay, HOME), upgraded) == []
-    assert differences(new, strip(upgraded, running, old)) == []
+    assert differences(new, strip(upgraded, running, old, overlay)) == []
 
 
 def test_a_flag_that_kubeadm_sets_too_ends_with_the_overlays_value(kubeadm):
     overlay, base = for_node(Snapshot(args={"allow-privileged": False}), []), kubeadm("1.34.3", {})
     running = render(base, overlay, HOME)
-    upgraded = kubeadm("1.34.3", patches(running, overlay))
+    upgraded = kubeadm("1.34.3", patches(base, running, overlay))
     assert upgraded.value("allow-privileged") == "false"
-    assert differences(base, strip(upgraded, running, base)) == []
+    assert differences(base, strip(upgraded, running, base, overlay)) == []

@@ -240,7 +240,7 @@ class ModelNetwork:
 
 
 class ModelNode:
-    def __init__(self, root: Path, manifest: Path | None = None) -> None:
+    def __init__(self, root: Path, manifest: Path | None = None, running: bytes = KUBEADM) -> None:
         self.layout = layout = Layout(
             node_name="cp",
             kubernetes_dir=root / "etc",
@@ -250,7 +250,7 @@ class ModelNode:
         )
         for folder in (layout.manifests, layout.home, layout.kubelet_pods, layout.pod_logs_dir):
             folder.mkdir(parents=True)
-        layout.live.write_bytes(KUBEADM)
+        layout.live.write_bytes(running)
         self.world = World(layout)
         self.kubelet, self.network, self.store = (
             ModelKubelet(self.world),
@@ -261,7 +261,7 @@ class ModelNode:
             layout, self.store, JournalFile(layout), self.kubelet, self.network, self.network, self.world
         )  # type: ignore[arg-type]
         self.number, self.membership = 1, Membership("cluster", "node", 3, ())
-        self.patience = Patience()
+        self.patience = Patience(ready_seconds=20, rollback_seconds=80)
         self.restart_agent()
         self.world.sleep(2 * STARTUP)
         self.world.outage = 0
@@ -278,11 +278,14 @@ class ModelNode:
     def ask(
         self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: object
     ) -> None:
-        """Hand the agent the next revision."""
-        self.number += 1
+        """Hand the agent the next revision; or with `again`, the last one as a proven one."""
+        again = bool(options.pop("again", False))
+        self.number += not again
         snapshot, last = Snapshot.model_validate(spec), self.site.journal.read().trial
         target = Target(
-            id=f"target-{self.number}",
+            id=f"target-{self.number}-{self.world.time}",
+            proven=again,
+            accept_risks=options.pop("acceptRisks", []),
             revision=RevisionRef(number=self.number, digest=snapshot.digest(contents or {})),
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )

@@ -1,30 +1,13 @@
-import os
+import re
 import shutil
-import subprocess
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 
-from lastgood.api.node import DriftState, Step
-from lastgood.manifest.drift import Patience
-from tests.manifest.samples import KUBEADM
-from tests.node.model import ModelNode
+from lastgood.api.node import DriftState, Outcome, Step
+from tests.manifest.samples import KUBEADM, UPGRADED, with_flag
 
 GOOD = {"args": {"v": 2}}
-UPGRADED = KUBEADM.replace(b"v1.34.3", b"v1.35.0")
-
-
-@pytest.fixture
-def node(tmp_path):
-    node = ModelNode(tmp_path)
-    node.patience = Patience(ready_seconds=20, rollback_seconds=80)
-    node.restart_agent()
-    return node
-
-
-def with_flag(manifest, flag):
-    return manifest.replace(b"    - --secure-port", b"    - " + flag + b"\n    - --secure-port")
 
 
 def test_a_hand_edit_holds_the_node_and_then_becomes_part_of_the_base(node):
@@ -107,17 +90,6 @@ def test_a_broken_edit_in_mid_trial_is_set_aside_too(node):
     assert (status.drift.state, status.ready) == (DriftState.SET_ASIDE, True)
 
 
-def test_a_broken_revision_restored_by_hand_does_not_become_the_last_known_good_one(node, tmp_path):
-    node.roll_out({"args": {"fault": "exits"}})
-    assert restore(node, tmp_path, "2").returncode == 0
-    assert node.wait(30).current.number == 1
-
-
-def test_the_restore_script_does_not_undo_an_upgrade_that_is_not_adopted_yet(node, tmp_path):
-    node.layout.live.write_bytes(UPGRADED)
-    assert "not kube-apiserver:v1.35.0" in restore(node, tmp_path, "1").stderr
-
-
 def test_a_manifest_that_was_moved_away_is_not_put_back(node):
     node.layout.live.unlink()
     assert "is missing" in node.wait(100).hold
@@ -148,67 +120,44 @@ def test_a_change_that_is_taken_back_leaves_no_drift(node):
     assert node.wait(2).drift is None
 
 
-def restore(node, tmp_path, *words):
-    """Run the script where it can restart no kubelet."""
-    (tmp_path / "bin").mkdir(exist_ok=True)
-    for tool in (
-        "basename",
-        "cat",
-        "cp",
-        "date",
-        "dirname",
-        "grep",
-        "head",
-        "ls",
-        "mv",
-        "readlink",
-        "sed",
-        "sort",
-    ):
-        if not (link := tmp_path / "bin" / tool).exists():
-            link.symlink_to(shutil.which(tool))
-    command = [shutil.which("sh"), node.layout.home / "restore", *words]
-    return subprocess.run(
-        command, env={"PATH": str(tmp_path / "bin")}, capture_output=True, text=True, check=False
-    )
+@pytest.mark.parametrize("fault", [b"", b"never-ready"])
+def test_a_slip_made_before_an_upgrade_is_adopted_does_not_undo_the_upgrade(node, fault):
+    node.layout.live.write_bytes(with_flag(UPGRADED, b"--fault=" + fault))
+    node.wait(50)
+    node.layout.live.write_bytes(slip := UPGRADED + b"\n\t: [")
+    node.wait(40)
+    node.restart_agent()
+    assert "a later version" in node.wait(100).hold
+    assert node.layout.live.read_bytes() == slip
 
 
-def test_the_restore_script_lists_the_revisions(node, tmp_path):
-    node.roll_out(GOOD)
-    node.roll_out({"args": {"fault": "exits"}})
-    rows = [line.split() for line in restore(node, tmp_path).stdout.splitlines()[1:]]
-    assert [(row[0], row[3]) for row in rows] == [("1", "-"), ("2", "last-known-good"), ("3", "failed")]
-    assert {row[4] for row in rows} == {"kube-apiserver:v1.34.3"}
-
-
-def test_a_revision_restored_by_hand_stays_until_there_is_a_newer_one(node, tmp_path):
-    node.roll_out(GOOD)
-    assert restore(node, tmp_path, "1").returncode == 0
-    os.utime(node.layout.home / "restored-by-hand", (node.world.now().timestamp(),) * 2)
-    node.membership = replace(node.membership, last_cut=node.world.now() - timedelta(minutes=1))
-    status = node.wait(100)
-    assert (status.current.number, status.ready, status.drift) == (1, True, None)
-    assert "restored by hand" in status.hold
-    node.membership = replace(node.membership, last_cut=node.world.now())
-    assert node.tend().hold == ""
-
-
-@pytest.mark.parametrize(
-    ("number", "says"), [("1", "add --force"), ("9", "no revision 9"), ("../1", "no revision")]
-)
-def test_the_restore_script_refuses_a_downgrade_and_an_unknown_number(node, tmp_path, number, says):
-    node.roll_out(GOOD)
+def test_an_image_that_never_started_is_set_aside(node):
+    node.world.hung = True
     node.layout.live.write_bytes(UPGRADED)
     node.wait(70)
-    refused = restore(node, tmp_path, number)
-    assert (refused.returncode, node.layout.live.read_bytes()) == (1, UPGRADED)
-    assert says in refused.stderr
+    node.at_step(Step.FALL_BACK, lambda: setattr(node.world, "hung", False))
+    status = node.wait(30)
+    assert (status.drift.state, status.ready) == (DriftState.SET_ASIDE, True)
 
 
-def test_a_manifest_in_another_folder_is_changed_and_restored_there(tmp_path):
-    elsewhere = tmp_path / "static pods/api.manifest"
-    node = ModelNode(tmp_path, elsewhere)
-    node.roll_out(GOOD)
-    assert b"--v=2" in elsewhere.read_bytes()
-    assert restore(node, tmp_path, "1").returncode == 0
-    assert (b"--v=2" in elsewhere.read_bytes(), list(elsewhere.parent.iterdir())) == (False, [elsewhere])
+def test_an_edit_of_a_volumes_type_alone_is_drift_too(node):
+    node.layout.live.write_bytes(KUBEADM.replace(b"DirectoryOrCreate", b"Directory", 1))
+    drift = node.wait(70).drift
+    assert (drift.state, drift.changes) == (DriftState.ADOPTED, ["changed the type of the volume ca-certs"])
+    assert node.store.is_live(node.store.good())
+
+
+def test_a_symlink_that_cannot_be_followed_is_named(node, tmp_path):
+    node.layout.live.unlink()
+    node.layout.live.symlink_to(tmp_path / "not mounted")
+    assert "is a symlink" in node.tend().hold
+
+
+def test_the_overlay_returns_only_if_it_passes_the_checks_on_the_new_base_or_its_harm_is_accepted(node):
+    spec = {"args": {"fault": "harmful"}}
+    entry = re.search(r'"(.*:.*)" to spec', node.roll_out(spec).trial.message)[1]
+    assert node.roll_out(spec, acceptRisks=[entry]).trial.outcome is Outcome.PROMOTED
+    node.layout.live.write_bytes(UPGRADED)
+    node.wait(70)
+    assert node.roll_out(spec, again=True).trial.outcome is Outcome.FAILED
+    assert node.roll_out(spec, again=True, acceptRisks=[entry]).trial.outcome is Outcome.PROMOTED

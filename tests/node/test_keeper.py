@@ -5,16 +5,10 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
 from lastgood.manifest.companions import Companion
-from tests.manifest.samples import KUBEADM
+from tests.manifest.samples import KUBEADM, UPGRADED, rendered
 from tests.node.model import REAL_PORT, ModelNode
 
 GOOD = {"args": {"v": 2}}
-UPGRADED = KUBEADM.replace(b"v1.34.3", b"v1.35.0")
-
-
-@pytest.fixture
-def node(tmp_path):
-    return ModelNode(tmp_path)
 
 
 def test_adopts_the_running_server_without_touching_it(node):
@@ -81,6 +75,37 @@ def test_a_node_that_was_reset_and_joined_again_starts_anew(node):
     node.membership = replace(node.membership, node_uid="another")
     status = node.tend()
     assert (status.current.number, status.highest_revision, status.trial) == (1, 2, None)
+
+
+def test_a_node_that_joined_again_copies_its_files_anew_and_keeps_the_old_ones_aside(node, tmp_path):
+    spec = {"files": {"key": {"hostPath": str(tmp_path / "key")}}}
+    (tmp_path / "key").write_bytes(b"old")
+    node.roll_out(spec)
+    node.layout.live.write_bytes(KUBEADM)
+    node.membership = replace(node.membership, node_uid="another")
+    (tmp_path / "key").write_bytes(b"new")
+    node.wait(60)
+    node.roll_out(spec, again=True)
+    assert node.store.good().files == {"key": b"new"}
+    assert [key.read_bytes() for key in node.layout.home.glob("set-aside/*/revisions/*/files/key")] == [
+        b"old"
+    ]
+
+
+def test_a_trial_that_a_reset_has_cut_short_is_not_carried_into_the_next_cluster(node):
+    node.ask(GOOD)
+    node.layout.companion(Companion.MONITOR).unlink()
+    node.restart_agent()
+    status = node.wait(30)
+    assert (status.trial.outcome, node.layout.live.read_bytes()) == (Outcome.INCONCLUSIVE, KUBEADM)
+
+
+def test_a_mount_from_an_install_whose_folder_was_deleted_keeps_its_path(tmp_path):
+    earlier = rendered(hostMounts=[{"path": "/var/log", "readOnly": False}]).dump()
+    node = ModelNode(tmp_path, running=earlier)
+    assert not node.tend().overlay_missing
+    node.roll_out({"hostMounts": [{"path": "/usr"}]})
+    assert node.store.live().mounts().items() >= {("/var/log", "/var/log"), ("/usr", "/usr")}
 
 
 @pytest.mark.parametrize(("content", "says"), [("{", "is damaged"), ('{"format": 99}', "a later release")])

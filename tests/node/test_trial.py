@@ -3,14 +3,9 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
 from tests.manifest.samples import KUBEADM
-from tests.node.model import GRACE, ModelNode
+from tests.node.model import GRACE
 
 GOOD = {"args": {"v": 2}}
-
-
-@pytest.fixture
-def node(tmp_path):
-    return ModelNode(tmp_path)
 
 
 def faulty(fault):

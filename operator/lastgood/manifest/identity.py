@@ -1,6 +1,7 @@
 """When two manifests run the same server, so that going from one to the other needs no restart."""
 
 import hashlib
+import posixpath
 from collections.abc import Mapping
 
 from lastgood.api.revision import digest_of
@@ -34,7 +35,8 @@ def essence(manifest: Manifest) -> Json:
         name: sorted(entries(values).values()) if name in MERGED else values for name, values in flags.items()
     }
     server["env"] = {variable["name"]: variable for variable in server.get("env") or []}
-    server["volumeMounts"] = {m["mountPath"]: _shown(m, volumes) for m in server.get("volumeMounts") or []}
+    mounts = (_shown(mount, volumes) for mount in server.get("volumeMounts") or [])
+    server["volumeMounts"] = {mount["mountPath"]: mount for mount in mounts}
     resources = server.get("resources") or {}
     server["resources"] = resources | {kind: amounts(resources.get(kind)) for kind in ("requests", "limits")}
     return {"server": server, "pod": pod.document}
@@ -44,4 +46,17 @@ def _shown(mount: Json, volumes: Mapping[str, Json]) -> Json:
     """A mount, with the node's path in place of its volume's name."""
     name = mount["name"]
     source = name if name == FILES_VOLUME else volumes.get(name, {}).get("hostPath", {}).get("path", name)
-    return mount | {"name": source, "readOnly": bool(mount.get("readOnly"))}
+    paths = {"name": posixpath.normpath(source), "mountPath": posixpath.normpath(mount["mountPath"])}
+    return mount | paths | {"readOnly": bool(mount.get("readOnly"))}
+
+
+def volume_types(manifest: Manifest) -> dict[str, str]:
+    """What each hostPath must be. It is no reason to restart, but a wrong one keeps a pod from starting."""
+    volumes = manifest.spec.get("volumes") or []
+    return {v["name"]: v["hostPath"].get("type") or "" for v in volumes if "hostPath" in v}
+
+
+def retyped(one: Manifest, other: Manifest) -> list[str]:
+    """The volumes that both have, but with another type."""
+    others = volume_types(other)
+    return [name for name, kind in volume_types(one).items() if others.get(name, kind) != kind]

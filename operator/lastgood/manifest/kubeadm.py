@@ -82,10 +82,11 @@ class Kubeadm:
         etcd = (
             posixpath.dirname(external[field]) for field in _EXTERNAL_ETCD.values() if external.get(field)
         )
-        return {path: (path, True) for path in (*SYSTEM_CERTIFICATES, self._pki, *etcd)} | {
-            volume["mountPath"]: (volume["hostPath"], bool(volume.get("readOnly")))
+        mounts = [(path, path, True) for path in (*SYSTEM_CERTIFICATES, self._pki, *etcd)] + [
+            (volume["mountPath"], volume["hostPath"], bool(volume.get("readOnly")))
             for volume in self._part("apiServer").get("extraVolumes") or []
-        }
+        ]
+        return {posixpath.normpath(path): (posixpath.normpath(source), ro) for path, source, ro in mounts}
 
     @property
     def version(self) -> str:

@@ -21,6 +21,7 @@ FORCE_ANNOTATION = f"{GROUP}/force-redeployment-reason"
 WRITE_ANNOTATION = f"{GROUP}/write"  # unique to each write, which makes it a new pod to the kubelet
 VOLUME_PREFIX = "lastgood-"
 FILES_VOLUME = f"{VOLUME_PREFIX}files"
+HOST_VOLUME_PREFIX = f"{VOLUME_PREFIX}host-"
 
 
 class Overlay(Model):
@@ -33,6 +34,11 @@ class Overlay(Model):
     env: dict[str, str] = Field(default_factory=dict)
     resources: Resources = Resources()
     force: str = ""
+
+    @property
+    def written_flags(self) -> Flags:
+        """The flags as they must stand in a manifest."""
+        return {name: [escape(value) for value in values] for name, values in self.flags.items()}
 
 
 def for_node(snapshot: Snapshot, overrides: Sequence[int]) -> Overlay:
@@ -85,7 +91,7 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
         files = {"path": str(home / "files"), "type": "Directory"}
         manifest.mount(FILES_VOLUME, files, FILES_MOUNT, read_only=True)
     for number, mount in enumerate(overlay.host_mounts):
-        name = f"{VOLUME_PREFIX}host-{number}"
+        name = f"{HOST_VOLUME_PREFIX}{number}"
         manifest.mount(name, {"path": mount.path}, mount.path, read_only=mount.read_only)
     manifest.annotate(FORCE_ANNOTATION, overlay.force or None)
     manifest.annotate(HOME_ANNOTATION, home.name)
@@ -96,9 +102,8 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
 def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
     kept = {name: values for name, values in manifest.written_flags.items() if name not in overlay.removed}
     changes: Flags = {name: [] for name in overlay.removed}
-    for name, values in overlay.flags.items():
-        written = [escape(value) for value in values]
-        changes[name] = _merge(kept.get(name, []), written) if name in MERGED else written
+    for name, values in overlay.written_flags.items():
+        changes[name] = _merge(kept.get(name, []), values) if name in MERGED else values
     manifest.set_flags(changes)
 
 

@@ -2,16 +2,24 @@
 
 kubeadm writes a manifest from scratch, and a patch cannot find a flag by its name. Appending is enough for
 most: the last value of a flag wins, and the merged ones merge. To remove a flag, or replace one whose values
-add up, the patch must set the whole command, and the new version then keeps today's flags.
+add up, the patch must set the whole command. The new version then keeps today's flags, and so needs the
+mounts and variables that they refer to.
 """
 
 import json
 
-from lastgood.manifest.overlay import FORCE_ANNOTATION, HOME_ANNOTATION, VOLUME_PREFIX, Overlay
+from lastgood.api.args import Flags
+from lastgood.manifest.overlay import (
+    FORCE_ANNOTATION,
+    HOME_ANNOTATION,
+    VOLUME_PREFIX,
+    WRITE_ANNOTATION,
+    Overlay,
+)
 from lastgood.manifest.pod import PROBES, PROGRAM, Json, Manifest
 
-# Those of kubeadm's own flags that take a second value in addition to the first.
-_ADDING_UP = (
+# Flags that take a second value in addition to the first: those that kubeadm always sets, and the rest.
+_KUBEADMS_LISTS = (
     "authorization-mode",
     "etcd-servers",
     "kubelet-preferred-address-types",
@@ -19,18 +27,33 @@ _ADDING_UP = (
     "service-account-issuer",
     "service-account-key-file",
 )
+_OTHER_LISTS = (
+    "admission-control",
+    "api-audiences",
+    "cors-allowed-origins",
+    "disable-admission-plugins",
+    "disabled-metrics",
+    "emulated-version",
+    "oidc-required-claim",
+    "oidc-signing-algs",
+    "strict-transport-security-directives",
+    "tls-cipher-suites",
+    "tls-sni-cert-key",
+    "watch-cache-sizes",
+)
+_APPENDED = "kubeadm"  # in place of a trial's id: the flags are kubeadm's own, and then the overlay's
 _SERVER = "/spec/containers/0"
 MERGE_PATCH = "kube-apiserver-lastgood-1+strategic.json"
 FLAGS_PATCH = "kube-apiserver-lastgood-2+json.json"
 
 
-def patches(rendered: Manifest, overlay: Overlay) -> dict[str, bytes]:
+def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, bytes]:
     """The files of the patch folder, by name."""
     if overlay == Overlay():
         return {}
-    whole = overlay.removed or any(name.startswith(_ADDING_UP) for name in overlay.flags)
-    flags = rendered.written_flags
-    words = [f"--{name}={value}" for name in flags if whole or name in overlay.flags for value in flags[name]]
+    whole = not _can_append(base, overlay)
+    flags = rendered.written_flags if whole else overlay.written_flags
+    words = [f"--{name}={value}" for name, values in flags.items() for value in values]
     command = f"{_SERVER}/command"
     if whole:
         operations: list[Json] = [{"op": "replace", "path": command, "value": [PROGRAM, *words]}]
@@ -39,20 +62,36 @@ def patches(rendered: Manifest, overlay: Overlay) -> dict[str, bytes]:
     if "secure-port" in overlay.flags:
         moved = (field for field in (*PROBES, "ports") if field in rendered.container)
         operations += [{"op": "add", "path": f"{_SERVER}/{f}", "value": rendered.container[f]} for f in moved]
-    documents = {MERGE_PATCH: _merge_patch(rendered, overlay), FLAGS_PATCH: operations}
+    documents = {MERGE_PATCH: _merge_patch(rendered, overlay, whole=whole), FLAGS_PATCH: operations}
     return {name: json.dumps(document, indent=2).encode() for name, document in documents.items() if document}
 
 
-def _merge_patch(rendered: Manifest, overlay: Overlay) -> Json:
-    def ours(items: list[Json] | None) -> list[Json]:
-        return [item for item in items or [] if item["name"].startswith(VOLUME_PREFIX)]
+def kubeadms_flags(patched: Manifest, overlay: Overlay) -> Flags:
+    """For each flag that still ends in what the patch appended, the values that kubeadm wrote itself."""
+    if patched.annotations.get(WRITE_ANNOTATION) != _APPENDED:
+        return {}
+    flags = patched.written_flags
+    return {
+        name: flags[name][: -len(ours)]
+        for name, ours in overlay.written_flags.items()
+        if ours and flags.get(name, [])[-len(ours) :] == ours
+    }
 
+
+def _can_append(base: Manifest, overlay: Overlay) -> bool:
+    lists = (*_KUBEADMS_LISTS, *(name for name in _OTHER_LISTS if name in base.flags))
+    return not overlay.removed and not any(name.startswith(lists) for name in overlay.flags)
+
+
+def _merge_patch(rendered: Manifest, overlay: Overlay, *, whole: bool) -> Json:
+    server = rendered.container
+    mounts = [m for m in server.get("volumeMounts") or [] if whole or m["name"].startswith(VOLUME_PREFIX)]
+    volumes = [v for v in rendered.spec.get("volumes") or [] if any(m["name"] == v["name"] for m in mounts)]
+    kept = " ".join(value for values in rendered.written_flags.values() for value in values) if whole else ""
     container = {
         "name": PROGRAM,
-        "volumeMounts": ours(rendered.container.get("volumeMounts")),
-        "env": [
-            variable for variable in rendered.container.get("env") or [] if variable["name"] in overlay.env
-        ],
+        "volumeMounts": mounts,
+        "env": [e for e in server.get("env") or [] if e["name"] in overlay.env or f"$({e['name']})" in kept],
         "resources": _filled(overlay.resources.wire()),
     }
     marks = {
@@ -60,7 +99,9 @@ def _merge_patch(rendered: Manifest, overlay: Overlay) -> Json:
         for key, value in rendered.annotations.items()
         if key in (HOME_ANNOTATION, FORCE_ANNOTATION)
     }
-    spec = {"containers": [_filled(container)], "volumes": ours(rendered.spec.get("volumes"))}
+    if not whole:
+        marks[WRITE_ANNOTATION] = _APPENDED
+    spec = {"containers": [_filled(container)], "volumes": volumes}
     return {"metadata": {"annotations": marks}, "spec": _filled(spec)}
 
 

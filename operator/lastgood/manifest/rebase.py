@@ -8,16 +8,20 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from lastgood.api.args import Flags
+from lastgood.api.revision import digest_of
 from lastgood.manifest.overlay import (
     FORCE_ANNOTATION,
     HOME_ANNOTATION,
+    HOST_VOLUME_PREFIX,
     MERGED,
     VOLUME_PREFIX,
     WRITE_ANNOTATION,
+    Overlay,
     entries,
     joined,
     move_probes,
 )
+from lastgood.manifest.patches import kubeadms_flags
 from lastgood.manifest.pod import Json, Manifest, put
 from lastgood.manifest.quantity import amounts
 
@@ -31,11 +35,6 @@ def _undo(edited: Mapping[str, T], rendered: Mapping[str, T], base: Mapping[str,
 
 def _undo_flags(edited: Flags, rendered: Flags, base: Flags) -> Flags:
     flags = _undo(edited, rendered, base)
-    for name, values in rendered.items():
-        # kubeadm's patches put the overlay's values after kubeadm's own.
-        theirs, ours = edited.get(name, [])[: -len(values)], edited.get(name, [])[-len(values) :]
-        if theirs and ours == values != base.get(name):
-            flags[name] = theirs
     for name in MERGED:
         if edited.get(name) != rendered.get(name):
             flags[name] = joined(
@@ -49,7 +48,18 @@ def _undo_list(edited: Json, rendered: Json, base: Json, field: str, key: str) -
     put(edited, field, list(_undo(*sides).values()))
 
 
-def unmarked(manifest: Manifest) -> Manifest:
+def disowned(manifest: Manifest) -> Manifest:
+    """As a base, if the revision that it was rendered from is gone: its mounts are now the node's own."""
+    result = _unmarked(manifest)
+    volumes = result.spec.get("volumes") or []
+    # Under their old names, the next overlay's mounts would put other paths behind them.
+    ours = {v["name"]: f"host-{digest_of(v)}" for v in volumes if v["name"].startswith(HOST_VOLUME_PREFIX)}
+    for item in (*volumes, *(result.container.get("volumeMounts") or [])):
+        item["name"] = ours.get(item["name"], item["name"])
+    return result
+
+
+def _unmarked(manifest: Manifest) -> Manifest:
     """Without the annotations by which lastgood knows its own writes."""
     result = manifest.copy()
     for annotation in (HOME_ANNOTATION, FORCE_ANNOTATION, WRITE_ANNOTATION):
@@ -65,13 +75,18 @@ def _without_our_volumes(manifest: Manifest) -> Manifest:
     return manifest
 
 
-def strip(edited: Manifest, rendered: Manifest, base: Manifest) -> Manifest:
-    """Take out of `edited` what made `rendered` of `base`."""
-    result, rendered = _without_our_volumes(unmarked(edited)), _without_our_volumes(rendered.copy())
-    result.set_flags(_undo_flags(edited.written_flags, rendered.written_flags, base.written_flags))
+def strip(edited: Manifest, rendered: Manifest, base: Manifest, overlay: Overlay) -> Manifest:
+    """Take out of `edited` the overlay that made `rendered` of `base`."""
+    result, rendered = _without_our_volumes(_unmarked(edited)), _without_our_volumes(rendered.copy())
+    undone = _undo_flags(edited.written_flags, rendered.written_flags, base.written_flags)
+    result.set_flags(undone | kubeadms_flags(edited, overlay))
     move_probes(result, edited.value("secure-port", "6443"))
     _undo_list(result.container, rendered.container, base.container, "env", "name")
     _undo_list(result.container, rendered.container, base.container, "volumeMounts", "mountPath")
+    # A mount that the overlay had hidden returns only if the editor has kept its volume.
+    volumes = {volume["name"] for volume in result.spec.get("volumes") or []}
+    mounts = result.container.get("volumeMounts") or []
+    put(result.container, "volumeMounts", [mount for mount in mounts if mount["name"] in volumes])
     resources = [side.container.get("resources") or {} for side in (result, rendered, base)]
     for kind in ("requests", "limits"):
         now, ours, before = (side.get(kind) or {} for side in resources)

@@ -1,6 +1,7 @@
 """How an admin overrules a refusal: by an entry of acceptRisks that names one risk of one change."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 OVERRULING = re.compile(r'To go ahead all the same, add "[a-z-]+:[0-9a-f]+" to spec\.acceptRisks')
@@ -25,6 +26,11 @@ class Risk(NamedTuple):
 
 def entry_of(risk: str, change: str) -> str:
     return f"{risk}:{change}"
+
+
+def rebound(entries: Iterable[str], change: str) -> list[str]:
+    """The same risks, for another change."""
+    return [entry_of(entry.partition(":")[0], change) for entry in entries]
 
 
 def overruling(entry: str) -> str:

@@ -4,6 +4,8 @@ The spec only restates what runs, so applying it restarts nothing. Whatever coul
 changing some server is left out of it, and told instead.
 """
 
+import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -19,6 +21,14 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy", "all_proxy")
+_EVERY_NODES = {"", "0.0.0.0", "::", "127.0.0.1", "::1"}
+# Fields of the pod that admins add, and what the API fills in where they have not.
+_POD_FIELDS: Json = {
+    "dnsConfig": None,
+    "dnsPolicy": "ClusterFirst",
+    "hostAliases": None,
+    "terminationGracePeriodSeconds": 30,
+}
 
 
 class Running(NamedTuple):
@@ -42,6 +52,8 @@ class _Edits:
     """One node's."""
 
     flags: dict[str, _Flag] = field(default_factory=dict)
+    personal: set[str] = field(default_factory=set)
+    """The flags that name this very node."""
     mounts: dict[str, bool] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=dict)
     amounts: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -50,7 +62,8 @@ class _Edits:
 
 def take_over(servers: Sequence[Running], tool: Kubeadm) -> Takeover:
     edits = [_edits(server.manifest, tool) for server in servers]
-    flags = _shared([each.flags for each in edits])
+    # With a single node all is shared, and the next one to join would be given its address.
+    flags = _shared([{n: flag for n, flag in each.flags.items() if n not in each.personal} for each in edits])
     mounts, env = _shared([each.mounts for each in edits]), _shared([each.env for each in edits])
     amounts = _shared([each.amounts for each in edits])
     resources: Json = {}
@@ -94,6 +107,8 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
     usual = f"{manifest.value('advertise-address')}:{manifest.value('secure-port', '6443')}"
     address, _, port = manifest.annotations.get(kubeadm.ENDPOINT_ANNOTATION, usual).rpartition(":")
     _note_flags(edits, manifest.written_flags, tool.flags(address.strip("[]"), port))
+    own = {address.strip("[]"), manifest.value("advertise-address"), manifest.bind_address}
+    edits.personal = {name for name, flag in edits.flags.items() if _names(flag, own - _EVERY_NODES)}
     _note_mounts(edits, manifest, tool)
     _note_env(edits, manifest.container.get("env") or [], tool.env)
     resources = manifest.container.get("resources") or {}
@@ -106,6 +121,11 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
     }
     edits.unsaid += _other_changes(manifest, tool)
     return edits
+
+
+def _names(flag: _Flag, addresses: set[str]) -> bool:
+    patterns = (rf"(?<![\w.]){re.escape(address)}(?![\w.])" for address in addresses)
+    return any(re.search(pattern, value) for pattern in patterns for value in flag.values)
 
 
 def _literal(written: str) -> str | None:
@@ -136,15 +156,16 @@ def _note_flags(edits: _Edits, running: Flags, usual: Flags) -> None:
 def _note_mounts(edits: _Edits, manifest: Manifest, tool: Kubeadm) -> None:
     sources, usual = manifest.mounts(), tool.mounts
     for mount in manifest.container.get("volumeMounts") or []:
-        path, read_only = mount["mountPath"], bool(mount.get("readOnly"))
-        source = sources.get(path)
+        path, read_only = posixpath.normpath(mount["mountPath"]), bool(mount.get("readOnly"))
+        source = sources.get(mount["mountPath"])
         if usual.get(path) == (source or "", read_only):
             continue
         if source != path:
             what = source or f"the volume {mount['name']}"
             edits.unsaid.append(
                 f"{what} is mounted at {path}, and hostMounts shows a node's path only under its own name; "
-                "bring its files in through spec.files, and change the flags that name them"
+                "bring its files in through spec.files and change the flags that name them, or the server "
+                "will lack them after the next upgrade"
             )
         elif options := sorted(mount.keys() - {"name", "mountPath", "readOnly"}):
             edits.unsaid.append(f"the mount {path} has {', '.join(options)}, which hostMounts lacks")
@@ -174,7 +195,10 @@ def _other_changes(manifest: Manifest, tool: Kubeadm) -> Iterator[str]:
         numbers = (probe.get(key) for key in ("periodSeconds", "timeoutSeconds", "failureThreshold"))
         if ((probe.get("httpGet") or {}).get("path"), *numbers) != usual:
             yield f"the {name} is not kubeadm's"
+    for name, filled_in in _POD_FIELDS.items():
+        if manifest.spec.get(name, filled_in) != filled_in:
+            yield f"the pod sets {name}"
     if "securityContext" in manifest.container:
         yield "the container has a securityContext"
-    if not (image := manifest.container.get("image", "")).endswith(f":{tool.version.replace('+', '_')}"):
-        yield f"the image {image} is not that of kubeadm's version, {tool.version}"
+    if not manifest.image.endswith(f":{tool.version.replace('+', '_')}"):
+        yield f"the image {manifest.image} is not that of kubeadm's version, {tool.version}"

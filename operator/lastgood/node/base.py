@@ -12,7 +12,7 @@ from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.keys import keys_of
 from lastgood.manifest.overlay import render
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.rebase import strip, unmarked
+from lastgood.manifest.rebase import disowned, strip
 from lastgood.node.host import Host
 from lastgood.node.layout import Layout
 from lastgood.node.store import Folder, Record, Store
@@ -24,7 +24,7 @@ class Rebased:
     def __init__(self, store: Store, host: Host, live: Manifest, current: Folder | None) -> None:
         self._store, self._host, self._live = store, host, live
         home = store.home_of(live)
-        self._base = strip(live, home.manifest, home.base) if home else unmarked(live)
+        self._base = strip(live, home.manifest, home.base, home.record.overlay) if home else disowned(live)
         current = current or home
         adopted = Record(revision=RevisionRef(number=ADOPTED, digest=Snapshot().digest({})))
         self._record, self._files = (current.record, current.files) if current else (adopted, {})

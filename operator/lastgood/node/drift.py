@@ -1,19 +1,21 @@
 """Watches the live manifest between trials, and makes the moves that `lastgood.manifest.drift` decides."""
 
-import hashlib
 import logging
 from dataclasses import dataclass
 from datetime import datetime
 
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import Drift, DriftState, Outcome
+from lastgood.api.revision import digest_of
 from lastgood.manifest.difference import differences
 from lastgood.manifest.drift import Foreign, Move, Patience, next_move
+from lastgood.manifest.identity import volume_types
 from lastgood.manifest.pod import Manifest, Unsupported
 from lastgood.node import disk, swap
 from lastgood.node.base import Rebased, strays
 from lastgood.node.host import Host
 from lastgood.node.journal import Journal, Trial
+from lastgood.node.kubelet import Pod
 from lastgood.node.probation import own_trial, unreadable_after
 from lastgood.node.site import Site
 
@@ -39,26 +41,36 @@ class DriftWatcher:
     def __init__(self, site: Site, host: Host, patience: Patience) -> None:
         self._site, self._host, self._patience = site, host, patience
         self._seen: _Seen | None = None
+        self._own_pods: set[str] = set()  # of the last known good manifest, when it was last seen live
 
     def adopt(self, journal: Journal, rebased: Rebased) -> Journal:
         folder = rebased.as_it_runs()
         self._site.store.promote(folder)
         log.info("the running manifest is the base of revision %d", folder.number)
         # Nobody knows which of its keys were written with before.
-        return journal.noting(rebased.keys.writes + rebased.keys.reads).changed(watch=None)
+        return journal.noting(rebased.keys.writes + rebased.keys.reads).changed(
+            watch=None, other_image_ran=False
+        )
 
     def look(self, journal: Journal, *, ready: bool) -> tuple[Journal, Trial | None]:
         """The journal after the move that is due, and a trial if one is to start."""
         site, good = self._site, self._site.store.good()
         if site.store.is_live(good):
-            return self._resolved(journal), None
+            self._own_pods = {pod.uid for pod in site.kubelet.pods(good.manifest)}
+            return self._resolved(journal.changed(other_image_ran=False)), None
         live, flaw = self._read()
         seen = self._observe(live, ready=ready)
         rebased = Rebased(site.store, self._host, live, good) if live else None
+        if live and live.image != good.manifest.image and self._foreign_pod(live):
+            journal = journal.changed(other_image_ran=True)
         move, words = next_move(self._facts(journal, seen, live, flaw, rebased), self._patience)
         trial, message = None, f"someone else wrote {site.layout.live}: it {words}"
         if rebased:
             journal = journal.noting(rebased.keys.writes)
+        if live and rebased and not ready and move in (Move.ADOPT, Move.REPAIR):
+            # The restore script then shows it as failed, and prefers another folder of that number.
+            pod = self._foreign_pod(live)
+            site.store.keep_log(rebased.as_it_runs(), pod.exit_log() if pod else [])
         if rebased and move is Move.ADOPT:
             journal = self.adopt(journal, rebased)
         elif rebased and move is Move.REPAIR:
@@ -89,6 +101,10 @@ class DriftWatcher:
             return journal.changed(drift=journal.drift.changed(state=DriftState.ADOPTED, message=message))
         return journal.changed(drift=None)
 
+    def _foreign_pod(self, live: Manifest) -> Pod | None:
+        pods = reversed(self._site.kubelet.pods(live))
+        return next((pod for pod in pods if pod.uid not in self._own_pods), None)
+
     def _read(self) -> tuple[Manifest | None, str]:
         try:
             return self._site.store.live(), ""
@@ -98,7 +114,7 @@ class DriftWatcher:
     def _observe(self, live: Manifest | None, *, ready: bool) -> _Seen:
         store, path, now = self._site.store, self._site.layout.live, self._site.clock.now()
         raw = path.read_bytes() if path.exists() else b""
-        identity = store.fingerprint(live) if live else hashlib.sha256(raw).hexdigest()
+        identity = digest_of([store.fingerprint(live), volume_types(live)] if live else raw.hex())
         if not self._seen or self._seen.identity != identity:
             changes = differences(store.good().manifest, live) if live else []
             self._seen = _Seen(identity, now, now, changes[:_MOST_CHANGES])
@@ -135,8 +151,8 @@ class DriftWatcher:
         site, good = self._site, self._site.store.good()
         if not site.layout.live.exists():
             return "moving it away is how an admin stops the server"
-        same_image = live and live.container.get("image") == good.manifest.container.get("image")
-        if not same_image and site.kubelet.pods(good.manifest):
+        same_image = live and live.image == good.manifest.image
+        if not same_image and (journal.other_image_ran or site.kubelet.pods(good.manifest)):
             return "it may have run a later version, and going back from that can lose data"
         if rebased and unreadable_after(rebased.keys, good.record.keys, journal):
             return "it may have written with a key that the last known good one lacks"
@@ -145,7 +161,7 @@ class DriftWatcher:
     def _set_aside(self, trial: Trial) -> str:
         site = self._site
         theirs = site.layout.live.read_bytes()
-        kept = site.layout.home / "set-aside" / f"{site.clock.now():%Y%m%dT%H%M%SZ}.yaml"
+        kept = site.layout.aside(site.clock.now(), ".yaml")
         kept.parent.mkdir(mode=0o700, exist_ok=True)
         disk.write(kept, theirs)
 

@@ -30,7 +30,7 @@ class Handouts:
         disk.write(self._layout.home / "restore", script.encode())
         self._patches.mkdir(mode=0o700, exist_ok=True)
         if not good.record.overlay_missing:  # otherwise those that are there still say what belongs on it
-            wanted = patches.patches(good.manifest, good.record.overlay)
+            wanted = patches.patches(good.base, good.manifest, good.record.overlay)
             for name in (patches.MERGE_PATCH, patches.FLAGS_PATCH):
                 _put(self._patches / name, wanted.get(name))
         self._written_for = good

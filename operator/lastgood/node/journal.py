@@ -93,6 +93,8 @@ class Journal(Model):
     trial: Trial | None = None
     last_failure: Failure | None = None
     drift: Drift | None = None
+    other_image_ran: bool = False
+    """Since the last known good manifest was last live. The kubelet forgets it with the pod."""
     watch: Watch | None = None
     ledger: list[str] = Field(default_factory=list)
 

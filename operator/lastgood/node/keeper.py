@@ -1,11 +1,13 @@
 """The agent's work on its node. It goes on while there is no API."""
 
 import logging
+import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from lastgood.api.node import DriftState, KeyRecord, NodeStatus, Outcome, Step
+from lastgood.manifest.companions import Companion
 from lastgood.manifest.drift import Patience
 from lastgood.manifest.pod import Manifest, Unsupported
 from lastgood.node import disk, probation
@@ -27,6 +29,7 @@ log = logging.getLogger(__name__)
 _KIT_SECONDS = 60  # certificates rotate
 _NO_MONITOR_SECONDS = 120
 _NOTE_SECONDS = 10  # the restore script writes its note first, and the old server may answer a while yet
+_BACKUP_SECONDS = 3600  # kubeadm may yet roll back to its copy of the manifest, which mounts an old folder
 _JOURNAL_WRITES, _MANIFEST_WRITES = 12, 6  # more than the longest way back takes
 
 
@@ -82,7 +85,7 @@ class Keeper:
             return NodeStatus(ready=ready, hold=str(error))
         except Unsupported as error:
             hold = f"{site.layout.live} {error}"
-            if not site.layout.live.exists():
+            if not os.path.lexists(site.layout.live):
                 hold += "; if the kubelet loads it from elsewhere, name it in the chart's agent.manifest"
         except OSError as error:
             hold = f"the agent cannot keep {site.layout.home} in order: {error}"
@@ -132,12 +135,16 @@ class Keeper:
 
     def _mind(self, journal: Journal, trial: Trial) -> None:
         """A trial runs, and no monitor holds the lock."""
-        if trial.step is Step.PREFLIGHT and self.site.clock.since(trial.step_time) >= _NO_MONITOR_SECONDS:
+        site = self.site
+        if trial.step in BEFORE_SWAP and not site.layout.companion(Companion.MONITOR).exists():
+            # As after `kubeadm reset`. The node may be in another cluster by now.
+            why = "its monitor's manifest is gone"
+        elif trial.step is Step.PREFLIGHT and site.clock.since(trial.step_time) >= _NO_MONITOR_SECONDS:
             why = f"the monitor did not run within {_NO_MONITOR_SECONDS} s; see its pod in kube-system"
-            ended = trial.ended(Outcome.INCONCLUSIVE, why).then(Step.DONE)
-            self.site.journal.write(journal.with_trial(ended))
         else:
-            self._launcher.missed_monitor(self.site)
+            self._launcher.missed_monitor(site)
+            return
+        site.journal.write(journal.with_trial(trial.ended(Outcome.INCONCLUSIVE, why).then(Step.DONE)))
 
     def _keep(self, found: Journal, *, ready: bool) -> str:
         """Between trials. Returns why no trial can start, if none can."""
@@ -158,7 +165,8 @@ class Keeper:
         if journal != found:
             site.journal.write(journal)
         self._handouts.update(store.good())
-        if self.membership and not hold:
+        upgrading = journal.drift and site.clock.since(journal.drift.since) < _BACKUP_SECONDS
+        if self.membership and not (hold or upgrading):
             store.prune(
                 self.membership.history_limit, journal.folders + self._handouts.folders() + self._prepared
             )
@@ -166,14 +174,15 @@ class Keeper:
 
     def _join(self, journal: Journal) -> Journal:
         """Adopt the running server if the node is new to lastgood, or its folder is from another life."""
-        store, anew = self.site.store, False
+        store = self.site.store
         if member := self.membership:
             was, now = (journal.cluster_uid, journal.node_uid), (member.cluster_uid, member.node_uid)
             # `kubeadm reset` leaves lastgood's folder, and `kubeadm join` writes a manifest of its own.
-            if anew := any(was) and was != now and not store.home_of(store.live()):
+            if any(was) and was != now and not store.home_of(store.live()):
+                store.put_away(self.site.layout.aside(self.site.clock.now()))
                 journal = Journal(highest_revision=journal.highest_revision)
             journal = journal.noting(member.ledger).changed(cluster_uid=now[0], node_uid=now[1])
-        if anew or not store.has_good():
+        if not store.has_good():
             return self._drift.adopt(journal, Rebased(store, self._host, store.live(), None))
         return journal
 
@@ -185,17 +194,18 @@ class Keeper:
         folder = next((folder for folder in store.folders() if folder.name == name), None)
         if self.site.clock.since(when) < _NOTE_SECONDS:
             return journal, ""
-        if not (folder and store.is_live(folder)):
-            self._handouts.forget_restore()  # someone has written another manifest since
+        if folder and store.is_live(folder):
+            if not (ready or store.good() == folder):
+                return journal, ""  # until it proves good, it is a hand edit like any other
+            store.promote(folder)
+        elif not folder or folder.number != store.good().number:  # a new base keeps the number
+            self._handouts.forget_restore()
             return journal, ""
-        if not (ready or store.good() == folder):
-            return journal, ""  # until it proves good, it is a hand edit like any other
-        store.promote(folder)
         last_cut = self.membership.last_cut if self.membership else None
         if last_cut and last_cut > when:
             self._handouts.forget_restore()
             return journal.changed(watch=None), ""
-        hold = f"revision {folder.number} was restored by hand, and stays until the spec is changed"
+        hold = f"revision {store.good().number} was restored by hand, and stays until the spec is changed"
         return journal.changed(watch=None), hold
 
     def _server(self) -> Manifest | None:

@@ -1,6 +1,7 @@
 """Where things are on a node. The agent and the monitor see these folders at the node's own paths."""
 
 import os
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
@@ -49,6 +50,10 @@ class Layout(Model):
     @property
     def last_known_good(self) -> Path:
         return self.home / "last-known-good"
+
+    def aside(self, when: datetime, suffix: str = "") -> Path:
+        """Where to keep what is put out of use at that time."""
+        return self.home / "set-aside" / f"{when:%Y%m%dT%H%M%SZ}{suffix}"
 
     @property
     def briefing(self) -> Path:

@@ -43,7 +43,7 @@ def rehearse(site: Site, host: Host, check: Check) -> Checked:
         return Checked(finding=Finding.PASSED, message="no rule objects; spec.rollout.preflight is off")
     with _pod(site.layout, candidate, check) as pod:
         found = preflight.watch(site, pod, _PULL_SECONDS if check.image else preflight.START_SECONDS)
-    image = pod.container.get("image")
+    image = pod.image
     if not found:
         keys = (candidate.good.record.keys, candidate.record.keys)
         if check.proposal and (unseen := unseen_keys(*keys, candidate.change, check.accept_risks)):

@@ -3,12 +3,14 @@
 #
 #     sh restore                     list
 #     sh restore NUMBER [--force]    restore; --force allows another version of kube-apiserver
+#     sh restore FOLDER [--force]    the same, where one number has several folders
 set -eu
 
 home=$(cd "$(dirname "$0")" && pwd)
 live=@LIVE@
 pod_logs=@POD_LOGS@
 fail() { echo "restore: $*" >&2; exit 1; }
+failed() { [ -e "$home/logs/$1.log" ]; }
 image_of() { sed -n 's/.*image"*: *["'\'']*\([^"'\'' ]*kube-apiserver[^"'\'' ]*\).*/\1/p' "$1" | head -n 1; }
 
 [ -r "$home/revisions" ] || fail "cannot read $home/revisions; run this as root"
@@ -16,21 +18,24 @@ good=$(basename "$(dirname "$(readlink "$home/last-known-good")")")
 folders=$(ls -tr "$home/revisions" | sort -s -n)
 
 if [ $# -eq 0 ]; then
-  printf '%-9s %-17s %-16s %s\n' REVISION STAGED STATE IMAGE
+  row() { printf '%-9s %-17s %-16s %-40s %s\n' "$@"; }
+  row REVISION STAGED STATE IMAGE FOLDER
   for folder in $folders; do
     state=-
-    [ ! -e "$home/logs/$folder.log" ] || state=failed
     [ "$folder" != "$good" ] || state=last-known-good
+    ! failed "$folder" || state=failed
     manifest=$home/revisions/$folder/kube-apiserver.yaml
-    printf '%-9s %-17s %-16s %s\n' "${folder%%-*}" "$(date -r "$manifest" '+%F %R')" "$state" "$(image_of "$manifest")"
+    row "${folder%%-*}" "$(date -r "$manifest" '+%F %R')" "$state" "$(image_of "$manifest")" "$folder"
   done
   exit
 fi
 
-# A new base renders a number anew, so take the last known good folder of that number, or else the newest.
+# A new base renders a number anew. Of those folders, take the last known good one or else the newest; and
+# one that failed only if all did.
 chosen=
 for folder in $folders $good; do
-  [ "${folder%%-*}" != "$1" ] || chosen=$folder
+  [ "${folder%%-*}" = "$1" ] || [ "$folder" = "$1" ] || continue
+  if [ -z "$chosen" ] || failed "$chosen" || ! failed "$folder"; then chosen=$folder; fi
 done
 [ -n "$chosen" ] || fail "there is no revision $1 on this node; run this without arguments for the list"
 manifest=$home/revisions/$chosen/kube-apiserver.yaml

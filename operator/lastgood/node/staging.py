@@ -7,6 +7,7 @@ from lastgood.api.config import FailureReason
 from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
+from lastgood.manifest.risk import rebound
 from lastgood.node.address import Address
 from lastgood.node.candidate import Candidate, Uncopyable, change_between
 from lastgood.node.host import Host
@@ -30,6 +31,9 @@ class Order:
 def stage(site: Site, host: Host, order: Order) -> Trial:
     """The trial for an order. If it needs no monitor, it has ended already."""
     target, good, now = order.target, site.store.good(), site.clock.now()
+    change = change_between(good.record.revision.digest, target.revision.digest)
+    # Putting a revision back on is the change that brought it once more, so what was accepted then holds.
+    again = rebound(target.accept_risks, change) if target.revision == good.record.revision else []
     trial = Trial(
         id=target.id,
         revision=target.revision,
@@ -42,8 +46,8 @@ def stage(site: Site, host: Host, order: Order) -> Trial:
         boot=site.kubelet.boot(),
         services=order.services,
         proven=target.proven,
-        accept_risks=target.accept_risks,
-        change=change_between(good.record.revision.digest, target.revision.digest),
+        accept_risks=target.accept_risks + again,
+        change=change,
     )
     proposal = Proposal(
         revision=target.revision, snapshot=order.snapshot, contents=dict(order.contents), past=target.proven

@@ -20,7 +20,7 @@ from pydantic import Field
 from lastgood.api.base import Model
 from lastgood.api.node import Keys, RevisionRef
 from lastgood.api.revision import digest_of
-from lastgood.manifest.identity import fingerprint
+from lastgood.manifest.identity import fingerprint, retyped, volume_types
 from lastgood.manifest.overlay import HOME_ANNOTATION, Overlay, render
 from lastgood.manifest.pod import Manifest, Unsupported
 from lastgood.node import disk
@@ -111,12 +111,14 @@ class Store:
         return fingerprint(manifest, self.files_of(manifest))
 
     def same(self, one: Manifest, other: Manifest) -> bool:
-        return self.fingerprint(one) == self.fingerprint(other)
+        return self.fingerprint(one) == self.fingerprint(other) and not retyped(one, other)
 
     def live(self) -> Manifest:
         try:
             return _parse(self._layout.live.read_bytes())
         except FileNotFoundError:
+            if self._layout.live.is_symlink():
+                raise Unsupported("is a symlink that the agent cannot follow; put the file there") from None
             raise Unsupported("is missing") from None
 
     def is_live(self, folder: Folder) -> bool:
@@ -131,7 +133,12 @@ class Store:
         """Render a revision into its folder, or keep there the manifest that `ran` in its place."""
         if any(PurePosixPath(name).name != name or name in ("", "..") for name in files):
             raise ValueError("a file's name would leave the revision's folder")
-        contents = [record.wire(), fingerprint(base, files), ran and self.fingerprint(ran)]
+        contents = [
+            record.wire(),
+            fingerprint(base, files),
+            volume_types(base),
+            ran and self.fingerprint(ran),
+        ]
         folder = self.folder(f"{record.revision.number}-{digest_of(contents)}")
         if folder.path.exists():
             return folder
@@ -166,6 +173,13 @@ class Store:
         disk.write(
             self._logs / f"{folder.name}.log", "".join(f"{line}\n" for line in lines).encode(errors="replace")
         )
+
+    def put_away(self, place: Path) -> None:
+        """Start empty. Nothing is deleted: the revisions may hold the only copy of a key."""
+        place.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in (self._logs, self._revisions):
+            if folder.exists():
+                disk.rename(folder, place / folder.name)
 
     def prune(self, limit: int, needed: Collection[str]) -> None:
         """Keep the newest folders, the `needed` ones, and whatever those or the live manifest refer to."""

@@ -142,8 +142,10 @@ class Runner:
             self.trial = self.trial.changed(stand_in="not used: the server was not ready")
         elif refusal := self._choose_stand_in():
             return refusal
+        # What other nodes or an earlier base have proven says nothing of someone else's new manifest.
+        new_base = self.fallback.record.overlay_missing and not self.trial.repair
         # The last thing before the swap, so that it is as fresh as it can be.
-        before = None if self.trial.proven else site.probe.survey(old)
+        before = site.probe.survey(old) if new_base or not self.trial.proven else None
         if etcd_is_away(site, self.trial):
             return self.trial.ended(Outcome.INCONCLUSIVE, _ETCD_AWAY)
         return self.trial.then(Step.SWAP, before=before)
