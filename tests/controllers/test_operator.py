@@ -5,16 +5,16 @@ import json
 import re
 import signal
 import subprocess
-import urllib.request
+from functools import partial
 
 import pytest
 import yaml
-from prometheus_client.parser import text_string_to_metric_families
 
 from lastgood.api.base import now
 from lastgood.api.config import APIServerConfig
-from lastgood.api.node import APIServerNode, Outcome
+from lastgood.api.node import APIServerNode, Drift, DriftState, Outcome
 from tests.rollout import agent
+from tests.support import scrape
 from tests.support.cluster import NAMESPACE, ROOT
 from tests.support.process import free_port
 from tests.support.waiting import eventually, throughout
@@ -45,16 +45,8 @@ class Stage:
             LASTGOOD_METRICS_ADDRESS="127.0.0.1",
             LASTGOOD_METRICS_PORT=str(free_port()),
         )
-
-    def fetch(self, variable, path):
-        url = f"http://127.0.0.1:{self.operator.env[variable]}{path}"
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as answer:
-            return answer.read().decode()
-
-    def metric(self, name, **labels):
-        families = text_string_to_metric_families(self.fetch("LASTGOOD_METRICS_PORT", "/metrics"))
-        samples = (sample for family in families for sample in family.samples if sample.name == name)
-        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
+        self.fetch = partial(scrape.fetch, self.operator)
+        self.metric = partial(scrape.metric, self.operator)
 
     def until(self, probe):
         return eventually(probe, f"{probe} (see {self.operator.log_path})", PROMPTLY)
@@ -205,6 +197,25 @@ def test_metrics_count_each_trial_once(stage):
         2,
         1,
     )
+
+
+def test_the_gauges_of_a_node_follow_its_status_and_go_with_it(stage):
+    def gauges(node):
+        own = [stage.metric(f"lastgood_node_{name}", node=node) for name in ("ready", "held", "in_trial")]
+        return own, [
+            state for state in DriftState if stage.metric("lastgood_node_drift", node=node, state=state)
+        ]
+
+    stage.apply()
+    for state in DriftState:
+        drift = Drift(state=state, since=now(), message="an edit")
+        stage.report("cp2", agent.adopt(now()).changed(ready=False, hold="an edit", drift=drift))
+        stage.until(lambda state=state: gauges("cp2") == ([0, 1, 0], [state]))
+    assert gauges("cp1") == ([1, 0, 0], [])
+    stage.api.delete("/api/v1/nodes/cp2")
+    stage.until(lambda: gauges("cp2") == ([0, 0, 0], []))
+    stage.apply(args={"v": 2})
+    stage.until(lambda: gauges("cp1") == ([1, 0, 1], []))
 
 
 def test_the_alerts_and_the_docs_name_the_metrics_that_exist(stage):

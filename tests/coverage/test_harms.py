@@ -125,6 +125,7 @@ class TestWithTheGuardsOn:
         held = eventually(lambda: objects.condition(fleet.api, full), "the reason is shown")
         assert (held["status"], held["reason"]) == ("True", "ObjectsRemain")
         assert f"daemonsets.apps (at {fleet.cluster.servers[0].address})" in held["message"]
+        eventually(lambda: fleet.metric("lastgood_held_namespaces") == 1, "the metric counts it")
 
         fleet.api.delete(objects.path(hidden))
         eventually(lambda: not fleet.api.find(full), "the namespace finishes")

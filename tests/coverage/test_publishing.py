@@ -4,6 +4,8 @@ import json
 import signal
 import subprocess
 import sys
+import time
+from datetime import datetime
 
 import pytest
 
@@ -51,6 +53,17 @@ def test_the_gaps_are_exactly_the_types_for_which_one_server_answers_404(fleet):
     assert {("apps/v1", "daemonsets", OLD), ("batch/v1", "jobs", OLD)} < refused
     assert ("resource.k8s.io/v1", "resourceclaims", OLD) in refused
     assert [(each.type, each.status) for each in status.conditions] == [("Consistent", "False")]
+
+
+def test_the_metrics_tell_the_gaps_the_guards_and_when_each_server_was_read(fleet):
+    eventually(lambda: fleet.metric("lastgood_guard_up") == 2, "the metrics show both guards")
+
+    assert fleet.metric("lastgood_coverage_gaps") == len(fleet.status().gaps) > 0
+    assert fleet.metric("lastgood_coverage_condition", status="False", reason="ServersDiffer") == 1
+    started = fleet.api.get("/api/v1/namespaces/default")["metadata"]["creationTimestamp"]
+    for server in (NEW, OLD):
+        read = fleet.metric("lastgood_coverage_observed_timestamp_seconds", server=server)
+        assert datetime.fromisoformat(started).timestamp() <= read <= time.time()
 
 
 def test_only_namespaced_types_hold_namespaces(fleet):

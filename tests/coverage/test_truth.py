@@ -139,6 +139,10 @@ def test_a_dead_aggregated_api_is_stale_and_names_the_namespaces_that_it_holds(f
     assert (consistent(status), status.gaps, status.guards.namespaces.up) == ("True", [], False)
     assert "example.com/v1" in [entry.group_version for entry in status.group_versions]
     assert "dead.example.com/v1" in fleet.lastgood("coverage", "--leftovers").stderr
+    labels = {"group_version": "dead.example.com/v1"}
+    eventually(
+        lambda: fleet.metric("lastgood_stale_api_held_namespaces", **labels) == 1, "the metric counts it"
+    )
     assert "WARNING" not in fleet.operator.log()
     fleet.api.delete(f"{services}/v1.dead.example.com")
     fleet.until(lambda status: not status.stale, "it is gone")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
+from tests.support import scrape
 from tests.support.api import Api, Json
 from tests.support.cluster import NAMESPACE, ROOT, ApiServer, Cluster, Flags
 from tests.support.process import Process, free_port
@@ -70,6 +71,7 @@ class Fleet:
         pod = deployment["spec"]["template"]["spec"]
         env = {variable["name"]: variable["value"] for variable in pod["containers"][0]["env"]}
         del env["LASTGOOD_HEALTH_PORT"]
+        env["LASTGOOD_METRICS_PORT"] = str(free_port())
         first = self.cluster.servers[0]
         token = first.token(NAMESPACE, pod["serviceAccountName"])
         self.operator = self.cluster.operator(self.cluster.kubeconfig(first, token), **env)
@@ -86,6 +88,10 @@ class Fleet:
         return eventually(
             lambda: status if (status := self.status()).conditions and holds(status) else None, what, seconds
         )
+
+    def metric(self, name: str, **labels: str) -> float:
+        assert self.operator, "nothing is installed"
+        return scrape.metric(self.operator, name, **labels)
 
     def lastgood(self, *words: str) -> subprocess.CompletedProcess[str]:
         """Run the command line as an admin."""
