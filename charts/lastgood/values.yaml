@@ -6,7 +6,8 @@ image:
   digest: ""
   # For the operator and the agent. The monitor uses the copy that the agent pulled.
   pullPolicy: IfNotPresent
-  # Names of Secrets in the release's namespace.
+  # Names of Secrets in the release's namespace. From Kubernetes 1.35 on, the monitor needs the node's own
+  # credentials instead: see docs/install.md.
   pullSecrets: []
 
 # For every object of the release, and its pods.

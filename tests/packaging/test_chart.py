@@ -81,13 +81,15 @@ def test_the_monitor_gets_the_image_of_the_agent(render, tag):
     )
 
 
-def test_a_digest_labels_and_tolerations_reach_the_pods(render):
+def test_the_usual_values_reach_the_pods(render):
     digest, toleration = "sha256:" + "0" * 64, {"key": "mine", "operator": "Exists"}
+    resources = {"requests": {"cpu": 0.5, "memory": "1Gi"}, "limits": {"memory": "2Gi"}}
     values = {
-        "image": {"tag": "1", "digest": digest},
+        "image": {"tag": "1", "digest": digest, "pullSecrets": ["a", "1"]},
         "commonLabels": {"team": "core"},
         "logFormat": "json",
-        "operator": {"tolerations": [toleration]},
+        "operator": {"tolerations": [toleration], "resources": resources},
+        "agent": {"resources": resources},
     }
 
     [operator], [agent] = render("Deployment", values), render("DaemonSet", values)
@@ -95,9 +97,20 @@ def test_a_digest_labels_and_tolerations_reach_the_pods(render):
     for workload in (operator, agent):
         assert container(workload)["image"] == f"lastgood:1@{digest}"
         assert env(workload)["LASTGOOD_LOG_FORMAT"] == "json"
-        assert workload["metadata"]["labels"]["team"] == "core"
+        assert container(workload)["resources"] == resources
+        assert workload["spec"]["template"]["spec"]["imagePullSecrets"] == [{"name": "a"}, {"name": "1"}]
         assert workload["spec"]["template"]["metadata"]["labels"]["team"] == "core"
     assert toleration in operator["spec"]["template"]["spec"]["tolerations"]
+
+
+def test_common_labels_are_on_every_object(template):
+    on = {"enabled": True}
+    metrics = {"bindAddress": "0.0.0.0", "serviceMonitor": on, "alerts": on}
+
+    done = template({"commonLabels": {"team": "007"}, "metrics": metrics})
+
+    objects = filter(None, yaml.safe_load_all(done.stdout))
+    assert {each["metadata"]["labels"].get("team") for each in objects} == {"007"}
 
 
 def test_the_service_monitor_finds_the_operators_port_and_the_alerts_are_whole(render):
@@ -139,6 +152,7 @@ def test_coverage_alone_has_no_agent_and_reads_no_secret(render):
         ({"ports": {"standIn": 6445}}, "ports.preflight and ports.standIn are both 6445"),
         ({"image": {"tag": 1.1}}, "tag"),
         ({"image": {"digest": "abc"}}, "digest"),
+        ({"image": {"tag": f"1@sha256:{'0' * 64}", "digest": f"sha256:{'1' * 64}"}}, "both name a digest"),
         ({"commonLabels": {"app.kubernetes.io/name": "other"}}, "app.kubernetes.io/name"),
         ({"metrics": {"serviceMonitor": {"enabled": True}}}, "Set metrics.bindAddress"),
         ({"agent": {"kubeletDir": "relative"}}, "kubeletDir"),

@@ -17,6 +17,9 @@ app.kubernetes.io/component: {{ . }}
 {{- define "lastgood.image" -}}
 {{- /* A values file turns a tag of digits into a float, which would print as 2.0260101e+07. */ -}}
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
+{{- if and .Values.image.digest (contains "@" (toString $tag)) -}}
+{{- fail "image.tag and image.digest both name a digest. Keep one." -}}
+{{- end -}}
 {{ .Values.image.repository }}:{{ if kindIs "string" $tag }}{{ $tag }}{{ else }}{{ int64 $tag }}{{ end }}
 {{- with .Values.image.digest }}@{{ . }}{{ end }}
 {{- end }}
