@@ -3,6 +3,7 @@
 import codecs
 import json
 import textwrap
+import tracemalloc
 
 import pytest
 import yaml
@@ -42,6 +43,8 @@ SAVED = {
     "a List": yaml.safe_dump({"kind": "List", "items": [document(SPEC)]}),
     "JSON with tabs": json.dumps(document(SPEC), indent="\t"),
     "JSON on one line": json.dumps(document(SPEC), separators=(",", ":")),
+    "JSON after JSON, as jq prints": '{"kind": "Namespace"}\n' + json.dumps(document(SPEC), indent=2),
+    "joined files with byte-order marks": f"\ufeffkind: Namespace\n---\n\ufeff{CLEAN}",
     "False": CLEAN.replace("false", "False"),
     "no": CLEAN.replace("false", "no"),
     "empty fields": CLEAN + "  env:\n  rollout:\n",
@@ -108,6 +111,13 @@ WRONG = [
     ("[" * 100 + "]" * 100, 1, "levels deep"),
     ("[" * 2**20, 1, "nest"),
     (BOMB, 15, "with its aliases expanded"),
+    (
+        with_spec(f"args:\n  a: &a {'x' * 2**20}\n  b: [{'*a,' * 90_000}]"),
+        7,
+        "MiB, with its aliases expanded",
+    ),
+    (json.dumps(document({"args": {"v": float("nan")}}), indent=1), 9, "JSON has no number NaN"),
+    (json.dumps(document({"args": {"v": float("-inf")}})), 1, "JSON has no number -Infinity"),
     ("a: &a [*a]", 1, "no anchor"),
     ("#" * (2**22 + 1), 1, "larger than 4 MiB"),
 ]
@@ -118,6 +128,26 @@ def test_a_mistake_is_named_with_its_line(content, line, message):
     (mistake,) = parse(content).mistakes
 
     assert (mistake.line, message in mistake.message) == (line, True), mistake
+
+
+def test_json_keeps_the_characters_that_only_yaml_takes_for_line_breaks():
+    spec = {"args": {"v": "a\x85b\u2028 c"}}
+
+    assert parse(json.dumps(document(spec), ensure_ascii=False)).spec.args == spec["args"]
+
+
+def test_a_long_key_is_not_copied_for_each_value_under_it():
+    content = with_spec(f"args:\n  a:\n    ? {'x' * 2**18}\n    : [{'1,' * 2000}]")
+
+    tracemalloc.start()
+    try:
+        mistakes = parse(content).mistakes
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert 'spec.args["a"] is a map' in mistakes[-1].message
+    assert peak < 50 * 2**20
 
 
 def test_a_secret_in_the_same_file_is_used_and_never_quoted():

@@ -6,9 +6,10 @@ place where it gets so. Bare words follow Go's parser, not Python's: `y` is true
 
 import codecs
 import json
+import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import yaml
@@ -36,6 +37,8 @@ _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF|nan|NaN|NAN)")
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|0|[1-9][0-9]{0,18})")
 _DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 _ESCAPED_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
+_YAML_ONLY_BREAK = re.compile("[\x85\u2028\u2029]")
+_NEXT_DOCUMENT = re.compile(r"\}\s*\n(?=\{)")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _NO_BREAK = "the line has a no-break space, as text from a web page does; YAML takes only plain spaces"
 _HABITS = {
@@ -65,6 +68,7 @@ class Value:
     line: int
     parts: dict[str | int, "Value"] = field(default_factory=dict)
     weight: int = 1
+    characters: int = 0
     depth: int = 0
 
     def line_of(self, path: Path) -> int:
@@ -78,11 +82,10 @@ def read(content: bytes) -> list[Value]:
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise Unreadable(line, f"the control character U+{ord(control[0]):04X}; save the file as UTF-8 text")
-    if text.lstrip().startswith("{"):
-        # JSON spells one character as two escapes, which YAML does not take.
-        text = _ESCAPED_PAIR.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
+    if is_json := bool(re.match(r'\s*\{\s*"', text)):
+        text = _as_yaml(text)
     try:
-        return list(_Builder(yaml.parse(text, _PARSER)).documents())
+        return list(_Builder(yaml.parse(text, _PARSER), is_json=is_json).documents())
     except yaml.MarkedYAMLError as error:
         raise _explained(error, text.split("\n")) from None
 
@@ -100,7 +103,15 @@ def _decoded(content: bytes) -> str:
         raise Unreadable(
             line, f"a byte that is not {error.encoding.upper()}; save the file as UTF-8"
         ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Files that were joined keep their marks.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n---\n\ufeff", "\n---\n")
+
+
+def _as_yaml(text: str) -> str:
+    """JSON, respelt line for line where YAML would refuse it or read something else."""
+    text = _ESCAPED_PAIR.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
+    text = _YAML_ONLY_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return _NEXT_DOCUMENT.sub(r"\g<0>--- ", text)
 
 
 def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Unreadable:
@@ -117,10 +128,10 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Unreadable:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any]) -> None:
-        self._events = events
+    def __init__(self, events: Iterator[Any], *, is_json: bool) -> None:
+        self._events, self._is_json = events, is_json
         self._anchors: dict[str, Value] = {}
-        self._values = 0
+        self._values = self._characters = 0
 
     def documents(self) -> Iterator[Value]:
         for event in self._events:
@@ -128,22 +139,22 @@ class _Builder:
                 yield self._value(next(self._events), 0)
 
     def _value(self, event: Any, depth: int) -> Value:
-        line, before = event.start_mark.line + 1, self._values
+        line, values, characters = event.start_mark.line + 1, self._values, self._characters
         if isinstance(event, yaml.AliasEvent):
             if not (named := self._anchors.get(event.anchor or "")):
                 raise Unreadable(line, "this alias has no anchor before it; quote a value that begins with *")
-            self._count(line, named.weight, depth + named.depth)
-            return Value(named.data, line, named.parts, named.weight, named.depth)
-        self._count(line, 1, depth)
+            self._count(line, named.weight, named.characters, depth + named.depth)
+            return replace(named, line=line)
+        self._count(line, 1, len(getattr(event, "value", "")), depth)
         if isinstance(event, yaml.ScalarEvent):
-            value = Value(_scalar(event, line), line)
+            value = Value(_scalar(event, line, is_json=self._is_json), line)
         elif isinstance(event, yaml.SequenceStartEvent):
             items = [self._value(each, depth + 1) for each in self._until(yaml.SequenceEndEvent)]
             value = Value([item.data for item in items], line, dict(enumerate(items)))
         else:
             parts = self._entries(depth + 1)
             value = Value({key: part.data for key, part in parts.items()}, line, parts)
-        value.weight = self._values - before
+        value.weight, value.characters = self._values - values, self._characters - characters
         value.depth = max((part.depth + 1 for part in value.parts.values()), default=0)
         if event.anchor:
             self._anchors[event.anchor] = value
@@ -168,22 +179,27 @@ class _Builder:
             for each in value.parts.values() if isinstance(value.data, list) else [value]:
                 if not isinstance(each.data, dict):
                     raise Unreadable(key.line, "<< merges only maps")
-                merged = each.parts | merged
+                merged |= {name: part for name, part in each.parts.items() if name not in merged}
         return merged | own
 
     def _until(self, end: type[yaml.Event]) -> Iterator[Any]:
         while not isinstance(event := next(self._events), end):
             yield event
 
-    def _count(self, line: int, values: int, depth: int) -> None:
+    def _count(self, line: int, values: int, characters: int, depth: int) -> None:
         self._values += values
+        self._characters += characters
         if depth > MAX_DEPTH:
             raise Unreadable(line, f"the file is nested more than {MAX_DEPTH} levels deep")
         if self._values > MAX_VALUES:
             raise Unreadable(line, f"the file holds more than {MAX_VALUES} values, with its aliases expanded")
+        if self._characters > MAX_BYTES:
+            raise Unreadable(
+                line, f"the file is larger than {MAX_BYTES >> 20} MiB, with its aliases expanded"
+            )
 
 
-def _scalar(event: yaml.ScalarEvent, line: int) -> object:
+def _scalar(event: yaml.ScalarEvent, line: int, *, is_json: bool) -> object:
     text, kind = event.value, (event.tag or "").removeprefix("tag:yaml.org,2002:")
     if kind not in ("", "str", "int", "bool", "float", "null"):
         raise Unreadable(line, "a YAML tag has no use here; quote a value that begins with !")
@@ -193,7 +209,9 @@ def _scalar(event: yaml.ScalarEvent, line: int) -> object:
         return _WORDS[text]
     if _NOT_FINITE.fullmatch(text):
         raise Unreadable(line, f"YAML reads {text} as a number that JSON cannot hold; quote it")
+    if is_json and text in ("NaN", "Infinity", "-Infinity"):  # as Python writes them; YAML would see text
+        raise Unreadable(line, f"JSON has no number {text}; give a finite one, or quote it")
     digits = text if text.startswith("_") else text.replace("_", "")
     if _INTEGER.fullmatch(digits):
         return int(digits, 8 if re.fullmatch(r"[-+]?0[0-7]+", digits) else 0)
-    return float(digits) if _DECIMAL.fullmatch(digits) else text
+    return float(digits) if _DECIMAL.fullmatch(digits) and math.isfinite(float(digits)) else text

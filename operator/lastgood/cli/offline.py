@@ -13,9 +13,11 @@ def report(file: SpecFile, output: Format) -> Exit:
         say_json(findings(file, passed=not file.mistakes))
     else:
         say("\n".join(file.complaints) or f"{file.name}: valid")
-    for kind, name in sorted(sources(file.spec) - file.brought.keys()) if not file.mistakes else []:
+    if file.mistakes:
+        return Exit.NO
+    for kind, name in sorted(sources(file.spec) - file.brought.keys()):
         note(f'the {kind} "{name}" is not in this file, and was not checked')
-    return Exit.NO if file.mistakes else Exit.OK
+    return Exit.OK
 
 
 def findings(file: SpecFile | None, *, passed: bool, nodes: Sequence[object] = ()) -> dict[str, object]:

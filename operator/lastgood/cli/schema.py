@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from lastgood.api.base import SINGLETON
@@ -55,9 +56,11 @@ def problems(value: Any, schema: Schema, path: Path = (), name: str = "") -> Ite
     if wrong := _wrong_type(value, schema) or _out_of_bounds(value, schema):
         yield path, f"{name} {wrong}"
         return
-    inner = list(_inner_problems(value, schema, path, name))
+    inner = _inner_problems(value, schema, path, name)
     # A misspelt field would break its parent's rules too.
-    yield from inner or _broken_rules(value, schema, path, name)
+    yield from (
+        chain([first], inner) if (first := next(inner, None)) else _broken_rules(value, schema, path, name)
+    )
 
 
 def meant(typed: str, choices: Iterable[str]) -> str | None:

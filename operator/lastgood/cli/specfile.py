@@ -11,6 +11,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any
 
 from lastgood.api import args
@@ -59,18 +60,16 @@ def parse(name: str, content: bytes) -> SpecFile:
         root = root_schema(next(kind for kind in KINDS if kind.model is APIServerConfig))
         data = schema.pruned(config.data, root)
         own = {key: part for key, part in data.items() if key not in ("apiVersion", "kind", "status")}
-        found = [Mistake(config.line_of(path), text) for path, text in schema.problems(own, root)]
-        if found:
-            return SpecFile(name, sorted(found)[:_SHOWN_MISTAKES])
+        if problems := list(islice(schema.problems(own, root), _SHOWN_MISTAKES)):
+            return SpecFile(name, sorted(Mistake(config.line_of(path), text) for path, text in problems))
         spec = ConfigSpec.model_validate(data.get("spec", {}))
         brought = dict(_brought(objects, sources(spec)))
     except Unreadable as error:
         return SpecFile(name, [error.mistake])
-    lines = dict(_spellings(config, ()))
-    texts = [*validation.problems(spec), *_missing_files(spec)] or _unresolvable(spec, brought)
-    found = [
-        Mistake(lines[max(filter(text.startswith, lines), key=len)], text) for text in texts[:_SHOWN_MISTAKES]
-    ]
+    texts = list(islice(chain(validation.problems(spec), _missing_files(spec)), _SHOWN_MISTAKES))
+    texts = texts or _unresolvable(spec, brought)
+    lines = dict(_spellings(config, texts))
+    found = [Mistake(lines[max(filter(text.startswith, lines), key=len)], text) for text in texts]
     return SpecFile(name, sorted(found), spec, brought)
 
 
@@ -145,8 +144,10 @@ def _unresolvable(spec: ConfigSpec, brought: dict[Source, dict[str, bytes]]) -> 
     return [result.message] if isinstance(result, Invalid) else []
 
 
-def _spellings(value: Value, path: Path, name: str = "") -> Iterator[tuple[str, int]]:
-    """The line of each part of the spec, under the name with which a message about it begins."""
+def _spellings(
+    value: Value, texts: Sequence[str], path: Path = (), name: str = ""
+) -> Iterator[tuple[str, int]]:
+    """The name of each part of the spec with which one of the messages begins, and its line."""
     yield name, value.line
     for key, part in value.parts.items():
         if isinstance(key, int):
@@ -155,5 +156,5 @@ def _spellings(value: Value, path: Path, name: str = "") -> Iterator[tuple[str, 
             inner = validation.field(name, key)
         else:
             inner = f"{name}.{key}".lstrip(".")
-        if path or key == "spec":
-            yield from _spellings(part, (*path, key), inner)
+        if any(text.startswith(inner) for text in texts):
+            yield from _spellings(part, texts, (*path, key), inner)
