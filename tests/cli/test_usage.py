@@ -4,17 +4,29 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import yaml
 from typer.testing import CliRunner
 
 from lastgood.cli.main import app
+from tests.cli.stage import API, document
 from tests.coverage.test_command_line import kubeconfig
 from tests.support.cluster import ROOT
+from tests.support.fleet import CRDS
 from tests.support.process import free_port
+from tests.support.waiting import eventually
 from tools import binaries
 
 EXAMPLE = str(ROOT / "examples/audit-logging.yaml")
+WITH_THE_CHART = [
+    *([word] for word in ("history", "undo", "pause", "resume", "retry", "rotate-encryption-key")),
+    ["status", "--watch"],
+    ["logs", "2"],
+    ["diff", "1", "2"],
+    ["check", "-f", EXAMPLE],
+]
 
 
 @pytest.mark.parametrize(
@@ -38,20 +50,7 @@ def test_wrong_usage_is_named(tmp_path, words, message):
     assert (result.exit_code, message in result.stderr) == (2, True)
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        *(
-            [word]
-            for word in ("history", "undo", "pause", "resume", "retry", "import", "rotate-encryption-key")
-        ),
-        ["status", "--watch"],
-        ["logs", "2"],
-        ["diff", "1", "2"],
-        ["check", "-f", EXAMPLE],
-    ],
-    ids=lambda words: words[0],
-)
+@pytest.mark.parametrize("words", [*WITH_THE_CHART, ["import"]], ids=lambda words: words[0])
 def test_a_cluster_that_cannot_be_reached_gets_one_line(tmp_path, words):
     server = f"https://127.0.0.1:{free_port()}"
     (tmp_path / "config").write_text(kubeconfig(server))
@@ -62,6 +61,35 @@ def test_a_cluster_that_cannot_be_reached_gets_one_line(tmp_path, words):
 
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert result.stderr.startswith(f"error: {server}: ")
+
+
+def test_a_closed_pipe_is_no_error_to_tell_of_and_a_full_disk_is():
+    def complaint(stdout):
+        command = [sys.executable, "-m", "lastgood.cli", "check", "--offline", "-f", EXAMPLE]
+        return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True).stderr
+
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as closed, Path("/dev/full").open("w") as full:
+        assert complaint(closed) == ""
+        assert complaint(full) == "error: [Errno 28] No space left on device\n"
+
+
+def test_a_cluster_without_the_crds_or_with_those_of_a_later_release_is_named(cluster):
+    def complaint(*words):
+        env = {"KUBECONFIG": str(server.kubeconfig)}
+        return CliRunner().invoke(app, words, env=env, catch_exceptions=False).stderr
+
+    server = cluster.server()
+    assert [words for words in WITH_THE_CHART if "install the chart" not in complaint(*words)] == []
+
+    later = yaml.safe_load((ROOT / "crds/apiserverconfigs.yaml").read_text())
+    spec = later["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+    spec["properties"]["rollout"]["properties"]["standIn"]["enum"].append("Twice")
+    server.api.create(CRDS, later)
+    eventually(lambda: server.api.find(f"{API}/apiserverconfigs"))
+    server.api.create(f"{API}/apiserverconfigs", document({"rollout": {"standIn": "Twice"}}))
+    assert "cannot read spec.rollout.standIn of the APIServerConfig cluster" in complaint("pause")
 
 
 def test_the_shell_completes_commands_and_options():

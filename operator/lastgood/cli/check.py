@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -10,11 +9,11 @@ from rich.text import Text
 from lastgood.api.inquiry import Check, Checked, Finding
 from lastgood.cli import proposals
 from lastgood.cli.offline import findings
-from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, Format, say_json, say_table
 from lastgood.cli.session import Session
 from lastgood.cli.specfile import SpecFile
-from lastgood.kube.admin import Admin, Machine
+from lastgood.kube.admin import Admin, Machine, chosen
 from lastgood.kube.agents import Agents, Unanswered
 from lastgood.kube.client import Client
 
@@ -44,7 +43,7 @@ async def check(
         try:
             answer: Checked = await agents.check(machine.name, question)
         except Unanswered as error:
-            return {"node": machine.name, "finding": _UNKNOWN, "message": str(error).partition(": ")[2]}
+            return {"node": machine.name, "finding": _UNKNOWN, "message": error.why}
         return {"node": machine.name} | answer.wire()
 
     with Console(stderr=True).status("asking the nodes"):
@@ -59,11 +58,3 @@ async def check(
         ]
         say_table(["NODE", "FINDING", ""], rows)
     return Exit.NO if found - {_UNKNOWN} else Exit.ERROR if found else Exit.OK
-
-
-def chosen(machines: Sequence[Machine], name: str | None) -> list[Machine]:
-    if not (found := [each for each in machines if name in (None, each.name)]):
-        raise Failure(
-            f"{name} is no control-plane node; there are {', '.join(each.name for each in machines)}"
-        )
-    return found

@@ -1,11 +1,10 @@
 """`lastgood logs`: the log that a node kept of a revision's failed server."""
 
 from lastgood.api.inquiry import Log, ReadLog
-from lastgood.cli.check import chosen
 from lastgood.cli.outcome import Failure
 from lastgood.cli.output import Format, note, say_json
 from lastgood.cli.session import Session
-from lastgood.kube.admin import Admin
+from lastgood.kube.admin import Admin, chosen
 from lastgood.kube.agents import Agents, Unanswered
 from lastgood.kube.client import Client
 

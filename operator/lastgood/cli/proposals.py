@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lastgood.api.base import Metadata
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import Proposal
-from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
+from lastgood.api.revision import APIServerRevision, RevisionSpec, Snapshot, revision_name
 from lastgood.cli.outcome import Exit, Failure
 from lastgood.cli.specfile import SpecFile
 from lastgood.kube.admin import Admin, Machine
@@ -64,11 +64,15 @@ async def of_file(admin: Admin, namespace: str, file: SpecFile) -> Subject:
         raise Failure(f"{file.name}: {wanted.message}", Exit.NO)
     # The input of the newest revision cuts no other, so a node that runs it copies no hostPath file anew.
     same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
-    uncut = RevisionSpec(number=1, digest=wanted.digest, reason="", snapshot=wanted.snapshot).changed(
-        number=0
+    return Subject(
+        same[0] if same else _uncut(wanted.digest, wanted.snapshot), dict(wanted.contents), past=False
     )
-    revision = same[0] if same else APIServerRevision(metadata=Metadata(name=revision_name(0)), spec=uncut)
-    return Subject(revision, dict(wanted.contents), past=False)
+
+
+def _uncut(digest: str, snapshot: Snapshot) -> APIServerRevision:
+    """Number 0, which no revision can have."""
+    spec = RevisionSpec.model_construct(number=0, digest=digest, reason="", snapshot=snapshot)
+    return APIServerRevision(metadata=Metadata(name=revision_name(0)), spec=spec)
 
 
 async def _as_applied(admin: Admin, spec: ConfigSpec) -> ConfigSpec:

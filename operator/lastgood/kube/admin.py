@@ -3,11 +3,14 @@
 import asyncio
 import base64
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
-from lastgood.api.base import SINGLETON
+from pydantic import ValidationError
+
+from lastgood.api.base import SINGLETON, Model
 from lastgood.api.config import APIServerConfig
 from lastgood.api.revision import APIServerRevision
 from lastgood.kube.client import Client, Conflict, Denied, Json, NotFound
@@ -22,6 +25,8 @@ from lastgood.kube.resources import (
 from lastgood.kube.sources import kind_of, read_sources
 from lastgood.rollout.resolve import Source
 from lastgood.rollout.state import Node
+
+M = TypeVar("M", bound=Model)
 
 _BINDINGS = Resource("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding")
 _USUAL_NAMESPACE = "lastgood-system"
@@ -48,7 +53,7 @@ class Stored:
 
     @property
     def config(self) -> APIServerConfig:
-        return APIServerConfig.model_validate(self.document)
+        return _parsed(APIServerConfig, self.document)
 
     @property
     def spec(self) -> Json:
@@ -86,12 +91,12 @@ class Admin:
 
     async def revisions(self) -> list[APIServerRevision]:
         """Oldest first."""
-        found = map(APIServerRevision.model_validate, await self._list(REVISIONS))
+        found = [_parsed(APIServerRevision, each) for each in await self._list(REVISIONS)]
         return sorted(found, key=lambda revision: revision.spec.number)
 
     async def nodes(self) -> list[Node]:
         """By name, and without their labels."""
-        return [Node.model_validate(each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
+        return [_parsed(Node, each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
 
     async def machines(self) -> list[Machine]:
         members, nodes = await asyncio.gather(
@@ -105,7 +110,7 @@ class Admin:
             for node in nodes
         }
         known = (each for each in members if each["metadata"]["name"] in facts)
-        if not (found := [Machine.model_validate(each | facts[each["metadata"]["name"]]) for each in known]):
+        if not (found := [_parsed(Machine, each | facts[each["metadata"]["name"]]) for each in known]):
             raise Obstacle(
                 "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
             )
@@ -147,6 +152,25 @@ class Admin:
             return list(await self.client.list(resource))
         except NotFound:
             raise Obstacle(_NOT_INSTALLED) from None
+
+
+def chosen(machines: Sequence[Machine], name: str | None) -> list[Machine]:
+    """The one of this name, or else all."""
+    if not (found := [each for each in machines if name in (None, each.name)]):
+        names = ", ".join(each.name for each in machines)
+        raise Obstacle(f"{name} is no control-plane node; there are {names}")
+    return found
+
+
+def _parsed(model: type[M], document: Json) -> M:
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise Obstacle(
+            f"this release cannot read {field} of the {document['kind']} {document['metadata']['name']}; "
+            "use the command line of the chart's release"
+        ) from None
 
 
 def _identity(stored: Stored | None) -> object:

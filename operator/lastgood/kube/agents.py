@@ -20,7 +20,9 @@ _NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidIm
 
 
 class Unanswered(Obstacle):
-    """The message names the node and the cause."""
+    def __init__(self, node: str, why: str) -> None:
+        super().__init__(f"{node}: {why}")
+        self.why = why
 
 
 class Agents:
@@ -32,12 +34,12 @@ class Agents:
             line = question.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
             if done.complaint:
-                raise Unanswered(f"{node}: {done.complaint}")
+                raise Unanswered(node, done.complaint)
             return form.model_validate_json(done.stdout)
         except ApiError as error:
-            raise Unanswered(f"{node}: {error}") from None
+            raise Unanswered(node, str(error)) from None
         except ValidationError:
-            raise Unanswered(f"{node}: its agent is of another release than this command line") from None
+            raise Unanswered(node, "its agent is of another release than this command line") from None
 
     async def check(self, node: str, question: Check) -> Checked:
         """Only the API knows why a pod does not start, so its mirror is watched meanwhile."""
@@ -63,7 +65,7 @@ class Agents:
         for pod in pods:
             if "deletionTimestamp" not in pod["metadata"]:
                 return str(pod["metadata"]["name"])
-        raise Unanswered(f"{node}: no agent runs there; see `kubectl get pods -n {self._namespace}`")
+        raise Unanswered(node, f"no agent runs there; see `kubectl get pods -n {self._namespace}`")
 
     async def _failed_pull(self, mirror: str) -> Checked:
         while True:

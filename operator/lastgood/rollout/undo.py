@@ -45,9 +45,8 @@ def restore(
         elif not file.secret and (text := _text(contents[name])) is not None:
             files[name] = FileSource(content=text)
         else:
-            copies.setdefault(Source("Secret" if file.secret else "ConfigMap", copy), {})[name] = contents[
-                name
-            ]
+            source = Source("Secret" if file.secret else "ConfigMap", copy)
+            copies.setdefault(source, {})[name] = contents[name]
             ref = KeyRef(name=copy, key=name)
             files[name] = (
                 FileSource(secret_key_ref=ref) if file.secret else FileSource(config_map_key_ref=ref)
@@ -60,9 +59,10 @@ def restore(
 
 def _gives(source: FileSource, found: Found, file: RevisionFile, content: bytes) -> bool:
     alone = resolve(ConfigSpec(files={"file": source}), found, "")
-    return isinstance(alone, Input) and (alone.snapshot.files["file"], alone.contents) == (
-        file,
-        {"file": content},
+    return (
+        isinstance(alone, Input)
+        and alone.snapshot.files["file"] == file
+        and alone.contents["file"] == content
     )
 
 
