@@ -47,6 +47,7 @@ class Stage:
         self.server.install_crds()
         self.nodes = {name: ModelNode(cluster.folder / name) for name in names}
         self.after_trial = lambda node: None
+        self.between_rounds = threading.Lock()  # hold it to touch a node while its agent does not
         self._port, self._stop = free_port(), threading.Event()
         for namespace in (NAMESPACE, "kube-system"):
             self.api.create(
@@ -124,7 +125,7 @@ class Stage:
         await web.TCPSite(runner, "127.0.0.1", self._port, ssl_context=tls).start()
         async with connect(str(self.server.kubeconfig)) as client:
             while not self._stop.is_set():
-                with contextlib.suppress(ApiError):
+                with self.between_rounds, contextlib.suppress(ApiError):
                     await self._be_agents(client)
                 await asyncio.sleep(0.1)
         await runner.cleanup()

@@ -7,7 +7,9 @@ import urllib.request
 import pytest
 import yaml
 
-from tests.cli.stage import CONFIG, OWN, Stage
+from lastgood.kube import rewrite
+from tests.cli.stage import API, CONFIG, OWN, Stage
+from tests.node.test_keeper import crash
 from tests.support.fleet import CRDS, crd
 from tests.support.waiting import eventually
 
@@ -82,6 +84,31 @@ def test_encryption_is_turned_on_and_rotated_and_an_object_that_resists_keeps_th
     assert {item["data"]["a"] for item in stage.api.get(SECRETS)["items"]} == {"Yg=="}
     assert "acceptRisks" not in stage.spec()
     assert "annotations" not in stage.api.get(CONFIG)["metadata"]
+
+
+def test_the_old_keys_stay_if_a_node_falls_back_while_objects_are_rewritten(stage, monkeypatch):
+    really_rewrite = rewrite.rewrite
+
+    async def rewrite_and_fall_back(*arguments):
+        refused = await really_rewrite(*arguments)
+        with stage.between_rounds:
+            crash(stage.nodes["cp1"], 3)
+            stage.after_trial(stage.nodes["cp1"])
+        eventually(lambda: stage.api.get(f"{API}/apiservernodes/cp1")["status"].get("lastFailure"))
+        stage.api.create(SECRETS, {"metadata": {"name": "late"}, "stringData": {"a": "b"}})
+        return refused
+
+    with monkeypatch.context() as patch:
+        patch.setattr(rewrite, "rewrite", rewrite_and_fall_back)
+        said = stage.lastgood("rotate-encryption-key", exits=3)
+
+    assert not stored(stage, "/registry/secrets/default/late")[0].startswith(b"k8s:enc:")
+    assert stage.spec()["files"]["encryption.yaml"]["hostPath"].endswith("2-write-with-key.yaml")
+    assert "step 3 is void" in said.stderr
+
+    stage.lastgood("retry", "--watch")
+    stage.lastgood("rotate-encryption-key")
+    assert_all_under_the_one_key(stage, "/registry/secrets/", "secretbox")
 
 
 def test_an_admins_own_configuration_keeps_its_provider_its_resources_and_its_exemptions(stage):

@@ -31,7 +31,7 @@ from lastgood.manifest.rekey import FLAG, Stage
 from lastgood.manifest.risk import entry_of
 from lastgood.node.candidate import change_between
 from lastgood.rollout.resolve import Invalid, resolve, sources
-from lastgood.rollout.rotation import ANNOTATION, Rotation, overriding
+from lastgood.rollout.rotation import ANNOTATION, Rotation, overriding, undisturbed
 from lastgood.rollout.wording import some
 
 _AGAIN = "Run this command again to go on"
@@ -55,10 +55,13 @@ async def rotate(session: Session, client: Client, *, force: bool) -> None:
                 await _enter(session, admin, stored, rotation, Stage.WRITE)
             case Stage.WRITE:
                 await _rewrite(session, client, _covered(rotation, standing), force=force)
-                # A node that fell back meanwhile has written with an old key again.
-                if _trials(await status.look(admin)) == _trials(standing):
+                if undisturbed(standing.nodes, await admin.nodes()):
                     rotation = rotation.changed(accepted=await _entry(admin, stored, rotation))
                     await _enter(session, admin, stored, rotation, Stage.RETIRE)
+                else:
+                    note(
+                        "a node has changed meanwhile and may have written with an old key, so step 3 is void"
+                    )
             case Stage.RETIRE:
                 break
             case None:
@@ -119,10 +122,6 @@ async def _begin(session: Session, admin: Admin) -> Rotation:
 async def _enter(session: Session, admin: Admin, stored: Stored, rotation: Rotation, stage: Stage) -> None:
     await admin.write(stored, rotation.spec_at(stage, stored.spec), {ANNOTATION: rotation.model_dump_json()})
     session.tell(_TITLES[stage], key=rotation.key)
-
-
-def _trials(standing: Standing) -> list[object]:
-    return [(node.name, node.status.trial, node.status.current, node.status.keys) for node in standing.nodes]
 
 
 def _covered(rotation: Rotation, standing: Standing) -> list[Use]:

@@ -74,6 +74,15 @@ def overriding(spec: ConfigSpec) -> Sequence[str]:
     ]
 
 
+def undisturbed(before: Sequence[Node], after: Sequence[Node]) -> bool:
+    """Whether the same servers ran throughout. One that fell back has written with an old key again."""
+
+    def runs(node: Node) -> object:
+        return node.name, node.status.trial, node.status.current, node.status.keys
+
+    return list(map(runs, before)) == list(map(runs, after))
+
+
 def _file_in_use(spec: ConfigSpec) -> str:
     """The name in spec.files of the encryption configuration; empty if it is none of them."""
     folder, name = posixpath.split(args.flags(spec.args).get(FLAG, [""])[-1])
