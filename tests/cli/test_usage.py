@@ -66,7 +66,7 @@ def test_a_cluster_that_cannot_be_reached_gets_one_line(tmp_path, words):
 def test_a_closed_pipe_is_no_error_to_tell_of_and_a_full_disk_is():
     def complaint(stdout):
         command = [sys.executable, "-m", "lastgood.cli", "check", "--offline", "-f", EXAMPLE]
-        return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True).stderr
+        return subprocess.run(command, env={}, stdout=stdout, stderr=subprocess.PIPE, text=True).stderr
 
     reader, writer = os.pipe()
     os.close(reader)

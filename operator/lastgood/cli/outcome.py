@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 
 
@@ -25,6 +25,7 @@ class Failure(Exception):
 def reporting() -> Iterator[None]:
     try:
         yield
+        print(end="", flush=True)  # left to the interpreter's exit, a failure would be past reporting
     except Failure as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.code)
@@ -32,4 +33,6 @@ def reporting() -> Iterator[None]:
         raise  # the reader has seen enough, and typer ends quietly
     except OSError as error:  # such as a full disk under stdout
         print(f"error: {error}", file=sys.stderr)
+        with suppress(OSError):
+            sys.stdout.close()
         sys.exit(Exit.ERROR)

@@ -61,7 +61,8 @@ def command(work: Callable[Concatenate[Session, ...], Exit]) -> None:
         before: Session = call.obj
         session = Session(kubeconfig or before.kubeconfig, context or before.context, output or before.output)
         with reporting():
-            raise typer.Exit(work(session, **own))
+            code = work(session, **own)
+        raise typer.Exit(code)
 
     # typer reads a command's options from its signature.
     _, *own = inspect.signature(work).parameters.values()

@@ -46,6 +46,8 @@ class SpecFile:
 def load(path: str) -> SpecFile:
     try:
         if path == "-":
+            if not sys.stdin:
+                raise Failure("cannot read stdin: it is closed")
             return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1))
         with pathlib.Path(path).open("rb") as file:
             return parse(path, file.read(document.MAX_BYTES + 1))
