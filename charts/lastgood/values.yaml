@@ -66,6 +66,8 @@ operator:
 
 agent:
   kubernetesDir: /etc/kubernetes
+  # The path of kube-apiserver's manifest, if it is not manifests/kube-apiserver.yaml in that folder.
+  manifest: ""
   kubeletDir: /var/lib/kubelet
   podLogsDir: /var/log/pods
   # What the agent may read on the node. It must cover every hostPath file of the spec, and the

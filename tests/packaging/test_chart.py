@@ -63,6 +63,14 @@ def test_the_agent_can_write_only_the_manifests_and_its_own_folder(render):
     assert env(agent)["LASTGOOD_KUBERNETES_DIR"] == "/srv/k8s"
 
 
+def test_the_manifest_can_lie_apart_from_the_kubeconfigs(render):
+    [agent] = render("DaemonSet", {"agent": {"manifest": "/etc/kubelet.d/api.json"}})
+
+    assert env(agent)["LASTGOOD_MANIFEST"] == "/etc/kubelet.d/api.json"
+    assert container(agent)["volumeMounts"][0]["mountPath"] == "/etc/kubelet.d"
+    assert agent["spec"]["template"]["spec"]["volumes"][0]["hostPath"]["path"] == "/etc/kubelet.d"
+
+
 def test_switches_and_ports_reach_the_programs(render):
     values = {"guards": {"enabled": False}, "gate": {"enabled": False}, "ports": {"standIn": 7444}}
 
@@ -157,6 +165,7 @@ def test_coverage_alone_has_no_agent_and_reads_no_secret(render):
         ({"metrics": {"serviceMonitor": {"enabled": True}}}, "Set metrics.bindAddress"),
         ({"agent": {"kubeletDir": "relative"}}, "kubeletDir"),
         ({"agent": {"kubernetesDir": "/etc/$(HOME)"}}, "kubernetesDir"),
+        ({"agent": {"manifest": "kube-apiserver.yaml"}}, "manifest"),
         ({"agent": {"readableHostPaths": ["/etc/../root"]}}, "readableHostPaths"),
     ],
 )

@@ -1,5 +1,6 @@
 {{- if .Values.rollout.enabled }}
 {{- $agent := .Values.agent }}
+{{- $manifest := $agent.manifest | default (printf "%s/manifests/kube-apiserver.yaml" $agent.kubernetesDir) }}
 {{- $port := int .Values.ports.agentHealth }}
 {{- $taken := dict }}
 {{- range $name, $number := .Values.ports }}
@@ -57,6 +58,7 @@ spec:
         - {name: LASTGOOD_IMAGE, value: {{ include "lastgood.image" . | quote }}}
         - {name: LASTGOOD_SERVICE_ACCOUNT, value: lastgood-agent}
         - {name: LASTGOOD_KUBERNETES_DIR, value: {{ quote $agent.kubernetesDir }}}
+        - {name: LASTGOOD_MANIFEST, value: {{ quote $manifest }}}
         - {name: LASTGOOD_KUBELET_DIR, value: {{ quote $agent.kubeletDir }}}
         - {name: LASTGOOD_POD_LOGS_DIR, value: {{ quote $agent.podLogsDir }}}
         - {name: LASTGOOD_STAND_IN_PORT, value: {{ int .Values.ports.standIn | quote }}}
@@ -79,7 +81,7 @@ spec:
             - DAC_OVERRIDE  # files that belong to another user than root
             - KILL  # a server that runs as another user than root
         volumeMounts:
-        - {name: manifests, mountPath: "{{ $agent.kubernetesDir }}/manifests"}
+        - {name: manifests, mountPath: {{ dir $manifest | quote }}}
         - {name: store, mountPath: "{{ $agent.kubernetesDir }}/lastgood"}
         - {name: pod-logs, mountPath: "{{ $agent.podLogsDir }}", readOnly: true, mountPropagation: HostToContainer}
         - {name: pods, mountPath: "{{ $agent.kubeletDir }}/pods", readOnly: true, mountPropagation: HostToContainer}
@@ -87,7 +89,7 @@ spec:
         - {name: host-{{ $index }}, mountPath: "/host{{ trimSuffix "/" $path }}", readOnly: true, mountPropagation: HostToContainer}
         {{- end }}
       volumes:
-      - {name: manifests, hostPath: {path: "{{ $agent.kubernetesDir }}/manifests", type: Directory}}
+      - {name: manifests, hostPath: {path: {{ dir $manifest | quote }}, type: Directory}}
       - {name: store, hostPath: {path: "{{ $agent.kubernetesDir }}/lastgood", type: DirectoryOrCreate}}
       - {name: pod-logs, hostPath: {path: "{{ $agent.podLogsDir }}", type: Directory}}
       - {name: pods, hostPath: {path: "{{ $agent.kubeletDir }}/pods", type: Directory}}
