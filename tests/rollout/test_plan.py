@@ -4,6 +4,7 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Drift, KeyRecord, Keys, NodeSpec, Outcome, RevisionRef, Step
+from lastgood.rollout.resolve import Source
 from tests.rollout import agent
 from tests.rollout.world import World
 
@@ -398,6 +399,20 @@ def test_an_etcd_restore_rolls_nobody_back_and_reuses_no_number(restored):
     assert (restored.trials, stalled(restored).reason) == ([], "NodesAhead")
     restored.apply(args=GOOD, force_redeployment_reason="restored")
     assert restored.trials == [("cp1", 9)]
+
+
+def test_a_secret_that_is_renewed_after_a_restore_does_not_bring_the_restored_spec_in(world):
+    spec = {"files": {"crt": {"secretKeyRef": {"name": "serving", "key": "crt"}}}}
+    world.sources[Source("Secret", "serving")] = secret = {"crt": b"first"}
+    world.apply(**spec)
+    world.promote_all()
+    for name in world.nodes:
+        world.report(name, current=RevisionRef(number=7, digest="lost"))
+    secret["crt"] = b"renewed"
+    world.wait(1)
+    assert (world.busy, stalled(world).reason) == ([], "NodesAhead")
+    world.apply(**spec, force_redeployment_reason="restored")
+    assert world.trials[-1] == ("cp1", 8)
 
 
 def test_a_failure_after_a_restore_takes_nobody_back_past_the_lost_revision(restored):

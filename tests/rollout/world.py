@@ -9,7 +9,7 @@ from lastgood.api.node import NodeSpec, Outcome, Target
 from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
 from lastgood.rollout import events, history, status
 from lastgood.rollout.plan import decide
-from lastgood.rollout.resolve import resolve
+from lastgood.rollout.resolve import Source, resolve
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Assign, Cut, Record
 from tests.rollout import agent
@@ -21,6 +21,7 @@ class World:
         self.config = APIServerConfig(metadata=Metadata(name="cluster", generation=1))
         self.revisions: dict[int, APIServerRevision] = {}
         self.nodes: dict[str, Node] = {}
+        self.sources: dict[Source, dict[str, bytes]] = {}
         self.silent: set[str] = set()
         self.asked: list[tuple[str, Target]] = []
         self.events: list[events.Event] = []
@@ -32,7 +33,7 @@ class World:
     @property
     def rollout(self) -> Rollout:
         nodes = [self.nodes[name] for name in sorted(self.nodes)]
-        wanted = resolve(self.config.spec, {}, "lastgood-system")
+        wanted = resolve(self.config.spec, self.sources, "lastgood-system")
         return Rollout(nodes, list(self.revisions.values()), self.now, self.config, wanted)
 
     @property

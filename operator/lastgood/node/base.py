@@ -33,14 +33,14 @@ class Rebased:
         self.keys = keys_of(host.server(live, store.files_of(live)))
 
     def as_it_runs(self) -> Folder:
-        record = self._record.model_copy(update={"overlay_missing": self.lacks_overlay, "keys": self.keys})
+        record = self._record.changed(overlay_missing=self.lacks_overlay, keys=self.keys)
         return self._store.add(
             record, self._base, self._files, ran=self._live if self.lacks_overlay else None
         )
 
     def with_overlay(self) -> Folder:
         keys = keys_of(self._host.server(self._overlaid, self._files))
-        record = self._record.model_copy(update={"overlay_missing": False, "keys": keys})
+        record = self._record.changed(overlay_missing=False, keys=keys)
         return self._store.add(record, self._base, self._files)
 
 

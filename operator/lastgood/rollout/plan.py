@@ -13,7 +13,7 @@ from lastgood.api.revision import APIServerRevision, Verdict
 from lastgood.rollout import explain, verdicts
 from lastgood.rollout.advance import advance
 from lastgood.rollout.deadline import overdue
-from lastgood.rollout.resolve import Input, Invalid
+from lastgood.rollout.resolve import Input, Invalid, sources
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import (
     PATIENCE_SECONDS,
@@ -52,7 +52,7 @@ def _decide(rollout: Rollout) -> Decision:
         return progress(
             Reason.ROLLING_OUT, f"recording the outcome of revision {record.revision.spec.number}", record
         )
-    if isinstance(rollout.input, Input) and rollout.input.digest != rollout.latest.spec.digest:
+    if isinstance(rollout.input, Input) and _needs_revision(rollout, rollout.input):
         return _cut(rollout, rollout.input)
     for node in rollout.nodes:
         if trial := node.running:
@@ -61,7 +61,7 @@ def _decide(rollout: Rollout) -> Decision:
         return _despite_invalid(rollout, rollout.input)
     if not rollout.nodes:
         return progress(Reason.WAITING, "no Node has the label node-role.kubernetes.io/control-plane")
-    if any(node.current_number > rollout.latest.spec.number for node in rollout.nodes):
+    if rollout.nodes_are_ahead:
         return _nodes_ahead(rollout)
     if rollout.latest.status.verdict is Verdict.FAILED or verdicts.is_refused(rollout):
         return _take_back(rollout)
@@ -72,6 +72,14 @@ def _asks_again(action: Action | None, node: Node, pending: Target) -> bool:
     if not (isinstance(action, Assign) and action.node.name == node.name and action.target):
         return False
     return action.target.changed(id=pending.id, attempt=pending.attempt) == pending
+
+
+def _needs_revision(rollout: Rollout, wanted: Input) -> bool:
+    latest = rollout.latest.spec
+    # A Secret that is renewed after an etcd restore must not bring the restored spec in with it.
+    if rollout.nodes_are_ahead and wanted.snapshot == latest.snapshot and sources(rollout.config.spec):
+        return False
+    return wanted.digest != latest.digest
 
 
 def _cut(rollout: Rollout, wanted: Input) -> Decision:

@@ -79,6 +79,11 @@ class Fleet:
     def complete(self) -> list[APIServerRevision]:
         return [revision for revision in self.revisions if revision.status.verdict is Verdict.COMPLETE]
 
+    @property
+    def nodes_are_ahead(self) -> bool:
+        """As after an etcd restore or a reinstall."""
+        return any(node.current_number > self.latest.spec.number for node in self.nodes)
+
     def find(self, ref: RevisionRef | None) -> APIServerRevision | None:
         return next((revision for revision in self.revisions if refers_to(ref, revision)), None)
 
