@@ -8,6 +8,7 @@ import yaml
 from e2e.harness import QUICK, wait_for
 from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, STORE
 from e2e.kubeadm import IMPATIENT, await_drift, documented, edit_by_hand, with_flag
+from e2e.trials import await_text
 from lastgood.api.node import DriftState
 
 pytestmark = pytest.mark.kubeadm
@@ -59,6 +60,20 @@ def test_with_the_api_down_after_a_reboot_one_command_restores_a_revision(one_no
     assert "--profiling=false" not in node.server_args()
     one_node.roll_out(quiet(v=1))
     assert {"--profiling=false", "--v=1"} <= set(node.server_args())
+
+
+def test_with_the_off_switch_a_broken_edit_stays_and_the_script_still_finds_the_way_back(one_node):
+    node, one_node.spoiled = one_node.node, True
+    one_node.install({"drift": IMPATIENT["drift"] | {"restore": False}})
+    number = one_node.config().status.latest_available_revision
+
+    edit_by_hand(node, with_flag("--typo=1"))
+
+    await_text(node, f"{STORE}/journal.json", "drift.restore is off")
+    assert ("--typo=1" in node.read(LIVE_MANIFEST), node.exists(f"{STORE}/set-aside")) == (True, False)
+    node.sh(f"REVISION={number}; {documented('recovery.md', 'restore .+')}")
+    wait_for("the server", node.server_ready)
+    assert "--typo=1" not in node.server_args()
 
 
 def as_another_tool_writes_it(text, sidecar_image):

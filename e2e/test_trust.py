@@ -1,5 +1,6 @@
 """Secret files stay secret, and an agent speaks only for its own node."""
 
+import json
 import secrets
 
 import pytest
@@ -56,6 +57,23 @@ def test_a_marker_that_the_servers_error_quotes_is_in_no_resource_event_or_log(o
         ),
     }
     assert [place for place, text in seen.items() if marker[:8] in text] == []
+
+
+def test_all_three_programs_log_json_if_asked(one_node):
+    node = one_node.node
+    one_node.install({"logFormat": "json"})
+    node.write("/root/began", "")
+
+    one_node.configure({"args": {"foo": "bar"}})
+    node.sh(KEEP_MONITOR_LOG, "/root/began")
+    one_node.settle()
+
+    # The kubelet puts three words of its own before each line.
+    logs = [[line.split(" ", 3)[3] for line in node.read("/var/log/monitor.log").splitlines()]]
+    for program in ("deployment/lastgood-operator", "daemonset/lastgood-agent"):
+        logs.append(one_node.kubectl("logs", program, f"--namespace={NAMESPACE}").splitlines())
+    assert [any("revision" in json.loads(line)["message"] for line in log) for log in logs] == [True] * 3
+    assert {type(json.loads(line)) for log in logs for line in log} == {dict}
 
 
 def test_an_agents_token_writes_the_status_of_its_own_node_only(three_nodes):
