@@ -103,3 +103,27 @@ def test_an_exec_plugin_gives_the_credentials(write, module_cluster):
     write("plugin", {"exec": plugin})
 
     assert lastgood("plugin", "-o", "json", "history").stdout == "[]\n"
+
+
+@pytest.fixture(scope="module")
+def token(server):
+    server.api.create("/api/v1/namespaces/kube-system/serviceaccounts", {"metadata": {"name": "carol"}})
+    return server.token("kube-system", "carol")
+
+
+def test_a_token_file_may_end_in_a_newline(write, token, tmp_path):
+    (tmp_path / "token").write_text(f"{token}\n")
+    write("file", {"tokenFile": "token"})
+
+    assert 'carol" cannot list' in lastgood("file", "history").stderr
+
+
+def test_an_exec_plugin_runs_again_when_its_token_has_expired(write, token, tmp_path):
+    for name, given, year in (("first", "expired", 2000), ("second", token, 2100)):
+        status = {"token": given, "expirationTimestamp": f"{year}-01-01T00:00:00Z"}
+        answer = {"apiVersion": EXEC_VERSION, "kind": "ExecCredential", "status": status}
+        (tmp_path / name).write_text(json.dumps(answer))
+    script = "cat first && cp second first"
+    write("plugin", {"exec": {"apiVersion": EXEC_VERSION, "command": "sh", "args": ["-c", script]}})
+
+    assert 'carol" cannot list' in lastgood("plugin", "history").stderr

@@ -4,6 +4,7 @@ Only the official client's raw calls are used: its typed API classes cost 24 MiB
 Nothing is retried here. A caller that fails reads the state anew, so that no stale write lands late.
 """
 
+import asyncio
 import copy
 import json
 import os
@@ -11,6 +12,7 @@ import ssl
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
@@ -113,7 +115,7 @@ class Client:
     async def common_headers(self) -> dict[str, str]:
         """What goes with every request, a token that rotates included."""
         token = await self._configuration.get_api_key_with_prefix("BearerToken")
-        return {"User-Agent": MANAGER} | ({"Authorization": token} if token else {})
+        return {"User-Agent": MANAGER} | ({"Authorization": token.strip()} if token else {})
 
     async def request(
         self,
@@ -215,9 +217,11 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
         if not kubeconfig and "KUBERNETES_SERVICE_HOST" in os.environ:
             load_incluster_config(configuration)  # type: ignore[no-untyped-call]
         else:
-            await load_kube_config(  # type: ignore[no-untyped-call]
+            loader = await load_kube_config(  # type: ignore[no-untyped-call]
                 kubeconfig or "~/.kube/config", context, configuration, persist_config=False
             )
+            if hasattr(loader, "exec_plugin_expiry"):
+                _renew_token(loader, configuration)
         client = Client(configuration)
     except (
         ConfigException,
@@ -235,6 +239,21 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
         yield client
     finally:
         await client.close()
+
+
+def _renew_token(loader: Any, configuration: Configuration) -> None:
+    """Run an exec plugin again when its token ends, as it may during a watch or a rotation."""
+    one_at_a_time = asyncio.Lock()
+
+    async def renew(_: Configuration) -> None:
+        async with one_at_a_time:
+            if loader.exec_plugin_expiry - timedelta(seconds=DEADLINE_SECONDS) <= datetime.now(UTC):
+                del loader.exec_plugin_expiry  # or the loader would judge it again, by a deprecated clock
+                await loader.load_from_exec_plugin()
+                loader.exec_plugin_expiry = getattr(loader, "exec_plugin_expiry", datetime.now(UTC))
+                configuration.api_key["BearerToken"] = loader.token
+
+    configuration.refresh_api_key_hook = renew  # type: ignore[assignment]
 
 
 def _typed(resource: Resource, body: Json) -> Json:
