@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from lastgood.api.inquiry import AddKey, Check, Finding, Proposal
+from lastgood.api.inquiry import AddKey, Check, Finding, Proposal, ReadLog
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
 from lastgood.manifest.rekey import FLAG, CannotRekey, stages
@@ -104,6 +104,15 @@ def test_a_question_that_is_not_understood_is_not_quoted(node, line):
 
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert done.stderr.startswith("the agent does not understand")
+
+
+def test_a_log_is_masked_by_the_nodes_files_as_they_were_when_the_server_failed(node, tmp_path):
+    (file := tmp_path / "tokens").write_text("key-of-the-secret-file")
+    mount = {"path": str(file)}
+    node.roll_out({"args": {"fault": "exits", "token-auth-file": str(file)}, "hostMounts": [mount]})
+    file.write_text("mended")
+
+    assert ask(node, ReadLog(number=2)).lines[-1] == "Error: it is broken, by [redacted]"
 
 
 def test_a_private_key_is_masked_wherever_a_long_log_is_cut():

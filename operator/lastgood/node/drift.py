@@ -69,8 +69,8 @@ class DriftWatcher:
             journal = journal.noting(rebased.keys.writes)
         if live and rebased and not ready and move in (Move.ADOPT, Move.REPAIR):
             # The restore script then shows it as failed, and prefers another folder of that number.
-            pod = self._foreign_pod(live)
-            site.store.keep_log(rebased.as_it_runs(), pod.exit_log() if pod else [])
+            log_lines = pod.exit_log() if (pod := self._foreign_pod(live)) else []
+            site.store.logs.keep(rebased.as_it_runs().name, log_lines, self._host.named_files(live))
         if rebased and move is Move.ADOPT:
             journal = self.adopt(journal, rebased)
         elif rebased and move is Move.REPAIR:

@@ -43,11 +43,11 @@ def answer(site: Site, host: Host, question: Question) -> Message:
 
 
 def _kept_log(site: Site, host: Host, number: int) -> Log:
+    logs = site.store.logs
     for folder in reversed(site.store.folders()):
-        log = site.layout.home / "logs" / f"{folder.name}.log"
-        if folder.number == number and log.exists():
-            secrets = folder.secrets + site.store.good().secrets + host.named_files(folder.manifest)
-            return Log(lines=redacted(log.read_text(errors="replace").splitlines(), secrets))
+        if folder.number == number and logs.has(folder.name):
+            today = folder.secrets + site.store.good().secrets + host.named_files(folder.manifest)
+            return Log(lines=redacted(logs.lines(folder.name), list({*today, *logs.secrets(folder.name)})))
     return Log()
 
 

@@ -19,7 +19,7 @@ class PortTaken(Exception):
     pass
 
 
-def objection(site: Site, trial: Trial) -> str | None:
+def objection(site: Site, trial: Trial, secrets: list[bytes]) -> str | None:
     """Why the candidate cannot start, or None if nothing shows that it cannot."""
     candidate = site.store.folder(trial.candidate)
     pod = companions.preflight(candidate.manifest, trial.id, site.layout.preflight_port)
@@ -32,7 +32,7 @@ def objection(site: Site, trial: Trial) -> str | None:
     if found := watch(site, pod):
         with suppress(OSError):
             if lines := _log(site, pod):
-                site.store.keep_log(candidate, lines)
+                site.store.logs.keep(candidate.name, lines, secrets)
     return found
 
 

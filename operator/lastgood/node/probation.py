@@ -32,10 +32,10 @@ def look(site: Site, host: Host, journal: Journal) -> tuple[Journal, Trial | Non
     # Another node may have gone on since, and written with a newer key.
     if exits - watch.excused < EXITS or unreadable_after(good.record.keys, fallback.record.keys, journal):
         return journal, None
-    log = pod.exit_log()
+    log, secrets = pod.exit_log(), good.secrets + host.named_files(good.manifest)
     with suppress(OSError):
-        site.store.keep_log(good, log)
-    error = redact(exit_of(log), good.secrets + host.named_files(good.manifest))
+        site.store.logs.keep(good.name, log, secrets)
+    error = redact(exit_of(log), secrets)
     why = f"it crashed {exits} times after its promotion: {error}"
     return journal.changed(watch=None), trial.abandoned(Outcome.FAILED, why)
 

@@ -10,7 +10,7 @@ A folder appears whole, by a rename, and never changes.
 """
 
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
@@ -24,6 +24,7 @@ from lastgood.manifest.identity import fingerprint, retyped, volume_types
 from lastgood.manifest.overlay import HOME_ANNOTATION, Overlay, render
 from lastgood.manifest.pod import Manifest, Unsupported
 from lastgood.node import disk
+from lastgood.node.failed_logs import FailedLogs
 from lastgood.node.layout import Layout
 
 _MANIFEST = "kube-apiserver.yaml"
@@ -82,7 +83,7 @@ class Store:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._revisions = layout.home / "revisions"
-        self._logs = layout.home / "logs"
+        self.logs = FailedLogs(layout.home / "logs")
 
     def folder(self, name: str) -> Folder:
         return Folder(self._revisions / name)
@@ -167,17 +168,10 @@ class Store:
         if not link.is_symlink() or self.good() != folder:
             disk.link(link, (folder.path / _MANIFEST).relative_to(link.parent))
 
-    def keep_log(self, folder: Folder, lines: Iterable[str]) -> None:
-        """Keep a failed server's log: the kubelet deletes it with the pod."""
-        self._logs.mkdir(mode=0o700, exist_ok=True)
-        disk.write(
-            self._logs / f"{folder.name}.log", "".join(f"{line}\n" for line in lines).encode(errors="replace")
-        )
-
     def put_away(self, place: Path) -> None:
         """Start empty. Nothing is deleted: the revisions may hold the only copy of a key."""
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for folder in (self._logs, self._revisions):
+        for folder in (self.logs.path, self._revisions):
             if folder.exists():
                 disk.rename(folder, place / folder.name)
 
@@ -187,7 +181,7 @@ class Store:
         kept = {*folders[-limit:], self.good(), *(folder for folder in folders if folder.name in needed)}
         kept |= {home for m in (self.live(), *(f.manifest for f in kept)) if (home := self.home_of(m))}
         for folder in set(folders) - kept:
-            (self._logs / f"{folder.name}.log").unlink(missing_ok=True)
+            self.logs.remove(folder.name)
             doomed = self._revisions / ".old"  # so that a crash leaves no half of a revision
             shutil.rmtree(doomed, ignore_errors=True)
             shutil.rmtree(folder.path.replace(doomed))

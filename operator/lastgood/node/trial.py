@@ -115,7 +115,7 @@ class Runner:
 
     def _preflight(self) -> Trial:
         try:
-            found = self.trial.options.preflight and preflight.objection(self.site, self.trial)
+            found = self.trial.options.preflight and preflight.objection(self.site, self.trial, self._secrets)
         except preflight.PortTaken as why:
             return self.trial.ended(Outcome.REFUSED, f"{why}; free it, or give the chart another one")
         if found and not self.site.kubelet.is_running():
@@ -193,7 +193,7 @@ class Runner:
         if not (objection := Judge(self.site, self.trial).objection()):
             return self.trial.then(Step.PROMOTE)
         with suppress(OSError):
-            self.site.store.keep_log(self.candidate, objection.log)
+            self.site.store.logs.keep(self.candidate.name, objection.log, self._secrets)
         why = self._safe(objection.message)
         if objection.etcd_was_away:
             return self.trial.abandoned(
