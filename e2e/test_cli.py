@@ -1,4 +1,4 @@
-"""Every command, on one node. Only the rotation restarts the server."""
+"""Every command. Only the rotation restarts a server."""
 
 import base64
 import json
@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from e2e.harness import wait_for
+from e2e.harness import Shape, wait_for
 from e2e.harness.node import LIVE_MANIFEST, STORE
 
 pytestmark = pytest.mark.cli
@@ -26,7 +26,7 @@ def config(**spec):
 
 def lastgood(cluster, *words, stdin="", exits=0):
     done = subprocess.run(
-        [*COMMAND, *words], input=stdin, env=cluster.env, capture_output=True, text=True, timeout=400
+        [*COMMAND, *words], input=stdin, env=cluster.env, capture_output=True, text=True, timeout=900
     )
     assert done.returncode == exits, done.stdout + done.stderr
     assert TOKEN not in done.stdout + done.stderr
@@ -138,8 +138,9 @@ def in_etcd(node, key):
     return base64.b64decode(json.loads(answer)["kvs"][0]["value"])
 
 
-def test_encryption_is_turned_on_by_a_rotation_that_is_interrupted_once(one_node):
-    cluster, node, one_node.spoiled = one_node, one_node.node, True
+@pytest.mark.parametrize("nodes", [pytest.param(n, marks=pytest.mark.shape(Shape(n))) for n in (1, 3)])
+def test_encryption_is_turned_on_by_a_rotation_that_is_interrupted_once(cluster, nodes):
+    node, cluster.spoiled = cluster.control_planes[nodes - 1], True
     cluster.kubectl("create", "secret", "generic", "old", "--from-literal=word=in-plain-text")
     assert b"in-plain-text" in in_etcd(node, "/registry/secrets/default/old")
 
