@@ -39,12 +39,12 @@ def take_etcd_from_the_kubelet(node):
     words = ["ctr", "--namespace=k8s.io", "run", "--detach", "--null-io", "--net-host", *mounts]
     node.run(*words, etcd["image"], "external-etcd", *etcd["command"])
     node.sh(
-        'cd /etc/kubernetes/pki; install -D -t "$1" etcd/ca.crt; mv apiserver-etcd-client.* "$1"',
+        'cd /etc/kubernetes/pki; install -D -t "$1" etcd/ca.crt apiserver-etcd-client.*',
         ETCD_CERTIFICATES,
     )
 
 
-def write_manifest_with_kubeadm(node):
+def manifest_by_kubeadm(node):
     documents = {each["kind"]: each for each in yaml.safe_load_all(node.read("/kind/kubeadm.conf")) if each}
     node.write(
         "/root/old.yaml", yaml.safe_dump_all(documents[f"{k}Configuration"] for k in ("Init", "Cluster"))
@@ -62,15 +62,18 @@ def write_manifest_with_kubeadm(node):
         }
     }
     node.write("/root/new.yaml", yaml.safe_dump_all([init, whole]))
-    node.run("kubeadm", "init", "phase", "control-plane", "apiserver", "--config=/root/new.yaml")
+    phase = ["init", "phase", "control-plane", "apiserver", "--config=/root/new.yaml", "--dry-run"]
+    node.run("env", "KUBEADM_INIT_DRYRUN_DIR=/root/written", "kubeadm", *phase)
+    return node.read("/root/written/kube-apiserver.yaml")
 
 
-def move_the_manifests(node):
-    node.run("mv", MANIFESTS, FOLDER)
-    node.run("mv", f"{FOLDER}/kube-apiserver.yaml", MANIFEST)
+def move_the_manifests(node, manifest):
+    node.run("cp", "-a", MANIFESTS, FOLDER)
+    node.run("rm", f"{FOLDER}/kube-apiserver.yaml")
+    node.write(MANIFEST, manifest)
     node.run("sed", "-i", f"s#{MANIFESTS}#{FOLDER}#", "/var/lib/kubelet/config.yaml")
-    node.run("mkdir", MANIFESTS)  # as the kubelet's package leaves it
     node.restart_kubelet()
+    node.sh('rm "$1"/*', MANIFESTS)
 
 
 @pytest.mark.fresh
@@ -79,10 +82,9 @@ def test_changes_go_through_and_fall_back_with_no_failed_request(cluster):
     node, cluster.spoiled = cluster.node, True
     old = node.server()
     take_etcd_from_the_kubelet(node)
-    write_manifest_with_kubeadm(node)
-    wait_for("kubeadm's new server", lambda: node.server() not in (old, None) and node.server_ready())
-    move_the_manifests(node)
-    wait_for("the server", node.server_ready)
+    wait_for("the server to find etcd again", node.server_ready)
+    move_the_manifests(node, manifest_by_kubeadm(node))
+    wait_for("the new server", lambda: node.server() not in (old, None) and node.server_ready(), 180)
     server, flags, before = node.server(), node.server_args(), sorted(node.ls(FOLDER))
 
     cluster.install_chart({})
