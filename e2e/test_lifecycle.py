@@ -115,7 +115,8 @@ def test_a_node_leaves_in_mid_rollout_and_joins_again_under_its_name_with_encryp
     last.sh("cp -a /etc/kubernetes/pki /root/pki; rm /var/lib/kubelet/config.yaml")
     last.restart_kubelet()  # in vain now. The lab has no systemd by which kubeadm could stop it
     last.run("kubeadm", "reset", "--force")
-    cluster.kubectl("delete", "node", last.name)
+    # Servers are restarting with no stand-in, and kind's load balancer takes seconds to drop each.
+    wait_for("the Node to go", lambda: not cluster.kubectl("delete", "node", last.name, "--ignore-not-found"))
     status = cluster.settle()
     assert (condition(status, "Ready").status, len(status.node_statuses)) == ("True", 2)
     cluster.kubectl("create", "secret", "generic", "kept", "--from-literal=a=b")
