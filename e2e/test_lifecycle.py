@@ -5,9 +5,9 @@ import shutil
 import pytest
 import yaml
 
-from e2e.harness import NAMESPACE, PROJECT, QUICK, condition, wait_for
-from e2e.harness.node import MANIFESTS
-from e2e.kubeadm import await_overlay, example, give_keys
+from e2e.harness import NAMESPACE, PROJECT, QUICK, condition, run, wait_for
+from e2e.harness.node import MANIFESTS, STORE
+from e2e.kubeadm import await_overlay, documented, example, give_keys
 from e2e.trials import await_step, leftovers
 from lastgood.api.node import Outcome, Step
 
@@ -122,6 +122,10 @@ def test_a_node_leaves_in_mid_rollout_and_joins_again_under_its_name_with_encryp
     cluster.kubectl("create", "secret", "generic", "kept", "--from-literal=a=b")
 
     last.sh("cp -a /root/pki /etc/kubernetes")
+    fetch = documented("upgrades.md", "lastgood/join").replace("| tar", '| docker exec -i "$NEW" tar')
+    run("env", f"MEMBER={first.name}", f"NEW={last.name}", "sh", "-c", fetch.replace("ssh", "docker exec"))
+    patched = f"s#^kind: JoinConfiguration#&\\npatches: {{directory: {STORE}/join}}#"
+    last.run("sed", "-i", patched, "/kind/kubeadm.conf")
     last.run("kubeadm", "join", "--config=/kind/kubeadm.conf", "--ignore-preflight-errors=all", timeout=400)
 
     wait_for("the third node", lambda: len(cluster.config().status.node_statuses) == 3)
@@ -131,3 +135,4 @@ def test_a_node_leaves_in_mid_rollout_and_joins_again_under_its_name_with_encryp
     }
     assert "secretbox" in last.server_file("/etc/lastgood/encryption.yaml")
     assert last.server_ready()
+    assert "encryption" not in last.read(f"{STORE}/base.yaml")

@@ -67,17 +67,18 @@ def _unmarked(manifest: Manifest) -> Manifest:
     return result
 
 
-def _without_our_volumes(manifest: Manifest) -> Manifest:
-    """These names are lastgood's, even if someone has changed what is behind them."""
-    for parent, field in ((manifest.spec, "volumes"), (manifest.container, "volumeMounts")):
+def bare(manifest: Manifest) -> Manifest:
+    """Without lastgood's marks and volumes. Those are its own, even if someone has changed their paths."""
+    result = _unmarked(manifest)
+    for parent, field in ((result.spec, "volumes"), (result.container, "volumeMounts")):
         items = parent.get(field) or []
         put(parent, field, [item for item in items if not item["name"].startswith(VOLUME_PREFIX)])
-    return manifest
+    return result
 
 
 def strip(edited: Manifest, rendered: Manifest, base: Manifest, overlay: Overlay) -> Manifest:
     """Take out of `edited` the overlay that made `rendered` of `base`."""
-    result, rendered = _without_our_volumes(_unmarked(edited)), _without_our_volumes(rendered.copy())
+    result, rendered = bare(edited), bare(rendered)
     undone = _undo_flags(edited.written_flags, rendered.written_flags, base.written_flags)
     result.set_flags(undone | kubeadms_flags(edited, overlay))
     move_probes(result, edited.value("secure-port", "6443"))

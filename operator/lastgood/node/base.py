@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from lastgood.api.node import RevisionRef
 from lastgood.api.revision import ADOPTED, Snapshot
-from lastgood.manifest import dialect
+from lastgood.manifest import dialect, joining
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.keys import keys_of
 from lastgood.manifest.overlay import render
@@ -24,7 +24,10 @@ class Rebased:
     def __init__(self, store: Store, host: Host, live: Manifest, current: Folder | None) -> None:
         self._store, self._host, self._live = store, host, live
         home = store.home_of(live)
-        self._base = strip(live, home.manifest, home.base, home.record.overlay) if home else disowned(live)
+        if home:
+            self._base = strip(live, home.manifest, home.base, home.record.overlay)
+        else:
+            self._base = joining.base_of(live) or disowned(live)
         current = current or home
         adopted = Record(revision=RevisionRef(number=ADOPTED, digest=Snapshot().digest({})))
         self._record, self._files = (current.record, current.files) if current else (adopted, {})

@@ -6,9 +6,10 @@ Both work with lastgood uninstalled.
 import shlex
 from datetime import UTC, datetime
 from importlib.resources import files
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from lastgood.manifest import patches
+from lastgood.manifest import joining, patches
+from lastgood.manifest.overlay import render
 from lastgood.node import disk
 from lastgood.node.layout import Layout
 from lastgood.node.store import Folder
@@ -30,10 +31,20 @@ class Handouts:
         disk.write(self._layout.home / "restore", script.encode())
         self._patches.mkdir(mode=0o700, exist_ok=True)
         if not good.record.overlay_missing:  # otherwise those that are there still say what belongs on it
-            wanted = patches.patches(good.base, good.manifest, good.record.overlay)
-            for name in (patches.MERGE_PATCH, patches.FLAGS_PATCH):
-                _put(self._patches / name, wanted.get(name))
+            _put_patches(self._patches, patches.patches(good.base, good.manifest, good.record.overlay))
+            self._update_join(good)
         self._written_for = good
+
+    def _update_join(self, good: Folder) -> None:
+        """A folder that is whole in itself, to be copied to the same place on another node."""
+        home, overlay = self._layout.home / joining.HOME, joining.needed(good.base, good.record.overlay)
+        for folder in (home, home / "files"):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        contents = {name: good.files[name] for name in overlay.files}
+        for name in {*contents, *(path.name for path in (home / "files").iterdir())}:
+            _put(home / "files" / name, contents.get(name))
+        rendered = render(good.base, overlay, PurePosixPath(home))
+        _put_patches(home, patches.patches(good.base, rendered, overlay))
 
     def folders(self) -> list[str]:
         """The revision that the patches refer to, if there are any."""
@@ -48,6 +59,11 @@ class Handouts:
 
     def forget_restore(self) -> None:
         disk.remove(self._note)
+
+
+def _put_patches(folder: Path, wanted: dict[str, bytes]) -> None:
+    for name in (patches.MERGE_PATCH, patches.FLAGS_PATCH):
+        _put(folder / name, wanted.get(name))
 
 
 def _put(path: Path, content: bytes | None) -> None:
