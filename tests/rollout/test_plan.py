@@ -437,3 +437,17 @@ def test_pruning_spares_what_runs_and_the_way_back(on_two):
         on_two.apply(args={"foo": attempt}, revision_history_limit=2)
         on_two.finish(Outcome.FAILED)
     assert list(on_two.revisions) == [1, 2, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "available"),
+    [("used, on port 6444", ("True", "StandInAnswers")), ("not used: memory", ("False", "NoServerReady"))],
+)
+def test_a_sole_server_that_restarts_is_available_only_behind_a_stand_in(stand_in, available):
+    world = World(1)
+    world.apply(args=GOOD)
+    world.claim()
+    world.report("cp1", ready=False, trial=world.nodes["cp1"].status.trial.changed(stand_in=stand_in))
+    world.operate()
+    found = world.condition("Available")
+    assert ((found.status, found.reason), world.config.status.ready_replicas) == (available, 0)

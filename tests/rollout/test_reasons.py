@@ -13,7 +13,7 @@ ONLY_OF_EVENTS = {
     Reason.DRIFT,
     Reason.NODE_UPDATED,
 }
-ALL_IS_WELL = {Reason.ROLLED_OUT, Reason.SERVERS_READY}
+ALL_IS_WELL = {Reason.STAND_IN_ANSWERS, Reason.ROLLED_OUT, Reason.SERVERS_READY}
 
 
 def named_in(page):

@@ -181,6 +181,11 @@ class NodeStatus(Model):
         """The trial that has begun and has yet to clean up."""
         return self.trial if self.trial and self.trial.step is not Step.DONE else None
 
+    @property
+    def stood_in_for(self) -> bool:
+        """Whether the real server is away, and a stand-in answers in its place."""
+        return not self.ready and bool(self.running and self.running.stand_in.startswith("used"))
+
 
 class APIServerNode(Model):
     """One control-plane node: the operator writes the spec, and that node's agent the status."""

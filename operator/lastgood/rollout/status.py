@@ -28,9 +28,8 @@ def derive(rollout: Rollout, decision: Decision, obstacle: str = "") -> ConfigSt
         )
         decision = replace(decision, phase=Phase.STALLED, reason=Reason.NO_PROGRESS, message=message)
     ready = sum(map(rollout.serving, rollout.nodes))
-    available = Reason.SERVERS_READY if ready else Reason.NO_SERVER_READY
     aspects = {
-        "Available": _Aspect(ready > 0, available, f"{ready} of {len(rollout.nodes)} servers are ready"),
+        "Available": _available(rollout, ready),
         "Progressing": _in_phase(decision, Phase.PROGRESSING),
         "Degraded": _degraded(rollout, decision),
         "Ready": _Aspect(decision.phase is Phase.READY, decision.reason, decision.message),
@@ -45,6 +44,16 @@ def derive(rollout: Rollout, decision: Decision, obstacle: str = "") -> ConfigSt
         waiting=waiting,
         conditions=[_condition(rollout, name, aspect) for name, aspect in aspects.items()],
     )
+
+
+def _available(rollout: Rollout, ready: int) -> _Aspect:
+    message = f"{ready} of {len(rollout.nodes)} servers are ready"
+    if ready:
+        return _Aspect(True, Reason.SERVERS_READY, message)
+    for node in rollout.nodes:
+        if rollout.live(node) and node.status.stood_in_for:
+            return _Aspect(True, Reason.STAND_IN_ANSWERS, f"{message}, and a stand-in answers on {node.name}")
+    return _Aspect(False, Reason.NO_SERVER_READY, message)
 
 
 def _in_phase(decision: Decision, phase: Phase) -> _Aspect:

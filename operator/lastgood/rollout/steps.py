@@ -27,6 +27,7 @@ class Reason(StrEnum):
     NO_PROGRESS = "ProgressDeadlineExceeded"  # nothing has moved for too long
 
     SERVERS_READY = "ServersReady"
+    STAND_IN_ANSWERS = "StandInAnswers"
     NO_SERVER_READY = "NoServerReady"
     AS_EXPECTED = "AsExpected"
     FALLBACK = "StaticPodFallbackRevisionDegraded"  # a node fell back, and has taken no revision since
