@@ -31,6 +31,8 @@ STORY = {
     Step.DONE: "done",
 }
 
+SHOWN = 5  # rows of the coverage, so that the fallback stays on the screen
+
 console = Console(highlight=False, markup=False)
 
 
@@ -104,8 +106,9 @@ def show_coverage(cluster: Cluster) -> None:
     for server in coverage.servers:
         say(f"{server.name} at {server.address} runs {server.version}")
     say(f"{'GROUP/VERSION':<34}TYPES  SERVED BY")
-    for served in coverage.group_versions:
+    for served in coverage.group_versions[:SHOWN]:
         say(f"{served.group_version:<34}{len(served.resources):>5}  {', '.join(served.served_by)}")
+    say(f"and {len(coverage.group_versions) - SHOWN} more")
     for state in coverage.conditions:
         say(f"{state.type}={state.status}: {state.message}")
 
@@ -139,9 +142,12 @@ def main() -> None:
     heading("5. Which server serves which type")
     show_coverage(cluster)
 
-    heading("The cluster is yours to try, and `make clean` removes it")
+    heading("The cluster is yours to try, and to delete")
     kubeconfig = cluster.kubeconfig.relative_to(PROJECT)
     console.print(f"  e2e/run kubectl --kubeconfig {kubeconfig} get lastgood", soft_wrap=True)
+    console.print(
+        f"  e2e/run kind delete cluster --name {cluster.name} --kubeconfig {kubeconfig}", soft_wrap=True
+    )
 
 
 if __name__ == "__main__":

@@ -60,7 +60,8 @@ def test_a_failure_is_shown_read_retried_and_undone(stage):
     ]
     assert stage.spec() == {"args": {"v": "2"}}
     assert [node["trial"]["outcome"] for node in stage.json("status")["nodes"]] == ["Unchanged"] * 2
-    assert f"revision {bad + 1} was refused on cp1" in stage.lastgood("status").stdout
+    assert f"since mended: revision {bad + 1} was refused on cp1" in stage.lastgood("status").stdout
+    assert re.search(r"the same as revision \d+$", stage.lastgood("history").stdout.rstrip())
 
 
 def test_a_pause_holds_a_change_until_it_is_resumed(stage):

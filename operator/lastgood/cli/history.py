@@ -1,5 +1,7 @@
 """`lastgood history`: the revisions, what became of each, and where they run."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from lastgood.api.base import now
@@ -37,11 +39,17 @@ async def show_history(session: Session, client: Client) -> None:
                 entry["created"],
                 Text(entry["state"], _STYLES.get(entry["state"], "")),
                 ",".join(entry["nodes"]) or "-",
-                entry["change"],
+                _change(revision, revisions),
             ]
-            for entry in entries
+            for entry, revision in zip(entries, revisions, strict=True)
         ),
     )
+
+
+def _change(revision: APIServerRevision, revisions: Sequence[APIServerRevision]) -> str:
+    """After an undo, how a revision differs from the one before says less than which one it repeats."""
+    first = next(each.spec for each in revisions if each.spec.digest == revision.spec.digest)
+    return first.reason if first is revision.spec else f"the same as revision {first.number}"
 
 
 def _state(revision: APIServerRevision, *, newest: bool) -> str:

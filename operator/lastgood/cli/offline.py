@@ -15,6 +15,8 @@ def report(file: SpecFile, output: Format) -> Exit:
         say("\n".join(file.complaints) or f"{file.name}: valid")
     if file.mistakes:
         return Exit.NO
+    if output is Format.TABLE:
+        note("only a node can tell whether the server takes these flags: run this without --offline")
     for kind, name in sorted(sources(file.spec) - file.brought.keys()):
         note(f'the {kind} "{name}" is not in this file, and was not checked')
     return Exit.OK

@@ -25,6 +25,7 @@ class State(StrEnum):
     UNCONFIGURED = "Unconfigured"
 
 
+_UNSEEN = "waiting for the operator to see the spec; if that lasts, see whether its pod runs"
 _EXITS = {State.STALLED: Exit.NO, State.PROGRESSING: Exit.PENDING, State.PAUSED: Exit.PENDING}
 _STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yellow"}
 
@@ -59,7 +60,7 @@ class Standing:
         if not self.config:
             return "there is no APIServerConfig, so the nodes stay as they are"
         ready = self._condition(State.READY)
-        return ready.message if ready else "waiting for the operator to see the spec"
+        return ready.message if ready else _UNSEEN
 
     @property
     def exit(self) -> Exit:
@@ -97,7 +98,8 @@ class Standing:
         return explain.silence(Fleet(self.nodes, (), now()), node)
 
     def _row(self, node: Node) -> list[Cell]:
-        ready = "unknown" if self._silence(node) else "yes" if node.status.ready else "no"
+        ready = "yes" if node.status.ready else "stand-in" if node.status.stood_in_for else "no"
+        ready = "unknown" if self._silence(node) else ready
         trying, last = node.running or node.pending, None if node.pending else node.status.trial
         return [
             node.name,
@@ -114,4 +116,7 @@ class Standing:
         if drift and drift.state is not DriftState.WAITING:  # one that waits is the hold
             yield f"Last drift on {node.name}, {stamp(drift.since)}: {drift.message}"
         if failure and (error := verdicts.failure_message(node.name, failure)) not in self.message:
-            yield f"Last error, {stamp(failure.time)}: {error}"
+            if failure.revision.number >= node.current_number:
+                yield f"Last error, {stamp(failure.time)}: {error}"
+            elif self.state is not State.PROGRESSING:
+                yield f"Last error, {stamp(failure.time)}, since mended: {error}"

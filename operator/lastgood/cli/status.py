@@ -16,6 +16,7 @@ from lastgood.kube.admin import Admin, Obstacle
 from lastgood.kube.client import ApiError, Client
 
 _POLL_SECONDS = 0.5
+_BLIP_SECONDS = 2  # a server that has just started asks some clients to come again
 # Without a stand-in, one server that fails its trial is away for two start-up timeouts.
 _OUTAGE_SECONDS = 900
 
@@ -44,20 +45,20 @@ async def outcome(admin: Admin, show: Callable[[Standing], None], seconds: float
     """Wait while the rollout goes on. It restarts the server that is asked, so errors are sat out."""
     standing = await look(admin)
     began = answered = time.monotonic()
-    failing = False
+    told = False
     while True:
         show(standing)
         if standing.state is not State.PROGRESSING or (seconds and time.monotonic() - began >= seconds):
             return standing
         await asyncio.sleep(_POLL_SECONDS)
         try:
-            standing, answered, failing = await look(admin), time.monotonic(), False
+            standing, answered, told = await look(admin), time.monotonic(), False
         except (ApiError, Obstacle) as error:
             if time.monotonic() - answered > _OUTAGE_SECONDS:
                 raise Failure(f"the API has not answered for {_OUTAGE_SECONDS} s: {error}") from None
-            if not failing:
+            if not told and time.monotonic() - answered > _BLIP_SECONDS:
                 note(f"waiting for the API to answer again: {error}")
-            failing = True
+                told = True
 
 
 def on_change(
