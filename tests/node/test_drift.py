@@ -161,3 +161,13 @@ def test_the_overlay_returns_only_if_it_passes_the_checks_on_the_new_base_or_its
     node.wait(70)
     assert node.roll_out(spec, again=True).trial.outcome is Outcome.FAILED
     assert node.roll_out(spec, again=True, acceptRisks=[entry]).trial.outcome is Outcome.PROMOTED
+
+
+def test_a_type_given_to_one_of_the_overlays_volumes_blocks_no_later_trial(node):
+    node.roll_out({"files": {"a": {}}}, {"a": b""})
+    for kind in ("DirectoryOrCreate", ""):
+        edited = node.store.live().copy()
+        edited.spec["volumes"][-1]["hostPath"]["type"] = kind
+        node.layout.live.write_bytes(edited.dump())
+        assert node.wait(70).overlay_missing
+    assert node.roll_out(GOOD).trial.outcome is Outcome.PROMOTED

@@ -122,3 +122,11 @@ def test_an_upgrade_does_not_end_the_hold_of_a_restore(node, tmp_path):
     node.wait(70)
     node.layout.live.write_bytes(UPGRADED)
     assert "revision 1 was restored by hand" in node.wait(70).hold
+
+
+def test_a_revision_that_failed_once_and_then_passed_is_not_listed_as_failed(node, tmp_path):
+    node.world.broken = True
+    node.at_step("Verify", lambda: setattr(node.world, "broken", False))
+    assert node.roll_out(GOOD).trial.outcome == "Failed"
+    assert node.roll_out(GOOD, again=True).trial.outcome == "Promoted"
+    assert "failed" not in restore(node, tmp_path).stdout

@@ -67,7 +67,7 @@ def test_a_secret_that_the_server_quotes_is_only_in_the_kept_log(node, preflight
     status = node.roll_out(spec, {"key": b"key-of-the-secret-file"}, preflight=preflight)
     assert "it is broken" in status.model_dump_json()
     assert "key-of-the-secret-file" not in status.model_dump_json()
-    (kept,) = (node.layout.home / "logs").iterdir()
+    (kept,) = (node.layout.home / "logs").glob("*.log")
     assert "key-of-the-secret-file" in kept.read_text()
     assert kept.stat().st_mode & 0o777 == 0o600
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from lastgood.manifest.overlay import WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
 from tests.manifest.samples import USUAL, edited, extra_args, written_by_kubeadm
 from tests.node.model import ModelNode
-from tests.support.pki import write_token_key
 
 
 def kubeadm(version, patches=None, **flags):
@@ -67,23 +67,11 @@ def test_the_files_that_kubeadms_backup_mounts_outlast_the_upgrade(node):
     assert not Path(backup.node_path("/etc/lastgood/a")).exists()
 
 
-def test_a_node_that_joins_with_a_members_patches_has_its_keys_and_nothing_else_of_it(tmp_path):
-    keys = b"resources: [{resources: [secrets], providers: [{identity: {}}]}]"
-    args = {"encryption-provider-config": "/etc/lastgood/keys"}
-    spec = {"args": args | {"v": 4}, "removeArgs": ["allow-privileged"], "files": {"keys": {}, "own": {}}}
-    write_token_key(tmp_path)
-    cluster = USUAL | {"certificatesDir": str(tmp_path)}
-    member = ModelNode(tmp_path / "member", running=written_by_kubeadm(cluster).dump())
-    member.roll_out(spec, {"keys": keys, "own": b"the member's"})
-
-    pristine, patched = (
-        written_by_kubeadm(cluster, "192.0.2.2", patches=patches)
-        for patches in (None, member.layout.home / "join")
-    )
-    assert patched.flags == pristine.flags | {name: [value] for name, value in args.items()}
-    assert [path.read_bytes() for path in Path(patched.node_path("/etc/lastgood")).iterdir()] == [keys]
-
-    joined = ModelNode(tmp_path / "joined", running=patched.dump())
-    assert joined.store.same(joined.store.good().base, pristine)
-    assert joined.store.is_live(joined.store.good())
-    assert joined.roll_out(spec, {"keys": keys, "own": b"its own"}).trial.outcome == "Promoted"
+def test_patches_without_a_mark_still_leave_kubeadms_own_value_in_the_base(tmp_path):
+    node = ModelNode(tmp_path, running=kubeadm("v1.33.4").dump())
+    node.roll_out({"args": {"allow-privileged": False}})
+    patched = kubeadm("v1.34.3", node.layout.home / "patches")
+    patched.annotate(WRITE_ANNOTATION, None)
+    node.layout.live.write_bytes(patched.dump())
+    node.wait(70)
+    assert node.store.good().base.flags["allow-privileged"] == ["true"]

@@ -68,14 +68,14 @@ def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, b
 
 def kubeadms_flags(patched: Manifest, overlay: Overlay) -> Flags:
     """For each flag that still ends in what the patch appended, the values that kubeadm wrote itself."""
-    if patched.annotations.get(WRITE_ANNOTATION) != _APPENDED:
-        return {}
-    flags = patched.written_flags
-    return {
+    mark, flags = patched.annotations.get(WRITE_ANNOTATION), patched.written_flags
+    own = {
         name: flags[name][: -len(ours)]
         for name, ours in overlay.written_flags.items()
         if ours and flags.get(name, [])[-len(ours) :] == ours
     }
+    # Unmarked patches may have set the whole command, so only a flag that has more values tells anything.
+    return {name: values for name, values in own.items() if mark == _APPENDED or (values and not mark)}
 
 
 def _can_append(base: Manifest, overlay: Overlay) -> bool:

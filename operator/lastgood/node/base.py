@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from lastgood.api.node import RevisionRef
 from lastgood.api.revision import ADOPTED, Snapshot
 from lastgood.manifest import dialect, joining
-from lastgood.manifest.identity import fingerprint
+from lastgood.manifest.identity import fingerprint, retyped
 from lastgood.manifest.keys import keys_of
 from lastgood.manifest.overlay import render
 from lastgood.manifest.pod import Manifest
@@ -27,12 +27,13 @@ class Rebased:
         if home:
             self._base = strip(live, home.manifest, home.base, home.record.overlay)
         else:
-            self._base = joining.base_of(live) or disowned(live)
+            self._base = joining.base_of(live) if joining.home_of(live) else disowned(live)
         current = current or home
         adopted = Record(revision=RevisionRef(number=ADOPTED, digest=Snapshot().digest({})))
         self._record, self._files = (current.record, current.files) if current else (adopted, {})
         self._overlaid = render(self._base, self._record.overlay, PurePosixPath())
-        self.lacks_overlay = fingerprint(self._overlaid, self._files) != store.fingerprint(live)
+        differs = fingerprint(self._overlaid, self._files) != store.fingerprint(live)
+        self.lacks_overlay = differs or bool(retyped(self._overlaid, live))
         self.keys = keys_of(host.server(live, store.files_of(live)))
 
     def as_it_runs(self) -> Folder:

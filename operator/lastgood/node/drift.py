@@ -9,7 +9,6 @@ from lastgood.api.node import Drift, DriftState, Outcome
 from lastgood.api.revision import digest_of
 from lastgood.manifest.difference import differences
 from lastgood.manifest.drift import Foreign, Move, Patience, next_move
-from lastgood.manifest.identity import volume_types
 from lastgood.manifest.pod import Manifest, Unsupported
 from lastgood.node import disk, swap
 from lastgood.node.base import Rebased, strays
@@ -114,7 +113,7 @@ class DriftWatcher:
     def _observe(self, live: Manifest | None, *, ready: bool) -> _Seen:
         store, path, now = self._site.store, self._site.layout.live, self._site.clock.now()
         raw = path.read_bytes() if path.exists() else b""
-        identity = digest_of([store.fingerprint(live), volume_types(live)] if live else raw.hex())
+        identity = store.identity(live) if live else digest_of(raw.hex())
         if not self._seen or self._seen.identity != identity:
             changes = differences(store.good().manifest, live) if live else []
             self._seen = _Seen(identity, now, now, changes[:_MOST_CHANGES])

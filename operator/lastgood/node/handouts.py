@@ -4,47 +4,62 @@ Both work with lastgood uninstalled.
 """
 
 import shlex
+import shutil
 from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 
+from lastgood.api.revision import digest_of
 from lastgood.manifest import joining, patches
 from lastgood.manifest.overlay import render
 from lastgood.node import disk
 from lastgood.node.layout import Layout
-from lastgood.node.store import Folder
+from lastgood.node.store import Folder, Store
+
+_PATCH_NAMES = (patches.MERGE_PATCH, patches.FLAGS_PATCH)
 
 
 class Handouts:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._patches = layout.home / "patches"
+    def __init__(self, layout: Layout, store: Store) -> None:
+        self._layout, self._store = layout, store
+        self._patches, self._join = layout.home / "patches", layout.home / "join"
         self._note = layout.home / "restored-by-hand"
         self._written_for: Folder | None = None
 
-    def update(self, good: Folder) -> None:
-        if good == self._written_for:
+    def update(self) -> None:
+        if (good := self._store.good()) == self._written_for:
             return
         script = files(__package__).joinpath("restore.sh").read_text()
         for placeholder, path in (("@LIVE@", self._layout.live), ("@POD_LOGS@", self._layout.pod_logs_dir)):
             script = script.replace(placeholder, shlex.quote(str(path)))
         disk.write(self._layout.home / "restore", script.encode())
-        self._patches.mkdir(mode=0o700, exist_ok=True)
-        if not good.record.overlay_missing:  # otherwise those that are there still say what belongs on it
+        for folder in (self._patches, self._join):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        # While the overlay is missing, the patches that are there still say what belongs on a manifest.
+        if not good.record.overlay_missing:
             _put_patches(self._patches, patches.patches(good.base, good.manifest, good.record.overlay))
             self._update_join(good)
+        elif joining.home_of(good.manifest):  # until its first trial, a new node has only those it came with
+            brought = (self._join / name for name in _PATCH_NAMES)
+            _put_patches(self._patches, {path.name: path.read_bytes() for path in brought if path.exists()})
         self._written_for = good
 
     def _update_join(self, good: Folder) -> None:
-        """A folder that is whole in itself, to be copied to the same place on another node."""
-        home, overlay = self._layout.home / joining.HOME, joining.needed(good.base, good.record.overlay)
-        for folder in (home, home / "files"):
-            folder.mkdir(mode=0o700, exist_ok=True)
+        """Whole in itself, to be copied to another node. A file never changes, as a server may mount it."""
+        overlay = joining.needed(good.base, good.record.overlay)
         contents = {name: good.files[name] for name in overlay.files}
-        for name in {*contents, *(path.name for path in (home / "files").iterdir())}:
-            _put(home / "files" / name, contents.get(name))
+        home = self._join / (joining.HOME_PREFIX + digest_of({name: c.hex() for name, c in contents.items()}))
+        for name, content in contents.items():
+            for folder in (home, home / "files"):
+                folder.mkdir(mode=0o700, exist_ok=True)
+            if not (home / "files" / name).exists():
+                disk.write(home / "files" / name, content)
         rendered = render(good.base, overlay, PurePosixPath(home))
-        _put_patches(home, patches.patches(good.base, rendered, overlay))
+        _put_patches(self._join, patches.patches(good.base, rendered, overlay))
+        mounted = {home.name, *(joining.home_of(folder.manifest) for folder in self._store.folders())}
+        for folder in self._join.glob(f"{joining.HOME_PREFIX}*"):
+            if folder.name not in mounted:
+                shutil.rmtree(folder)
 
     def folders(self) -> list[str]:
         """The revision that the patches refer to, if there are any."""
@@ -62,12 +77,8 @@ class Handouts:
 
 
 def _put_patches(folder: Path, wanted: dict[str, bytes]) -> None:
-    for name in (patches.MERGE_PATCH, patches.FLAGS_PATCH):
-        _put(folder / name, wanted.get(name))
-
-
-def _put(path: Path, content: bytes | None) -> None:
-    if content is None:
-        disk.remove(path)
-    else:
-        disk.write(path, content)
+    for name in _PATCH_NAMES:
+        if name in wanted:
+            disk.write(folder / name, wanted[name])
+        else:
+            disk.remove(folder / name)

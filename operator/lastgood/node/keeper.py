@@ -59,7 +59,7 @@ class Keeper:
         self.membership: Membership | None = None
         self._host, self._launcher, self._gather = host, launcher, gather
         self._drift = DriftWatcher(site, host, patience)
-        self._handouts = Handouts(site.layout)
+        self._handouts = Handouts(site.layout, site.store)
         self._kit_time: datetime | None = None
         self._prepared: list[str] = []
 
@@ -164,7 +164,8 @@ class Keeper:
             return ""
         if journal != found:
             site.journal.write(journal)
-        self._handouts.update(store.good())
+        if self.membership or store.is_live(store.good()):  # otherwise the folder may be from another life
+            self._handouts.update()
         upgrading = journal.drift and site.clock.since(journal.drift.since) < _BACKUP_SECONDS
         if self.membership and not (hold or upgrading):
             store.prune(
@@ -206,6 +207,8 @@ class Keeper:
             self._handouts.forget_restore()
             return journal.changed(watch=None), ""
         hold = f"revision {store.good().number} was restored by hand, and stays until the spec is changed"
+        if store.good().record.overlay_missing:
+            hold += "; someone has since written a manifest without its overlay, which stays off until then"
         return journal.changed(watch=None), hold
 
     def _server(self) -> Manifest | None:

@@ -111,6 +111,10 @@ class Store:
     def fingerprint(self, manifest: Manifest) -> str:
         return fingerprint(manifest, self.files_of(manifest))
 
+    def identity(self, manifest: Manifest) -> str:
+        """Differs for any two manifests that are not the `same`."""
+        return digest_of([self.fingerprint(manifest), volume_types(manifest)])
+
     def same(self, one: Manifest, other: Manifest) -> bool:
         return self.fingerprint(one) == self.fingerprint(other) and not retyped(one, other)
 
@@ -134,12 +138,7 @@ class Store:
         """Render a revision into its folder, or keep there the manifest that `ran` in its place."""
         if any(PurePosixPath(name).name != name or name in ("", "..") for name in files):
             raise ValueError("a file's name would leave the revision's folder")
-        contents = [
-            record.wire(),
-            fingerprint(base, files),
-            volume_types(base),
-            ran and self.fingerprint(ran),
-        ]
+        contents = [record.wire(), fingerprint(base, files), volume_types(base), ran and self.identity(ran)]
         folder = self.folder(f"{record.revision.number}-{digest_of(contents)}")
         if folder.path.exists():
             return folder

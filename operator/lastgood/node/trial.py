@@ -16,6 +16,7 @@ from contextlib import suppress
 
 from lastgood.api.config import FailureReason, StandIn
 from lastgood.api.node import Outcome, Step
+from lastgood.api.revision import ADOPTED
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.rules_unseen import unseen_keys
 from lastgood.node import disk, preflight, stand_in, swap
@@ -143,7 +144,8 @@ class Runner:
         elif refusal := self._choose_stand_in():
             return refusal
         # What other nodes or an earlier base have proven says nothing of someone else's new manifest.
-        new_base = self.fallback.record.overlay_missing and not self.trial.repair
+        joins = self.fallback.number == ADOPTED
+        new_base = self.fallback.record.overlay_missing and not (joins or self.trial.repair)
         # The last thing before the swap, so that it is as fresh as it can be.
         before = site.probe.survey(old) if new_base or not self.trial.proven else None
         if etcd_is_away(site, self.trial):
@@ -203,6 +205,7 @@ class Runner:
 
     def _promote(self) -> Trial:
         swap.expect(self.site, self.candidate)
+        self.site.store.logs.remove(self.candidate.name)  # an earlier try's, which would mark it as failed
         self.site.store.promote(self.candidate)
         return self.trial.ended(Outcome.PROMOTED, "")
 
