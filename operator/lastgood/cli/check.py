@@ -1,6 +1,5 @@
 """`lastgood check`: each node's rules and a real pre-flight, with nothing rolled out."""
 
-import asyncio
 import secrets
 
 from rich.console import Console
@@ -16,6 +15,7 @@ from lastgood.cli.specfile import SpecFile
 from lastgood.kube.admin import Admin, Machine, chosen
 from lastgood.kube.agents import Agents, Unanswered
 from lastgood.kube.client import Client
+from lastgood.kube.tasks import together
 
 _GOOD = (Finding.PASSED, Finding.UNCHANGED)
 _UNKNOWN = "Unknown"
@@ -47,7 +47,7 @@ async def check(
         return {"node": machine.name} | answer.wire()
 
     with Console(stderr=True).status("asking the nodes"):
-        results = await asyncio.gather(*map(ask, chosen(machines, node)))
+        results = await together(*map(ask, chosen(machines, node)))
     found = {result["finding"] for result in results} - set(_GOOD)
     if session.output is Format.JSON:
         say_json(findings(file, passed=not found, nodes=results))

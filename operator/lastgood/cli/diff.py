@@ -1,6 +1,5 @@
 """`lastgood diff`: what would change in each node's manifest and files, and which nodes restart."""
 
-import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
@@ -15,6 +14,7 @@ from lastgood.cli.specfile import SpecFile
 from lastgood.kube.admin import Admin
 from lastgood.kube.agents import Agents
 from lastgood.kube.client import Client
+from lastgood.kube.tasks import together
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -37,7 +37,7 @@ async def diff(session: Session, client: Client, file: SpecFile | None, numbers:
 async def compare(admin: Admin, namespace: str, old: Subject | None, new: Subject) -> dict[str, Compared]:
     agents, machines = Agents(admin.client, namespace), await admin.machines()
     questions = {each.name: Compare(old=old.on(each) if old else None, new=new.on(each)) for each in machines}
-    answers = await asyncio.gather(*(agents.ask(node, asked, Compared) for node, asked in questions.items()))
+    answers = await together(*(agents.ask(node, asked, Compared) for node, asked in questions.items()))
     return dict(zip(questions, answers, strict=True))
 
 

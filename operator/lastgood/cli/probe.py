@@ -17,6 +17,7 @@ from lastgood.coverage.roster import Member
 from lastgood.kube import direct
 from lastgood.kube.client import Client
 from lastgood.kube.direct import Answer, Server
+from lastgood.kube.tasks import together
 
 _TITLES = ["TIME", "SERVER", "ADDRESS", "STATUS", "ANSWER", "TRUE", ""]
 
@@ -64,8 +65,8 @@ async def run_probe(
         if session.output is Format.TABLE:
             say(heading(_TITLES, widths))
         if interval is not None:
-            await asyncio.gather(*(keep_asking(server, interval) for server in servers))
-        lines = await asyncio.gather(*map(ask, servers))
+            await together(*(keep_asking(server, interval) for server in servers))
+        lines = await together(*map(ask, servers))
     if session.output is Format.JSON:
         say_json([_entry(line, asked) for line in lines])
     else:

@@ -4,7 +4,6 @@ Each round waits for the rollout, reads the stage from the config and takes the 
 short at any point is carried on by the next one.
 """
 
-import asyncio
 import base64
 import secrets
 from collections.abc import Sequence
@@ -26,6 +25,7 @@ from lastgood.kube.agents import Agents
 from lastgood.kube.client import Client
 from lastgood.kube.discovery import Reader
 from lastgood.kube.sources import read_sources
+from lastgood.kube.tasks import together
 from lastgood.manifest.keys import Use
 from lastgood.manifest.rekey import FLAG, Stage
 from lastgood.manifest.risk import entry_of
@@ -107,9 +107,7 @@ async def _begin(session: Session, admin: Admin) -> Rotation:
         secret=base64.b64encode(secrets.token_bytes(32)).decode(),
     )
     agents = Agents(admin.client, await admin.namespace())
-    first, *others = await asyncio.gather(
-        *(agents.ask(node.name, question, KeyAdded) for node in standing.nodes)
-    )
+    first, *others = await together(*(agents.ask(node.name, question, KeyAdded) for node in standing.nodes))
     if any(other != first for other in others):
         raise Failure(
             "the nodes encrypt with different providers; give them one configuration in spec.files first"

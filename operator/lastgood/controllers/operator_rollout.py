@@ -3,7 +3,6 @@
 The status goes first, so that Ready is withdrawn before any server is touched.
 """
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
@@ -27,6 +26,7 @@ from lastgood.kube.resources import (
 )
 from lastgood.kube.revisions import DIGEST_LABEL, Revisions
 from lastgood.kube.sources import read_sources
+from lastgood.kube.tasks import together
 from lastgood.manifest.overlay import for_node
 from lastgood.rollout import changes, events, history, status, verdicts
 from lastgood.rollout.plan import decide
@@ -65,7 +65,7 @@ class RolloutController:
         self._obstacle = ""
 
     async def _step(self) -> float | None:
-        document, revisions, nodes = await asyncio.gather(
+        document, revisions, nodes = await together(
             self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_members(self._client)
         )
         if not revisions:
@@ -134,7 +134,7 @@ class RolloutController:
     async def _cut(self, rollout: Rollout, lowest: int, wanted: Input) -> None:
         last = rollout.latest.spec
         await self._revisions.sweep(rollout.revisions)
-        number, contents = await asyncio.gather(
+        number, contents = await together(
             self._revisions.free_number(lowest), self._revisions.contents(last.number)
         )
         reason = changes.describe(Input(last.snapshot, contents), wanted)

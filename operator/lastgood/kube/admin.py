@@ -1,6 +1,5 @@
 """lastgood's resources as an admin reads and changes them."""
 
-import asyncio
 import base64
 import os
 from collections.abc import Mapping, Sequence
@@ -23,6 +22,7 @@ from lastgood.kube.resources import (
     Resource,
 )
 from lastgood.kube.sources import kind_of, read_sources
+from lastgood.kube.tasks import together
 from lastgood.rollout.resolve import Source
 from lastgood.rollout.state import Node
 
@@ -99,7 +99,7 @@ class Admin:
         return [_parsed(Node, each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
 
     async def machines(self) -> list[Machine]:
-        members, nodes = await asyncio.gather(
+        members, nodes = await together(
             self._list(SERVER_NODES), self.client.list(NODES, labels=CONTROL_PLANE_LABEL)
         )
         facts = {

@@ -1,6 +1,5 @@
 """Asking every server directly, from an admin's machine. It needs no operator, and writes nothing."""
 
-import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -18,6 +17,7 @@ from lastgood.kube import contents, servers
 from lastgood.kube.client import ApiError, Client, Unreachable
 from lastgood.kube.discovery import NotReady, Reader, require_ready
 from lastgood.kube.resources import COVERAGES
+from lastgood.kube.tasks import together
 
 _DEADLINE_SECONDS = 3.0
 
@@ -58,7 +58,7 @@ async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator
         clients = [client.at(member.address) for member in members]
         for each in clients:
             stack.push_async_callback(each.close)
-        yield await asyncio.gather(*map(read, members, clients))
+        yield await together(*map(read, members, clients))
 
 
 async def read(member: Member, client: Client) -> Server:
@@ -84,7 +84,7 @@ async def _find(client: Client) -> list[Member]:
         return [Member(server.name, server.address) for server in status.servers]
 
     sources = (servers.on_nodes(client), servers.Endpoints(client).read(), recorded())
-    on_nodes, announced, remembered = await asyncio.gather(*map(optional, sources))
+    on_nodes, announced, remembered = await together(*map(optional, sources))
     members = servers.combined(servers.combined(on_nodes, remembered), announced)
     if len(errors) == len(sources) and isinstance(errors[-1], Unreachable):
         raise errors[-1]

@@ -4,7 +4,6 @@ A server that is starting lists only some of its types and says nothing about it
 if the server was ready before it and, where it brings news, after it too.
 """
 
-import asyncio
 import time
 from collections.abc import Collection
 from http import HTTPStatus
@@ -12,6 +11,7 @@ from http import HTTPStatus
 from lastgood.coverage.discovery import Served, built_in, from_aggregated, from_resource_list, united
 from lastgood.coverage.roster import Reading
 from lastgood.kube.client import ApiError, Client, Response
+from lastgood.kube.tasks import together
 
 _AGGREGATED = "application/json;g=apidiscovery.k8s.io;v={};as=APIGroupDiscoveryList"
 # Without `nopeer`, a server with the peer proxy would list its peers' types as its own.
@@ -123,7 +123,7 @@ class _PerGroupVersion:
         due = sorted({*oldest, *disputed, *(names - self._parts.keys())} - resting)
         for start in range(0, len(due), _REREAD_AT_ONCE):
             batch = due[start : start + _REREAD_AT_ONCE]
-            self._parts.update(zip(batch, await asyncio.gather(*map(self._ask, batch)), strict=True))
+            self._parts.update(zip(batch, await together(*map(self._ask, batch)), strict=True))
         return united(self._parts.values())
 
     async def _ask(self, group_version: str) -> Served:

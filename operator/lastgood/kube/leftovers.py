@@ -9,6 +9,7 @@ from lastgood.kube import contents
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.direct import Server
 from lastgood.kube.resources import NAMESPACES
+from lastgood.kube.tasks import together
 
 _AT_ONCE = 8
 
@@ -42,7 +43,7 @@ async def leftovers(client: Client, found: Sequence[Server]) -> Leftovers:
         except ApiError as error:
             result.unchecked[each.name] = str(error)
 
-    await asyncio.gather(*(search(*place) for place in places.values()))
+    await together(*(search(*place) for place in places.values()))
     existing = await _namespaces(client)  # with those made meanwhile
     result.objects.extend(entry for entry in homeless.values() if entry[2]["namespace"] not in existing)
     result.objects.sort(key=lambda entry: (entry[2]["namespace"], entry[0].name, entry[2]["name"]))

@@ -4,11 +4,11 @@ Each is owned by its Node, and the owner's UID is checked here too, so a machine
 same name starts anew without waiting for the garbage collector.
 """
 
-import asyncio
 import logging
 
 from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, SERVER_NODES
+from lastgood.kube.tasks import together
 from lastgood.rollout.state import Node
 
 log = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 async def sync_members(client: Client) -> list[Node]:
     """Create and delete APIServerNodes to match the Nodes, and return them by name."""
-    machines, existing = await asyncio.gather(
+    machines, existing = await together(
         client.list(NODES, labels=CONTROL_PLANE_LABEL, metadata_only=True), client.list(SERVER_NODES)
     )
     owners = {machine["metadata"]["name"]: machine["metadata"] for machine in machines}

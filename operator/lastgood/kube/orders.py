@@ -1,6 +1,5 @@
 """What an agent fetches from the API, so that a trial needs nothing more from it."""
 
-import asyncio
 import base64
 from collections.abc import Mapping
 from datetime import datetime
@@ -17,6 +16,7 @@ from lastgood.kube.resources import (
     SERVICES,
     Resource,
 )
+from lastgood.kube.tasks import together
 from lastgood.node.address import Address
 from lastgood.node.staging import Order
 
@@ -42,7 +42,7 @@ class Orders:
     async def fetch(self, node_name: str, target: Target, fleet: Mapping[str, KeyRecord]) -> Order:
         """A revision or Secret that is gone comes out empty, and then fails the check of its digest."""
         name = revision_name(target.revision.number)
-        revision, secret, node, service, token = await asyncio.gather(
+        revision, secret, node, service, token = await together(
             self._client.get(REVISIONS, name),
             self._client.get(SECRETS.within(self._namespace), name),
             self._need(NODES, node_name),
