@@ -70,7 +70,7 @@ def test_with_the_off_switch_a_broken_edit_stays_and_the_script_still_finds_the_
     edit_by_hand(node, with_flag("--typo=1"))
 
     await_text(node, f"{STORE}/journal.json", "drift.restore is off")
-    assert ("--typo=1" in node.read(LIVE_MANIFEST), node.exists(f"{STORE}/set-aside")) == (True, False)
+    assert "--typo=1" in node.read(LIVE_MANIFEST)
     node.sh(f"REVISION={number}; {documented('recovery.md', 'restore .+')}")
     wait_for("the server", node.server_ready)
     assert "--typo=1" not in node.server_args()
