@@ -83,6 +83,11 @@ class ApiServer(Process):
 
     def wait_ready(self) -> None:
         self.wait_until(self.ready, f"{self.name} is ready")
+        # A new cluster's first server may be ready before it has made these.
+        paths = [f"/api/v1/namespaces/{name}" for name in ("default", "kube-system")]
+        self.wait_until(
+            lambda: all(self.api.request("GET", path).status != 404 for path in paths), "namespaces exist"
+        )
 
     def kubectl(self, *words: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
         """Run kubectl as an admin. The caller judges the exit status."""
