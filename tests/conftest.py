@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -22,3 +24,8 @@ def module_cluster(tmp_path_factory):
     """The same, shared by the tests of one file."""
     with Cluster(tmp_path_factory.mktemp("cluster")) as started:
         yield started
+
+
+def pytest_configure():
+    # A background job ignores SIGINT, and so would every program that a test starts and means to interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -81,13 +81,12 @@ def test_a_watch_on_a_terminal_redraws_its_page_and_ends_quietly_at_ctrl_c(stage
     stage.after_trial = lambda _: go_on.wait(60)
     stage.api.patch(CONFIG, {"spec": {"args": {"v": 6}}})
     screen, terminal = pty.openpty()
-    # A test run in the background would pass on that it ignores the signal.
-    start = (
-        "import signal, runpy; signal.signal(2, signal.default_int_handler); runpy.run_module('lastgood.cli')"
-    )
     env = {"KUBECONFIG": str(stage.server.kubeconfig), "TERM": "xterm"}
     with subprocess.Popen(
-        [sys.executable, "-c", start, "status", "-w"], env=env, stdout=terminal, stderr=subprocess.PIPE
+        [sys.executable, "-m", "lastgood.cli", "status", "-w"],
+        env=env,
+        stdout=terminal,
+        stderr=subprocess.PIPE,
     ) as watch:
         os.close(terminal)
         shown = b""

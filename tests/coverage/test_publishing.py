@@ -135,12 +135,7 @@ def test_the_probe_goes_on_until_it_is_interrupted(fleet):
     command = [sys.executable, "-m", "lastgood.cli", "probe", "ds", "present", "--watch", "--interval=0.05"]
     env = {"KUBECONFIG": str(fleet.cluster.servers[0].kubeconfig)}
     with subprocess.Popen(
-        command,
-        env=env,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits SIG_IGN
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as probe:
         try:
             lines = [probe.stdout.readline() for _ in range(7)]
