@@ -25,6 +25,7 @@ from e2e.harness.shell import WORK, CommandFailed, run
 from tools import binaries
 
 CLUSTERS = WORK / "clusters"
+PREFIX = "LASTGOOD_E2E_PREFIX"  # of the clusters' names, so that two checkouts can share one Docker
 
 
 class NotOurs(Exception):
@@ -44,7 +45,8 @@ class Shape:
     @property
     def name(self) -> str:
         unusual = self.version.replace(".", "") + ("" if self.port == PORT else f"-{self.port}")
-        return f"lastgood-{self.control_planes}-{self.workers}-{self.proxy_mode}{unusual}"
+        prefix = os.environ.get(PREFIX) or "lastgood"
+        return f"{prefix}-{self.control_planes}-{self.workers}-{self.proxy_mode}{unusual}"
 
     @property
     def node_image(self) -> str:
