@@ -188,6 +188,17 @@ spec:
               hold:
                 description: Why this node cannot start a trial now; empty if it can.
                 type: string
+              restartRisks:
+                description: 'Why the server would not start again: a file that it needs is gone, or would not survive
+                  a reboot.'
+                items:
+                  type: string
+                type: array
+              restoredByHand:
+                default: false
+                description: Whether an admin restored the current revision on the node, and no trial has replaced
+                  it since.
+                type: boolean
               trial:
                 description: The running trial, or else the last one.
                 properties:
@@ -243,6 +254,47 @@ spec:
                   standIn:
                     description: Whether a stand-in answered during the swap, and why not if none did.
                     type: string
+                  retriable:
+                    default: false
+                    description: Whether it was refused for a cause on the node, and may pass later with the same
+                      spec.
+                    type: boolean
+                  availability:
+                    description: Whether the API kept answering. Unset if the trial needed no monitor.
+                    properties:
+                      unavailableSeconds:
+                        default: 0
+                        description: For how long clients got no answer.
+                        type: number
+                      unmeasuredSeconds:
+                        default: 0
+                        description: For how long nothing was measured, as while the node restarted.
+                        type: number
+                    type: object
+                  checks:
+                    description: Which client checks ran. Unset until the new server has faced them.
+                    properties:
+                      ran:
+                        default: 0
+                        description: How many checks compared the new server's answer with the old server's.
+                        type: integer
+                      notRun:
+                        description: The checks that could not, which stop no change.
+                        items:
+                          description: A client check that could not judge the revision.
+                          properties:
+                            check:
+                              description: Which check.
+                              type: string
+                            message:
+                              description: Why it could not.
+                              type: string
+                          required:
+                          - check
+                          - message
+                          type: object
+                        type: array
+                    type: object
                   startTime:
                     description: When it began.
                     format: date-time

@@ -76,6 +76,33 @@ class Outcome(StrEnum):
     SUPERSEDED = "Superseded"  # someone else wrote the live manifest
 
 
+class Availability(Model):
+    """How the API answered on this node during a trial, measured on new connections to its usual address."""
+
+    unavailable_seconds: float = 0
+    """For how long clients got no answer."""
+    unmeasured_seconds: float = 0
+    """For how long nothing was measured, as while the node restarted."""
+
+
+class CheckNotRun(Model):
+    """A client check that could not judge the revision."""
+
+    check: str
+    """Which check."""
+    message: str
+    """Why it could not."""
+
+
+class CheckReport(Model):
+    """How many client checks judged a revision, and which could not."""
+
+    ran: int = 0
+    """How many checks compared the new server's answer with the old server's."""
+    not_run: list[CheckNotRun] = Field(default_factory=list)
+    """The checks that could not, which stop no change."""
+
+
 class TrialReport(Model):
     """How a trial stands or ended."""
 
@@ -92,6 +119,12 @@ class TrialReport(Model):
     """Why it ended so."""
     stand_in: str = ""
     """Whether a stand-in answered during the swap, and why not if none did."""
+    retriable: bool = False
+    """Whether it was refused for a cause on the node, and may pass later with the same spec."""
+    availability: Availability | None = None
+    """Whether the API kept answering. Unset if the trial needed no monitor."""
+    checks: CheckReport | None = None
+    """Which client checks ran. Unset until the new server has faced them."""
     start_time: datetime
     """When it began."""
     step_time: datetime
@@ -167,6 +200,10 @@ class NodeStatus(Model):
     """The highest number that this node has seen."""
     hold: str = ""
     """Why this node cannot start a trial now; empty if it can."""
+    restart_risks: list[str] = Field(default_factory=list)
+    """Why the server would not start again: a file that it needs is gone, or would not survive a reboot."""
+    restored_by_hand: bool = False
+    """Whether an admin restored the current revision on the node, and no trial has replaced it since."""
     trial: TrialReport | None = None
     """The running trial, or else the last one."""
     last_failure: Failure | None = None
