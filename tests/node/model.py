@@ -225,7 +225,7 @@ class ModelNetwork:
     def etcd_reachable(self) -> bool:
         return self.world.etcd
 
-    def start(self, route: Route) -> None:
+    def start(self, route: Route, servers) -> None:
         if not self.can_steer:
             raise SteeringFailed("nft is missing")
         self.world.steered = True

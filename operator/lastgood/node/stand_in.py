@@ -9,7 +9,7 @@ from lastgood.node import disk
 from lastgood.node.journal import Trial
 from lastgood.node.preflight import exit_of
 from lastgood.node.site import Site, address_of
-from lastgood.node.steering import Route, SteeringFailed
+from lastgood.node.steering import Route, Servers, SteeringFailed
 
 _MIB = 2**20
 _HEADROOM = 256 * _MIB  # the kubelet starts evicting at 100 MiB, unless it is told otherwise
@@ -54,10 +54,25 @@ def engage(site: Site, trial: Trial) -> str:
         bind_addresses=[good.bind_address, candidate.bind_address],
     )
     try:
-        site.steering.start(route)
+        site.steering.start(route, _servers(site, pod))
     except SteeringFailed as error:
         raise Unavailable(f"steering does not work: {error}") from None
     return "; ".join(filter(None, [f"used, on port {route.stand_in.port}", site.steering.uncovered(route)]))
+
+
+def _servers(site: Site, pod: Manifest) -> Servers:
+    def real_is_ready() -> bool:
+        try:
+            return not site.probe.unready(site.store.live())
+        except Unsupported:
+            return False
+
+    return Servers(
+        real_is_ready=real_is_ready,
+        stand_in_is_ready=lambda: not site.probe.unready(pod),
+        stand_in_pid=lambda: next(iter(site.kubelet.processes(site.kubelet.pods(pod))), None),
+        kill_stand_in=lambda: site.kubelet.kill(site.kubelet.pods(pod)),
+    )
 
 
 def _await_ready(site: Site, pod: Manifest, seconds: float) -> None:

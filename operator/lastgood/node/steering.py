@@ -13,7 +13,8 @@ import logging
 import socket
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from lastgood.api.base import Model
 from lastgood.node import gate, nft, sockets
@@ -49,10 +50,30 @@ class Route(Model):
     """The addresses of the `kubernetes` Service."""
     bind_addresses: list[str]
     """The --bind-address of the old and of the new configuration; 0.0.0.0 where it is not set."""
+    sole_endpoint: bool = False
+    """Whether this node is known to be the only endpoint of the `kubernetes` Service."""
 
     def binds(self) -> list[IP]:
         # A server that is given something else exits before it listens.
         return list(dict.fromkeys(filter(None, map(sockets.parse_ip, self.bind_addresses))))
+
+
+class Servers(NamedTuple):
+    """How steering looks at the two servers. A readiness probe may block for a few seconds."""
+
+    real_is_ready: Callable[[], bool]
+    stand_in_is_ready: Callable[[], bool]
+    stand_in_pid: Callable[[], int | None]
+    kill_stand_in: Callable[[], None]
+
+
+class Incidents(NamedTuple):
+    """What went wrong while connections were steered."""
+
+    lost: str = ""
+    """Why connections were taken off the stand-in, if they ever were."""
+    dropped_seconds: float = 0
+    """For how long a firewall dropped steered connections."""
 
 
 def shared_addresses(route: Route, *, has_ipv6_loopback: bool) -> list[IP]:
@@ -102,9 +123,10 @@ class Steering:
 
     def __init__(self) -> None:
         self._ended = threading.Event()
+        self._incidents = Incidents()
         self._renewer: threading.Thread | None = None
 
-    def start(self, route: Route) -> None:
+    def start(self, route: Route, servers: Servers) -> None:
         """Steer new connections to the stand-in, which must be listening, while this process lives."""
         self._end_renewal()
         shared = _shared_here(route)
@@ -122,6 +144,10 @@ class Steering:
             target=self._renew, args=(route, shared, rules, switches), name="steering", daemon=True
         )
         self._renewer.start()
+
+    def incidents(self) -> Incidents:
+        """Return what has gone wrong since this instance first steered."""
+        return self._incidents
 
     def stop(self) -> None:
         """Send new connections to the real server again. Those on the stand-in stay there."""
