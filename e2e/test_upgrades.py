@@ -34,7 +34,7 @@ def bring_new_version(node, tmp_path):
     """The new kubeadm; and in the lab, which cannot pull them, the new images."""
     source = run("docker", "create", Shape().node_image).strip()
     try:
-        kubeadm = node.sh("command -v kubeadm").strip()
+        kubeadm = node.sh("type -ap kubeadm").split()[-1]  # in the lab, a script comes first
         run("docker", "cp", f"{source}:{kubeadm}", tmp_path / "kubeadm")
         run("docker", "cp", tmp_path / "kubeadm", f"{node.name}:{kubeadm}")
         if node.exists("/kind/images.tar"):
