@@ -60,5 +60,14 @@ class Layout(Model):
         return self.home / "briefing.json"
 
     @property
+    def heartbeat(self) -> Path:
+        return self.home / "heartbeat.json"
+
+    @property
+    def restore_note(self) -> Path:
+        """Names the revision's folder that an admin has restored."""
+        return self.home / "restored-by-hand"
+
+    @property
     def kubelet_pods(self) -> Path:
         return self.kubelet_dir / "pods"

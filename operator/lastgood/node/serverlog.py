@@ -29,6 +29,10 @@ _ESCAPE = re.compile(r'\\(["\\nt])')
 _DIAL = re.compile(r'failed to connect to \{.*?Addr"?: "([^"]+)".*Err: (.*)', re.DOTALL)
 _GAVE_UP_DIALLING = re.compile(r"operation was canceled|context canceled|use of closed network connection")
 _WAITED_IN_VAIN = re.compile(r"context deadline exceeded|timed out waiting|PostStartHook")
+_EXHAUSTED = re.compile(
+    r"out of memory|cannot allocate memory|newosproc|too many open files|no space left on device"
+    r"|resource temporarily unavailable"
+)
 _FIXED_LABELS = ("command failed", "Unhandled Error")
 
 
@@ -58,6 +62,21 @@ def last_error(lines: Sequence[str]) -> str:
     if _WAITED_IN_VAIN.search(error) and (cause := _dial_failure(records) or _repeated(records)):
         return f"{_bounded(error, MAX_MESSAGE // 2)} (before that: {_bounded(cause, MAX_MESSAGE // 2)})"
     return _bounded(error, MAX_MESSAGE)
+
+
+def found_port_taken(lines: Sequence[str]) -> bool:
+    """Return whether the server exited because another program listens on its port."""
+    return "bind: address already in use" in _fatal(_records(lines))
+
+
+def ran_out_of_resources(lines: Sequence[str]) -> bool:
+    """Return whether the server exited for want of memory, threads, file descriptors or disk space."""
+    return bool(_EXHAUSTED.search(_fatal(_records(lines))))
+
+
+def timed_out(lines: Sequence[str]) -> bool:
+    """Return whether the server exited because something that it waited for was slow or absent."""
+    return bool(_WAITED_IN_VAIN.search(_fatal(_records(lines))))
 
 
 def complaint(lines: Sequence[str]) -> str:
