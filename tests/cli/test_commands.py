@@ -14,7 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
+from lastgood.node.monitor_logs import MonitorLogs
 from tests.cli.stage import AGENT, CONFIG, OWN, Stage, document
+from tests.node.test_monitor_logs import run_monitor
 from tests.support.waiting import eventually
 
 SECRET = "key-of-the-secret-file"  # what the model's failing server quotes
@@ -37,6 +39,21 @@ def put_secret(stage, name, content):
     data = {"file": base64.b64encode(content).decode()}
     stage.api.apply(f"{OWN}/secrets/{name}", {"apiVersion": "v1", "kind": "Secret", "data": data})
     return {"secretKeyRef": {"name": name, "key": "file"}}
+
+
+def test_the_monitors_log_is_read_by_node_and_revision_and_redacted(stage):
+    stage.apply({"args": {"v": 2}, "files": {"token": put_secret(stage, "token", SECRET.encode())}})
+    cp1, cp2 = (MonitorLogs(node.layout) for node in stage.nodes.values())
+    run_monitor(cp1, "earlier", 70, f"ValueError: {SECRET}")
+    run_monitor(cp1, "later", 71, "done on cp1")
+    run_monitor(cp2, "other", 71, "done on cp2")
+
+    latest = stage.lastgood("logs", "--monitor").stdout
+    assert re.findall(r"^\[(cp.)\] \S+ INFO done on (cp.)$", latest, re.M) == [("cp1", "cp1"), ("cp2", "cp2")]
+    assert "ValueError" not in latest
+    assert stage.lastgood("logs", "--monitor", "rev-70").stdout.endswith("ValueError: [redacted]\n")
+    (only,) = stage.json("logs", "--monitor", "--node=cp2")
+    assert (only["node"], only["lines"]) == ("cp2", cp2.read())
 
 
 def test_a_failure_is_shown_read_retried_and_undone(stage):
@@ -234,6 +251,8 @@ def test_a_watch_sits_out_a_restart_of_the_server(stage):
         (["undo", "--to=999"], None, 1, "there is no revision 999"),
         (["diff", "999"], None, 1, "there is no revision 999"),
         (["logs", "999", "--node=cp1"], None, 1, "has a log of revision 999"),
+        (["logs", "999", "--node=cp1"], None, 1, "run `lastgood logs --monitor 999`"),
+        (["logs", "999", "--node=cp1", "--monitor"], None, 1, "has a monitor's log of revision 999"),
         (["logs", "1", "--node=cp9"], None, 1, "cp9 is no control-plane node; there are cp1, cp2"),
         (["import"], None, 1, "kubeadm-config holds no ClusterConfiguration"),
         (

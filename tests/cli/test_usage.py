@@ -24,6 +24,7 @@ WITH_THE_CHART = [
     *([word] for word in ("history", "undo", "pause", "resume", "retry", "rotate-encryption-key")),
     ["status", "--watch"],
     ["logs", "2"],
+    ["logs", "--monitor"],
     ["diff", "1", "2"],
     ["check", "-f", EXAMPLE],
 ]
@@ -38,6 +39,7 @@ WITH_THE_CHART = [
         (["check", "--image", "a b"], "is not an image"),
         (["diff"], "give -f FILE"),
         (["diff", "1", "2", "3"], "give -f FILE"),
+        (["logs"], "give REV"),
         (["logs", "latest"], "is not a revision"),
         (["undo", "--to", "0"], "is not a revision"),
         (["status", "--timeout", "soon"], "is not a duration"),

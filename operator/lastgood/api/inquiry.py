@@ -87,6 +87,13 @@ class ReadLog(Message):
     number: int
 
 
+class ReadMonitorLog(Message):
+    """What did the monitor log in the trials of this revision? Without one, in the latest trial."""
+
+    kind: Literal["monitorLog"] = "monitorLog"
+    number: int | None = None
+
+
 class Log(Message):
     lines: list[str] | None = None
 
@@ -105,4 +112,4 @@ class KeyAdded(Message):
     """Its fingerprint, as a node's status has it."""
 
 
-Question = Annotated[Check | Compare | ReadLog | AddKey, Field(discriminator="kind")]
+Question = Annotated[Check | Compare | ReadLog | ReadMonitorLog | AddKey, Field(discriminator="kind")]

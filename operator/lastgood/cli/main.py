@@ -83,10 +83,19 @@ def history(session: Session) -> Exit:
 
 
 @command
-def logs(session: Session, revision: options.Revision, node: options.OneNode = None) -> Exit:
-    """Print the log of a revision's failed server."""
-    from lastgood.cli.logs import show_logs
+def logs(
+    session: Session,
+    revision: options.Revision = None,
+    node: options.OneNode = None,
+    monitor: options.Monitor = False,
+) -> Exit:
+    """Print the log of a failed server, or of a monitor."""
+    from lastgood.cli.logs import show_logs, show_monitor_logs
 
+    if monitor:
+        return session.run(lambda client: show_monitor_logs(session, client, revision, node))
+    if revision is None:
+        raise typer.BadParameter("give REV for a failed server's log, or --monitor for the latest trial's")
     return session.run(lambda client: show_logs(session, client, revision, node))
 
 

@@ -74,7 +74,13 @@ Image = Annotated[
         help="Start this image of kube-apiserver, with the file or else with what runs.",
     ),
 ]
-Revision = Annotated[int, typer.Argument(parser=revision, metavar="REV")]
+Revision = Annotated[
+    int | None,
+    typer.Argument(parser=revision, metavar="[REV]", help="With --monitor, by default the latest trial's."),
+]
+Monitor = Annotated[
+    bool, typer.Option("--monitor", help="Print the log of the trial's monitor, and not the server's.")
+]
 Sides = Annotated[
     list[str] | None,
     typer.Argument(metavar="[REV [REV]]", help="With one side given, the other is what runs."),

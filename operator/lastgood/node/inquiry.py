@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog
+from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog, ReadMonitorLog
 from lastgood.manifest.pod import Unsupported
 from lastgood.manifest.rekey import CannotRekey
 from lastgood.node.candidate import Uncopyable
@@ -20,6 +20,7 @@ from lastgood.node.excerpts import redacted
 from lastgood.node.host import Host
 from lastgood.node.key_files import add_key
 from lastgood.node.layout import Layout
+from lastgood.node.monitor_logs import MonitorLogs
 from lastgood.node.rehearsal import rehearse
 from lastgood.node.site import Clock, Site
 
@@ -38,6 +39,8 @@ def answer(site: Site, host: Host, question: Question) -> Message:
             return compare(site.store, host, question)
         case ReadLog():
             return _kept_log(site, host, question.number)
+        case ReadMonitorLog():
+            return _monitor_log(site, host, question.number)
         case AddKey():
             return add_key(site, host, question)
 
@@ -49,6 +52,19 @@ def _kept_log(site: Site, host: Host, number: int) -> Log:
             today = folder.secrets + site.store.good().secrets + host.named_files(folder.manifest)
             return Log(lines=redacted(logs.lines(folder.name), list({*today, *logs.secrets(folder.name)})))
     return Log()
+
+
+def _monitor_log(site: Site, host: Host, number: int | None) -> Log:
+    """Return the monitor's log, redacted. The monitor redacts a server's errors, but not a traceback."""
+    lines = MonitorLogs(site.layout).read(number)
+    if not lines:
+        return Log()
+    secrets: set[bytes] = set()
+    for folder in site.store.folders():
+        secrets.update(
+            folder.secrets, host.named_files(folder.manifest), site.store.logs.secrets(folder.name)
+        )
+    return Log(lines=redacted(lines, list(secrets)))
 
 
 def main(root: Path) -> None:

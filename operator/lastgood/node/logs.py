@@ -20,7 +20,7 @@ def chosen_format() -> str:
 def set_up(log_format: str) -> logging.Handler:
     """Send everything through one handler, warnings and a last traceback too."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_json() if log_format == "json" else _text())
+    handler.setFormatter(_json() if log_format == "json" else text_formatter())
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.captureWarnings(True)
     sys.excepthook = lambda _, error, __: log.critical("the program has crashed", exc_info=error)
@@ -32,7 +32,7 @@ def _json() -> logging.Formatter:
     return JsonFormatter("%(levelname)s %(name)s %(message)s", rename_fields=names, timestamp="time")
 
 
-def _text() -> logging.Formatter:
+def text_formatter() -> logging.Formatter:
     formatter = logging.Formatter("%(asctime)s.%(msecs)03dZ %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S")
     formatter.converter = time.gmtime
     return formatter
