@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.server import Server
+from lastgood.node.filesystems import Filesystems
 
 MAX_BYTES = 2**20
 _MAX_LINKS = 40
@@ -17,6 +18,9 @@ _MAX_LINKS = 40
 class Host:
     def __init__(self, root: Path) -> None:
         self._root = root
+
+    def filesystems(self) -> Filesystems:
+        return Filesystems(self._root)
 
     def _resolve(self, path: str) -> Path:
         """Follow symlinks as the node would: an absolute one starts at its root, not at the container's."""
@@ -59,6 +63,8 @@ class Host:
             resolved = self._resolve(path)
             if resolved.exists():
                 return False
+        except PermissionError:
+            return False
         except OSError:
             return True
         seen = (folder for folder in resolved.parents if folder.is_relative_to(self._root))
