@@ -15,6 +15,8 @@ jobs:
         target: [lint, test-alerts, test, e2e-core]
     steps:
     - uses: actions/checkout@v4
+      with:
+        fetch-depth: 0  # tests/compat and the upgrade test take the pinned releases from git
     - uses: actions/setup-python@v5
       with:
         python-version: "3.11"

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from tests.node.model import ModelNode, Server
@@ -59,7 +59,11 @@ def thaw(frozen: dict, root: Path) -> ModelNode:
         path.chmod(0o600)
     for name, target in frozen["links"].items():
         (root / name).symlink_to(target)
-    servers = [Server(**server | {"uid": moved(server["uid"])}) for server in frozen["servers"]]
+    known = {field.name for field in fields(Server)}  # another release's model may have more
+    servers = [
+        Server(**{name: server[name] for name in known & server.keys()} | {"uid": moved(server["uid"])})
+        for server in frozen["servers"]
+    ]
     world = node.world
     world.time, world.steered = frozen["time"], frozen["steered"]
     world.servers = {server.uid: server for server in servers}

@@ -6,7 +6,16 @@ from pathlib import Path
 import yaml
 
 import lastgood
-from tests.compat import digests, stories
+from tests.compat import digests, names, questions, resources, stories, wire
+
+_FILES = {
+    "digests": digests,
+    "names": names,
+    "nodes": stories,
+    "questions": questions,
+    "resources": resources,
+    "wire": wire,
+}
 
 
 class _Dumper(yaml.SafeDumper):
@@ -27,8 +36,8 @@ _Dumper.add_representer(
 def main(folder: Path) -> None:
     assert Path(lastgood.__file__).is_relative_to(Path.cwd()), "this is not the release's code"
     folder.mkdir(parents=True, exist_ok=True)
-    for name, record in {"digests": digests.record, "nodes": stories.record}.items():
-        text = yaml.dump(record(), Dumper=_Dumper, sort_keys=False, width=200)
+    for name, module in _FILES.items():
+        text = yaml.dump(module.record(), Dumper=_Dumper, sort_keys=False, width=200)
         header = "# Written by the release itself, through tests/compat/pin.py. Never edit it.\n"
         (folder / f"{name}.yaml").write_text(header + text)
 

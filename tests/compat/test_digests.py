@@ -12,7 +12,7 @@ def cases(kind):
 
 
 def test_a_release_is_pinned():
-    assert "41fca6f" in map(str, RELEASES)
+    assert RELEASES, "with none, every test here would be skipped"
 
 
 @pytest.mark.parametrize("case", cases("snapshots"))

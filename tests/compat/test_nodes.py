@@ -41,7 +41,6 @@ def test_the_journal_and_every_revision_are_read_whole(case, tmp_path):
         assert lost_from(folder.path / "revision.json", folder.record) == []
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=str)
 def test_the_briefing_is_read_whole(release, tmp_path):
     path = tmp_path / "briefing.json"
     path.write_text(NODES[release]["briefing"])
