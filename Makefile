@@ -5,7 +5,7 @@ BIN := .venv/bin
 VENV := .venv/.installed
 PROGRAM := $(BIN)/python -m tools.binaries
 
-.PHONY: help venv demo test test-slow test-alerts lint e2e bench bench-coverage crds requirements clean
+.PHONY: help venv demo test test-slow test-alerts lint e2e e2e-oldest bench bench-coverage crds requirements clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9%-]+:.*## / {sub("%", "MARKER", $$1); printf "  %-16s%s\n", $$1, $$2}' Makefile
@@ -34,6 +34,10 @@ e2e e2e-kubeadm: export KIND_LAB_ALSO = 1.33.4
 
 e2e: $(VENV) ## Run every test on kind
 	e2e/run pytest e2e $(ARGS)
+
+e2e-oldest: $(VENV) ## Run CI's suite on the oldest Kubernetes that lastgood supports
+	version=$$($(BIN)/python -c 'from tools.binaries import OLDEST; print(OLDEST)') && \
+	KIND_LAB_VERSION=$$version LASTGOOD_E2E_VERSION=$$version e2e/run pytest e2e -m core $(ARGS)
 
 e2e-%: $(VENV) ## Run one suite on kind: e2e-core is CI's, and e2e/conftest.py lists the others
 	e2e/run pytest e2e -m $* $(ARGS)

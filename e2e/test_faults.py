@@ -31,6 +31,14 @@ def spec(case, **fields):
     } | fields
 
 
+def for_version(case, cluster):
+    """Return the case, or its twin where the cluster is too old to know its feature gate."""
+    if case.name == "feature-gate-without-its-api" and int(cluster.read("/version")["minor"]) < 32:
+        twin = {"args": {"feature-gates": "DynamicResourceAllocation=true"}, "says": "ResourceSlice"}
+        return case.model_copy(update=twin)
+    return case
+
+
 def secret_names(cluster):
     """Of all Secrets, which the list decrypts. Those of revisions are left out, as they get pruned."""
     listed = (item["metadata"] for item in cluster.read("/api/v1/secrets")["items"])
@@ -46,7 +54,7 @@ def secret_names(cluster):
     [pytest.param(c, id=c.name, marks=[pytest.mark.core] * (c.name in CORE)) for c in STALLING],
 )
 def test_a_bad_case_stalls_with_its_cause_and_no_client_notices(one_node, case):
-    node = one_node.node
+    node, case = one_node.node, for_version(case, one_node)
     server, args, secrets = node.server(), node.server_args(), secret_names(one_node)
     with traffic(one_node, pods=False) as clients:
         status = one_node.stall(spec(case))

@@ -25,7 +25,8 @@ ln -f $log /var/log/monitor.log
 )
 def test_a_marker_that_the_servers_error_quotes_is_in_no_resource_event_or_log(one_node, source, preflight):
     node, marker = one_node.node, f"m{secrets.token_hex(12)}"
-    content = f"apiVersion: apiserver.config.k8s.io/v1\nkind: AuthenticationConfiguration\n{marker}: true\n"
+    version = "apiserver.config.k8s.io/v1beta1"  # v1 came with 1.34
+    content = f"apiVersion: {version}\nkind: AuthenticationConfiguration\n{marker}: true\n"
     node.write("/root/authn.yaml", content)
     metadata = {"name": "authn", "namespace": NAMESPACE}
     one_node.apply(

@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 OWN_FOLDER = "LASTGOOD_BIN_DIR"
 KUBERNETES = "1.34.3"
+OLDEST = "1.30.3"  # that lastgood supports
 
 
 class Package(NamedTuple):

@@ -26,6 +26,7 @@ from tools import binaries
 
 CLUSTERS = WORK / "clusters"
 PREFIX = "LASTGOOD_E2E_PREFIX"  # of the clusters' names, so that two checkouts can share one Docker
+VERSION = "LASTGOOD_E2E_VERSION"  # of Kubernetes, for every cluster whose test asks for no other
 
 
 class NotOurs(Exception):
@@ -37,7 +38,7 @@ class Shape:
     control_planes: int = 1
     workers: int = 0
     proxy_mode: Literal["iptables", "nftables"] = "iptables"
-    version: str = ""
+    version: str = os.environ.get(VERSION, "")
     """Of Kubernetes, if not the usual one."""
     port: int = PORT
     """Of the API. Only a single control-plane node can have another, since kind's load balancer cannot."""
