@@ -7,7 +7,7 @@ from lastgood.manifest.difference import differences
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.patches import patches
 from lastgood.manifest.rebase import strip
-from tests.manifest.samples import HOME, USUAL, written_by_kubeadm
+from tests.manifest.samples import HOME, USUAL, extra_args, written_by_kubeadm
 
 EVERYTHING = {
     "args": {"audit-log-path": "/var/log/$x", "enable-admission-plugins": "AlwaysPullImages"},
@@ -57,3 +57,15 @@ def test_a_flag_that_kubeadm_sets_too_ends_with_the_overlays_value(kubeadm):
     upgraded = kubeadm("1.34.3", patches(base, running, overlay))
     assert upgraded.value("allow-privileged") == "false"
     assert differences(base, strip(upgraded, running, base, overlay)) == []
+
+
+@pytest.mark.parametrize(
+    ("flag", "kubeadms", "ours"),
+    [("tls-curve-preferences", "23", "29"), ("min-compatibility-version", "1.33", "1.34")],
+)
+def test_a_list_in_kubeadms_configuration_is_replaced_and_not_added_to(flag, kubeadms, ours, tmp_path):
+    configuration = USUAL | {"apiServer": {"extraArgs": extra_args(**{flag: kubeadms})}}
+    overlay, base = for_node(Snapshot(args={flag: ours}), []), written_by_kubeadm(configuration)
+    for name, content in patches(base, render(base, overlay, HOME), overlay).items():
+        (tmp_path / name).write_bytes(content)
+    assert written_by_kubeadm(configuration, patches=tmp_path).flags[flag] == [ours]

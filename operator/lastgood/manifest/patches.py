@@ -34,10 +34,12 @@ _OTHER_LISTS = (
     "disable-admission-plugins",
     "disabled-metrics",
     "emulated-version",
+    "min-compatibility-version",
     "oidc-required-claim",
     "oidc-signing-algs",
     "strict-transport-security-directives",
     "tls-cipher-suites",
+    "tls-curve-preferences",
     "tls-sni-cert-key",
     "watch-cache-sizes",
 )

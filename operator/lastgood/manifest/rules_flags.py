@@ -113,6 +113,13 @@ _ANCHORS = (
         "that changes the versions in which objects are stored, and going back can lose fields for good",
         "Take an etcd snapshot first, and change nothing else in the same revision",
     ),
+    _Anchor(
+        "min-compatibility-version",
+        _versions,
+        "that changes the versions in which objects are stored and the CEL that they may hold, "
+        "which an older server or the fallback may not read",
+        "Upgrade every control-plane node and take an etcd snapshot first",
+    ),
 )
 
 

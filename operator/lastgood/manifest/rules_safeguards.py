@@ -7,7 +7,7 @@ from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Risk
 from lastgood.manifest.server import Server
 
-# The default plugins that enforce or protect something. Those that only fill in a default class may go.
+# The default plugins that enforce or protect something. Those that only fill in a class or a label may go.
 _PLUGINS = frozenset(
     {
         "CertificateApproval",
@@ -19,7 +19,10 @@ _PLUGINS = frozenset(
         "MutatingAdmissionPolicy",
         "MutatingAdmissionWebhook",
         "NamespaceLifecycle",
+        "NodeDeclaredFeatureValidator",
         "PersistentVolumeClaimResize",
+        "PodGroupProtection",
+        "PodResizeValidator",
         "PodSecurity",
         "Priority",
         "ResourceQuota",
