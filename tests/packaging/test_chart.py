@@ -1,6 +1,7 @@
 """What the chart renders, with Helm 3 and 4."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -61,6 +62,35 @@ def test_the_agent_can_write_only_the_manifests_and_its_own_folder(render):
     ]
     assert [path for path in mounts if path.startswith("/host")] == ["/host/srv", "/host/etc"]
     assert env(agent)["LASTGOOD_KUBERNETES_DIR"] == "/srv/k8s"
+
+
+def test_the_agent_has_a_cpu_request_and_an_selinux_type_that_reaches_the_node(render):
+    [agent] = render("DaemonSet", {"agent": {"resources": {"requests": {"memory": "200Mi"}}}})
+
+    assert container(agent)["resources"]["requests"] == {"cpu": "10m", "memory": "200Mi"}
+    assert agent["spec"]["template"]["spec"]["securityContext"]["seLinuxOptions"] == {"type": "spc_t"}
+
+
+@pytest.mark.parametrize(
+    ("version", "secrets", "says"),
+    [
+        ("1.35.0", "{a}", "WARNING: on this cluster"),
+        ("1.34.3", "{a}", "From Kubernetes 1.35 on"),
+        ("1.35.0", "", ""),
+    ],
+)
+def test_the_notes_say_what_a_private_image_needs(tmp_path, version, secrets, says):
+    chart = shutil.copytree(ROOT / "charts/lastgood", tmp_path / "chart")
+    # `helm template` prints no notes, so an object carries them.
+    carrier = 'notes: {{ include "lastgood/templates/NOTES.txt" . | toJson }}'
+    (chart / "templates/notes.yaml").write_text(carrier)
+    options = [f"--kube-version={version}", *[f"--set=image.pullSecrets={secrets}"] * bool(secrets)]
+    command = [binaries.path("helm"), "template", chart, "--show-only=templates/notes.yaml", *options]
+
+    notes = yaml.safe_load(subprocess.check_output(command))["notes"]
+
+    assert says in notes
+    assert ("/var/lib/kubelet/config.json" in notes) == bool(secrets)
 
 
 def test_the_manifest_can_lie_apart_from_the_kubeconfigs(render):

@@ -45,6 +45,7 @@ spec:
         runAsUser: 0
         runAsGroup: 0
         seccompProfile: {type: RuntimeDefault}
+        seLinuxOptions: {type: spc_t}  # a container's usual type can neither write manifests nor see other processes
       containers:
       - name: agent
         image: {{ include "lastgood.image" . | quote }}
