@@ -1,7 +1,7 @@
 import pytest
 
 from lastgood.manifest import companions
-from tests.manifest.samples import base, rendered
+from tests.manifest.samples import base, edited, rendered
 
 
 @pytest.mark.parametrize("second", [companions.preflight, companions.stand_in])
@@ -35,3 +35,49 @@ def test_the_stand_in_has_an_audit_log_of_its_own_on_the_node(mounted):
 
 def test_the_stand_in_audits_to_standard_output_if_the_server_does():
     assert companions.stand_in(rendered(args={"audit-log-path": "-"}), "t", 1).value("audit-log-path") == "-"
+
+
+def monitor(**options):
+    return companions.monitor("t", "lastgood", {}, [], [], **options)["spec"]
+
+
+def test_the_stand_in_and_the_monitor_request_only_the_cpu_that_they_are_given():
+    good = rendered(resources={"requests": {"cpu": 2, "memory": "1Gi"}})
+    assert companions.stand_in(good, "t", 1, cpu_millis=250).container["resources"] == {
+        "requests": {"cpu": "250m"}
+    }
+    assert monitor(cpu_millis=50)["containers"][0]["resources"] == {"requests": {"cpu": "50m"}}
+    assert "resources" not in monitor()["containers"][0]
+
+
+def test_the_monitor_has_an_selinux_type_that_reaches_the_node():
+    assert monitor()["securityContext"]["seLinuxOptions"] == {"type": "spc_t"}
+
+
+GATE = "UnknownVersionInteroperabilityProxy"
+PEERS = {"peer-ca-file": ["/ca.crt"]}
+
+
+@pytest.mark.parametrize(
+    ("tag", "flags", "off"),
+    [
+        (":v1.36.0", {}, True),
+        (":v1.35.2", {}, True),  # `lastgood check --image` may put a newer image in
+        ("@sha256:1.30", {}, True),
+        (":v1.32.9", {"feature-gates": [f"{GATE}=true"]}, False),
+        (":v1.36.0-rc.1@sha256:abc", PEERS, True),
+        (":v1.35.2", PEERS | {"feature-gates": [f"{GATE}=false", f"A=true, {GATE}=True"]}, True),
+        (":v1.35.2", PEERS, False),
+        (":latest", PEERS, False),
+        (":v1.36.0", PEERS | {"emulated-version": ["kube=1.35"]}, False),
+        (":v1.36.0", PEERS | {"feature-gates": [f"kube:{GATE}=false"]}, False),
+        (":v1.36.0", PEERS | {"feature-gates": ["AllBeta=false"]}, False),
+    ],
+)
+def test_the_preflight_turns_the_peer_proxy_off_unless_that_could_hide_an_error(tag, flags, off):
+    candidate = edited(base(), flags, image=f"registry.example:5000/kube-apiserver{tag}")
+    pod, kept = (companions.preflight(candidate, "t", 1, keep_gates=keep) for keep in (False, True))
+    gates = {"feature-gates": [*flags.get("feature-gates", []), f"{GATE}=false"], "peer-ca-file": []}
+    assert pod.flags == edited(kept, gates if off else {}).flags
+    assert kept.flags.items() >= flags.items()
+    assert (pod.name != kept.name, pod.metadata["labels"]) == (True, kept.metadata["labels"])

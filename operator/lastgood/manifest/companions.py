@@ -1,8 +1,11 @@
 """The three static pods that exist only during a trial.
 
 No name is used twice: the kubelet keeps a pod waiting for ten seconds or more if another of the
-same name is still ending. None requests resources, because the kubelet evicts workloads to make room for
-a static pod that does.
+same name is still ending.
+
+A pod without a CPU request starves on a busy node. But the kubelet evicts workloads to make room for a
+critical static pod that has one. So the stand-in and the monitor request only the CPU that their caller
+has found room for, and the pre-flight, on which no client depends, requests nothing.
 """
 
 from collections.abc import Mapping
@@ -11,6 +14,7 @@ from pathlib import PurePosixPath
 
 from lastgood.api.base import GROUP
 from lastgood.api.revision import digest_of
+from lastgood.manifest import peer_proxy
 from lastgood.manifest.command import escape
 from lastgood.manifest.pod import PROBES, Json, Manifest
 
@@ -44,9 +48,21 @@ def _second_server(original: Manifest, kind: Companion, trial: str, port: int) -
     return manifest
 
 
-def preflight(candidate: Manifest, trial: str, port: int) -> Manifest:
-    """The candidate, cut off from etcd: on the live data it would rewrite RBAC and the trusted CAs."""
+def _cpu_request(millis: int) -> Json:
+    return {"resources": {"requests": {"cpu": f"{millis}m"}}} if millis > 0 else {}
+
+
+def preflight(candidate: Manifest, trial: str, port: int, *, keep_gates: bool = False) -> Manifest:
+    """Return the candidate, cut off from etcd: on the live data it would rewrite RBAC and the trusted CAs.
+
+    Its peer proxy is off, or it would wait for etcd before it has read its admission files. A server that
+    refuses this (`serverlog.refuses_peer_gate`) gets a second pod, with `keep_gates` and another name.
+    """
     manifest = _second_server(candidate, Companion.PREFLIGHT, trial, port)
+    if keep_gates:
+        manifest.metadata["name"] += "-2"
+    else:
+        manifest.set_flags(peer_proxy.turned_off(candidate))
     manifest.set_flags({"etcd-servers": [_CLOSED_PORT], "etcd-servers-overrides": []})
     if limits := (candidate.container.get("resources") or {}).get("limits"):
         manifest.container["resources"] = {"limits": limits, "requests": dict.fromkeys(limits, "0")}
@@ -55,9 +71,14 @@ def preflight(candidate: Manifest, trial: str, port: int) -> Manifest:
     return manifest
 
 
-def stand_in(good: Manifest, trial: str, port: int) -> Manifest:
-    """The last known good server once more, on a spare port."""
+def stand_in(good: Manifest, trial: str, port: int, cpu_millis: int = 0) -> Manifest:
+    """Return the last known good server once more, on a spare port.
+
+    With a peer proxy it shares the real server's peer lease, and writes its own port there: the server
+    ignores `peer-advertise-port`. The proxy stays on all the same, or clients would get false 404s.
+    """
     manifest = _second_server(good, Companion.STAND_IN, trial, port)
+    manifest.container.update(_cpu_request(cpu_millis))
     manifest.set_flags(
         {
             # Otherwise it puts its port into the `kubernetes` Service, and empties that on its way out.
@@ -87,13 +108,15 @@ def _beside(log: PurePosixPath) -> str:
     return str(log.with_stem(f"{log.stem}-stand-in"))
 
 
-def monitor(trial: str, image: str, env: Mapping[str, str], writes: list[str], reads: list[str]) -> Json:
-    """The pod that runs a trial. It sees the node's folders `writes` and `reads` at their own paths."""
+def monitor(
+    trial: str, image: str, env: Mapping[str, str], writes: list[str], reads: list[str], cpu_millis: int = 0
+) -> Json:
+    """Return the pod that runs a trial. It sees the node's folders `writes` and `reads` at their paths."""
     folders = {f"folder-{number}": path for number, path in enumerate(writes + reads)}
     container = {
         "name": "monitor",
         "image": image,
-        "imagePullPolicy": "IfNotPresent",  # the agent runs the same image, and a registry may be away
+        "imagePullPolicy": "IfNotPresent",  # the agent runs the same image, and a registry may be down
         "command": ["python3", "-m", "lastgood.node.monitor"],
         "env": [{"name": name, "value": escape(value)} for name, value in env.items()],
         "securityContext": {
@@ -114,13 +137,17 @@ def monitor(trial: str, image: str, env: Mapping[str, str], writes: list[str], r
         "kind": "Pod",
         "metadata": Companion.MONITOR.metadata(trial),
         "spec": {
-            "containers": [container],
+            "containers": [container | _cpu_request(cpu_millis)],
             "hostNetwork": True,
             "hostPID": True,
             "priorityClassName": "system-node-critical",
             "priority": 2000001000,  # a static pod meets no admission that would fill this in
             "terminationGracePeriodSeconds": 2,
-            "securityContext": {"seccompProfile": {"type": "RuntimeDefault"}},
+            "securityContext": {
+                "seccompProfile": {"type": "RuntimeDefault"},
+                # SELinux lets a container's usual type neither write manifests nor see other processes.
+                "seLinuxOptions": {"type": "spc_t"},
+            },
             "volumes": [{"name": name, "hostPath": {"path": path}} for name, path in folders.items()],
         },
     }

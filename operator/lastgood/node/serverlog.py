@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lastgood.manifest import peer_proxy
+
 TAIL_BYTES = 1 << 20
 MAX_MESSAGE = 2000
 RECENT_RECORDS = 200
@@ -105,6 +107,14 @@ def lacks_only_etcd(lines: Sequence[str]) -> bool:
         and "context deadline exceeded" in error
         and "connection refused" in _dial_failure(records)
     )
+
+
+def refuses_peer_gate(lines: Sequence[str]) -> bool:
+    """Return whether the server exited over the feature gate that the pre-flight turns off.
+
+    So it does where the gate is locked, unknown, or needed by another. That says nothing about the candidate.
+    """
+    return peer_proxy.GATE in _fatal(_records(lines))
 
 
 def _pieces(path: Path) -> Iterator[tuple[str, str, bool]]:
