@@ -92,6 +92,13 @@ class Manifest:
         return str(self.container.get("image", ""))
 
     @property
+    def runs_as_root(self) -> bool:
+        """False on a rootless control plane. The container's user counts before the pod's."""
+        contexts = (part.get("securityContext") for part in (self.container, self.spec))
+        users = (context.get("runAsUser") for context in contexts if isinstance(context, dict))
+        return next((user for user in users if user is not None), 0) == 0
+
+    @property
     def annotations(self) -> dict[str, str]:
         return dict(self.metadata.get("annotations") or {})
 

@@ -6,6 +6,7 @@ extension.
 
 import errno
 import os
+import stat
 from collections.abc import Callable
 from pathlib import Path
 
@@ -70,6 +71,20 @@ def sync(folder: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def share(folder: Path) -> None:
+    """Let any user read a folder's files who reaches it through a mount. Its parent keeps the others out."""
+    for path in (folder, *folder.rglob("*")):
+        mode = path.lstat().st_mode
+        wanted = {stat.S_IFDIR: 0o755, stat.S_IFREG: 0o644}.get(stat.S_IFMT(mode))
+        if wanted and stat.S_IMODE(mode) != wanted:
+            descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW)
+            try:
+                os.fchmod(descriptor, wanted)
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def reserve(folder: Path, writes: int) -> None:

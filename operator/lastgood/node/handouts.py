@@ -5,6 +5,7 @@ Both work with lastgood uninstalled.
 
 import shlex
 import shutil
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
@@ -12,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from lastgood.api.revision import digest_of
 from lastgood.manifest import joining, patches
 from lastgood.manifest.overlay import render
+from lastgood.manifest.pod import Unsupported
 from lastgood.node import disk
 from lastgood.node.layout import Layout
 from lastgood.node.store import Folder, Store
@@ -27,6 +29,8 @@ class Handouts:
         self._written_for: Folder | None = None
 
     def update(self) -> None:
+        with suppress(Unsupported):  # kubeadm may have put the patches on a manifest with another user
+            self._store.share_files(self._store.live())
         if (good := self._store.good()) == self._written_for:
             return
         script = files(__package__).joinpath("restore.sh").read_text()
@@ -54,6 +58,8 @@ class Handouts:
                 folder.mkdir(mode=0o700, exist_ok=True)
             if not (home / "files" / name).exists():
                 disk.write(home / "files" / name, content)
+        if contents and not good.manifest.runs_as_root:
+            disk.share(home / "files")
         rendered = render(good.base, overlay, PurePosixPath(home))
         _put_patches(self._join, patches.patches(good.base, rendered, overlay))
         mounted = {home.name, *(joining.home_of(folder.manifest) for folder in self._store.folders())}

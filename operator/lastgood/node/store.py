@@ -6,7 +6,7 @@
         base.yaml               what it was rendered from
         revision.json           the overlay, and which revision this is
 
-A folder appears whole, by a rename, and never changes.
+A folder appears whole, by a rename, and its content never changes. Only root can enter it.
 """
 
 import shutil
@@ -140,9 +140,24 @@ class Store:
             raise ValueError("a file's name would leave the revision's folder")
         contents = [record.wire(), fingerprint(base, files), volume_types(base), ran and self.identity(ran)]
         folder = self.folder(f"{record.revision.number}-{digest_of(contents)}")
-        if folder.path.exists():
-            return folder
         manifest = ran or render(base, record.overlay, PurePosixPath(folder.path))
+        if not folder.path.exists():
+            self._write(folder, manifest, record, base, files)
+        self.share_files(manifest)
+        return folder
+
+    def share_files(self, manifest: Manifest) -> None:
+        """Let a server that is not root read the files that it mounts.
+
+        They get wider modes and not another owner. An upgrade, its rollback and a node that joins can each
+        bring another user to the same files, at a moment when no agent can act.
+        """
+        if not manifest.runs_as_root and (home := self.home_of(manifest)):
+            disk.share(home.path / "files")
+
+    def _write(
+        self, folder: Folder, manifest: Manifest, record: Record, base: Manifest, files: Mapping[str, bytes]
+    ) -> None:
         staged = self._revisions / ".new"
         shutil.rmtree(staged, ignore_errors=True)
         self._revisions.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -156,7 +171,6 @@ class Store:
         disk.sync(staged / "files")
         disk.sync(staged)
         disk.rename(staged, folder.path)
-        return folder
 
     def promote(self, folder: Folder) -> None:
         """Make this the last known good revision. If it already is, nothing is written."""
