@@ -108,7 +108,7 @@ spec:
                     x-kubernetes-validations:
                     - message: a key is not a resource; use a name such as cpu or memory
                       messageExpression: '''"%s" is not a resource; use a name such as cpu or memory''.format([self.filter(key,
-                        !key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$''))[0]])'
+                        !(key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'')))[0]])'
                       rule: self.all(key, key.matches(r'^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'))
                     default: {}
                   limits:
@@ -122,7 +122,7 @@ spec:
                     x-kubernetes-validations:
                     - message: a key is not a resource; use a name such as cpu or memory
                       messageExpression: '''"%s" is not a resource; use a name such as cpu or memory''.format([self.filter(key,
-                        !key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$''))[0]])'
+                        !(key.matches(r''^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'')))[0]])'
                       rule: self.all(key, key.matches(r'^(cpu|memory|ephemeral-storage|hugepages-[0-9A-Za-z]+|[a-z0-9.-]+/[A-Za-z0-9_.-]+)$'))
                     default: {}
                 type: object
@@ -212,16 +212,21 @@ spec:
                   - message: give exactly one of content, configMapKeyRef, secretKeyRef and hostPath
                     rule: '[has(self.content), has(self.configMapKeyRef), has(self.secretKeyRef), has(self.hostPath)].exists_one(given,
                       given)'
-                description: Files by name. The server finds them, read-only, under /etc/lastgood. At most 1 MiB
-                  in all.
+                description: Files by name, such as `audit.yaml` or `policies/pods.yaml`. The server finds them,
+                  read-only, under /etc/lastgood. At most 1 MiB in all.
                 maxProperties: 64
                 type: object
                 x-kubernetes-validations:
-                - message: a key is not a file name; use up to 253 letters, digits, dashes, underscores and dots,
-                    with no dot first
-                  messageExpression: '''"%s" is not a file name; use up to 253 letters, digits, dashes, underscores
-                    and dots, with no dot first''.format([self.filter(key, !key.matches(r''^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252})$''))[0]])'
-                  rule: self.all(key, key.matches(r'^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252})$'))
+                - message: a key is not a file name; write name or folder/name in letters, digits, dashes, underscores
+                    and dots, with no dot first. The limit is 253 characters, or 3 folders of 40 and a name of 100
+                  messageExpression: '''"%s" is not a file name; write name or folder/name in letters, digits, dashes,
+                    underscores and dots, with no dot first. The limit is 253 characters, or 3 folders of 40 and
+                    a name of 100''.format([self.filter(key, !(key.matches(r''^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252}|([A-Za-z0-9_-][A-Za-z0-9_.-]{0,39}/){1,3}[A-Za-z0-9_-][A-Za-z0-9_.-]{0,99})$'')))[0]])'
+                  rule: self.all(key, key.matches(r'^([A-Za-z0-9_-][A-Za-z0-9_.-]{0,252}|([A-Za-z0-9_-][A-Za-z0-9_.-]{0,39}/){1,3}[A-Za-z0-9_-][A-Za-z0-9_.-]{0,99})$'))
+                - message: a key is both a file and the folder of another file; rename one of them
+                  messageExpression: '''"%s" is both a file and the folder of another file; rename one of them''.format([self.filter(key,
+                    !(!self.exists(other, other.startsWith(key + ''/''))))[0]])'
+                  rule: self.all(key, !self.exists(other, other.startsWith(key + '/')))
                 default: {}
               rollout:
                 description: How revisions reach the nodes. A change here cuts no revision.

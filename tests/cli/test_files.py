@@ -87,6 +87,12 @@ WRONG = [
         'mean "audit.yaml"?',
     ),
     (with_spec("files:\n  ../a: {content: a}"), 6, "is not a file name"),
+    (with_spec("files:\n  a/b: {content: a}\n  a: {content: a}"), 7, "is both a file and the folder"),
+    (
+        with_spec("args:\n  f: /etc/lastgood/audit/policy.yml\nfiles: {audit/policy.yaml: {content: a}}"),
+        6,
+        'mean "audit/policy.yaml"?',
+    ),
     (with_spec("files:\n  a: {content: a, hostPath: /a}"), 6, "exactly one of"),
     (with_spec("resources:\n  requests:\n    cpu: 0.5"), 7, "quote it"),
     (with_spec("resources:\n  limits:\n    memory: 2GB"), 7, "must match"),

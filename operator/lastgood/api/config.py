@@ -74,7 +74,8 @@ class ConfigSpec(Settings):
     """What every kube-apiserver should run with."""
 
     files: Files = Field(default_factory=dict)
-    """Files by name. The server finds them, read-only, under /etc/lastgood. At most 1 MiB in all."""
+    """Files by name, such as `audit.yaml` or `policies/pods.yaml`. The server finds them, read-only, under
+    /etc/lastgood. At most 1 MiB in all."""
     rollout: RolloutOptions = RolloutOptions()
     """How revisions reach the nodes. A change here cuts no revision."""
     accept_risks: Annotated[list[Annotated[str, schema(maxLength=1024)]], schema(maxItems=64)] = Field(

@@ -4,6 +4,7 @@ They go into the schema only, and pydantic does not check them. So whatever the 
 also when it was stored under the schema of another release.
 """
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -22,15 +23,19 @@ def rule(expression: str, message: str) -> dict[str, Any]:
     return {"x-kubernetes-validations": [{"rule": expression, "message": message}]}
 
 
-def keys_matching(pattern: str, message: str, *, at_most: int) -> Any:
-    """Constrain the keys of a map. The message gets the first offending key in front of it."""
-    matches = f"key.matches(r'^({pattern})$')"
-    validation = {
-        "rule": f"self.all(key, {matches})",
-        "messageExpression": f"'\"%s\" {message}'.format([self.filter(key, !{matches})[0]])",
+def _key_rule(holds: str, message: str) -> dict[str, str]:
+    """Return a CEL rule for each `key` of a map. The message gets the first offending key in front of it."""
+    return {
+        "rule": f"self.all(key, {holds})",
+        "messageExpression": f"'\"%s\" {message}'.format([self.filter(key, !({holds}))[0]])",
         "message": f"a key {message}",
     }
-    return schema(maxProperties=at_most, **{"x-kubernetes-validations": [validation]})
+
+
+def keys_matching(pattern: str, message: str, *, at_most: int, also: Sequence[dict[str, str]] = ()) -> Any:
+    """Constrain the keys of a map, by a pattern and perhaps by more rules."""
+    validations = [_key_rule(f"key.matches(r'^({pattern})$')", message), *also]
+    return schema(maxProperties=at_most, **{"x-kubernetes-validations": validations})
 
 
 NodePath = Annotated[
@@ -57,9 +62,18 @@ Quantities = Annotated[
         at_most=16,
     ),
 ]
-# A name is also a key of the revision's Secret, and one component of a path on the node.
+# A name is a path below the revision's folder on the node. No part of it starts with a dot, so it cannot
+# leave that folder. It is also made into a key of the revision's Secret, which has at most 253 characters.
+_FILE_NAME = "[A-Za-z0-9_-][A-Za-z0-9_.-]{0,252}"
+_IN_FOLDERS = "([A-Za-z0-9_-][A-Za-z0-9_.-]{0,39}/){1,3}[A-Za-z0-9_-][A-Za-z0-9_.-]{0,99}"
+NO_KEY_IS_A_FOLDER = _key_rule(
+    "!self.exists(other, other.startsWith(key + '/'))",
+    "is both a file and the folder of another file; rename one of them",
+)
 FILE_NAMES = keys_matching(
-    r"[A-Za-z0-9_-][A-Za-z0-9_.-]{0,252}",
-    "is not a file name; use up to 253 letters, digits, dashes, underscores and dots, with no dot first",
+    f"{_FILE_NAME}|{_IN_FOLDERS}",
+    "is not a file name; write name or folder/name in letters, digits, dashes, underscores and dots, with no "
+    "dot first. The limit is 253 characters, or 3 folders of 40 and a name of 100",
     at_most=MAX_FILES,
+    also=[NO_KEY_IS_A_FOLDER],
 )

@@ -5,6 +5,7 @@ The content of its files is in an immutable Secret of the same name, in lastgood
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated
@@ -41,7 +42,11 @@ class Snapshot(Settings):
         Defaults are left out, so that a field added by a later release changes no digest.
         """
         hashes = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
-        return digest_of([self.model_dump(mode="json", exclude_defaults=True), hashes])
+        parts: list[object] = [self.model_dump(mode="json", exclude_defaults=True), hashes]
+        if any("/" in name for name in self.files):
+            # An agent from before subfolders then gets another digest, and refuses the revision untouched.
+            parts.append("subfolders")
+        return digest_of(parts)
 
 
 class RevisionSpec(Model):
@@ -98,6 +103,24 @@ class APIServerRevision(Model):
 
 def revision_name(number: int) -> str:
     return f"rev-{number}"
+
+
+def data_key(file_name: str) -> str:
+    """Return the key under which a Secret or ConfigMap holds a file. A key can have no slash.
+
+    A plain name is its own key. `a/bc/d.yaml` becomes `.1-4.a.bc.d.yaml`, which begins with the positions of
+    the slashes. No name starts with a dot, so no two files share a key.
+    """
+    slashes = [str(position) for position, character in enumerate(file_name) if character == "/"]
+    return f".{'-'.join(slashes)}.{file_name.replace('/', '.')}" if slashes else file_name
+
+
+def file_name_of(key: str) -> str:
+    """Return the name that `data_key` made a key from."""
+    if not (match := re.fullmatch(r"\.([0-9-]+)\.(.+)", key)):
+        return key
+    slashes = match[1].split("-")
+    return "".join("/" if str(at) in slashes else character for at, character in enumerate(match[2]))
 
 
 def digest_of(value: object) -> str:

@@ -3,11 +3,12 @@
 import difflib
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from lastgood.api.base import SINGLETON
+from lastgood.api.constraints import NO_KEY_IS_A_FOLDER
 from lastgood.api.crds import Schema
 from lastgood.cli.document import Path
 from lastgood.rollout.validation import field
@@ -150,8 +151,15 @@ def _hint(found: str | None) -> str:
 
 def _broken_rules(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
     for rule in schema.get("x-kubernetes-validations", []):
-        if keys := _KEYS_RULE.fullmatch(rule["rule"]):
-            for key in (key for key in value if not re.fullmatch(keys[1], key)):
+        if rule["rule"].startswith("self.all(key, "):
+            for key in _offending_keys(value, rule["rule"]):
                 yield (*path, key), field(name, key) + rule["message"].removeprefix("a key")
         elif not next(holds for start, holds in _RULES.items() if rule["rule"].startswith(start))(value):
             yield path or ("metadata", "name"), f"{name}: {rule['message']}".removeprefix(": ")
+
+
+def _offending_keys(keys: Collection[str], rule: str) -> list[str]:
+    if rule == NO_KEY_IS_A_FOLDER["rule"]:
+        return [key for key in keys if any(other.startswith(f"{key}/") for other in keys)]
+    [pattern] = _KEYS_RULE.findall(rule)
+    return [key for key in keys if not re.fullmatch(pattern, key)]

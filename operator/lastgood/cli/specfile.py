@@ -7,6 +7,7 @@ write them too. Other documents are passed over.
 import base64
 import json
 import pathlib
+import posixpath
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,7 @@ from lastgood.rollout.resolve import Invalid, Source, resolve, sources
 
 KIND = APIServerConfig.__name__
 _SHOWN_MISTAKES = 50
-_OWN_FILE = re.compile(rf"(?<![^ ,]){FILES_MOUNT}/([\w.-]{{1,253}})(?![^ ,:])")
+_OWN_FILE = re.compile(rf"(?<![^ ,]){FILES_MOUNT}/([\w./-]{{1,253}})(?![^ ,:])")
 
 
 @dataclass(frozen=True)
@@ -128,11 +129,17 @@ def _missing_files(spec: ConfigSpec) -> Iterator[str]:
     for place, typed in places.items():
         for flag, value in typed.items():
             for file in _OWN_FILE.findall(" ".join(args.flags({flag: value})[args.flag_name(flag)])):
-                if file not in spec.files:
+                if not _is_given(file, spec):
                     close = schema.meant(file, spec.files)
                     mend = f'did you mean "{close}"?' if close else "add it there"
                     where = validation.field(place, flag)
                     yield f'{where} names "{file}", which is not in spec.files; {mend}'
+
+
+def _is_given(path: str, spec: ConfigSpec) -> bool:
+    """Return whether a path below /etc/lastgood is one of spec.files, or a folder that holds one."""
+    plain = posixpath.normpath(path.lstrip("/"))
+    return any(f"{name}/".startswith(f"{plain}/") for name in spec.files)
 
 
 def _unresolvable(spec: ConfigSpec, brought: dict[Source, dict[str, bytes]]) -> list[str]:

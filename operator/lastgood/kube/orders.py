@@ -1,6 +1,5 @@
 """What an agent fetches from the API, so that a trial needs nothing more from it."""
 
-import base64
 from collections.abc import Mapping
 from datetime import datetime
 
@@ -16,6 +15,7 @@ from lastgood.kube.resources import (
     SERVICES,
     Resource,
 )
+from lastgood.kube.revisions import files_in
 from lastgood.kube.tasks import together
 from lastgood.node.address import Address
 from lastgood.node.staging import Order
@@ -50,11 +50,10 @@ class Orders:
             self._token(target),
         )
         snapshot = APIServerRevision.model_validate(revision).spec.snapshot if revision else Snapshot()
-        data = (secret or {}).get("data") or {}
         return Order(
             target=target,
             snapshot=snapshot,
-            contents={key: base64.b64decode(value) for key, value in data.items() if key in snapshot.files},
+            contents={name: content for name, content in files_in(secret).items() if name in snapshot.files},
             fleet=fleet,
             allocatable=node["status"].get("allocatable", {}),
             services=[

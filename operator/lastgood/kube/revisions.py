@@ -9,12 +9,17 @@ import base64
 from collections.abc import Mapping, Sequence
 
 from lastgood.api.base import GROUP
-from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
-from lastgood.kube.client import Client
+from lastgood.api.revision import APIServerRevision, RevisionSpec, data_key, file_name_of, revision_name
+from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import REVISIONS, SECRETS
 from lastgood.kube.sources import data_of
 
 DIGEST_LABEL = f"{GROUP}/revision-digest"
+
+
+def files_in(secret: Json | None) -> dict[str, bytes]:
+    """Return the files in a revision's Secret by name; none if the Secret is gone."""
+    return {file_name_of(key): content for key, content in data_of(secret).items()} if secret else {}
 
 
 class Revisions:
@@ -29,7 +34,7 @@ class Revisions:
 
     async def contents(self, number: int) -> dict[str, bytes]:
         secret = await self._client.get(self._secrets, revision_name(number))
-        return data_of(secret) if secret else {}
+        return files_in(secret)
 
     async def free_number(self, lowest: int) -> int:
         """The first number whose name no Secret has. One that is not lastgood's is left alone."""
@@ -46,7 +51,7 @@ class Revisions:
     async def store_files(self, spec: RevisionSpec, contents: Mapping[str, bytes]) -> None:
         if contents:
             metadata = {"name": revision_name(spec.number), "labels": {DIGEST_LABEL: spec.digest}}
-            data = {name: base64.b64encode(content).decode() for name, content in contents.items()}
+            data = {data_key(name): base64.b64encode(content).decode() for name, content in contents.items()}
             await self._client.create(self._secrets, {"metadata": metadata, "immutable": True, "data": data})
 
     async def delete(self, revision: APIServerRevision) -> None:

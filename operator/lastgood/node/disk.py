@@ -46,6 +46,14 @@ def fill(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def make_folders(root: Path, path: Path) -> None:
+    """Make the folders from `root` down to a file, each for its owner alone."""
+    for below in reversed(path.relative_to(root).parents):
+        if not (root / below).is_dir():
+            (root / below).mkdir(mode=0o700)
+            sync((root / below).parent)
+
+
 def link(path: Path, target: Path) -> None:
     """Point a symlink elsewhere, with no moment in which it is missing."""
     staged = path.with_name(f".{path.name}.new")

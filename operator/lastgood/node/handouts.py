@@ -54,8 +54,7 @@ class Handouts:
         contents = {name: good.files[name] for name in overlay.files}
         home = self._join / (joining.HOME_PREFIX + digest_of({name: c.hex() for name, c in contents.items()}))
         for name, content in contents.items():
-            for folder in (home, home / "files"):
-                folder.mkdir(mode=0o700, exist_ok=True)
+            disk.make_folders(home, home / "files" / name)
             if not (home / "files" / name).exists():
                 disk.write(home / "files" / name, content)
         if contents and not good.manifest.runs_as_root:

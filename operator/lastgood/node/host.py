@@ -86,7 +86,7 @@ class Host:
     def _seen(self, manifest: Manifest, own_files: Mapping[str, bytes], path: str) -> bytes | None:
         # The server's working directory is the root.
         inside = PurePosixPath(posixpath.normpath(f"/{path.lstrip('/')}"))
-        if own_files and inside.parent == PurePosixPath(FILES_MOUNT):
-            return own_files.get(inside.name)
+        if own_files and inside.is_relative_to(FILES_MOUNT):
+            return own_files.get(str(inside.relative_to(FILES_MOUNT)))
         on_node = manifest.node_path(str(inside))
         return self.find(on_node) if on_node else None

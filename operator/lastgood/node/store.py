@@ -72,7 +72,8 @@ class Folder:
 
     @property
     def files(self) -> dict[str, bytes]:
-        return {file.name: file.read_bytes() for file in (self.path / "files").iterdir()}
+        root = self.path / "files"
+        return {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
     @property
     def secrets(self) -> list[bytes]:
@@ -136,7 +137,7 @@ class Store:
         self, record: Record, base: Manifest, files: Mapping[str, bytes], ran: Manifest | None = None
     ) -> Folder:
         """Render a revision into its folder, or keep there the manifest that `ran` in its place."""
-        if any(PurePosixPath(name).name != name or name in ("", "..") for name in files):
+        if any(part in ("", ".", "..") for name in files for part in name.split("/")):
             raise ValueError("a file's name would leave the revision's folder")
         contents = [record.wire(), fingerprint(base, files), volume_types(base), ran and self.identity(ran)]
         folder = self.folder(f"{record.revision.number}-{digest_of(contents)}")
@@ -164,12 +165,13 @@ class Store:
         staged.mkdir(mode=0o700)
         (staged / "files").mkdir(mode=0o700)
         for name, content in files.items():
+            disk.make_folders(staged, staged / "files" / name)
             disk.fill(staged / "files" / name, content)
         disk.fill(staged / _MANIFEST, manifest.dump())
         disk.fill(staged / "base.yaml", base.dump())
         disk.fill(staged / "revision.json", record.model_dump_json(indent=2).encode())
-        disk.sync(staged / "files")
-        disk.sync(staged)
+        for path in staged.glob("**/"):
+            disk.sync(path)
         disk.rename(staged, folder.path)
 
     def promote(self, folder: Folder) -> None:
