@@ -1,5 +1,6 @@
 """What a trial puts into the API: an EndpointSlice, and the mirrors of its static pods."""
 
+import socket
 from contextlib import suppress
 
 from lastgood.api.base import GROUP
@@ -24,7 +25,12 @@ class Traces:
         The slice has the real server's port. Steering takes the connections on from there; with no stand-in,
         pods are back as soon as the server is, and need not wait for kube-proxy to find it again. Where other
         servers keep the Service alive there is none: it would outlast a node that dies in mid-trial.
+
+        Nor is there one on Cilium, which takes a backend out of a Service when any one slice loses it.
+        Deleting this slice would leave the Service empty there, and nothing would fill it again.
         """
+        if _has_cilium():
+            return
         if _addresses(await self._client.get(_SLICES, "kubernetes")) != {server.host}:
             return
         role = await self._client.get(_ROLES, _OWNER)
@@ -63,6 +69,11 @@ class Traces:
                 pods, labels=TRIAL_LABEL, fields=f"spec.nodeName={self._node}", metadata_only=True
             )
         )
+
+
+def _has_cilium() -> bool:
+    """Return whether this node has the link that Cilium's agent creates in every mode."""
+    return any(name == "cilium_host" for _, name in socket.if_nameindex())
 
 
 def _addresses(endpoint_slice: Json | None) -> set[str]:
