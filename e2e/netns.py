@@ -9,7 +9,8 @@ import select
 import socket
 import subprocess
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,6 +93,13 @@ class Network:
             return self.connect(place, host, port, direct=direct).name
         except ConnectionRefusedError:
             return "refused"
+        except TimeoutError:
+            return "dropped"
+
+    def knock(self, place: str, host: str, port: int) -> None:
+        """Send one attempt to connect, and do not wait for what becomes of it."""
+        with self.at(place), suppress(OSError):
+            Address(host, port).connect(0.01, direct=False).close()
 
     def waiting(self) -> list[str]:
         """Where connections have landed that nobody accepted. They are closed."""
@@ -138,3 +146,11 @@ class Connection(NamedTuple):
         self.client.sendall(b"?")
         self.server.sendall(self.server.recv(1))
         return self.client.recv(1) == b"?"
+
+    def carries(self, size: int) -> bool:
+        """Return whether this many bytes reach the server intact."""
+        sent = os.urandom(size)
+        self.server.settimeout(10)
+        with ThreadPoolExecutor(1) as thread, self.server.makefile("rb") as received:
+            thread.submit(self.client.sendall, sent)
+            return received.read(size) == sent

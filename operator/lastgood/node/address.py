@@ -4,8 +4,8 @@ import socket
 from contextlib import suppress
 from typing import NamedTuple
 
-# Steering and the gate let packets with exactly this mark pass. It avoids the bits of kube-proxy
-# (0xc000), Cilium (0x0f00) and Calico (0xffff0000).
+# Steering and the gate let packets whose mark has these bits pass. They avoid the bits of kube-proxy
+# (0xc000), Cilium (0x0f00) and Calico (0xffff0000), which may be set on the same packet.
 DIRECT_MARK = 0x6C
 
 

@@ -16,7 +16,8 @@ IP = IPv4Address | IPv6Address
 LOOPBACK_V4 = IPv4Address("127.0.0.1")
 LOOPBACK_V6 = IPv6Address("::1")
 
-_TABLES = (Path("/proc/net/tcp6"), Path("/proc/net/tcp"))
+_NET = Path("/proc/thread-self/net")
+_TABLES = (_NET / "tcp6", _NET / "tcp")
 _LISTEN = "0A"
 
 
@@ -45,7 +46,7 @@ def dials_itself_on(bind_address: IP, *, has_ipv6_loopback: bool) -> IP:
 
 def has_ipv6_loopback() -> bool:
     with suppress(FileNotFoundError):
-        return LOOPBACK_V6.packed.hex() in Path("/proc/net/if_inet6").read_text()
+        return LOOPBACK_V6.packed.hex() in (_NET / "if_inet6").read_text()
     return False
 
 
@@ -64,6 +65,13 @@ def has_connection(port: int, client_port: int) -> bool:
     """Whether the server on this port holds the other end of a client's connection."""
     rows = (row for table in _TABLES for row in _rows(table))
     return any((_port(local), _port(remote)) == (port, client_port) for local, remote, _ in rows)
+
+
+def clients_of(port: int) -> list[IP]:
+    """Return the addresses of those who have, or just had, a connection to the server on this port."""
+    rows = (row for table in _TABLES for row in _rows(table))
+    hosts = (_host(remote) for local, remote, state in rows if _port(local) == port and state != _LISTEN)
+    return list(dict.fromkeys(parse_ip(str(host)) or host for host in hosts))
 
 
 def _rows(table: Path) -> Iterator[list[str]]:

@@ -1,70 +1,32 @@
-"""Send new connections to the stand-in while the real server is replaced.
+"""Send new connections to the stand-in while the real server is replaced, for as long as it is fit for them.
 
-Two NAT chains, ahead of kube-proxy's, translate the real server's port and the `kubernetes` Service.
-Connections that exist stay where they are until their server asks them to leave.
-
-The hard part is that kube-apiserver dials itself, and no rule can tell that from another local client.
-Usually it does so on [::1], which is left alone. Where it shares an address with other clients, that
-address is steered only while nothing listens on the real port, and so nothing can be dialing itself.
-That is when the kubelet and the controllers reconnect, and they then keep their connections.
+The monitor starts and ends steering. The agent adopts it, and renews the same switches by the same
+decision, so that either may hang or die. They share nothing but the kernel's table. Only `start` creates
+the switches and ending deletes one, so a renewal that comes late fails and brings nothing back.
 """
 
 import logging
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
-from lastgood.api.base import Model
-from lastgood.node import gate, nft, sockets
+from lastgood.node import gate, ipvs, nft, sockets, steering_rules
 from lastgood.node.address import Address
-from lastgood.node.sockets import IP, LOOPBACK_V6
+from lastgood.node.sockets import IP
+from lastgood.node.steering_decision import DROPPED, Decision, Drops, decide
+from lastgood.node.steering_rules import ON, TABLE, VACANT, Route, SteeringFailed, checked
+from lastgood.node.steering_watch import Servers, Watch, real_is_listening
+
+__all__ = ["Incidents", "Route", "Servers", "Steering", "SteeringFailed"]
 
 log = logging.getLogger(__name__)
 
-# Long enough for the kubelet to restart a monitor that died, which then carries on without a gap.
-TIMEOUT_SECONDS = 10
-RENEW_SECONDS = 2
 LOOK_SECONDS = 0.1
+READ_SECONDS = 1
 PROOF_SECONDS = 2
-PRIORITY = -110  # kube-proxy translates at -100, in iptables and in nftables mode
-
-ON = "active"
-VACANT = "vacant"
-TABLE = nft.Table("lastgood_steering", (ON, VACANT), TIMEOUT_SECONDS)
-
-
-class SteeringFailed(Exception):
-    """Connections cannot be steered on this node. No rule was left behind."""
-
-
-class Route(Model):
-    """Which connections go where."""
-
-    port: int
-    """The real server's port."""
-    stand_in: Address
-    """The node's address and the spare port."""
-    services: list[Address]
-    """The addresses of the `kubernetes` Service."""
-    bind_addresses: list[str]
-    """The --bind-address of the old and of the new configuration; 0.0.0.0 where it is not set."""
-    sole_endpoint: bool = False
-    """Whether this node is known to be the only endpoint of the `kubernetes` Service."""
-
-    def binds(self) -> list[IP]:
-        # A server that is given something else exits before it listens.
-        return list(dict.fromkeys(filter(None, map(sockets.parse_ip, self.bind_addresses))))
-
-
-class Servers(NamedTuple):
-    """How steering looks at the two servers. A readiness probe may block for a few seconds."""
-
-    real_is_ready: Callable[[], bool]
-    stand_in_is_ready: Callable[[], bool]
-    stand_in_pid: Callable[[], int | None]
-    kill_stand_in: Callable[[], None]
+_KNOWN_CLIENTS = 100  # each costs two rules, and a sample is enough to notice a firewall
 
 
 class Incidents(NamedTuple):
@@ -74,91 +36,76 @@ class Incidents(NamedTuple):
     """Why connections were taken off the stand-in, if they ever were."""
     dropped_seconds: float = 0
     """For how long a firewall dropped steered connections."""
-
-
-def shared_addresses(route: Route, *, has_ipv6_loopback: bool) -> list[IP]:
-    """Where the server dials itself and other clients on the node are to be expected too."""
-    own = (sockets.dials_itself_on(bind, has_ipv6_loopback=has_ipv6_loopback) for bind in route.binds())
-    return [address for address in dict.fromkeys(own) if address != LOOPBACK_V6]
-
-
-def chains(route: Route, shared: Iterable[IP]) -> list[nft.Chain]:
-    """The rules for a route."""
-    node = _checked(route.stand_in)
-    to_stand_in = {"dnat": {"family": nft.family(node), "addr": str(node), "port": route.stand_in.port}}
-    real_port = nft.to_port(route.port)
-
-    rules = nft.only_new_clients(ON)
-    rules.append([*nft.to_itself(LOOPBACK_V6), nft.RETURN])
-    rules += [[*nft.to_itself(address), nft.unless(VACANT), nft.RETURN] for address in shared]
-    # A connection is translated only once: after kube-proxy has chosen an endpoint, it is too late.
-    for service in route.services:
-        if (address := _checked(service)).version != node.version:
-            raise SteeringFailed(
-                f"the Service {service} and the stand-in {route.stand_in} differ in IP family"
-            )
-        rules.append([nft.to_host(address), nft.to_port(service.port), to_stand_in])
-
-    if any(bind.is_unspecified for bind in route.binds()):
-        local = nft.match({"fib": {"result": "type", "flags": ["daddr"]}}, "local")
-        same_family = nft.match({"meta": {"key": "nfproto"}}, f"ipv{node.version}")
-        rules.append([real_port, local, same_family, to_stand_in])
-        rules.append([real_port, local, {"dnat": {"port": route.stand_in.port}}])
-    else:
-        # Beside a server that binds to one address, the same port on a virtual IP is a load balancer's.
-        binds = (bind for bind in route.binds() if bind.version == node.version)
-        rules += [[real_port, nft.to_host(bind), to_stand_in] for bind in binds]
-    return [nft.Chain("nat", hook, PRIORITY, rules) for hook in ("prerouting", "output")]
-
-
-def _checked(address: Address) -> IP:
-    host = sockets.parse_ip(address.host)
-    if host is None or not 0 < address.port < 65536:
-        raise SteeringFailed(f"{str(address)!r} is not an IP address and a port")
-    return host
+    ended: bool = False
+    """Whether steering has been given up for good."""
 
 
 class Steering:
     """This node's steering. Its state is the kernel's, so any instance can stop or remove it."""
 
-    def __init__(self) -> None:
-        self._ended = threading.Event()
+    def __init__(self, wall_clock: Callable[[], float] = time.time) -> None:
+        self._wall_clock = wall_clock
         self._incidents = Incidents()
-        self._renewer: threading.Thread | None = None
+        self._renewer: _Renewer | None = None
 
     def start(self, route: Route, servers: Servers) -> None:
-        """Steer new connections to the stand-in, which must be listening, while this process lives."""
-        self._end_renewal()
+        """Steer new connections to the stand-in, which must be ready, while this process lives."""
+        self.release()
         shared = _shared_here(route)
         try:
-            rules = chains(route, shared)
-            switches = _switches(route, shared)
-            TABLE.install(rules, switches)
-            for address in (Address(route.stand_in.host, route.port), *route.services):
+            if self._incidents.ended or ((table := TABLE.read()) and steering_rules.is_given_up(table)):
+                self._incidents = self._incidents._replace(lost=self._incidents.lost or DROPPED, ended=True)
+                raise SteeringFailed(DROPPED)
+            known = sockets.clients_of(route.port)[:_KNOWN_CLIENTS]
+            rules = steering_rules.chains(route, shared, _foreign(route), known)
+            TABLE.install(rules, _switches(route, shared), self._wall_clock())
+            # A socket load balancer picks a server before any rule sees a packet, and may pick another.
+            services = route.services if route.sole_endpoint else []
+            for address in (Address(route.stand_in.host, route.port), *services):
                 _prove(address, route.stand_in, shared)
         except (nft.NftFailed, SteeringFailed) as error:
             TABLE.remove()
             raise SteeringFailed(str(error)) from error
-        self._ended.clear()
-        self._renewer = threading.Thread(
-            target=self._renew, args=(route, shared, rules, switches), name="steering", daemon=True
-        )
-        self._renewer.start()
+        self._renewer = _Renewer(route, servers, rules, self._wall_clock, self._incidents)
+
+    def adopt(self, route: Route, servers: Servers) -> None:
+        """Renew the steering that another process has started. Where there is none, this changes nothing."""
+        if not (self._renewer and self._renewer.route == route):
+            self.release()
+            self._renewer = _Renewer(route, servers, None, self._wall_clock, self._incidents)
+
+    def release(self) -> None:
+        """End this instance's threads, and leave the kernel's state alone."""
+        if self._renewer:
+            self._renewer.end()
+            self._incidents, self._renewer = self._renewer.incidents, None
+
+    def is_active(self) -> bool:
+        """Return whether new connections go to the stand-in now."""
+        try:
+            table = TABLE.read()
+        except nft.NftFailed:
+            return False
+        return table is not None and table.is_on(ON, self._wall_clock())
 
     def incidents(self) -> Incidents:
         """Return what has gone wrong since this instance first steered."""
-        return self._incidents
+        return self._renewer.incidents if self._renewer else self._incidents
 
     def stop(self) -> None:
         """Send new connections to the real server again. Those on the stand-in stay there."""
         if self._renewer:
             gate.await_open()  # the agent may learn that the server is ready a moment later than we did
-        self._end_renewal()
-        TABLE.switch_off()
+        self.release()
+        try:
+            TABLE.end(ON, steering_rules.ending(given_up=False))
+        except nft.NftFailed as error:
+            if not isinstance(error, nft.Missing):
+                log.warning("steering was left to expire: %s", error)
 
     def remove(self) -> None:
         """Delete the table. On a node with no other NAT rule this cuts the stand-in's connections."""
-        self._end_renewal()
+        self.release()
         TABLE.remove()
 
     @staticmethod
@@ -172,37 +119,132 @@ class Steering:
             "because kube-apiserver dials itself on that address"
         )
 
-    def _end_renewal(self) -> None:
-        self._ended.set()
-        if self._renewer:
-            self._renewer.join()
-            self._renewer = None
 
-    def _renew(self, route: Route, shared: list[IP], rules: list[nft.Chain], last: dict[str, bool]) -> None:
-        due = 0.0
+class _Renewer:
+    """A thread that keeps the switches as the decision has them. It has `rules` if it installed them."""
+
+    def __init__(
+        self,
+        route: Route,
+        servers: Servers,
+        rules: list[nft.Chain] | None,
+        wall_clock: Callable[[], float],
+        incidents: Incidents,
+    ) -> None:
+        self.route, self.incidents = route, incidents
+        self._rules, self._wall_clock = rules, wall_clock
+        self._shared = _shared_here(route)
+        self._ended = threading.Event()
+        self._watch = Watch(route, servers, self._ended, ready=rules is not None)
+        self._has_joined = rules is not None
+        self._table: nft.Listing | None = None
+        self._read_due = 0.0
+        self._drops = Drops()
+        self._decision = Decision(True)
+        self._written: list[str] | None = None
+        self._renewed = 0.0
+        self._thread = threading.Thread(target=self._run, name="steering", daemon=True)
+        self._thread.start()
+
+    def end(self) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    def _run(self) -> None:
         while not self._ended.wait(LOOK_SECONDS):
-            switches = _switches(route, shared)
-            if switches == last and time.monotonic() < due:
-                continue
-            last, due = switches, time.monotonic() + RENEW_SECONDS
             try:
-                TABLE.renew(rules, switches)
-            except nft.NftFailed as error:
+                self._step()
+            except Exception as error:  # whatever it is, the next step may work
                 log.warning("steering was not renewed: %s", error)
+                self._ended.wait(READ_SECONDS)
+
+    def _step(self) -> None:
+        has_heard = self._watch.has_heard
+        if time.monotonic() >= self._read_due:
+            self._read()
+        if self._table and steering_rules.is_given_up(self._table):
+            self._give_up()
+            return
+        seen = self._watch.look(dropping=self._drops.are_lasting)
+        if not self._has_joined:
+            # An adopter has not seen the stand-in's past, and must not overrule a process that has.
+            is_on = self._table is not None and self._table.is_on(ON, self._wall_clock())
+            if has_heard and (seen.has_been_ready or is_on):
+                self._watch.assume_ready()
+                self._has_joined = True
+            return
+        decision = decide(seen)
+        if decision.give_up:
+            TABLE.end(ON, steering_rules.ending(given_up=True))
+            self._give_up()
+            return
+        self._note(decision)
+        self._write(_switches(self.route, self._shared) if decision.steer else [])
+        if decision.kill:
+            log.warning("killing the stand-in, so that its clients reconnect: %s", decision.cause)
+            self._watch.kill_stand_in()
+
+    def _read(self) -> None:
+        self._read_due = time.monotonic() + READ_SECONDS
+        try:
+            self._table = TABLE.read()
+        except nft.NftFailed as error:  # renewal must go on
+            log.warning("steering's counters were not read: %s", error)
+            return
+        if self._table:
+            self._drops = self._drops.after(steering_rules.counts(self._table), time.monotonic())
+        if self._drops.are_lasting:
+            seconds = max(self.incidents.dropped_seconds, self._drops.last - self._drops.first)
+            self.incidents = self.incidents._replace(dropped_seconds=seconds)
+
+    def _give_up(self) -> None:
+        log.warning("steering is given up: %s", DROPPED)
+        # The other process may have been the first to decide.
+        seconds = max(self.incidents.dropped_seconds, time.monotonic() - self._drops.first)
+        self.incidents = Incidents(
+            self.incidents.lost or DROPPED, seconds if self._drops.samples else 0, True
+        )
+        self._ended.set()
+
+    def _note(self, decision: Decision) -> None:
+        if decision.steer and not self._decision.steer:
+            log.info("new connections go to the stand-in again")
+        elif self._decision.steer and not decision.steer:
+            log.warning("new connections no longer go to the stand-in: %s", decision.cause)
+            self.incidents = self.incidents._replace(lost=self.incidents.lost or decision.cause)
+        self._decision = decision
+
+    def _write(self, switches: list[str]) -> None:
+        now = self._wall_clock()
+        if switches == self._written and not nft.is_due(self._renewed, now):
+            return
+        try:
+            TABLE.renew(switches, now)
+        except nft.Missing:
+            # Reloading a host's firewall often flushes every table. One that is still there was ended.
+            if self._rules and not TABLE.read():
+                TABLE.install(self._rules, switches, now)
+        self._written, self._renewed = switches, now
 
 
 def _shared_here(route: Route) -> list[IP]:
-    return shared_addresses(route, has_ipv6_loopback=sockets.has_ipv6_loopback())
+    return steering_rules.shared_addresses(route, has_ipv6_loopback=sockets.has_ipv6_loopback())
 
 
-def _switches(route: Route, shared: list[IP]) -> dict[str, bool]:
-    vacant = bool(shared) and not any(sockets.is_listening(bind, route.port) for bind in route.binds())
-    return {ON: True, VACANT: vacant}
+def _foreign(route: Route) -> list[IP]:
+    """Return the addresses on which IPVS serves the real port for others. A virtual IP lists this server."""
+    node = checked(route.stand_in)
+    services = ipvs.services(route.port).items()
+    return [host for host, backends in services if host != node and (node, route.port) not in backends]
+
+
+def _switches(route: Route, shared: list[IP]) -> list[str]:
+    return [ON, VACANT] if shared and not real_is_listening(route) else [ON]
 
 
 def _prove(address: Address, stand_in: Address, shared: list[IP]) -> None:
     """Connect as a client would, and find the other end of that connection on the stand-in's port."""
-    host = _checked(address)
+    host = checked(address)
     # From the address itself, this would be taken for the server's own connection.
     source = ("::1" if host.version == 6 else "127.0.0.2", 0) if host in shared else None
     try:
