@@ -14,6 +14,18 @@ groups:
     annotations:
       summary: "{{ $labels.node }} fell back to its last known good revision."
       description: "The server's error is in: kubectl describe apiserverconfig cluster"
+  - alert: LastgoodRestartAtRisk
+    expr: max by (node) (lastgood_node_restart_risks) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: The API server on {{ $labels.node }} would not survive a restart.
+      description: "Do not reboot the node. The cause is in: kubectl describe apiserverconfig cluster"
+  - alert: LastgoodOutageInTrial
+    expr: max by (node) (lastgood_last_trial_unavailable_seconds > 3 and time() - lastgood_last_trial_end_timestamp_seconds < 900)
+    labels: {severity: warning}
+    annotations:
+      summary: During a trial, clients of {{ $labels.node }} got no answer for {{ $value | humanizeDuration }}.
+      description: "The trial's steps are in: lastgood logs --monitor --node {{ $labels.node }}"
   - alert: LastgoodRolloutStalled
     expr: max by (reason) (lastgood_condition{type="Stalled", status="True"}) == 1
     for: 15m
@@ -68,7 +80,7 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: Namespaces stay Terminating because {{ $labels.group_version }} does not answer.
-      description: Mend or delete its APIService.
+      description: Fix or delete its APIService.
   - alert: LastgoodOperatorAbsent
     expr: absent(lastgood_guard_up)
     for: 15m

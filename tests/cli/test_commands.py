@@ -15,7 +15,8 @@ import pytest
 import yaml
 
 from lastgood.node.monitor_logs import MonitorLogs
-from tests.cli.stage import AGENT, CONFIG, OWN, Stage, document
+from tests.cli.stage import AGENT, CONFIG, INQUIRY, OWN, Stage, document
+from tests.compat.releases import Release
 from tests.node.test_monitor_logs import run_monitor
 from tests.support.waiting import eventually
 
@@ -56,6 +57,16 @@ def test_the_monitors_log_is_read_by_node_and_revision_and_redacted(stage):
     assert (only["node"], only["lines"]) == ("cp2", cp2.read())
 
 
+def test_an_agent_of_the_last_release_is_named_as_too_old_for_a_monitors_log(stage, tmp_path, monkeypatch):
+    source = str(Release("41fca6f").unpack(tmp_path).root / "operator")
+    monkeypatch.setattr("tests.cli.stage.INQUIRY", f"import sys; sys.path.insert(0, {source!r}); {INQUIRY}")
+
+    said = stage.lastgood("logs", "--monitor", "--node=cp1", exits=1).stderr
+
+    assert "note: cp1: the agent does not understand the question" in said
+    assert "is of an older release, which keeps no monitor's log; upgrade the chart" in said
+
+
 def test_a_failure_is_shown_read_retried_and_undone(stage):
     good = stage.apply({"args": {"v": 2}})
     files = {"token": put_secret(stage, "token", SECRET.encode())}
@@ -77,7 +88,7 @@ def test_a_failure_is_shown_read_retried_and_undone(stage):
     ]
     assert stage.spec() == {"args": {"v": "2"}}
     assert [node["trial"]["outcome"] for node in stage.json("status")["nodes"]] == ["Unchanged"] * 2
-    assert f"since mended: revision {bad + 1} was refused on cp1" in stage.lastgood("status").stdout
+    assert f"since fixed: revision {bad + 1} was refused on cp1" in stage.lastgood("status").stdout
     assert re.search(r"the same as revision \d+$", stage.lastgood("history").stdout.rstrip())
 
 

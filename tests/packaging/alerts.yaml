@@ -14,6 +14,9 @@ tests:
   - {series: lastgood_coverage_gaps, values: 2x10 0x50}
   - {series: 'lastgood_coverage_observed_timestamp_seconds{server="cp1"}', values: 0+60x60}
   - {series: lastgood_held_namespaces, values: 1x10 0x50}
+  - {series: 'lastgood_node_restart_risks{node="cp1"}', values: 0x60}
+  - {series: 'lastgood_last_trial_unavailable_seconds{node="cp1"}', values: 0x20 1.5x40}
+  - {series: 'lastgood_last_trial_end_timestamp_seconds{node="cp1"}', values: 0x20 1250x40}
   promql_expr_test:
   - {expr: 'count_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: 1h, exp_samples: []}
 - name: lasting trouble raises every alert
@@ -29,12 +32,17 @@ tests:
   - {series: 'lastgood_coverage_observed_timestamp_seconds{server="cp1"}', values: 0x40}
   - {series: lastgood_held_namespaces, values: 1x40}
   - {series: 'lastgood_stale_api_held_namespaces{group_version="metrics.k8s.io/v1beta1"}', values: 1x40}
+  - {series: 'lastgood_node_restart_risks{node="cp1"}', values: 1x40}
+  - {series: 'lastgood_last_trial_unavailable_seconds{node="cp1"}', values: 0x35 28x5}
+  - {series: 'lastgood_last_trial_end_timestamp_seconds{node="cp1"}', values: 0x35 2150x5}
   promql_expr_test:
   - expr: count by (alertname) (ALERTS{alertstate="firing"})
     eval_time: 40m
     exp_samples:
     - {labels: '{alertname="LastgoodFallbackFailed"}', value: 1}
     - {labels: '{alertname="LastgoodFellBack"}', value: 1}
+    - {labels: '{alertname="LastgoodRestartAtRisk"}', value: 1}
+    - {labels: '{alertname="LastgoodOutageInTrial"}', value: 1}
     - {labels: '{alertname="LastgoodRolloutStalled"}', value: 1}
     - {labels: '{alertname="LastgoodNodeNotReady"}', value: 1}
     - {labels: '{alertname="LastgoodNodeHeld"}', value: 1}
@@ -44,3 +52,31 @@ tests:
     - {labels: '{alertname="LastgoodNamespacesHeldByGuard"}', value: 1}
     - {labels: '{alertname="LastgoodNamespacesHeldByDeadAPI"}', value: 1}
     - {labels: '{alertname="LastgoodOperatorAbsent"}', value: 1}
+- name: a restart risk is raised at once, for its node alone, and ends with its cause
+  interval: 1m
+  input_series:
+  - {series: 'lastgood_node_restart_risks{node="cp1"}', values: 0x10}
+  - {series: 'lastgood_node_restart_risks{node="cp2"}', values: 0 0 2 2 0x6}
+  alert_rule_test:
+  - alertname: LastgoodRestartAtRisk
+    eval_time: 2m
+    exp_alerts:
+    - exp_labels: {node: cp2, severity: warning}
+      exp_annotations:
+        summary: The API server on cp2 would not survive a restart.
+        description: "Do not reboot the node. The cause is in: kubectl describe apiserverconfig cluster"
+  - {alertname: LastgoodRestartAtRisk, eval_time: 4m, exp_alerts: []}
+- name: an outage is raised by an operator that starts after the trial, and ends by itself
+  interval: 1m
+  input_series:
+  - {series: 'lastgood_last_trial_unavailable_seconds{node="cp1"}', values: _x3 35x30}
+  - {series: 'lastgood_last_trial_end_timestamp_seconds{node="cp1"}', values: _x3 60x30}
+  alert_rule_test:
+  - alertname: LastgoodOutageInTrial
+    eval_time: 3m
+    exp_alerts:
+    - exp_labels: {node: cp1, severity: warning}
+      exp_annotations:
+        summary: During a trial, clients of cp1 got no answer for 35s.
+        description: "The trial's steps are in: lastgood logs --monitor --node cp1"
+  - {alertname: LastgoodOutageInTrial, eval_time: 17m, exp_alerts: []}

@@ -330,6 +330,47 @@ spec:
                     standIn:
                       type: string
                       description: Whether a stand-in answered during its latest trial, and why not if none did.
+                    restartRisks:
+                      items:
+                        type: string
+                      type: array
+                      description: Why its server would not start again. Unset if its agent does not look.
+                    lastTrial:
+                      description: The last trial that ended here. It stays while the next one runs.
+                      properties:
+                        id:
+                          description: The trial's id, as in the APIServerNode.
+                          type: string
+                        revision:
+                          description: The revision that was tried.
+                          type: integer
+                        outcome:
+                          description: How it ended, as in the APIServerNode.
+                          type: string
+                        endTime:
+                          description: When it had cleaned up.
+                          format: date-time
+                          type: string
+                        unavailableSeconds:
+                          type: number
+                          description: For how long clients got no answer on this node.
+                        unmeasuredSeconds:
+                          type: number
+                          description: For how long nothing was measured, as while the node restarted.
+                        checksRun:
+                          type: integer
+                          description: How many client checks judged the revision.
+                        checksNotRun:
+                          items:
+                            type: string
+                          type: array
+                          description: The checks that could not, each with its cause.
+                      required:
+                      - id
+                      - revision
+                      - outcome
+                      - endTime
+                      type: object
                     lastFailedRevision:
                       type: integer
                       description: The last revision that failed here.

@@ -95,6 +95,27 @@ class FailureReason(StrEnum):
     FALLBACK_FAILED = "FallbackFailed"
 
 
+class TrialSummary(Model):
+    """How a trial ended, and what clients met. A figure that the node did not measure is unset."""
+
+    id: str
+    """The trial's id, as in the APIServerNode."""
+    revision: int
+    """The revision that was tried."""
+    outcome: str
+    """How it ended, as in the APIServerNode."""
+    end_time: datetime
+    """When it had cleaned up."""
+    unavailable_seconds: float | None = None
+    """For how long clients got no answer on this node."""
+    unmeasured_seconds: float | None = None
+    """For how long nothing was measured, as while the node restarted."""
+    checks_run: int | None = None
+    """How many client checks judged the revision."""
+    checks_not_run: list[str] | None = None
+    """The checks that could not, each with its cause."""
+
+
 class NodeProgress(Model):
     """Where one node stands. The fields of a failure stay after a later success."""
 
@@ -112,6 +133,10 @@ class NodeProgress(Model):
     """What that change was."""
     stand_in: str | None = None
     """Whether a stand-in answered during its latest trial, and why not if none did."""
+    restart_risks: list[str] | None = None
+    """Why its server would not start again. Unset if its agent does not look."""
+    last_trial: TrialSummary | None = None
+    """The last trial that ended here. It stays while the next one runs."""
     last_failed_revision: int | None = None
     """The last revision that failed here."""
     last_failed_reason: FailureReason | None = None

@@ -16,7 +16,7 @@ from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import AddKey, KeyAdded
 from lastgood.cli import status
 from lastgood.cli.outcome import Exit, Failure
-from lastgood.cli.output import Format, note, say
+from lastgood.cli.output import Format, note
 from lastgood.cli.session import Session
 from lastgood.cli.standing import Standing, State
 from lastgood.kube import rewrite
@@ -79,13 +79,9 @@ async def rotate(session: Session, client: Client, *, force: bool) -> None:
 
 async def _ready(session: Session, admin: Admin) -> tuple[Stored, Standing]:
     """The config, once every node runs it."""
-
-    def progress(standing: Standing) -> None:
-        if session.output is Format.TABLE and standing.state is State.PROGRESSING:
-            say(f"  {standing.message}")
-
+    show = status.progress_lines("  ") if session.output is Format.TABLE else lambda _: None
     while True:
-        standing = await status.outcome(admin, status.on_change(progress, lambda each: each.message))
+        standing = await status.outcome(admin, show)
         if standing.state is not State.READY:
             raise Failure(
                 f"the rollout is {standing.state}: {standing.message} {_AGAIN} once it is Ready",

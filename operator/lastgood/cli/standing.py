@@ -12,7 +12,7 @@ from lastgood.api.config import APIServerConfig
 from lastgood.api.node import DriftState
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, stamp, table
-from lastgood.rollout import explain, verdicts
+from lastgood.rollout import explain, measured, verdicts
 from lastgood.rollout.state import Fleet, Node
 from lastgood.rollout.steps import Reason
 
@@ -80,19 +80,25 @@ class Standing:
         return Text("\n").join([rows, *([Text(), *remarks] if remarks else []), Text(), self.headline])
 
     def wire(self) -> dict[str, Any]:
-        shown = {"ready", "current", "trial", "last_failure", "hold", "drift"}
         return {
             "state": self.state,
             "reason": self.reason,
             "message": self.message,
             "latestRevision": self.revision,
             "paused": bool(self.config and self.config.spec.rollout.paused),
-            "nodes": [
-                {"name": node.name, "reporting": not self._silence(node)}
-                | node.status.model_dump(mode="json", include=shown, exclude_none=True)
-                for node in self.nodes
-            ],
+            "nodes": list(map(self._node_wire, self.nodes)),
         }
+
+    def ended_trials(self) -> list[str]:
+        """Return a line on each node's last trial, unless it is in another by now."""
+        return [line for node in self.nodes if (line := _ended_trial(node))]
+
+    def _node_wire(self, node: Node) -> dict[str, Any]:
+        shown = {"ready", "current", "trial", "last_failure", "hold", "drift"}
+        if measured.restart_risks(node.status) is not None:
+            shown.add("restart_risks")
+        status = node.status.model_dump(mode="json", include=shown, exclude_none=True)
+        return {"name": node.name, "reporting": not self._silence(node)} | status
 
     def _silence(self, node: Node) -> str:
         return explain.silence(Fleet(self.nodes, (), now()), node)
@@ -112,6 +118,9 @@ class Standing:
 
     def _remarks(self, node: Node) -> Iterator[str]:
         yield from filter(None, (self._silence(node), explain.hold(node)))
+        if risk := explain.restart_risk(node.name, node.status.restart_risks):
+            yield f"Degraded: {risk}"
+        yield from filter(None, (_ended_trial(node), _outage_so_far(node)))
         drift, failure = node.status.drift, node.status.last_failure
         if drift and drift.state is not DriftState.WAITING:  # one that waits is the hold
             yield f"Last drift on {node.name}, {stamp(drift.since)}: {drift.message}"
@@ -119,4 +128,20 @@ class Standing:
             if failure.revision.number >= node.current_number:
                 yield f"Last error, {stamp(failure.time)}: {error}"
             elif self.state is not State.PROGRESSING:
-                yield f"Last error, {stamp(failure.time)}, since mended: {error}"
+                yield f"Last error, {stamp(failure.time)}, since fixed: {error}"
+
+
+def _ended_trial(node: Node) -> str:
+    trial = measured.ended_trial(node.status)
+    if trial is None:
+        return ""
+    which = f"Trial of revision {trial.revision} on {node.name}, {stamp(trial.end_time)}"
+    return f"{which}: {trial.outcome}. {measured.describe(trial)}"
+
+
+def _outage_so_far(node: Node) -> str:
+    availability = node.running.availability if node.running else None
+    if not availability or not availability.unavailable_seconds:
+        return ""
+    outage = measured.seconds(availability.unavailable_seconds)
+    return f"In the running trial on {node.name}, clients have got no answer for {outage} so far."

@@ -17,7 +17,7 @@ from lastgood.kube.client import ApiError, Client
 
 _POLL_SECONDS = 0.5
 _BLIP_SECONDS = 2  # a server that has just started asks some clients to come again
-# Without a stand-in, one server that fails its trial is away for two start-up timeouts.
+# Without a stand-in, one server that fails its trial is unavailable for two start-up timeouts.
 _OUTAGE_SECONDS = 900
 
 
@@ -75,14 +75,30 @@ def on_change(
     return show
 
 
+def progress_lines(indent: str = "") -> Callable[[Standing], None]:
+    """Return a display that prints each new message of a rollout, and each trial that it sees end."""
+    message = ""
+    known_trials: set[str] | None = None
+
+    def show(standing: Standing) -> None:
+        nonlocal message, known_trials
+        trials = standing.ended_trials()
+        if known_trials is None:
+            known_trials = set(trials)
+        for trial in trials:
+            if trial not in known_trials:
+                known_trials.add(trial)
+                say(indent + trial)
+        if standing.message != message and standing.state is State.PROGRESSING:
+            say(indent + standing.message)
+        message = standing.message
+
+    return show
+
+
 @contextmanager
 def _display(output: Format) -> Iterator[Callable[[Standing], None]]:
     """A page that is redrawn on a terminal, and a line for each change in a pipe."""
-
-    def line(standing: Standing) -> None:
-        if standing.state is State.PROGRESSING:
-            say(standing.message)
-
     console = Console(highlight=False)
     if output is Format.JSON:
         yield on_change(lambda standing: say_json(standing.wire(), one_line=True), Standing.wire)
@@ -90,4 +106,4 @@ def _display(output: Format) -> Iterator[Callable[[Standing], None]]:
         with Live(console=console, transient=True, auto_refresh=False) as live:
             yield lambda standing: live.update(standing.page(), refresh=True)
     else:
-        yield on_change(line, lambda standing: standing.message)
+        yield progress_lines()

@@ -4,14 +4,14 @@ Gauges are made at each scrape from what the operator last read, so a scrape nev
 series of a node go when the node does.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from lastgood.api.base import SINGLETON, Condition
-from lastgood.api.config import ConfigStatus, FailureReason
+from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress
 from lastgood.api.coverage import CoverageStatus
 from lastgood.api.node import DriftState, Outcome, TrialReport
 from lastgood.controllers.loop import Loop
@@ -19,6 +19,7 @@ from lastgood.coverage import holds
 from lastgood.kube.client import Client
 from lastgood.kube.contents import TERMINATING
 from lastgood.kube.resources import COVERAGES, NAMESPACES
+from lastgood.rollout import measured
 from lastgood.rollout.state import Fleet, Node
 
 _COVERAGE_SECONDS = 10.0
@@ -88,6 +89,7 @@ class Metrics(Collector):
             yield from _of_fleet(self._fleet)
         if self._status:
             yield _conditions("condition", "The config's conditions.", self._status.conditions)
+            yield from _of_last_trials(self._status.node_statuses)
         if self._coverage:
             yield from _of_coverage(self._coverage)
             yield _gauge(
@@ -123,6 +125,51 @@ def _of_fleet(fleet: Fleet) -> Iterator[Metric]:
     yield _gauge(
         "node_drift", "How the latest foreign change to the manifest stands.", ["node", "state"], drifts
     )
+    yield _measured(
+        "node_restart_risks",
+        "Reasons why the server would not start again.",
+        {node.name: _length(measured.restart_risks(node.status)) for node in fleet.nodes},
+    )
+
+
+def _of_last_trials(nodes: Sequence[NodeProgress]) -> Iterator[Metric]:
+    """Yield gauges: an outage may restart the operator, and a counter would then miss that very trial."""
+    trials = {node.node_name: node.last_trial for node in nodes if node.last_trial}
+    yield _measured(
+        "last_trial_end_timestamp_seconds",
+        "When the node's last trial ended.",
+        {name: trial.end_time.timestamp() for name, trial in trials.items()},
+    )
+    yield _measured(
+        "last_trial_unavailable_seconds",
+        "For how long clients got no answer in the node's last trial.",
+        {name: trial.unavailable_seconds for name, trial in trials.items()},
+    )
+    yield _measured(
+        "last_trial_unmeasured_seconds",
+        "For how long availability was not measured in the node's last trial.",
+        {name: trial.unmeasured_seconds for name, trial in trials.items()},
+    )
+    yield _measured(
+        "last_trial_checks_run",
+        "Client checks that judged the node's last trial.",
+        {name: trial.checks_run for name, trial in trials.items()},
+    )
+    yield _measured(
+        "last_trial_checks_not_run",
+        "Client checks that could not judge the node's last trial.",
+        {name: _length(trial.checks_not_run) for name, trial in trials.items()},
+    )
+
+
+def _length(items: Sequence[str] | None) -> int | None:
+    return None if items is None else len(items)
+
+
+def _measured(name: str, text: str, by_node: Mapping[str, float | None]) -> Metric:
+    """Return a gauge in which a node that measured nothing has no series, since zero would be good news."""
+    samples = (([node], value) for node, value in by_node.items() if value is not None)
+    return _gauge(name, text, ["node"], samples)
 
 
 def _of_coverage(coverage: CoverageStatus) -> Iterator[Metric]:

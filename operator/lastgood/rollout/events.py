@@ -3,9 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lastgood.api.config import ConfigStatus, NodeProgress
+from lastgood.api.config import ConfigStatus, NodeProgress, TrialSummary
+from lastgood.api.node import Outcome
+from lastgood.rollout import explain, measured
+from lastgood.rollout.status import RESTART_AT_RISK
 from lastgood.rollout.steps import Reason
 from lastgood.rollout.wording import sentences, some
+
+TRIAL_ENDED = "TrialEnded"  # without a promotion, whose event is NodeUpdated
+
+_PROMOTIONS = (Outcome.PROMOTED, Outcome.UNCHANGED)
 
 
 class Event(NamedTuple):
@@ -44,8 +51,37 @@ def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
     if failed and new.last_failed_reason:
         errors = "; ".join(new.last_failed_revision_errors or [])
         yield Event(new.last_failed_reason, f"revision {new.last_failed_revision} on {name}: {errors}", True)
-    if new.current_revision not in (0, old.current_revision):
+    if risks := [risk for risk in new.restart_risks or [] if risk not in (old.restart_risks or [])]:
+        yield Event(RESTART_AT_RISK, explain.restart_risk(name, risks), True)
+    # A promotion is told when its trial has ended, since only then are the figures final.
+    told_by_trial = {new.target_revision}
+    if trial := _newly_ended(old, new):
+        yield _of_trial(name, trial)
+        if trial.outcome in _PROMOTIONS:
+            told_by_trial.add(trial.revision)
+    if new.current_revision not in (0, old.current_revision, *told_by_trial):
         yield Event(Reason.NODE_UPDATED, f"{name} now runs revision {new.current_revision}")
+
+
+def _newly_ended(old: NodeProgress, new: NodeProgress) -> TrialSummary | None:
+    trial = new.last_trial
+    if trial is None:
+        return None
+    if old.last_trial is None:
+        # An older release published no trials, and one that ended in its time is no news.
+        return trial if trial.revision == old.target_revision else None
+    return trial if trial.id != old.last_trial.id else None
+
+
+def _of_trial(name: str, trial: TrialSummary) -> Event:
+    if trial.outcome in _PROMOTIONS:
+        reason, what = Reason.NODE_UPDATED.value, f"{name} now runs revision {trial.revision}"
+    else:
+        reason, what = (
+            TRIAL_ENDED,
+            f"the trial of revision {trial.revision} on {name} ended as {trial.outcome}",
+        )
+    return Event(reason, sentences(what, measured.describe(trial)), bool(trial.unavailable_seconds))
 
 
 def _outcome(status: ConfigStatus) -> Event | None:

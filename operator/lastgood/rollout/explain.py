@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from lastgood.api.revision import APIServerRevision
 from lastgood.rollout.state import Fleet, Node
@@ -41,6 +42,11 @@ def trouble(fleet: Fleet, node: Node) -> str:
 def hold(node: Node) -> str:
     """Why the node cannot start a trial; empty if it can."""
     return node.status.hold and f"{node.name} is on hold: {node.status.hold}"
+
+
+def restart_risk(name: str, risks: Sequence[str]) -> str:
+    """Return why that node's server would not start again; empty if there are no risks."""
+    return f"the server on {name} would not survive a restart: {some(risks, '; ')}" if risks else ""
 
 
 def mend(failed: APIServerRevision) -> str:

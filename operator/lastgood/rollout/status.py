@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lastgood.api.base import Condition
-from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress
-from lastgood.rollout import deadline, explain, verdicts
+from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress, TrialSummary
+from lastgood.rollout import deadline, explain, measured, verdicts
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
 from lastgood.rollout.wording import sentences
+
+RESTART_AT_RISK = "RestartAtRisk"  # a reason of Degraded: a server runs, but would not start again
 
 
 class _Aspect(NamedTuple):
@@ -24,7 +26,7 @@ def derive(rollout: Rollout, decision: Decision, obstacle: str = "") -> ConfigSt
         message = sentences(
             f"no progress in {decision.patience} s: {decision.message}",
             obstacle,
-            "The rollout goes on by itself once that is mended",
+            "The rollout goes on by itself once that is fixed",
         )
         decision = replace(decision, phase=Phase.STALLED, reason=Reason.NO_PROGRESS, message=message)
     ready = sum(map(rollout.serving, rollout.nodes))
@@ -40,7 +42,7 @@ def derive(rollout: Rollout, decision: Decision, obstacle: str = "") -> ConfigSt
         latest_available_revision=rollout.latest.spec.number,
         latest_available_revision_reason=rollout.latest.spec.reason,
         ready_replicas=ready,
-        node_statuses=list(map(_progress, rollout.nodes)),
+        node_statuses=[_progress(node, _last_trial(rollout, node)) for node in rollout.nodes],
         waiting=waiting,
         conditions=[_condition(rollout, name, aspect) for name, aspect in aspects.items()],
     )
@@ -62,6 +64,17 @@ def _in_phase(decision: Decision, phase: Phase) -> _Aspect:
 
 
 def _degraded(rollout: Rollout, decision: Decision) -> _Aspect:
+    """Return the gravest trouble. A restart risk is named even in a trial, but hides no other reason."""
+    trouble = _trouble(rollout, decision)
+    risks = [explain.restart_risk(node.name, node.status.restart_risks) for node in rollout.nodes]
+    if not any(risks):
+        return trouble
+    reason = trouble.reason if trouble.holds else RESTART_AT_RISK
+    advice = "Fix that before the server or its node restarts"
+    return _Aspect(True, reason, sentences(trouble.message, *risks, advice))
+
+
+def _trouble(rollout: Rollout, decision: Decision) -> _Aspect:
     for node in rollout.nodes:
         if decision.phase is not Phase.READY and (failed := _unmended_failure(node)):
             return failed
@@ -97,7 +110,15 @@ def _condition(rollout: Rollout, name: str, aspect: _Aspect) -> Condition:
     )
 
 
-def _progress(node: Node) -> NodeProgress:
+def _last_trial(rollout: Rollout, node: Node) -> TrialSummary | None:
+    """Return the last trial that ended. The next may replace the node's report of it within a second."""
+    if not node.running:
+        return measured.ended_trial(node.status)
+    published = rollout.config.status.node_statuses
+    return next((each.last_trial for each in published if each.node_name == node.name), None)
+
+
+def _progress(node: Node, last_trial: TrialSummary | None) -> NodeProgress:
     installing, trial, failure = node.running or node.pending, node.status.trial, node.status.last_failure
     drift = node.status.drift
     progress = NodeProgress(
@@ -108,6 +129,8 @@ def _progress(node: Node) -> NodeProgress:
         drift=f"{drift.state}: {drift.message}" if drift else None,
         drift_changes=drift.changes if drift else None,
         stand_in=(trial.stand_in or None) if trial and not node.pending else None,
+        restart_risks=measured.restart_risks(node.status),
+        last_trial=last_trial,
     )
     if failure is None:
         return progress

@@ -1,0 +1,67 @@
+"""What a node measured, summarized and put into words.
+
+An agent of an older release measures none of it. That stays unset here, and is never shown as zero.
+"""
+
+from lastgood.api.config import TrialSummary
+from lastgood.api.node import NodeStatus, Outcome, TrialReport
+from lastgood.rollout.wording import sentences, some
+
+
+def restart_risks(status: NodeStatus) -> list[str] | None:
+    """Return why the server would not start again, or None if the agent does not look."""
+    return status.restart_risks if "restart_risks" in status.model_fields_set else None
+
+
+def ended_trial(status: NodeStatus) -> TrialSummary | None:
+    """Summarize the node's trial if it has cleaned up. Until then its figures can still grow."""
+    return _summary(status.trial) if status.trial and not status.running else None
+
+
+def _summary(trial: TrialReport) -> TrialSummary:
+    availability, checks = trial.availability, trial.checks
+    return TrialSummary(
+        id=trial.id,
+        revision=trial.revision.number,
+        outcome=trial.outcome or "",
+        end_time=trial.step_time,
+        unavailable_seconds=availability.unavailable_seconds if availability else None,
+        unmeasured_seconds=availability.unmeasured_seconds if availability else None,
+        checks_run=checks.ran if checks else None,
+        checks_not_run=[f"{each.check}: {each.message}" for each in checks.not_run] if checks else None,
+    )
+
+
+def describe(trial: TrialSummary) -> str:
+    """Return sentences on whether the API kept answering, and on which checks ran."""
+    return sentences(_availability(trial), _checks(trial))
+
+
+def seconds(amount: float) -> str:
+    """Format a duration so that a short one does not read as zero."""
+    return f"{max(amount, 0.1):.1f} s"
+
+
+def _availability(trial: TrialSummary) -> str:
+    unavailable, unmeasured = trial.unavailable_seconds, trial.unmeasured_seconds
+    if unavailable is None:
+        return "Availability was not measured"
+    if unavailable and unmeasured:
+        return (
+            f"Clients got no answer for {seconds(unavailable)}, and {seconds(unmeasured)} were not measured"
+        )
+    if unavailable:
+        return f"Clients got no answer for {seconds(unavailable)}"
+    if unmeasured:
+        return f"Availability was not measured for {seconds(unmeasured)}; otherwise clients got answers"
+    return "There was no outage"
+
+
+def _checks(trial: TrialSummary) -> str:
+    if trial.checks_run is None:
+        # Any other trial may have ended before there was a server to check.
+        return "The node did not report which checks ran" if trial.outcome == Outcome.PROMOTED else ""
+    ran = "1 check ran" if trial.checks_run == 1 else f"{trial.checks_run} checks ran"
+    if not trial.checks_not_run:
+        return ran
+    return f"{ran}, and {len(trial.checks_not_run)} could not: {some(trial.checks_not_run, '; ')}"
