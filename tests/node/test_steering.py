@@ -2,14 +2,17 @@
 
 import json
 import socket
+import threading
+import time
 
 import pytest
 
 from lastgood.node import gate, ipvs, nft, sockets, steering_rules
 from lastgood.node.address import Address
 from lastgood.node.steering import Route, SteeringFailed
-from lastgood.node.steering_decision import DROPPED, Decision, Drops, Observation, decide
+from lastgood.node.steering_decision import DROPPED, UNREADY_SECONDS, Decision, Drops, Observation, decide
 from lastgood.node.steering_rules import Counts
+from lastgood.node.steering_watch import Servers, Watch
 
 
 def route(*binds, stand_in=("192.0.2.1", 6444), service=("10.96.0.1", 443)):
@@ -147,3 +150,15 @@ def test_ipvs_services_are_read_in_the_kernels_format(tmp_path, monkeypatch):
         sockets.parse_ip("10.96.0.7"): {(sockets.parse_ip("10.244.0.2"), 8443)},
         sockets.parse_ip("fd00:96::7"): set(),
     }
+
+
+def test_time_that_the_watcher_itself_missed_is_not_held_against_the_stand_in():
+    ended = threading.Event()
+    silent = Servers(lambda: True, lambda: False, lambda: 1, lambda: None)
+    with socket.create_server(("127.0.0.1", 0)) as stand_in:
+        watch = Watch(route("127.0.0.1", stand_in=stand_in.getsockname()), silent, ended, ready=True)
+        time.sleep(UNREADY_SECONDS)
+        seen = watch.look(dropping=False)
+        ended.set()
+    assert seen.listening
+    assert 0 < seen.unready_seconds < UNREADY_SECONDS
