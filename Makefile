@@ -42,7 +42,7 @@ e2e-oldest: $(VENV) ## Run CI's suite on the oldest Kubernetes that lastgood sup
 e2e-%: $(VENV) ## Run one suite on kind: e2e-core is CI's, and e2e/conftest.py lists the others
 	e2e/run pytest e2e -m $* $(ARGS)
 
-bench: bench-coverage ## Measure a hand edit and lastgood side by side on kind, and coverage
+bench: $(VENV) $(if $(ARGS),,bench-coverage) ## Measure a hand edit and lastgood side by side on kind, and coverage
 	e2e/run python -m bench $(ARGS)
 
 bench-coverage: $(VENV) ## Measure coverage alone; needs no Docker

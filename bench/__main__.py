@@ -3,70 +3,129 @@
 import argparse
 import os
 import platform
+import shutil
 import sys
+import time
+import traceback
+from datetime import UTC, datetime
+from pathlib import Path
 
-from bench import picture, report
-from bench.changes import SOAK_SECONDS, Changes
-from bench.results import Change, Method, Results, Run
+from bench import large, page, picture, report
+from bench.changes import Changes
+from bench.results import Measurement, Results, Run, step_seconds
 from bench.sampler import sampling
+from bench.scenarios import SCENARIOS, Fault, Method, plan
+from bench.targets import targets
 from bench.traffic import traffic
-from e2e.harness import Shape, running
+from e2e.harness import Cluster, Shape, running
 from e2e.harness.shell import PROJECT, WORK
 
-RESULTS = WORK / "bench.json"
-PAGE = PROJECT / "docs/performance.md"
+WHOLE, PARTIAL = WORK / "bench/whole", WORK / "bench/partial"
 PICTURE = PROJECT / "docs/timeline.svg"
-
 SHAPE = Shape(workers=1, proxy_mode="nftables")
-GOOD, EXITS, NEVER_READY = Change
-PLAN = {
-    Method.HAND: [GOOD, EXITS, NEVER_READY],
-    Method.STAND_IN: [GOOD, GOOD, EXITS, GOOD, GOOD, NEVER_READY, GOOD, EXITS, GOOD, GOOD],
-    Method.NO_STAND_IN: [GOOD, EXITS, NEVER_READY],
-}
-PREFLIGHTS = 3
 
 
-def measure() -> Results:
-    runs: list[Run] = []
-    print("Creating a cluster. The whole run takes about 20 minutes.", flush=True)
-    with running(SHAPE) as cluster, sampling(cluster.node) as seen:
-        with traffic(cluster) as clients:
-            changes = Changes(cluster, clients)
-            for method, planned in PLAN.items():
-                if method is Method.STAND_IN:  # the hand edits have had neither the gate nor its load
-                    cluster.reset()
-                for change in planned:
-                    runs.append(changes.measure(method, change))
-                    print(f"{method}, {change}: {runs[-1].seconds:.1f} s", flush=True)
-            refusals = [changes.preflight_seconds() for _ in range(PREFLIGHTS)]
+class Session:
+    """One cluster, and the scenarios that run on it one after another."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster, self._changes = cluster, Changes(cluster)
+        self._created = datetime.now(UTC)
         version = cluster.node.run("kubelet", "--version").strip()
-    return Results(
-        machine=f"{version} on kind, {os.cpu_count()} {platform.machine()} cores for nodes and clients",
-        soak_seconds=SOAK_SECONDS,
-        runs=runs,
-        preflight_seconds=refusals,
-        record=clients.record,
-        steps=seen.steps,
-        peak_mebibytes=seen.peak_mebibytes,
+        self._machine = (
+            f"{version} on kind, {os.cpu_count()} {platform.machine()} cores for nodes and clients"
+        )
+        self._at_rest = False  # lastgood is installed, and the last scenario ended as it should
+
+    def measure(self, name: str, repetitions: int) -> Measurement:
+        """Run one scenario, and return its runs or its error."""
+        found = Measurement(scenario=name, cluster_created=self._created, machine=self._machine)
+        began = time.monotonic()
+        try:
+            found.runs, found.peak_mebibytes = self._repeat(name, repetitions)
+        except Exception as error:  # the other scenarios are still worth their time
+            traceback.print_exc()
+            found.error = " ".join(f"{type(error).__name__}: {error}".split())[-400:]
+            self._at_rest = False
+        found.seconds = time.monotonic() - began
+        return found
+
+    def _repeat(self, name: str, repetitions: int) -> tuple[list[Run], dict[str, float]]:
+        cluster, scenario = self._cluster, SCENARIOS[name]
+        if scenario.method is not Method.HAND and not self._at_rest:
+            cluster.reset()
+            self._at_rest = True
+        if scenario.fault is Fault.LARGE:
+            large.fill(cluster)
+            print("The cluster is filled.", flush=True)
+        timings = []
+        with sampling(cluster.node) as seen, traffic(cluster) as clients:
+            for number in range(1, repetitions + 1):
+                timings.append(self._changes.measure(scenario, clients))
+                print(f"{name}, {number} of {repetitions}: took {timings[-1].seconds:.1f} s", flush=True)
+        runs = [
+            Run(
+                **dict(timing),
+                record=clients.record.between(timing.start, timing.calm),
+                steps=step_seconds(seen.steps, timing.start, timing.finished),
+            )
+            for timing in timings
+        ]
+        return runs, seen.peak_mebibytes
+
+
+def measure(planned: dict[str, int], folder: Path, *, keep_others: bool) -> None:
+    print(f"Creating a cluster for {', '.join(planned)}. Results go to {folder}.", flush=True)
+    with running(SHAPE) as cluster:
+        if not keep_others:
+            shutil.rmtree(folder, ignore_errors=True)
+        session = Session(cluster)
+        for name, repetitions in planned.items():
+            found = session.measure(name, repetitions)
+            found.save(folder)
+            print(report.summary(found), flush=True)
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python -m bench", description=__doc__, epilog=f"Scenarios: {', '.join(SCENARIOS)}."
     )
+    parser.add_argument("scenarios", nargs="*", help="run only these, and leave the docs as they are")
+    parser.add_argument("--repeat", type=int, metavar="N", help="run each scenario N times")
+    parser.add_argument(
+        "--amend", action="store_true", help="put the scenarios into the last whole run, and write the docs"
+    )
+    parser.add_argument(
+        "--redraw", action="store_true", help="measure nothing, and write the docs from the last whole run"
+    )
+    args = parser.parse_args()
+    if unknown := [name for name in args.scenarios if name not in SCENARIOS]:
+        parser.error(f"no such scenario: {', '.join(unknown)}. Choose from {', '.join(SCENARIOS)}")
+    if args.repeat is not None and args.repeat < 1:
+        parser.error("--repeat must be at least 1")
+    if args.amend and not args.scenarios:
+        parser.error("--amend needs the names of the scenarios to run again")
+    if args.redraw and (args.scenarios or args.repeat):
+        parser.error("--redraw measures nothing, so it takes neither scenarios nor --repeat")
+    if (args.amend or args.redraw) and not WHOLE.exists():
+        parser.error("there is no earlier whole run: run `make bench` first")
+    return args
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument(
-        "--redraw", action="store_true", help="measure nothing, and use the last run's results"
-    )
-    if not parser.parse_args().redraw:
-        RESULTS.write_text(measure().model_dump_json())
-    elif not RESULTS.exists():
-        parser.error("there is no earlier run to redraw: run `make bench` first")
-    results = Results.model_validate_json(RESULTS.read_text())
-    tables = report.tables(results)
+    args = arguments()
+    whole = args.amend or not args.scenarios
+    folder = WHOLE if whole else PARTIAL
+    if not args.redraw:
+        measure(plan(args.scenarios, args.repeat), folder, keep_others=args.amend)
+    results = Results.load(folder)
+    tables = report.tables(results, whole=whole)
     print(tables)
-    PAGE.write_text(report.placed(tables, PAGE.read_text()))
-    PICTURE.write_text(picture.draw(results))
-    return 0 if all(target.met for target in report.targets(results)) else 1
+    if whole:
+        page.write("make bench", tables)
+        PICTURE.write_text(picture.draw(results))
+    missed = any(not target.met for target in targets(results) if whole or target.measured is not None)
+    return int(missed or any(found.error for found in results.measurements))
 
 
 if __name__ == "__main__":

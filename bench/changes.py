@@ -9,22 +9,33 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
+from bench.clients import endpoint_of
+from bench.faults import injected
 from bench.probe import FAILURES
-from bench.results import Change, Method, Run
+from bench.results import Timing
+from bench.scenarios import Change, Fault, Method, Scenario
 from bench.traffic import Traffic
 from e2e.harness import Cluster
 from e2e.harness.cluster import condition, ended
 from e2e.harness.node import LIVE_MANIFEST, Node
 from e2e.harness.shell import wait_for
 from lastgood.api.config import ConfigStatus, FailureReason
+from lastgood.api.node import Step, TrialReport
 from lastgood.manifest.pod import Manifest
 
 SOAK_SECONDS = 1
+LONG_SOAK_SECONDS = 12  # a lost stand-in that nobody notices must cost far more than the target
 STARTUP_SECONDS = 15
 CONTROLLERS = ("kube-controller-manager", "kube-scheduler")
 _LOOK_SECONDS = 0.2
+_LOOKS_PER_TRIAL_READ = 5
+_FAILURES = {
+    Change.GOOD: None,
+    Change.EXITS: FailureReason.FELL_BACK,
+    Change.NEVER_READY: FailureReason.FELL_BACK,
+    Change.REFUSED: FailureReason.PREFLIGHT_FAILED,
+}
 
 
 def controller_restarts(node: Node) -> int:
@@ -33,29 +44,57 @@ def controller_restarts(node: Node) -> int:
     return sum(max(map(int, numbers.split())) for numbers in logs)
 
 
+def rollout_options(scenario: Scenario) -> dict[str, object]:
+    """Return what a scenario sets in spec.rollout. All else has its default."""
+    options: dict[str, object] = {"soakSeconds": _soak_seconds(scenario)}
+    if scenario.method is Method.NO_STAND_IN:
+        options["standIn"] = "Never"
+    if scenario.change is Change.EXITS:
+        options["preflight"] = False  # which would refuse it with no swap at all
+    if scenario.change is Change.NEVER_READY:
+        options["startupTimeoutSeconds"] = STARTUP_SECONDS
+    return options
+
+
+def _soak_seconds(scenario: Scenario) -> int:
+    loses_stand_in = scenario.fault in (Fault.STAND_IN_STOPPED, Fault.STAND_IN_KILLED)
+    return LONG_SOAK_SECONDS if loses_stand_in else SOAK_SECONDS
+
+
 class Changes:
-    def __init__(self, cluster: Cluster, clients: Traffic) -> None:
-        self._cluster, self._clients = cluster, clients
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster, self._endpoint = cluster, endpoint_of(cluster)
         self._numbers = itertools.count(1)
 
-    def measure(self, method: Method, change: Change) -> Run:
+    def measure(self, scenario: Scenario, clients: Traffic) -> Timing:
+        """Make one change, and return its times once the cluster is fit for the next."""
         restarts = controller_restarts(self._cluster.node)
-        start = self._by_hand(change) if method is Method.HAND else self._by_lastgood(method, change)
-        finished = time.time()
-        self._clients.await_calm()
-        calm = time.time()
-        # Or the next change would find them without a lease to lose.
-        self._wait(
-            "the controllers to lead", lambda: all(self._leads(name, finished) for name in CONTROLLERS)
+        trials: list[TrialReport] = []
+        with injected(self._cluster, scenario.fault) as injection:
+            if scenario.method is Method.HAND:
+                start, finished = self._by_hand(scenario.change), time.time()
+            else:
+                start, finished, trials = self._by_lastgood(scenario)
+            clients.await_calm()
+        self._await_controllers(finished)
+        clients.await_pods()
+        return Timing(
+            start=start,
+            finished=finished,
+            calm=time.time(),
+            soak_seconds=0 if scenario.method is Method.HAND else _soak_seconds(scenario),
+            restarts=controller_restarts(self._cluster.node) - restarts,
+            trials=trials,
+            evidence=injection.evidence,
+            rescued=injection.rescued,
         )
-        restarts = controller_restarts(self._cluster.node) - restarts
-        return Run(method=method, change=change, start=start, finished=finished, calm=calm, restarts=restarts)
 
-    def preflight_seconds(self) -> float:
-        """From applying a bad flag until the status says so."""
-        start, status = self._apply(Change.EXITS, {})
-        _expect(status, FailureReason.PREFLIGHT_FAILED)
-        return time.time() - start
+    def _await_controllers(self, since: float) -> None:
+        """Wait until they lead again, or the next change would find them without a lease to lose."""
+        node = self._cluster.node
+        if not all(node.processes(f"[^ ]*{name} .*") for name in CONTROLLERS):
+            node.restart_kubelet()  # which forgets their back-off: it doubles with each outage
+        self._wait("the controllers to lead", lambda: all(self._leads(name, since) for name in CONTROLLERS))
 
     def _args(self, change: Change) -> dict[str, str]:
         """Never the same twice."""
@@ -65,6 +104,7 @@ class Changes:
             | {
                 Change.GOOD: {},
                 Change.EXITS: {"foo": "bar"},
+                Change.REFUSED: {"foo": "bar"},
                 Change.NEVER_READY: {"feature-gates": "MutatingAdmissionPolicy=true"},  # without its API
             }[change]
         )
@@ -88,20 +128,31 @@ class Changes:
         self._wait("the server to be ready", lambda: self._readyz() == 200)
         return start
 
-    def _by_lastgood(self, method: Method, change: Change) -> float:
-        options = {
-            "standIn": "Always" if method is Method.STAND_IN else "Never",
-            "preflight": change is not Change.EXITS,  # which would refuse it with no swap at all
-        }
-        start, status = self._apply(change, options)
-        _expect(status, None if change is Change.GOOD else FailureReason.FELL_BACK)
-        return start
+    def _by_lastgood(self, scenario: Scenario) -> tuple[float, float, list[TrialReport]]:
+        """Return when the spec was applied, when the status was final, and the trials in between."""
+        cluster, looks = self._cluster, itertools.count()
+        earlier = cluster.server_node(cluster.node).status.trial
+        trials: dict[str, TrialReport] = {}
 
-    def _apply(self, change: Change, options: dict[str, Any]) -> tuple[float, ConfigStatus]:
-        rollout = {"soakSeconds": SOAK_SECONDS, "startupTimeoutSeconds": STARTUP_SECONDS} | options
+        def trial_is_done() -> bool:
+            trial = cluster.server_node(cluster.node).status.trial
+            if not trial or (earlier and trial.id == earlier.id):
+                return False
+            trials[trial.id] = trial
+            return trial.step is Step.DONE
+
+        def final_status() -> ConfigStatus | None:
+            if next(looks) % _LOOKS_PER_TRIAL_READ == 0:
+                trial_is_done()  # a retry replaces the report of the trial before it
+            return ended(cluster.config())
+
         start = time.time()
-        self._cluster.configure({"args": self._args(change), "rollout": rollout})
-        return start, wait_for("Ready or Stalled", lambda: ended(self._cluster.config()), 300, _LOOK_SECONDS)
+        cluster.configure({"args": self._args(scenario.change), "rollout": rollout_options(scenario)})
+        status = wait_for("Ready or Stalled", final_status, 300, _LOOK_SECONDS)
+        finished = time.time()
+        _expect(status, _FAILURES[scenario.change])
+        self._wait("the trial to clean up", trial_is_done)
+        return start, finished, list(trials.values())
 
     def _leads(self, name: str, since: float) -> bool:
         lease = self._cluster.read(f"/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/{name}")
@@ -109,7 +160,7 @@ class Changes:
 
     def _readyz(self) -> int | None:
         with suppress(*FAILURES):
-            return self._clients.endpoint.get("/readyz")[0]
+            return self._endpoint.get("/readyz")[0]
         return None
 
     @staticmethod

@@ -9,6 +9,7 @@ audit logs say what it asked of them. It needs Linux, for /proc, but neither Doc
 import argparse
 import json
 import os
+import platform
 import resource
 import statistics
 import sys
@@ -19,12 +20,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from bench import page
 from lastgood.api.coverage import HEARTBEAT_SECONDS, CoverageStatus
 from tests.support.cluster import NAMESPACE, ApiServer, Cluster
 from tests.support.fleet import COVERAGE, CRDS, NO_DAEMON_SETS, Fleet, crd
 from tests.support.process import Process
 from tests.support.waiting import eventually
+from tools import binaries
 
+COUNTS = [200, 2000]
 KINDS_PER_GROUP = 10
 CHANGES = 5
 ROUNDS = 3
@@ -175,8 +179,9 @@ def _is_idle(server: ApiServer) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure coverage beside a loop of kubectl api-resources.")
-    parser.add_argument("crds", nargs="*", type=int, default=[200, 2000], help="how many CRDs to measure at")
-    counts = sorted(set(parser.parse_args().crds))
+    parser.add_argument("crds", nargs="*", type=int, help="measure at these counts, and leave the docs alone")
+    chosen = sorted(set(parser.parse_args().crds))
+    counts = chosen or COUNTS
     table: dict[str, list[str]] = {}
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
         bench = Bench(cluster)
@@ -184,12 +189,12 @@ def main() -> None:
             for title, figure in bench.measure(count):
                 print(f"{count} CRDs: {title}: {figure}", file=sys.stderr)
                 table.setdefault(title, []).append(figure)
-            table.setdefault(f"Load average on {os.cpu_count()} cores", []).append(
-                f"{os.getloadavg()[0]:.1f}"
-            )
-    print(f"| | {' | '.join(f'{count:,} CRDs' for count in counts)} |\n|---|{'---|' * len(counts)}")
-    for title, figures in table.items():
-        print(f"| {title} | {' | '.join(figures)} |")
+    header = ["", *(f"{count:,} CRDs" for count in counts)]
+    machine = f"kube-apiserver {binaries.KUBERNETES}, on {os.cpu_count()} {platform.machine()} cores."
+    text = f"{machine}\n\n{page.table(header, ([title, *figures] for title, figures in table.items()))}"
+    print(text)
+    if not chosen:
+        page.write("make bench-coverage", text)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from bench.record import FRESH, outages
-from bench.results import Change, Method, Results, Run
+from bench.results import Results, Run
+from bench.scenarios import SCENARIOS, Change, Method
 
 TITLES = {
     Change.GOOD: "A good change",
@@ -16,10 +17,11 @@ SERVED, FAILED, INK, FAINT = "#9ed3c6", "#c8372d", "#1f2328", "#d8dee4"
 
 
 def draw(results: Results) -> str:
-    shown = {change: [_worst(results, method, change) for method in Method] for change in Change}
-    span = 10 * math.ceil(max(run.seconds for runs in shown.values() for run in runs) / 10)
+    shown = {change: _worst_runs(results, change) for change in TITLES}
+    longest = max((run.seconds for runs in shown.values() for run in runs.values()), default=1)
+    span = 10 * math.ceil(longest / 10)
     scale = (WIDTH - LEFT - RIGHT) / span
-    bottom = TOP + ROW * len(Change) * (len(Method) + 1.4)
+    bottom = TOP + ROW * len(TITLES) * (len(Method) + 1.4)
 
     parts = [_box(0, 0, WIDTH, bottom + 44, "#ffffff"), *_legend()]
     for second in range(0, span + 1, 10):
@@ -35,16 +37,23 @@ def draw(results: Results) -> str:
         parts += [
             _box(LEFT + s * scale, top + ROW - 3, 1, ROW * len(runs), FAINT) for s in range(0, span + 1, 10)
         ]
-        for row, run in enumerate(runs, 1):
-            parts += _bar(results, run, top + ROW * row, scale)
+        for row, (method, run) in enumerate(runs.items(), 1):
+            parts += _bar(method, run, top + ROW * row, scale)
     size = f'width="{WIDTH}" height="{bottom + 44:g}" viewBox="0 0 {WIDTH} {bottom + 44:g}"'
     font = 'font-family="Helvetica, Arial, sans-serif" font-size="13"'
     title = "<title>Failed API requests during a change, by hand and with lastgood</title>"
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>', title, *parts, "</svg>\n"])
 
 
-def _worst(results: Results, method: Method, change: Change) -> Run:
-    return max(results.of(method, change), key=lambda run: (results.during(run).failed, run.seconds))
+def _worst_runs(results: Results, change: Change) -> dict[Method, Run]:
+    """Return the worst run of each method that has made this change with no fault."""
+    return {
+        method: max(runs, key=lambda run: (run.record.failed, run.seconds))
+        for method in Method
+        for name, scenario in SCENARIOS.items()
+        if (scenario.method, scenario.change, scenario.fault) == (method, change, None)
+        if (runs := results.of(name))
+    }
 
 
 def _legend() -> Iterator[str]:
@@ -54,10 +63,10 @@ def _legend() -> Iterator[str]:
     yield _text(LEFT + 290, 27, "A bar ends when the change is done or undone.")
 
 
-def _bar(results: Results, run: Run, top: float, scale: float) -> Iterator[str]:
-    record = results.during(run)
-    ours = run.method is Method.STAND_IN
-    yield _text(LEFT - 10, top + 13, run.method, anchor="end", bold=ours)
+def _bar(method: Method, run: Run, top: float, scale: float) -> Iterator[str]:
+    record = run.record
+    ours = method is Method.STAND_IN
+    yield _text(LEFT - 10, top + 13, method, anchor="end", bold=ours)
     yield _box(LEFT, top, run.seconds * scale, BAR, SERVED)
     for start, end in outages(record.samples[FRESH]):
         yield _box(LEFT + (start - run.start) * scale, top, max(1, (end - start) * scale), BAR, FAILED)

@@ -1,119 +1,100 @@
 """The results as Markdown tables."""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
 from statistics import median
-from typing import NamedTuple
 
-from bench.results import Change, Method, Results, Run
+from bench.page import table
+from bench.results import Measurement, Results, Run, Wait
+from bench.scenarios import SCENARIOS, Method
+from bench.targets import Target, targets
 from lastgood.api.node import Step
 
-BEGIN, END = "<!-- make bench: begin -->", "<!-- make bench: end -->"
-MEMORY_LIMITS = {"operator": 120, "agent": 90, "monitor": 60}
-_BEFORE, _AFTER = "Apply to the trial's start", "Done to the status"
+_COLUMNS = [
+    "Scenario",
+    "Runs",
+    "Outage",
+    "By its own status",
+    "For pods",
+    "Failed requests",
+    "Slowest answer",
+    "Missed events",
+    "Controller restarts",
+    "Took",
+]
 
 
-class Target(NamedTuple):
-    what: str
-    measured: float
-    limit: float
-    form: str = "{:g}"
-
-    @property
-    def met(self) -> bool:
-        return self.measured <= self.limit
-
-
-def targets(results: Results) -> list[Target]:
-    def outage(method: Method, change: Change) -> float:
-        return median(results.during(run).outage for run in results.of(method, change))
-
-    def share(what: str, seconds: float, change: Change, limit: float) -> Target:
-        return Target(
-            f"{what}, to the hand edit's outage", seconds / outage(Method.HAND, change), limit, "{:.2f}"
-        )
-
-    covered = results.of(Method.STAND_IN)
-    records = [results.during(run) for run in covered]
-    to_ready = median(run.seconds for run in results.of(Method.STAND_IN, Change.GOOD)) - results.soak_seconds
-    good, exits = (outage(Method.NO_STAND_IN, change) for change in (Change.GOOD, Change.EXITS))
-    requests = sum(record.requests for record in records)
-    return [
-        Target(
-            f"Failed requests, of {requests:,} in {len(covered)} changes", sum(r.failed for r in records), 0
-        ),
-        Target("Lost writes", sum(len(record.lost_writes) for record in records), 0),
-        Target("Missed or repeated watch events", sum(len(record.missed_events) for record in records), 0),
-        Target("Controller manager and scheduler restarts", sum(run.restarts for run in covered), 0),
-        share("Apply to Ready less the soak", to_ready, Change.GOOD, 1),
-        share("Outage with no stand-in, good change", good, Change.GOOD, 0.4),
-        share("Outage with no stand-in and no pre-flight, bad flag", exits, Change.EXITS, 0.7),
-        Target(
-            f"Apply to `PreflightFailed`, slowest of {len(results.preflight_seconds)}",
-            max(results.preflight_seconds),
-            10,
-            "{:.1f} s",
-        ),
-        *(
-            Target(f"Peak memory of the {program}", results.peak_mebibytes[program], limit, "{:.0f} MiB")
-            for program, limit in MEMORY_LIMITS.items()
-        ),
-    ]
-
-
-def step_seconds(results: Results, run: Run) -> dict[str, float]:
-    steps = [(began, step) for began, step in results.steps if run.start <= began <= run.finished]
-    marks = [
-        (run.start, _BEFORE),
-        *((t, _AFTER if s == Step.DONE else s) for t, s in steps),
-        (run.finished, ""),
-    ]
-    return {name: ended - began for (began, name), (ended, _) in pairwise(marks)}
-
-
-def tables(results: Results) -> str:
-    goals = [
-        [t.what, t.form.format(t.measured), t.form.format(t.limit), "yes" if t.met else "**no**"]
-        for t in targets(results)
-    ]
-    columns = [
-        "Change",
-        "Made by",
-        "Runs",
-        "Outage",
-        "For pods",
-        "Failed requests",
-        "Slowest answer",
-        "Missed events",
-        "Controller restarts",
-        "Took",
-    ]
+def tables(results: Results, *, whole: bool = True) -> str:
+    """Return all figures. Unless they are of the whole benchmark, leave out the targets that have none."""
+    measured = [found for found in results.measurements if found.runs]
+    goals = (_target_row(target) for target in targets(results) if whole or target.measured is not None)
     sections = [
-        f"{results.machine}.",
-        _table(columns, (_row(results, method, change) for change in Change for method in Method)),
+        _origin(results),
         "### Targets",
-        _table(["", "Measured", "At most", "Met"], goals),
+        table(["", "Measured", "Baseline", "At most", "Met"], goals),
+        "### Scenarios",
+        table(_COLUMNS, map(_row, measured)),
+        "\n".join(_notes(results)),
         "### Where the time goes",
-        "Median seconds in each step of a trial with a stand-in.",
-        _table(["Step", *Change], _step_rows(results)),
+        "Median seconds in each step.",
+        _step_table([found for found in measured if SCENARIOS[found.scenario].method is not Method.HAND]),
     ]
-    return "\n\n".join(sections)
+    return "\n\n".join(filter(None, sections))
 
 
-def placed(text: str, page: str) -> str:
-    """The page with this text between its two marks."""
-    return f"{page[: page.index(BEGIN)]}{BEGIN}\n{text}\n{page[page.index(END) :]}"
+def summary(found: Measurement) -> str:
+    """Return one scenario's figures and its first failed requests, for the terminal."""
+    lines = [f"{found.scenario}, in {found.seconds:.0f} s:"]
+    if found.runs:
+        cells = zip(_COLUMNS[1:], _row(found)[1:], strict=True)
+        lines.append("; ".join(f"{column.lower()}: {cell}" for column, cell in cells if cell))
+    for run in found.runs:
+        lines.append(", ".join(f"{step} {seconds:.1f}" for step, seconds in run.steps.items()))
+        lines += [f"{t.outcome}, stand-in {t.stand_in or 'not reached'}. {t.message}" for t in run.trials]
+        lines += [run.evidence, *run.record.problems()]
+    lines += [", ".join(f"{name} {peak:.0f} MiB" for name, peak in found.peak_mebibytes.items()), found.error]
+    return "\n  ".join(filter(None, lines))
 
 
-def _row(results: Results, method: Method, change: Change) -> list[str]:
-    runs = results.of(method, change)
-    records = [results.during(run) for run in runs]
+def own_status(runs: list[Run]) -> str:
+    """Return the outage as lastgood's status gave it, summed over each change's trials."""
+    reports = [[trial.availability for trial in run.trials if trial.availability] for run in runs]
+    if not all(reports):
+        return "not reported" if any(run.trials for run in runs) else ""
+    unmeasured = max(sum(report.unmeasured_seconds for report in run) for run in reports)
+    said = _spread([sum(report.unavailable_seconds for report in run) for run in reports])
+    return said + (f", {unmeasured:.1f} s unmeasured" if unmeasured else "")
+
+
+def _origin(results: Results) -> str:
+    first = min(results.measurements, key=lambda found: found.cluster_created)
+    minutes = sum(found.seconds for found in results.measurements) / 60
+    later = [f"`{m.scenario}`" for m in results.measurements if m.cluster_created != first.cluster_created]
+    said = f"{first.machine}. The scenarios took {minutes:.0f} minutes on one cluster"
+    return said + (f", except that {', '.join(later)} ran on a later one." if later else ".")
+
+
+def _notes(results: Results) -> Iterator[str]:
+    for found in results.measurements:
+        if found.error:
+            yield f"- `{found.scenario}` **failed**: {found.error}"
+        elif evidence := found.runs[-1].evidence:
+            yield f"- `{found.scenario}`: {evidence}."
+
+
+def _target_row(target: Target) -> list[str]:
+    measured = "not measured" if target.measured is None else target.form.format(target.measured)
+    met = "yes" if target.met else "**no**"
+    return [target.what, measured, target.baseline, target.form.format(target.limit), met]
+
+
+def _row(found: Measurement) -> list[str]:
+    runs, records = found.runs, [run.record for run in found.runs]
     return [
-        change,
-        method,
+        f"`{found.scenario}`",
         str(len(runs)),
         _spread([record.outage for record in records]),
-        _spread([results.record.pod_outage(run.start, run.calm) for run in runs]),
+        own_status(runs),
+        _spread([run.record.pod_outage(run.start, run.calm) for run in runs]),
         f"{sum(r.failed for r in records):,} of {sum(r.requests for r in records):,}",
         f"{max(record.slowest for record in records):.1f} s",
         str(sum(len(record.missed_events) for record in records)),
@@ -122,19 +103,20 @@ def _row(results: Results, method: Method, change: Change) -> list[str]:
     ]
 
 
-def _step_rows(results: Results) -> Iterable[list[str]]:
-    timed = [[step_seconds(results, run) for run in results.of(Method.STAND_IN, change)] for change in Change]
-    for name in (_BEFORE, *Step, _AFTER):
+def _step_table(measured: list[Measurement]) -> str:
+    def seconds(found: Measurement, step: str) -> float:
         # A step that was not seen was left out, or was over between two looks.
-        medians = [median(run.get(name, 0) for run in runs) for runs in timed]
-        if max(medians) >= 0.1:
-            yield [name, *(f"{seconds:.1f}" if seconds else "" for seconds in medians)]
+        return median(run.steps.get(step, 0) for run in found.runs)
+
+    every = (Wait.BEFORE, *Step, Wait.BETWEEN, Wait.AFTER)
+    steps = [step for step in every if any(seconds(found, step) >= 0.1 for found in measured)]
+    rows = (
+        [f"`{found.scenario}`", *(f"{seconds(found, s):.1f}" if seconds(found, s) else "" for s in steps)]
+        for found in measured
+    )
+    return table(["Scenario", *steps], rows)
 
 
 def _spread(seconds: list[float]) -> str:
     low, high = min(seconds), max(seconds)
     return f"{median(seconds):.1f} s" + (f" ({low:.1f} to {high:.1f})" if high - low >= 0.1 else "")
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])

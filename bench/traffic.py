@@ -58,6 +58,10 @@ class Traffic:
 
         wait_for("every client to be served", served, every=0.1)
 
+    def await_pods(self) -> None:
+        """Wait until each pod's latest request was answered. The Service can outlast an outage by minutes."""
+        wait_for("every pod to be served", lambda: all(map(self._is_served, self._pods)), 300)
+
     @contextmanager
     def running(self) -> Iterator[None]:
         stop, stop_watching = threading.Event(), threading.Event()
@@ -65,9 +69,7 @@ class Traffic:
             try:
                 watching = threads.submit(self._watcher.run, stop_watching)
                 asking = [threads.submit(client.run, stop) for client in self._outside.values()]
-                for pod in self._pods:
-                    # A new RoleBinding takes a moment to reach every server.
-                    wait_for(f"the pod {pod} to be served", lambda: self._is_served(pod))  # noqa: B023
+                self.await_pods()  # a new RoleBinding takes a moment to reach every server
                 self.await_calm()
                 start = time.time()
                 yield
