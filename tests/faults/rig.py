@@ -162,4 +162,4 @@ class Trial:
     def harm_of(self, candidate: Configuration) -> Harm | None:
         server = self.rig.launch(self.rig.stage(candidate))
         server.wait_until(lambda: unready(address(server), self.kit) is None, "it is ready")
-        return harm(self.before, survey(address(server), self.kit))
+        return harm(self.before, survey(address(server), self.kit, self.before))

@@ -12,7 +12,7 @@ import pytest
 from lastgood.controllers.operator_namespace import ENFORCE
 from lastgood.node import etcd, serverlog
 from lastgood.node.address import Address
-from lastgood.node.checks import Reason, Survey, harm, survey, undiscovered
+from lastgood.node.checks import Reason, Survey, harm, report, served_crds, survey, undiscovered
 from lastgood.node.client import unready
 from lastgood.node.https import Connection
 from lastgood.node.kit import Credential, Kit, Who
@@ -24,6 +24,7 @@ from tests.support.process import free_port
 from tests.support.waiting import eventually
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+MERGE = {"Content-Type": "application/merge-patch+json"}
 
 
 def only(kit, *clients):
@@ -93,6 +94,30 @@ def test_missing_credentials_only_drop_their_checks(shared, junk):
     assert undiscovered(shared.address, kit) == []
 
 
+def test_on_a_healthy_node_every_check_runs(shared):
+    checks = report(shared.before, survey(shared.address, shared.kit, shared.before))
+    # There is no kubelet here.
+    assert [gap.check for gap in checks.not_run] == ["admin.conf, calling the kubelet through the server"]
+    assert checks.ran > len(shared.before.served)
+
+
+def test_the_checks_that_lack_a_credential_are_reported_as_not_run(shared):
+    kit = only(shared.kit, *set(shared.kit.credentials) - {Who.SCHEDULER, Who.SUPER_ADMIN})
+    before = survey(shared.address, kit)
+    gaps = report(before, survey(shared.address, kit, before)).not_run
+    assert [gap.check for gap in gaps if "no credential" in gap.message] == [
+        "kube-scheduler, listing nodes",
+        "kube-scheduler, reading its lease",
+        "kube-scheduler, listing Secrets in kube-system",
+    ]
+
+
+def test_a_kit_with_a_client_of_a_later_release_loses_only_that_credential(shared):
+    written = shared.kit.wire()
+    written["credentials"]["kube-proxy"] = {"token": "a"}
+    assert Kit.model_validate_json(json.dumps(written)) == shared.kit
+
+
 def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(shared):
     config = json.loads(read(f"{shared.rig.folder}/kubelet.conf"))
     user = config["users"][0]["user"]
@@ -112,6 +137,8 @@ def test_a_token_that_has_expired_meanwhile_blames_nobody(shared):
     expired = shared.kit.credentials | {Who.OLD_TOKEN: Credential(token=f"e30.{claims}.e30")}
     after = survey(shared.address, shared.kit.model_copy(update={"credentials": expired}))
     assert harm(shared.before, after) is None
+    gaps = {gap.check: gap.message for gap in report(shared.before, after).not_run}
+    assert "about to expire" in gaps[f"{Who.OLD_TOKEN}, reading a namespace"]
 
 
 def test_a_token_is_not_sent_to_a_server_that_the_ca_does_not_vouch_for(shared):
@@ -161,20 +188,61 @@ def test_only_an_established_and_served_crd_belongs_in_discovery(shared):
     eventually(lambda: undiscovered(shared.address, shared.kit) == [], "none is missing")
 
 
-def test_a_crd_that_discovery_lacks_is_named(shared):
-    """A group that is handed to another server keeps its CRDs established, but out of discovery."""
+@pytest.fixture
+def lost_crd(shared):
+    """Return a CRD that is established but not in discovery, since another has taken its plural."""
+    api, name = shared.running.api, "gloves.example.com"
+    rival = crd("mittens", "Mitten")
+    rival["spec"]["names"]["shortNames"] = ["gloves"]
+    api.create(CRDS, rival)
+    eventually(
+        lambda: "mittens.example.com" in served_crds(shared.address, shared.kit), "the rival is served"
+    )
+    api.create(CRDS, crd("gloves", "Glove"))
+    conditions = eventually(lambda: api.get(f"{CRDS}/{name}")["status"]["conditions"], "it has conditions")
+    established = [c | {"status": "True"} if c["type"] == "Established" else c for c in conditions]
+    api.patch(f"{CRDS}/{name}/status", {"status": {"conditions": established}})
+    eventually(lambda: undiscovered(shared.address, shared.kit) == [name], "it is named")
+    yield name
+    for doomed in (name, "mittens.example.com"):
+        api.delete(f"{CRDS}/{doomed}")
+        api.request("PATCH", f"{CRDS}/{doomed}", {"metadata": {"finalizers": None}}, MERGE)
+
+
+def test_a_crd_that_discovery_lacks_is_waited_for_only_if_the_old_server_had_it(shared, lost_crd):
+    had = served_crds(shared.address, shared.kit)
+    assert lost_crd not in had
+    assert survey(shared.address, shared.kit).crds == had
+    for who in (Who.CONTROLLER_MANAGER, Who.ADMIN, Who.OLD_TOKEN):
+        kit = only(shared.kit, who)
+        assert undiscovered(shared.address, kit, had) == []
+        assert undiscovered(shared.address, kit, [*had, lost_crd, "deleted.example.com"]) == [lost_crd]
+
+
+def test_the_old_servers_crds_are_lacking_while_the_new_one_does_not_answer(shared):
+    silent = Address(HOST, free_port())
+    assert served_crds(silent, shared.kit) is None
+    assert undiscovered(silent, shared.kit, ["hats.example.com"]) == ["hats.example.com"]
+
+
+def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared):
+    """Such a CRD stays established, but is in no server's discovery."""
     api, service = shared.running.api, "/apis/apiregistration.k8s.io/v1/apiservices/v1.away.example.com"
     spec = {"group": "away.example.com", "version": "v1", "groupPriorityMinimum": 9, "versionPriority": 9}
     spec["service"] = {"namespace": "default", "name": "absent"}
     api.apply(service, {"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "spec": spec})
-    definition = crd("boots", "Boot")
-    definition["metadata"]["name"], definition["spec"]["group"] = "boots.away.example.com", "away.example.com"
+    definition, name = crd("boots", "Boot"), "boots.away.example.com"
+    definition["metadata"]["name"], definition["spec"]["group"] = name, "away.example.com"
     api.create(CRDS, definition)
+
+    def is_established():
+        conditions = api.get(f"{CRDS}/{name}")["status"]["conditions"] or []
+        return any((c["type"], c["status"]) == ("Established", "True") for c in conditions)
+
     try:
-        eventually(
-            lambda: undiscovered(shared.address, shared.kit) == ["boots.away.example.com"], "it is named"
-        )
-        assert undiscovered(shared.address, only(shared.kit, Who.ADMIN)) == ["boots.away.example.com"]
+        eventually(is_established, "it is established")
+        eventually(lambda: name not in served_crds(shared.address, shared.kit), "discovery lacks it")
+        assert undiscovered(shared.address, shared.kit) == []
         asked = survey(shared.address, shared.kit).answers.values()
         assert [answer.status for answer in asked if answer.reason == Reason.AGGREGATION] == [503]
     finally:
@@ -230,10 +298,6 @@ def test_what_the_server_quotes_from_a_secret_file_is_removed(tmp_path, flag, co
     assert kept in left
 
 
-def test_what_the_monitor_needs_imports_no_cryptography():
-    modules = ", ".join(
-        f"lastgood.node.{name}" for name in ("checks", "client", "etcd", "redact", "serverlog")
-    )
-    subprocess.run(
-        [sys.executable, "-c", f"import sys, {modules}; assert 'cryptography' not in sys.modules"], check=True
-    )
+def test_the_monitor_imports_no_cryptography():
+    program = "import sys, lastgood.node.monitor; assert 'cryptography' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -9,6 +9,7 @@ import json
 import os
 import socket
 import ssl
+import time
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -18,6 +19,7 @@ from lastgood.node.kit import Credential
 JSON = "application/json"
 MAX_BODY = 8 << 20
 MAX_QUOTE = 400
+_PIECE = 64 << 10
 _FAILURES = (OSError, http.client.HTTPException, ValueError)
 
 
@@ -49,6 +51,22 @@ class Reply(NamedTuple):
         if len(words) > MAX_QUOTE:
             words = words[:MAX_QUOTE].rpartition(" ")[0] + " [...]"
         return f"{self.status} {words}" if self.status else words
+
+
+class Deadline:
+    """A time limit that several steps share."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def has_passed(self) -> bool:
+        return time.monotonic() >= self._end
+
+    @property
+    def left(self) -> float:
+        """Return the seconds that are left, and always enough to read what has arrived."""
+        return max(0.01, self._end - time.monotonic())
 
 
 def no_answer(why: object) -> Reply:
@@ -161,15 +179,20 @@ class Connection:
         return None
 
     def receive(self, timeout: float) -> Reply:
+        """Return the reply. The timeout is for all of it: an aggregated API may send its body in drops."""
+        deadline, stream, body = Deadline(timeout), self._http.sock, bytearray()
         try:
-            self._http.sock.settimeout(timeout)
+            stream.settimeout(timeout)
             with self._http.getresponse() as response:
-                reply = Reply(response.status, response.read(MAX_BODY))
+                while piece := response.read1(_PIECE):
+                    body += piece
+                    if len(body) >= MAX_BODY:
+                        raise ValueError(f"the answer is larger than {MAX_BODY >> 20} MiB")
+                    if not response.isclosed():
+                        stream.settimeout(deadline.left)
         except _FAILURES as error:
             return self._failed(error)
-        if len(reply.body) == MAX_BODY:
-            return self._failed(ValueError(f"the answer is larger than {MAX_BODY >> 20} MiB"))
-        return reply
+        return Reply(response.status, bytes(body))
 
     def _failed(self, error: Exception) -> Reply:
         self.close()

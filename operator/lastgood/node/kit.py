@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 import yaml
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from lastgood.api.base import Model
 from lastgood.manifest.lists import items
@@ -26,7 +26,7 @@ KUBEADM_PROBES = ("/livez", "/readyz")
 
 
 class Who(StrEnum):
-    """A client of the server, as messages name it."""
+    """A client of the server, as messages name it. Briefings and journals store these values."""
 
     ANONYMOUS = "an anonymous client"
     NODE = "the kubelet"
@@ -84,6 +84,14 @@ class Kit(Model):
     balanced: bool = False
     """Whether clients come through an address that is not this node's own."""
     etcd: Etcd = Etcd()
+
+    @field_validator("credentials", mode="before")
+    @classmethod
+    def _of_known_clients(cls, credentials: object) -> object:
+        """Return the credentials without those of clients that only another release knows."""
+        if not isinstance(credentials, dict):
+            return credentials
+        return {who: credential for who, credential in credentials.items() if who in set(Who)}
 
     @property
     def authority(self) -> str:

@@ -5,11 +5,12 @@ are held back until the last write has begun, so those are all in flight whateve
 """
 
 import json
+import time
 from contextlib import ExitStack
 
 from lastgood.node.checks.session import Session
 from lastgood.node.checks.verdict import Reason
-from lastgood.node.https import Connection, Reply
+from lastgood.node.https import Connection, Deadline, Reply
 from lastgood.node.kit import Who
 
 SIZE = 24
@@ -17,30 +18,39 @@ SIZE = 24
 _READ = "/api/v1/namespaces/kube-system"
 _REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 _REVIEW_BODY = json.dumps({"spec": {"nonResourceAttributes": {"path": "/version", "verb": "get"}}}).encode()
+_BURSTS = {
+    f"one of {SIZE} reads at once": ("GET", _READ, b""),
+    f"one of {SIZE} writes at once": ("POST", _REVIEW, _REVIEW_BODY),
+}
 
 
 def survey_burst(session: Session) -> None:
     # Not system:masters, whom no limit applies to; and lastgood's own account first, so that
     # priority and fairness queues the burst apart from the cluster's real work.
-    for who in session.known(Who.FRESH_TOKEN, Who.OLD_TOKEN, Who.ADMIN)[:1]:
-        with ExitStack() as stack:
-            connections = [stack.enter_context(session.connect(who)) for _ in range(SIZE)]
-            for what, method, path, body in (
-                ("reads", "GET", _READ, b""),
-                ("writes", "POST", _REVIEW, _REVIEW_BODY),
-            ):
-                replies = _at_once(session, connections, method, path, body)
-                failed = [reply for reply in replies if not reply.ok]
-                worst = max(failed or replies, key=lambda reply: reply.status)
-                session.note(Reason.BURST, f"one of {SIZE} {what} at once", worst)
+    clients = session.known(Who.FRESH_TOKEN, Who.OLD_TOKEN, Who.ADMIN)
+    if not clients:
+        session.unasked |= dict.fromkeys(_BURSTS, session.lack(Who.ADMIN))
+        return
+    with ExitStack() as stack:
+        connections = [stack.enter_context(session.connect(clients[0])) for _ in range(SIZE)]
+        for question, (method, path, body) in _BURSTS.items():
+            if (seconds := session.seconds_for(question)) is None:
+                continue
+            began = time.monotonic()
+            replies = _at_once(connections, method, path, body, seconds)
+            failed = [reply for reply in replies if not reply.ok]
+            worst = max(failed or replies, key=lambda reply: reply.status)
+            session.note(Reason.BURST, question, worst, time.monotonic() - began)
 
 
 def _at_once(
-    session: Session, connections: list[Connection], method: str, path: str, body: bytes
+    connections: list[Connection], method: str, path: str, body: bytes, seconds: float
 ) -> list[Reply]:
     for connection in connections:
-        if failure := connection.open(session.timeout):
+        if failure := connection.open(seconds):
             return [failure]
-    begun = [c.begin(path, session.timeout, method=method, length=len(body)) for c in connections]
+    # It starts only now: on a busy node, so many handshakes in a row could use it up.
+    deadline = Deadline(seconds)
+    begun = [c.begin(path, deadline.left, method=method, length=len(body)) for c in connections]
     sent = [failure or c.send(body) for c, failure in zip(connections, begun, strict=True)]
-    return [failure or c.receive(session.timeout) for c, failure in zip(connections, sent, strict=True)]
+    return [failure or c.receive(deadline.left) for c, failure in zip(connections, sent, strict=True)]

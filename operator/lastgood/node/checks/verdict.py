@@ -9,7 +9,13 @@ from pydantic import Field
 from lastgood.api.base import Model
 from lastgood.manifest.risk import entry_of, overruling
 
+DEADLINE_SECONDS = 5.0
+"""How long one check may take on a node that is not busy."""
+
 _NAMED = 5
+# A server crawls if nine checks in ten take a fifth of the deadline, and ten times as long as before.
+_CRAWL_SHARE, _CRAWL_OF_DEADLINE, _CRAWL_FACTOR = 0.9, 0.2, 10
+_CRAWL_SAMPLE = 10  # fewer checks can all be slow by chance
 
 
 class Reason(StrEnum):
@@ -66,10 +72,17 @@ class Answer(Model):
     """The HTTP status; 0 if there was none."""
     said: str = ""
     """The status with the server's words, if it failed."""
+    seconds: float | None = None
+    """How long it took; None if an earlier release asked."""
 
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
+
+    @property
+    def is_comparable(self) -> bool:
+        """Tell whether this is the answer that the check hopes for. No other can turn for the worse."""
+        return self.status in (401, 403) if self.reason == Reason.OPENED else self.ok
 
 
 class Survey(Model):
@@ -77,12 +90,18 @@ class Survey(Model):
 
     answers: dict[str, Answer] = Field(default_factory=dict)
     """By question. One that could not be put, for want of a credential or of an earlier answer, is absent."""
+    unasked: dict[str, str] = Field(default_factory=dict)
+    """Why a question could not be put, unless it does not apply to this cluster."""
+    deadline_seconds: float = DEADLINE_SECONDS
+    """How long each answer was waited for, at least."""
     cluster: str = ""
     """The UID of the namespace kube-system; empty if nobody could read it."""
     served: list[str] | None = None
     """The built-in types in discovery; None if that could not be read."""
     populated: list[str] = Field(default_factory=list)
     """Those that have objects."""
+    crds: list[str] | None = None
+    """The CRDs in discovery; None if that could not be read."""
 
 
 class Harm(NamedTuple):
@@ -111,6 +130,19 @@ def harm(before: Survey, after: Survey, change: str = "", accepted: Collection[s
     return None
 
 
+def listing_of(name: str) -> str:
+    """Return what the check of a built-in type does."""
+    return f"listing one of the {name}"
+
+
+def is_chance(before: Survey, then: Answer, now: Answer) -> bool:
+    """Tell whether a check timed out that was near its deadline already, so that any server might have."""
+    if then.seconds is None or now.seconds is None or then.seconds < before.deadline_seconds / 2:
+        return False
+    # The server's own timeouts, such as a webhook's or its queue's, end in an error.
+    return (now.status in (0, 429) or now.status >= 500) and now.seconds >= then.seconds
+
+
 def _findings(before: Survey, after: Survey) -> Iterator[tuple[Reason, str]]:
     if before.cluster and after.cluster and before.cluster != after.cluster:
         yield (
@@ -121,8 +153,25 @@ def _findings(before: Survey, after: Survey) -> Iterator[tuple[Reason, str]]:
         more = f" and {len(gone) - _NAMED} more" if len(gone) > _NAMED else ""
         yield Reason.NOT_SERVED, f"discovery lacks {', '.join(gone[:_NAMED])}{more}, so clients get 404"
     for question, now in after.answers.items():
-        if (then := before.answers.get(question)) and (finding := _compared(question, then, now)):
+        then = before.answers.get(question)
+        if then and not is_chance(before, then, now) and (finding := _compared(question, then, now)):
             yield finding
+    if crawl := _crawl(before, after):
+        yield Reason.BURST, crawl
+
+
+def _crawl(before: Survey, after: Survey) -> str | None:
+    """Return the evidence that nearly every request is slow now, as behind an authorizer that times out."""
+    times = [
+        (then.seconds, now.seconds)
+        for question, now in after.answers.items()
+        if (then := before.answers.get(question)) and then.seconds is not None and now.seconds is not None
+    ]
+    least = after.deadline_seconds * _CRAWL_OF_DEADLINE
+    slow = sum(now >= max(least, _CRAWL_FACTOR * then) for then, now in times)
+    if slow < max(_CRAWL_SAMPLE, _CRAWL_SHARE * len(times)):
+        return None
+    return f"{slow} of {len(times)} checks took over {least:.0f} s, {_CRAWL_FACTOR} times as long as before"
 
 
 def _compared(question: str, then: Answer, now: Answer) -> tuple[Reason, str] | None:
