@@ -13,7 +13,7 @@ import yaml
 from lastgood.controllers import loop as loop_module
 from lastgood.controllers import watching
 from lastgood.controllers.loop import Loop, Watch
-from lastgood.kube.client import Conflict, Denied, NoCredentials, NotFound, Unreachable, connect
+from lastgood.kube.client import AlreadyExists, Conflict, Denied, NoCredentials, NotFound, Unreachable, connect
 from lastgood.kube.resources import CONFIG_MAPS, SERVER_NODES, Resource
 from tests.support.cluster import NAMESPACE, ROOT
 from tests.support.process import free_port
@@ -67,6 +67,36 @@ async def test_a_status_write_fails_once_the_spec_has_changed(client):
         await client.delete(SERVER_NODES, "n", uid="another")
     await client.delete(SERVER_NODES, "n")
     await client.delete(SERVER_NODES, "n")
+
+
+async def test_a_taken_name_is_told_from_a_stale_write(client):
+    first = await client.create(MAPS, {"metadata": {"name": "taken"}})
+    await client.update(MAPS, first | {"data": {"a": "b"}})
+    with pytest.raises(AlreadyExists):
+        await client.create(MAPS, {"metadata": {"name": "taken"}})
+    with pytest.raises(Conflict) as stale:
+        await client.update(MAPS, first)
+    assert not isinstance(stale.value, AlreadyExists)
+
+
+@pytest.mark.parametrize("error", [Conflict, AlreadyExists, Unreachable, Denied, NotFound, KeyError])
+async def test_pauses_after_failures_grow_with_jitter_up_to_a_limit_and_start_over(error, caplog):
+    failing = True
+
+    async def step():
+        if failing:
+            raise error("the cause")
+
+    loop = Loop("test", step)
+    caplog.set_level("INFO")
+    pauses = [await loop._attempt() for _ in range(20)]
+    failing = False
+    await loop._attempt()
+    failing = True
+
+    assert max(pauses[0], await loop._attempt()) < min(pauses[10:]) <= max(pauses) <= 10
+    assert len(set(pauses)) == len(pauses)
+    assert "the cause" in caplog.text
 
 
 async def test_a_dead_server_and_a_refusal_are_told_apart(client, server, module_cluster):

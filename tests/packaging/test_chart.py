@@ -141,6 +141,19 @@ def test_the_usual_values_reach_the_pods(render):
     assert toleration in operator["spec"]["template"]["spec"]["tolerations"]
 
 
+def test_the_operator_soon_leaves_a_dead_node_unless_the_admin_tolerates_that_for_longer(render):
+    def seconds(values, taint):
+        """Kubernetes obeys the first toleration that matches."""
+        [operator] = render("Deployment", values)
+        tolerations = operator["spec"]["template"]["spec"]["tolerations"]
+        return next(each["tolerationSeconds"] for each in tolerations if each.get("key") == taint)
+
+    for taint in ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"):
+        own = {"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 600}
+        assert seconds({}, taint) == seconds({"rollout": {"enabled": False}}, taint) == 30
+        assert seconds({"operator": {"tolerations": [own]}}, taint) == 600
+
+
 def test_common_labels_are_on_every_object(template):
     on = {"enabled": True}
     metrics = {"bindAddress": "0.0.0.0", "serviceMonitor": on, "alerts": on}

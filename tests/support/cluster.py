@@ -236,6 +236,7 @@ class Cluster:
             "KUBECONFIG": str(kubeconfig),
             "LASTGOOD_NAMESPACE": NAMESPACE,
             "LASTGOOD_HEALTH_PORT": str(port),
+            "LASTGOOD_POD_UID": f"pod-{port}",
         }
         command = [sys.executable, "-m", "lastgood.controllers.operator"]
         operator = self._spawn("operator", command, defaults | env)

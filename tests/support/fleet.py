@@ -69,7 +69,8 @@ class Fleet:
         self.helm("upgrade", "--install", "lastgood", chart, "--create-namespace", "--values=-", stdin=chosen)
         deployment = self.api.get(f"/apis/apps/v1/namespaces/{NAMESPACE}/deployments/lastgood-operator")
         pod = deployment["spec"]["template"]["spec"]
-        env = {variable["name"]: variable["value"] for variable in pod["containers"][0]["env"]}
+        env = {variable["name"]: variable.get("value") for variable in pod["containers"][0]["env"]}
+        env["LASTGOOD_POD_UID"] = deployment["metadata"]["uid"]
         del env["LASTGOOD_HEALTH_PORT"]
         env["LASTGOOD_METRICS_PORT"] = str(free_port())
         first = self.cluster.servers[0]

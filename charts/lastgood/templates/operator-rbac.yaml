@@ -1,6 +1,13 @@
-{{- /* What rollouts need. The rights for coverage and the guards are granted beside those. */}}
-{{- if .Values.rollout.enabled }}
+{{- /* What the Lease and rollouts need. The rights for coverage and the guards are granted beside those. */}}
 {{- $operator := dict "root" . "account" "lastgood-operator" }}
+{{ include "lastgood.role" (merge (dict "name" "lastgood-operator-lease" "namespace" .Release.Namespace) $operator) }}
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [lastgood-operator]
+  verbs: [get, create, patch]
+
+{{- if .Values.rollout.enabled }}
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator") $operator) }}
 rules:
 - apiGroups: [lastgood.dev]
@@ -26,7 +33,7 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [""]
   resources: [secrets]
-  verbs: [get, list, watch, create, delete]
+  verbs: [get, list, watch, create, patch, delete]
 # For its Pod Security label. A Role reaches no namespace but its own.
 - apiGroups: [""]
   resources: [namespaces]

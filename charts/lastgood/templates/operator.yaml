@@ -13,7 +13,7 @@ metadata:
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "lastgood.labels" . | nindent 4 }}
 spec:
-  # There is no leader election: a lease would have to outlast the restarts that the operator itself causes.
+  # A second pod would find its ports taken on a single node. Where two do run, a Lease lets only one act.
   replicas: 1
   strategy: {type: Recreate}
   selector:
@@ -35,7 +35,10 @@ spec:
       tolerations:
       - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
       {{- end }}
+      {{- /* Kubernetes would leave the pod on a dead node for 300 s. It obeys the first toleration that matches. */}}
       {{- with .Values.operator.tolerations }}{{ toYaml . | nindent 6 }}{{ end }}
+      - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 30}
+      - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 30}
       securityContext:
         runAsNonRoot: true
         runAsUser: 65534
@@ -48,6 +51,7 @@ spec:
         command: [python, -m, lastgood.controllers.operator]
         env:
         - {name: LASTGOOD_NAMESPACE, value: {{ quote .Release.Namespace }}}
+        - {name: LASTGOOD_POD_UID, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}
         - {name: LASTGOOD_LOG_FORMAT, value: {{ .Values.logFormat }}}
         - {name: LASTGOOD_HEALTH_PORT, value: {{ quote $port }}}
         - {name: LASTGOOD_ROLLOUT, value: {{ quote .Values.rollout.enabled }}}

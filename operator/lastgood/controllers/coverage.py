@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from lastgood.api.args import Flags
 from lastgood.api.base import SINGLETON, Condition, now
 from lastgood.api.coverage import HEARTBEAT_SECONDS, Guard, Guards
-from lastgood.controllers.environment import switch
 from lastgood.controllers.guards import Guarding
 from lastgood.controllers.holds import Holds
 from lastgood.controllers.loop import Loop
@@ -26,7 +25,7 @@ _OFF = Guard(message="the guards are turned off")
 class Coverage:
     """`nodes` says whether agents report on APIServerNodes. The caller runs the loops, and closes this."""
 
-    def __init__(self, client: Client, *, nodes: bool, guards: bool) -> None:
+    def __init__(self, client: Client, *, nodes: bool, guards: bool, may_restart: bool = True) -> None:
         self._client = client
         self._publishing = Loop("coverage status", self._publish)
         self._survey = Survey(client, self._surveyed, nodes=nodes)
@@ -34,7 +33,6 @@ class Coverage:
         self.loops = [*self._survey.loops, self._holds.loop, self._publishing]
         self._guarding: Guarding | None = None
         if guards:
-            may_restart = switch("LASTGOOD_RESTART_CONTROLLER_MANAGER")
             self._guarding = Guarding(
                 client, self._survey, self._holds, self._publishing.wake, may_restart=may_restart
             )

@@ -7,19 +7,21 @@ that an outage cuts short is simply run again.
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from lastgood.kube.client import ApiError, Conflict, Denied, Unreachable
+from lastgood.controllers import backoff
+from lastgood.controllers.backoff import Backoff
+from lastgood.kube.client import AlreadyExists, ApiError, Conflict, Denied, Unreachable
 from lastgood.kube.resources import Resource
 
 log = logging.getLogger(__name__)
 
 RESYNC_SECONDS = 30.0
 RETRY_SECONDS = 0.5
-_CONFLICT_SECONDS = 0.02
-_FAULT_SECONDS = 5.0
+# A lost race is routine. This many failures in a row are not.
+LASTING_FAILURES = 5
 # A trial may take the only server away for about this long, and that is no cause for a warning.
 _EXPECTED_OUTAGE_SECONDS = 180.0
 # Far above the deadlines of a step's API calls, so that an outage never counts as a hang.
@@ -36,7 +38,10 @@ class Watch:
 
 
 class Loop:
-    """Runs `step` at the start, when woken, and after the seconds that it returns (None: no hurry)."""
+    """Runs `step` at the start, when woken, and after the seconds that it returns (None: no hurry).
+
+    A step that fails is run again after a pause, which grows while it keeps failing in the same way.
+    """
 
     def __init__(
         self, name: str, step: Callable[[], Awaitable[float | None]], watches: Sequence[Watch] = ()
@@ -47,6 +52,8 @@ class Loop:
         self._woken = asyncio.Event()
         self._last_start = time.monotonic()
         self._waiting_since: float | None = None
+        self._pauses: dict[Backoff, Iterator[float]] = {}
+        self._conflicts = 0
 
     def wake(self) -> None:
         """Run the step soon. If it is running, it runs once more."""
@@ -69,9 +76,13 @@ class Loop:
         waiting_since, self._waiting_since = self._waiting_since or self._last_start, None
         own = {"loop": self.name}
         try:
-            return await self._step()
-        except Conflict:
-            return _CONFLICT_SECONDS
+            delay = await self._step()
+        except Conflict as error:
+            self._conflicts += 1
+            if self._conflicts >= LASTING_FAILURES:
+                log.warning("%s meets a lasting conflict, and keeps trying: %s", self.name, error, extra=own)
+            # Reading again cures a stale write, but seldom frees a name that is taken.
+            return self._pause(backoff.REFUSAL if isinstance(error, AlreadyExists) else backoff.CONFLICT)
         except (Unreachable, Denied) as error:
             self._waiting_since = waiting_since
             expected = time.monotonic() - waiting_since < _EXPECTED_OUTAGE_SECONDS
@@ -81,11 +92,17 @@ class Loop:
                 self.name,
                 error,
             )
-            return RETRY_SECONDS
+            return self._pause(backoff.OUTAGE)
         except ApiError as error:
             log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=own)
-            return RETRY_SECONDS
+            return self._pause(backoff.REFUSAL)
         except Exception:
             # The other loops of this program must go on, and the next state may be one that this can handle.
             log.exception("%s failed, and keeps trying", self.name, extra=own)
-            return _FAULT_SECONDS
+            return self._pause(backoff.FAULT)
+        self._pauses.clear()
+        self._conflicts = 0
+        return delay
+
+    def _pause(self, kind: Backoff) -> float:
+        return next(self._pauses.setdefault(kind, iter(kind)))

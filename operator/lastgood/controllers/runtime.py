@@ -10,6 +10,7 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import Protocol
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -22,8 +23,20 @@ from lastgood.node import logs
 
 log = logging.getLogger(__name__)
 
+
+class Worker(Protocol):
+    """A loop, or something that runs loops of its own."""
+
+    name: str
+
+    @property
+    def hung(self) -> bool: ...
+
+    async def run(self) -> None: ...
+
+
 # Given a client and lastgood's namespace, sets up the loops. It is left once they have been stopped.
-Program = Callable[[Client, str], AbstractAsyncContextManager[Sequence[Loop]]]
+Program = Callable[[Client, str], AbstractAsyncContextManager[Sequence[Worker]]]
 
 
 def run(program: Program) -> None:
@@ -55,6 +68,19 @@ async def serving(host: str, number: int, path: str, handler: Handler) -> AsyncI
         await runner.cleanup()
 
 
+@asynccontextmanager
+async def running(client: Client, namespace: str, workers: Sequence[Worker]) -> AsyncIterator[None]:
+    """Run the workers and the watches of the loops among them. All have ended when this is left."""
+    loops = [worker for worker in workers if isinstance(worker, Loop)]
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(worker.run()) for worker in workers]
+        tasks.append(group.create_task(watching.watch(client, namespace, loops)))
+        log.info("started: %s", ", ".join(worker.name for worker in workers))
+        yield
+        for task in tasks:
+            task.cancel()
+
+
 async def _serve(program: Program) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -64,18 +90,13 @@ async def _serve(program: Program) -> None:
         connect() as client,
         program(client, namespace) as loops,
         serving("127.0.0.1", health_port, "/healthz", _liveness(loops)),
-        asyncio.TaskGroup() as group,
+        running(client, namespace, loops),
     ):
-        tasks = [group.create_task(loop.run()) for loop in loops]
-        tasks.append(group.create_task(watching.watch(client, namespace, loops)))
-        log.info("started: %s", ", ".join(loop.name for loop in loops))
         await stopped.wait()
-        for task in tasks:
-            task.cancel()
     log.info("stopped")
 
 
-def _liveness(loops: Sequence[Loop]) -> Handler:
+def _liveness(loops: Sequence[Worker]) -> Handler:
     async def healthz(_: web.Request) -> web.Response:
         if hung := [loop.name for loop in loops if loop.hung]:
             return web.Response(status=500, text=f"hung: {', '.join(hung)}")

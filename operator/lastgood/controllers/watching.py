@@ -17,6 +17,7 @@ import aiohttp
 import kopf
 
 from lastgood.api.base import now
+from lastgood.controllers import backoff
 from lastgood.controllers.loop import RETRY_SECONDS, Loop, Watch
 from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, NotFound
 from lastgood.kube.resources import Resource
@@ -29,6 +30,7 @@ _LOGIN_LIFETIME = timedelta(minutes=10)
 async def watch(client: Client, namespace: str, loops: Sequence[Loop]) -> None:
     """Wake each loop when something that it watches changes, until cancelled."""
     watches = {watch for loop in loops for watch in loop.watches}
+    pauses = iter(backoff.OUTAGE)
     while watches:
         stop = threading.Event()
         try:
@@ -40,7 +42,7 @@ async def watch(client: Client, namespace: str, loops: Sequence[Loop]) -> None:
             log.warning("the watches ended, and start anew: %r", error)
         finally:
             stop.set()
-        await asyncio.sleep(RETRY_SECONDS)
+        await asyncio.sleep(next(pauses))
 
 
 def _run_kopf(
@@ -76,7 +78,7 @@ async def _require_served(client: Client, resources: Collection[Resource]) -> No
 def _settings(watches: Collection[Watch]) -> kopf.OperatorSettings:
     settings = kopf.OperatorSettings()
     # The default gives up after 54 s, which a restart of the only server can outlast.
-    settings.networking.error_backoffs = itertools.repeat(RETRY_SECONDS)
+    settings.networking.error_backoffs = backoff.OUTAGE
     settings.networking.connect_timeout = 2
     settings.networking.request_timeout = DEADLINE_SECONDS
     settings.scanning.disabled = True

@@ -9,7 +9,7 @@ import copy
 import json
 import os
 import ssl
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -26,6 +26,8 @@ from kubernetes.aio.config import ConfigException, load_incluster_config, load_k
 from lastgood.kube.resources import Resource
 
 Json = dict[str, Any]
+# Awaited before each write. It returns how many seconds the write may take, or raises an ApiError.
+WriteGate = Callable[[], Awaitable[float]]
 
 DEADLINE_SECONDS = 10.0
 # The API server takes the name of a write's field manager from the user agent.
@@ -53,6 +55,10 @@ class Conflict(ApiError):
     """409: the object has changed since it was read, or it exists already."""
 
 
+class AlreadyExists(Conflict):
+    """409 to a create: the name is taken."""
+
+
 class NoCredentials(Exception):
     """Neither a kubeconfig nor a service account says how to reach a cluster."""
 
@@ -72,6 +78,8 @@ class Response:
         document = self.document()
         if self.status >= HTTPStatus.MULTIPLE_CHOICES:
             error = _ERRORS.get(self.status, Unreachable if self.status >= 500 else ApiError)
+            if error is Conflict and document.get("reason") == "AlreadyExists":
+                error = AlreadyExists
             raise error(f"{self.request}: {self.status} {document.get('message', '')}".rstrip())
         if not document:
             raise Unreachable(f"{self.request}: the answer is not from a Kubernetes API")
@@ -100,6 +108,13 @@ class Client:
         self.tls_server_name: str | None = configuration.tls_server_name
         self.proxy: str | None = configuration.proxy
         self.ssl_context: ssl.SSLContext = self._rest.ssl_context
+        self._gate: WriteGate | None = None
+
+    def gated(self, gate: WriteGate) -> "Client":
+        """Return a client whose every write must pass the gate. It shares this one's connections."""
+        client = copy.copy(self)
+        client._gate = gate
+        return client
 
     def at(self, address: str) -> "Client":
         """A client of the one server at `host:port`, with the same credentials. Close it after use."""
@@ -107,7 +122,9 @@ class Client:
         configuration.host = f"https://{address}"
         configuration.tls_server_name = "kubernetes.default.svc"
         # The token stays with the original: refreshing it also resets the host of its configuration.
-        return Client(configuration, credentials=self._configuration)
+        client = Client(configuration, credentials=self._configuration)
+        client._gate = self._gate
+        return client
 
     async def close(self) -> None:
         await self._rest.close()
@@ -131,13 +148,15 @@ class Client:
         given = {name: value for name, value in (query or {}).items() if value}
         url = self.server + path + (f"?{urlencode(given)}" if given else "")
         sent = {"Accept": "application/json", **await self.common_headers(), **(headers or {})}
+        if self._gate and method != "GET":
+            deadline = min(deadline, await self._gate())
         try:
             answer = await self._rest.request(  # type: ignore[no-untyped-call]
                 method, url, headers=sent, body=body, _request_timeout=deadline
             )
             return Response(f"{method} {path}", answer.status, answer.headers, await answer.read())
         except (aiohttp.ClientError, OSError) as error:
-            cause = f"no answer in {deadline:g} s" if isinstance(error, TimeoutError) else error
+            cause = f"no answer in {deadline:.3g} s" if isinstance(error, TimeoutError) else error
             raise Unreachable(f"{method} {path}: {cause}") from error
 
     async def get(self, resource: Resource, name: str) -> Json | None:
