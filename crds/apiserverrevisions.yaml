@@ -239,6 +239,10 @@ spec:
                   terms:
                     description: A digest of spec.rollout, spec.acceptRisks and the nodes' keys, as they were then.
                     type: string
+                  retriable:
+                    default: false
+                    description: Whether the cause is on the node, which is then asked again from time to time.
+                    type: boolean
                 required:
                 - node
                 - trial
@@ -247,6 +251,11 @@ spec:
               message:
                 description: Where and why it failed or was refused.
                 type: string
+              leftByHand:
+                default: false
+                description: Whether an admin left it by restoring an earlier revision on a node. No node is taken
+                  back to it.
+                type: boolean
             type: object
         required:
         - spec

@@ -88,10 +88,16 @@ def test_a_cluster_without_the_crds_or_with_those_of_a_later_release_is_named(cl
     later = yaml.safe_load((ROOT / "crds/apiserverconfigs.yaml").read_text())
     spec = later["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
     spec["properties"]["rollout"]["properties"]["standIn"]["enum"].append("Twice")
+    del spec["properties"]["rollout"]["properties"]["drainSeconds"]["maximum"]
     server.api.create(CRDS, later)
     eventually(lambda: server.api.find(f"{API}/apiserverconfigs"))
     server.api.create(f"{API}/apiserverconfigs", document({"rollout": {"standIn": "Twice"}}))
-    assert "cannot read spec.rollout.standIn of the APIServerConfig cluster" in complaint("pause")
+    assert complaint("pause") == ""
+    paused = server.api.get(f"{API}/apiserverconfigs/cluster")["spec"]["rollout"]
+    assert (paused["paused"], paused["standIn"]) == (True, "Twice")
+
+    server.api.patch(f"{API}/apiserverconfigs/cluster", {"spec": {"rollout": {"drainSeconds": 999}}})
+    assert "cannot read spec.rollout.drainSeconds of the APIServerConfig cluster" in complaint("pause")
 
 
 def test_the_shell_completes_commands_and_options():

@@ -87,7 +87,8 @@ spec:
                     type: object
                   attempt:
                     default: 1
-                    description: Counts up while trials of this revision are inconclusive.
+                    description: Counts up while trials of this revision are inconclusive, or are refused for a
+                      cause on the node.
                     type: integer
                   proven:
                     default: false

@@ -1,9 +1,11 @@
 """What every resource shares."""
 
 from datetime import UTC, datetime
-from typing import Any, Literal, Self
+from enum import StrEnum
+from functools import partial
+from typing import Any, Literal, Self, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 GROUP = "lastgood.dev"
@@ -11,9 +13,33 @@ VERSION = "v1alpha1"
 API_VERSION = f"{GROUP}/{VERSION}"
 SINGLETON = "cluster"
 
+E = TypeVar("E", bound=StrEnum)
+
+
+def member(kind: type[E], value: str) -> E:
+    """Return the enum's member of this value, or else a new object that holds it and equals no member."""
+    try:
+        return kind(value)
+    except ValueError:
+        unknown = str.__new__(kind, value)
+        unknown._name_ = unknown._value_ = value
+        return unknown
+
+
+def is_known(value: StrEnum) -> bool:
+    """Return whether this release knows the value. It may have been written by a later one."""
+    return value in list(type(value))
+
+
+def _parse_member(kind: type[StrEnum], value: object) -> object:
+    return member(kind, value) if isinstance(value, str) else value
+
 
 class Model(BaseModel):
-    """Immutable, and camelCase on the wire. Unknown fields are ignored, so that releases can mix."""
+    """Immutable, and camelCase on the wire. Releases can mix.
+
+    An unknown field is ignored. An unknown value of an enum is kept, and is written back as it came.
+    """
 
     model_config = ConfigDict(
         alias_generator=to_camel,
@@ -23,6 +49,14 @@ class Model(BaseModel):
         frozen=True,
         defer_build=True,  # each program pays only for the models that it uses
     )
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        for field in cls.model_fields.values():
+            for kind in (field.annotation, *get_args(field.annotation)):
+                if isinstance(kind, type) and issubclass(kind, StrEnum):
+                    field.metadata = [*field.metadata, BeforeValidator(partial(_parse_member, kind))]
 
     def changed(self, **fields: object) -> Self:
         """A copy with other values in these fields."""
@@ -56,6 +90,11 @@ class Condition(Model):
     """When the status last changed."""
     observed_generation: int | None = Field(default=None, ge=0)
     """The generation that it was derived from."""
+
+
+def unreadable_field(error: ValidationError) -> tuple[str, ...]:
+    """Return the path of the first field that a model could not read."""
+    return tuple(map(str, error.errors()[0]["loc"]))
 
 
 def now() -> datetime:

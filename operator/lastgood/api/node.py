@@ -7,10 +7,11 @@ The agent claims a target by a status write that fails if the spec has changed m
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
-from lastgood.api.base import Metadata, Model
+from lastgood.api.base import Metadata, Model, unreadable_field
 from lastgood.api.config import FailureReason, TrialOptions
 
 HEARTBEAT_SECONDS = 20
@@ -37,7 +38,7 @@ class Target(Model):
     revision: RevisionRef
     """What to install."""
     attempt: int = 1
-    """Counts up while trials of this revision are inconclusive."""
+    """Counts up while trials of this revision are inconclusive, or are refused for a cause on the node."""
     proven: bool = False
     """Every node ran this revision before, so of the rules and the client checks only key safety applies."""
     options: TrialOptions = TrialOptions()
@@ -230,6 +231,22 @@ class APIServerNode(Model):
     metadata: Metadata
     spec: NodeSpec = NodeSpec()
     status: NodeStatus = NodeStatus()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _hold_if_unreadable(cls, document: Any, parse: ModelWrapValidatorHandler[Self]) -> Self:
+        """Replace a field that cannot be read by a hold. Every program lists all nodes, and must go on."""
+        while True:
+            try:
+                return parse(document)
+            except ValidationError as error:
+                path = unreadable_field(error)
+                if len(path) < 2 or path[0] not in ("spec", "status") or path[1] not in document[path[0]]:
+                    raise
+            hold = f"this release cannot read {'.'.join(path)} of its APIServerNode; upgrade lastgood"
+            readable = {name: value for name, value in document[path[0]].items() if name != path[1]}
+            document = document | {path[0]: readable}
+            document["status"] = document.get("status", {}) | {"hold": hold}
 
     @property
     def pending(self) -> Target | None:

@@ -76,6 +76,8 @@ class Refusal(Model):
     """The id of the trial in which it did."""
     terms: str
     """A digest of spec.rollout, spec.acceptRisks and the nodes' keys, as they were then."""
+    retriable: bool = False
+    """Whether the cause is on the node, which is then asked again from time to time."""
 
 
 class RevisionStatus(Model):
@@ -89,6 +91,8 @@ class RevisionStatus(Model):
     """The last refusal to try it, while it has no verdict."""
     message: str = ""
     """Where and why it failed or was refused."""
+    left_by_hand: bool = False
+    """Whether an admin left it by restoring an earlier revision on a node. No node is taken back to it."""
 
 
 class APIServerRevision(Model):

@@ -2,6 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+
+from pydantic import ValidationError
 
 from lastgood.api.base import SINGLETON, now
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
@@ -54,7 +57,8 @@ class Survey:
     async def _assess(self) -> float:
         if self._roster is None:
             if published := await self._client.get(COVERAGES, SINGLETON):
-                self.restored = DiscoveryCoverage.model_validate(published).status
+                with suppress(ValidationError):  # as from a later release; the servers are read anyway
+                    self.restored = DiscoveryCoverage.model_validate(published).status
             self._roster = Roster(self.restored)
         if self._on_nodes is None or self._announced is None:
             return POLL_SECONDS
