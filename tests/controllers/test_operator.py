@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import subprocess
+from contextlib import ExitStack
 from functools import partial
 
 import pytest
@@ -13,6 +14,7 @@ import yaml
 from lastgood.api.base import now
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import APIServerNode, Drift, DriftState, Outcome
+from lastgood.kube.revisions import DIGEST_LABEL
 from tests.rollout import agent
 from tests.support import scrape
 from tests.support.cluster import NAMESPACE, ROOT
@@ -81,6 +83,10 @@ class Stage:
         for name in NAMES:
             self.api.patch(f"{MEMBERS}/{name}/status", {"status": {"lastHeartbeatTime": now().isoformat()}})
 
+    def confirm_agents(self):
+        """Report as agents do, until an operator that has just started believes them and asks for a trial."""
+        self.until(lambda: self.heartbeat() or self.busy())
+
     def busy(self):
         nodes = [
             node for node in map(APIServerNode.model_validate, self.api.get(MEMBERS)["items"]) if node.busy
@@ -112,7 +118,7 @@ class Stage:
         return APIServerConfig.model_validate(self.api.get(CONFIG))
 
     def condition(self, name):
-        config = self.config()
+        config = APIServerConfig.model_validate(self.api.get(CONFIG) | {"spec": {}})  # it may be unreadable
         wanted = (name, "True", config.metadata.generation)
         found = (c for c in config.status.conditions if (c.type, c.status, c.observed_generation) == wanted)
         return next(found, None)
@@ -307,6 +313,72 @@ def test_a_leftover_secret_is_replaced_and_someone_elses_is_spared(stage):
     assert (stage.files(3), stage.api.get(f"{SECRETS}/rev-2")) == ({"a": b"new"}, theirs)
 
 
+def test_a_secret_that_lost_its_label_gets_it_back_and_blocks_nothing(stage):
+    stage.apply(files={"a": {"content": "new"}})
+    stage.claim()
+    secret = stage.api.patch(f"{SECRETS}/rev-2", {"metadata": {"labels": None}})
+    stage.roll_out()
+    healed = stage.api.get(f"{SECRETS}/rev-2")["metadata"]
+    assert (healed["uid"], list(healed["labels"])) == (secret["metadata"]["uid"], [DIGEST_LABEL])
+
+
+def test_another_secret_under_a_revisions_name_is_named_in_the_status_and_the_log(stage):
+    stage.apply(files={"a": {"content": "new"}})
+    stage.finish()
+    stage.claim()
+    stage.operator.kill()
+    stage.api.delete(f"{SECRETS}/rev-2")
+    stage.api.create(SECRETS, {"metadata": {"name": "rev-2"}, "data": {"a": encoded(b"theirs")}})
+    stage.operator.spawn()
+
+    named = f"the Secret {NAMESPACE}/rev-2 does not hold the files of revision 2"
+    stage.until(lambda: named in stage.condition("Progressing").message)
+    assert (named in stage.operator.log(), stage.files(2)) == (True, {"a": b"theirs"})
+
+    stage.api.delete(f"{SECRETS}/rev-2")
+    stage.until(lambda: stage.names(SECRETS) and named not in stage.condition("Progressing").message)
+    assert stage.files(2) == {"a": b"new"}
+
+
+def test_an_unreadable_revision_or_spec_is_named_and_deletes_nothing(stage):
+    def loosen(plural, *fields):
+        """Let a field hold anything, as a later release's CRD might."""
+        crd = f"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{plural}.lastgood.dev"
+        before, versions = (stage.api.get(crd)["spec"]["versions"] for _ in range(2))
+        schema = versions[0]["schema"]["openAPIV3Schema"]
+        for field in fields[:-1]:
+            schema = schema["properties"][field]
+        schema["properties"][fields[-1]] = {"x-kubernetes-preserve-unknown-fields": True}
+        stage.api.patch(crd, {"spec": {"versions": versions}})
+        undo.callback(stage.api.patch, crd, {"spec": {"versions": before}})
+
+    def accepted(path, patch):
+        return (
+            stage.api.request("PATCH", path, patch, {"Content-Type": "application/merge-patch+json"}).status
+            == 200
+        )
+
+    stage.apply(files={"a": {"content": "new"}})
+    stage.roll_out()
+    with ExitStack() as undo:
+        loosen("apiserverrevisions", "status", "message")
+        loosen("apiserverconfigs", "spec", "removeArgs")
+        stage.until(lambda: accepted(f"{REVISIONS}/rev-2/status", {"status": {"message": ["a list"]}}))
+        assert "cannot read its status.message" in stage.wait("Stalled").message
+        stage.until(lambda: accepted(CONFIG, {"spec": {"removeArgs": 1}}))
+        assert "cannot read spec.removeArgs" in stage.wait("Stalled").message
+        assert (stage.names(SECRETS), stage.busy()) == (["rev-2"], [])
+        stage.api.delete(CONFIG)
+        stage.api.delete(REVISIONS)
+
+
+def test_a_restore_by_hand_is_noted_on_the_revision_that_it_left(stage):
+    stage.apply(args={"v": 2})
+    stage.roll_out()
+    stage.report("cp2", agent.adopt(now()).changed(restored_by_hand=True, hold="restored by hand"))
+    stage.until(lambda: stage.api.get(f"{REVISIONS}/rev-2")["status"]["leftByHand"])
+
+
 def test_old_revisions_go_with_their_secrets(stage):
     for content in "abc":
         stage.apply(files={"f": {"content": content}}, revisionHistoryLimit=1)
@@ -343,6 +415,7 @@ def test_killing_the_operator_changes_no_outcome(stage):
     stage.operator.kill()
     stage.finish(Outcome.FAILED)
     stage.operator.spawn()
+    stage.confirm_agents()
     assert stage.finish() == ("cp1", 1)
     assert stage.wait("Stalled").reason == "OperandFailedFallback"
     assert stage.names(REVISIONS) == ["rev-1", "rev-2"]
@@ -374,5 +447,6 @@ def test_the_operator_outlasts_an_outage_quietly_and_stops_during_one(stage):
     assert stage.operator.kill(signal.SIGTERM) == 0
     stage.operator.spawn()
     stage.server.start()
-    stage.heartbeat()
+    stage.until(lambda: not stage.busy())  # it withdraws the target until it has heard from the others
+    stage.confirm_agents()
     assert stage.roll_out()[0] == ("cp1", 3)

@@ -13,7 +13,15 @@ import yaml
 from lastgood.controllers import loop as loop_module
 from lastgood.controllers import watching
 from lastgood.controllers.loop import Loop, Watch
-from lastgood.kube.client import AlreadyExists, Conflict, Denied, NoCredentials, NotFound, Unreachable, connect
+from lastgood.kube.client import (
+    AlreadyExists,
+    Conflict,
+    Denied,
+    NoCredentials,
+    NotFound,
+    Unreachable,
+    connect,
+)
 from lastgood.kube.resources import CONFIG_MAPS, SERVER_NODES, Resource
 from tests.support.cluster import NAMESPACE, ROOT
 from tests.support.process import free_port

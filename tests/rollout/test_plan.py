@@ -249,6 +249,7 @@ def test_trials_without_a_verdict_back_off_then_stall_and_still_go_through(world
         world.wait(pause - 2)
         assert not world.busy
         assert world.holds("Stalled") == (pause == 120)
+        assert f"is tried again after {pause} s" in world.condition("Ready").message
         world.wait(1)
     assert [(name, target.attempt) for name, target in world.asked] == [("cp1", n) for n in range(1, 6)]
     world.promote_all()
@@ -280,8 +281,50 @@ def test_a_broken_node_goes_first_even_if_another_is_broken_too(world):
     world.report("cp2", ready=False)
     world.report("cp3", ready=False)
     world.apply(args=GOOD)
+    world.wait(14)
+    assert not world.busy
+    world.wait(1)
     world.promote_all()
     assert [name for name, _ in world.trials] == ["cp2", "cp3", "cp1"]
+
+
+def test_a_server_that_is_unready_now_and_then_does_not_count_as_broken(world):
+    world.report("cp3", hold="kubeadm is at work")
+    world.apply(args=GOOD)
+    for ready in (False, True) * 5:
+        world.report("cp2", ready=ready)
+        world.wait(10)
+    assert world.trials == []
+
+
+def test_one_unready_report_from_an_agent_that_then_falls_silent_does_not_count_either(world):
+    world.report("cp3", hold="kubeadm is at work")
+    world.report("cp2", ready=False)
+    world.silent = {"cp2"}
+    world.apply(args=GOOD)
+    world.wait(30)
+    assert world.trials == []
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_an_unready_server_is_repaired_with_no_wait_if_all_others_serve(size):
+    world = World(size)
+    world.report(f"cp{size}", ready=False)
+    world.apply(args=GOOD)
+    assert world.busy == [f"cp{size}"]
+
+
+def test_the_verdict_follows_when_a_failed_fallback_gets_its_server_back(world):
+    world.apply(args=BAD)
+    world.finish(Outcome.FAILED, "copy it by hand", FailureReason.FALLBACK_FAILED)
+    assert world.revisions[2].status.reason == "FallbackFailed"
+    world.change(
+        "cp1", status=agent.finish(world.nodes["cp1"].status, world.now, Outcome.FAILED, "it is back")
+    )
+    world.wait(1)
+    assert world.revisions[2].status.reason == stalled(world).reason == "OperandFailedFallback"
+    assert stalled(world).message.startswith("revision 2 failed on cp1: it is back.")
+    assert world.trials == [("cp1", 2)]
 
 
 def test_a_failed_fallback_keeps_the_other_servers_from_restarting(world):

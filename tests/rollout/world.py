@@ -5,9 +5,10 @@ from typing import Any
 
 from lastgood.api.base import Condition, Metadata
 from lastgood.api.config import APIServerConfig, ConfigSpec
-from lastgood.api.node import NodeSpec, Outcome, Target
+from lastgood.api.node import HEARTBEAT_SECONDS, NodeSpec, Outcome, Target
 from lastgood.api.revision import APIServerRevision, RevisionSpec, revision_name
-from lastgood.rollout import events, history, status
+from lastgood.rollout import events, history, restores, status
+from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
 from lastgood.rollout.resolve import Source, resolve
 from lastgood.rollout.state import Node, Rollout
@@ -18,6 +19,9 @@ from tests.rollout import agent
 class World:
     def __init__(self, size: int = 3) -> None:
         self.now = datetime(2026, 1, 1, tzinfo=UTC)
+        self.clock = 0.0
+        self.skew: dict[str, timedelta] = {}
+        self.observations = Observations()
         self.config = APIServerConfig(metadata=Metadata(name="cluster", generation=1))
         self.revisions: dict[int, APIServerRevision] = {}
         self.nodes: dict[str, Node] = {}
@@ -34,7 +38,8 @@ class World:
     def rollout(self) -> Rollout:
         nodes = [self.nodes[name] for name in sorted(self.nodes)]
         wanted = resolve(self.config.spec, self.sources, "lastgood-system")
-        return Rollout(nodes, list(self.revisions.values()), self.now, self.config, wanted)
+        seen = self.observations.update(nodes, self.clock, self.now)
+        return Rollout(nodes, list(self.revisions.values()), self.now, self.config, wanted, observed=seen)
 
     @property
     def busy(self) -> list[str]:
@@ -56,7 +61,16 @@ class World:
 
     def join(self, name: str) -> None:
         metadata = Metadata(name=name, uid=f"{name}-{self.now}")
-        self.nodes[name] = Node(metadata=metadata, labels={"name": name}, status=agent.adopt(self.now))
+        self.nodes[name] = Node(metadata=metadata, labels={"name": name})
+        self.observe()
+        self.change(name, status=agent.adopt(self.now))
+
+    def observe(self) -> None:
+        self.observations.update(list(self.nodes.values()), self.clock, self.now)
+
+    def restart_operator(self) -> None:
+        self.observations = Observations()
+        self.operate()
 
     def apply(self, **spec: Any) -> None:
         metadata = Metadata(name="cluster", generation=(self.config.metadata.generation or 0) + 1)
@@ -70,9 +84,15 @@ class World:
         self.change(name, status=self.nodes[name].status.model_copy(update=fields))
 
     def wait(self, seconds: int) -> None:
-        self.now += timedelta(seconds=seconds)
-        for name in self.nodes.keys() - self.silent:
-            self.report(name, last_heartbeat_time=self.now)
+        """Let time pass. The operator sees each heartbeat, and acts at the end."""
+        self.observe()
+        for passed in range(0, seconds, HEARTBEAT_SECONDS):
+            step = min(HEARTBEAT_SECONDS, seconds - passed)
+            self.now += timedelta(seconds=step)
+            self.clock += step
+            for name in self.nodes.keys() - self.silent:
+                self.report(name, last_heartbeat_time=self.now + self.skew.get(name, timedelta()))
+            self.observe()
         self.operate()
 
     def claim(self) -> str:
@@ -97,6 +117,8 @@ class World:
     def operate(self) -> None:
         """Act until there is nothing to do but wait."""
         for _ in range(20):
+            for note in restores.unrecorded(self.rollout):
+                self.revisions[note.revision.spec.number] = note.revision.changed(status=note.status)
             rollout = self.rollout
             decision = decide(rollout)
             derived = status.derive(rollout, decision)

@@ -4,15 +4,19 @@ The status goes first, so that Ready is withdrawn before any server is touched.
 """
 
 import logging
+import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from pydantic import ValidationError
 
 from lastgood.api.args import Flags
-from lastgood.api.base import SINGLETON, now
-from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus
-from lastgood.api.node import NodeSpec, RevisionRef, Target
+from lastgood.api.base import SINGLETON, now, unreadable_field
+from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus, RolloutOptions
+from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
-from lastgood.controllers.loop import Loop, Watch
-from lastgood.kube.client import ApiError, Client, Conflict, Json
+from lastgood.controllers.loop import LASTING_FAILURES, Loop, Watch
+from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.members import sync_members
 from lastgood.kube.resources import (
     CONFIG_MAPS,
@@ -28,11 +32,13 @@ from lastgood.kube.revisions import DIGEST_LABEL, Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.kube.tasks import together
 from lastgood.manifest.overlay import for_node
-from lastgood.rollout import changes, events, history, status, verdicts
+from lastgood.rollout import changes, deadline, events, history, restores, status, verdicts
+from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
 from lastgood.rollout.resolve import Input, Invalid, resolve, sources
 from lastgood.rollout.state import Fleet, Node, Rollout
-from lastgood.rollout.steps import Action, Assign, Cut, Phase, Reason, Record
+from lastgood.rollout.steps import Action, Assign, Cut, Decision, Phase, Reason, Record
+from lastgood.rollout.wording import sentences
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +58,9 @@ _WATCHES = (
 )
 # Back-offs and deadlines pass without an event.
 _TICK_SECONDS = 2.0
+# A trial restarts a server, and the watch that would bring its end may have been cut with it.
+_ENDING_TICK_SECONDS = 0.25
+_ENDING_SECONDS = 15
 
 
 class RolloutController:
@@ -62,6 +71,8 @@ class RolloutController:
         self._before_trial = before_trial
         self._observe = observe
         self._revisions = Revisions(client, namespace)
+        self._observations = Observations()
+        self._failures = 0
         self._obstacle = ""
 
     async def _step(self) -> float | None:
@@ -71,26 +82,40 @@ class RolloutController:
         if not revisions:
             await self._revisions.create(history.adopted(), {})
             return 0
+        observed = self._observations.update(nodes, time.monotonic(), now())
+        fleet = Fleet(nodes, revisions, now(), observed=observed)
+        for record in restores.unrecorded(fleet):
+            await self._record(record)
         if document is None:
-            return await self._freeze(Fleet(nodes, revisions, now()))
-        config = APIServerConfig.model_validate(document)
-        rollout = Rollout(nodes, revisions, now(), config, await self._resolve(config.spec))
+            return await self._freeze(fleet)
+        config, unreadable = _parsed(document)
+        wanted = unreadable or await self._resolve(config.spec)
+        rollout = Rollout(nodes, revisions, fleet.now, config, wanted, observed=observed)
         decision = decide(rollout)
-        derived = status.derive(rollout, decision, self._obstacle)
+        obstacle = self._obstacle
+        if obstacle not in decision.message:
+            decision = replace(decision, message=sentences(decision.message, obstacle))
+        derived = status.derive(rollout, decision)
         self._observe(rollout, derived)
         await self._publish(config, derived)
-        self._obstacle = ""
-        if decision.action:
-            log.info("%s", decision.message)
-            try:
+        await self._carry_out(rollout, decision)
+        return 0 if decision.action or obstacle else _pause(rollout, decision)
+
+    async def _carry_out(self, rollout: Rollout, decision: Decision) -> None:
+        """Act, or else tidy up. If the API keeps refusing, its error is kept for the status."""
+        try:
+            if decision.action:
+                log.info("%s", decision.message)
                 await self._act(rollout, decision.action)
-            except ApiError as error:
-                self._obstacle = "" if isinstance(error, Conflict) else str(error)
-                raise
-            return 0
-        await self._tidy(rollout)
-        timed = decision.phase is Phase.PROGRESSING or decision.reason is Reason.INCONCLUSIVE
-        return _TICK_SECONDS if timed else None
+            else:
+                await self._tidy(rollout)
+        except ApiError as error:
+            self._failures += 1
+            # Not each time: a new text is a write of the status, whose event would cut the back-off short.
+            if self._failures % LASTING_FAILURES == 0:
+                self._obstacle = f"The operator keeps trying: {error}"
+            raise
+        self._failures, self._obstacle = 0, ""
 
     async def _freeze(self, fleet: Fleet) -> float | None:
         """Without a config no trial starts. What came of earlier ones is still recorded."""
@@ -162,7 +187,8 @@ class RolloutController:
         limit = rollout.config.spec.revision_history_limit
         for node in rollout.nodes:
             if node.spec.revision_history_limit != limit:
-                await self._write_spec(node, node.spec.target, limit)
+                # A patch, which keeps whatever a later release has put into the target.
+                await self._client.patch(SERVER_NODES, node.name, {"spec": {"revisionHistoryLimit": limit}})
         for revision in history.surplus(rollout):
             await self._revisions.delete(revision)
             self.loop.wake()  # its Secret is next
@@ -177,7 +203,37 @@ class RolloutController:
             and wanted.digest == latest.spec.digest
             and latest.metadata.name not in stored
         ):
-            await self._revisions.store_files(latest.spec, wanted.contents)
+            await self._revisions.restore_files(latest.spec, wanted.contents)
+
+
+def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
+    """Return the config, and why its spec cannot be read, if so. An unreadable status is derived anew."""
+    unreadable = None
+    while True:
+        try:
+            return APIServerConfig.model_validate(document), unreadable
+        except ValidationError as error:
+            path = unreadable_field(error)
+            if path[0] == "spec":
+                unreadable = Invalid(f"this release cannot read {'.'.join(path)}; upgrade the operator")
+                # Without the admin's options, not even a take-back may start.
+                document = document | {"spec": ConfigSpec(rollout=RolloutOptions(paused=True))}
+            elif path[0] == "status":
+                document = document | {"status": ConfigStatus()}
+            else:
+                raise
+
+
+def _pause(rollout: Rollout, decision: Decision) -> float | None:
+    """Return the seconds after which to read again, even if no event comes."""
+    if decision.phase is not Phase.PROGRESSING:
+        return _TICK_SECONDS if decision.reason is Reason.INCONCLUSIVE else None
+    ending = any(
+        node.running and node.running.step in (Step.PROMOTE, Step.CLEAN_UP) for node in rollout.nodes
+    )
+    return (
+        _ENDING_TICK_SECONDS if ending and not deadline.overdue(rollout, _ENDING_SECONDS) else _TICK_SECONDS
+    )
 
 
 def _flags(fleet: Fleet, ref: RevisionRef | None) -> Flags:

@@ -7,10 +7,21 @@ Secrets have no owner reference: the garbage collector must never judge the only
 
 import base64
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from lastgood.api.base import GROUP
-from lastgood.api.revision import APIServerRevision, RevisionSpec, data_key, file_name_of, revision_name
-from lastgood.kube.client import Client, Json
+from pydantic import ValidationError
+
+from lastgood.api.base import GROUP, Metadata, member, unreadable_field
+from lastgood.api.revision import (
+    APIServerRevision,
+    RevisionSpec,
+    RevisionStatus,
+    Verdict,
+    data_key,
+    file_name_of,
+    revision_name,
+)
+from lastgood.kube.client import AlreadyExists, Client, Denied, Json
 from lastgood.kube.resources import REVISIONS, SECRETS
 from lastgood.kube.sources import data_of
 
@@ -29,7 +40,7 @@ class Revisions:
 
     async def read(self) -> list[APIServerRevision]:
         """Every revision, oldest first."""
-        found = map(APIServerRevision.model_validate, await self._client.list(REVISIONS))
+        found = map(_parsed, await self._client.list(REVISIONS))
         return sorted(found, key=lambda revision: revision.spec.number)
 
     async def contents(self, number: int) -> dict[str, bytes]:
@@ -54,6 +65,24 @@ class Revisions:
             data = {data_key(name): base64.b64encode(content).decode() for name, content in contents.items()}
             await self._client.create(self._secrets, {"metadata": metadata, "immutable": True, "data": data})
 
+    async def restore_files(self, spec: RevisionSpec, contents: Mapping[str, bytes]) -> None:
+        """Put back a revision's Secret, or only its label. A Secret with other content is left alone."""
+        if not contents:
+            return
+        name = revision_name(spec.number)
+        if (found := await self._client.get(self._secrets, name)) is None:
+            await self.store_files(spec, contents)
+        elif files_in(found) == contents:
+            metadata = {"labels": {DIGEST_LABEL: spec.digest}, "uid": found["metadata"]["uid"]}
+            with suppress(Denied):  # an older chart grants no patch, and the agents need no label
+                await self._client.patch(self._secrets, name, {"metadata": metadata})
+        else:
+            raise AlreadyExists(
+                f"the Secret {self._secrets.namespace}/{name} does not hold the files of revision "
+                f"{spec.number}, so no node can be given that revision. Delete the Secret, and lastgood "
+                "puts the right one back"
+            )
+
     async def delete(self, revision: APIServerRevision) -> None:
         """Its Secret goes with the next sweep."""
         await self._client.delete(REVISIONS, revision.metadata.name, uid=revision.metadata.uid)
@@ -69,3 +98,17 @@ class Revisions:
             elif name.removeprefix("rev-").isdecimal():  # a copy that someone made carries the label too
                 await self._client.delete(self._secrets, name, uid=metadata["uid"])
         return kept
+
+
+def _parsed(document: Json) -> APIServerRevision:
+    """Return the revision. One that cannot be read keeps its number and Secret, under an unknown verdict."""
+    try:
+        return APIServerRevision.model_validate(document)
+    except ValidationError as error:
+        message = f"This release cannot read its {'.'.join(unreadable_field(error))}"
+    spec = document["spec"]
+    return APIServerRevision(
+        metadata=Metadata.model_validate(document["metadata"]),
+        spec=RevisionSpec(number=spec["number"], digest=spec["digest"], reason=""),
+        status=RevisionStatus(verdict=member(Verdict, "Unreadable"), message=message),
+    )

@@ -1,8 +1,9 @@
 """Which node tries the goal next, and whether it may now."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from datetime import timedelta
 
+from lastgood.api.base import is_known
 from lastgood.api.node import Outcome, Target
 from lastgood.api.revision import ADOPTED, APIServerRevision, Verdict, digest_of
 from lastgood.rollout import explain, verdicts
@@ -13,11 +14,18 @@ from lastgood.rollout.wording import sentences
 # The pauses after trials without a verdict. After the last of these the rollout stalls, and goes on slowly.
 BACK_OFF_SECONDS = (5, 15, 30)
 SLOW_RETRY_SECONDS = 120
+# The pauses after refusals whose cause is on the node. The last one repeats.
+REFUSAL_BACK_OFF_SECONDS = (60, 120, 240, 480, 600)
 
 
-def advance(rollout: Rollout, goal: APIServerRevision, reason: Reason) -> Decision | None:
-    """The next move towards the goal, or None once every node has it. No trial may be running."""
-    behind = [node for node in rollout.nodes if node.needs(goal)]
+def advance(
+    rollout: Rollout, goal: APIServerRevision, reason: Reason, spared: Collection[str] = ()
+) -> Decision | None:
+    """Return the next move towards the goal, or None once all but the spared nodes have it.
+
+    No trial may be running.
+    """
+    behind = [node for node in rollout.nodes if node.needs(goal) and node.name not in spared]
     if not behind:
         return None
     number = goal.spec.number
@@ -25,8 +33,15 @@ def advance(rollout: Rollout, goal: APIServerRevision, reason: Reason) -> Decisi
         message = f"revision {number} waits until spec.rollout.paused is false"
         return Decision(Phase.PAUSED, Reason.PAUSED, sentences(message, explain.what_runs(rollout)))
     able = [node for node in behind if not _dead_end(rollout, node, goal)]
+    if goal.status.verdict is not Verdict.COMPLETE and len(able) < len(behind):
+        # A new revision goes no further once a node has made something unknown of it.
+        return next(filter(None, (_dead_end(rollout, node, goal) for node in behind)))
     if not able:
-        return _dead_end(rollout, behind[0], goal)
+        refusing = (node for node in behind if node.answer and node.answer.retriable)
+        retries = (
+            ask_again(rollout, node, goal) for node in refusing if verdicts.refuses(rollout, node, goal)
+        )
+        return next(filter(None, retries), None) or _dead_end(rollout, behind[0], goal)
     node = min(able, key=lambda node: _turn(rollout, node, goal))
     if obstacle := _obstacle(rollout, node):
         return progress(Reason.WAITING, f"revision {number} cannot start on {node.name}: {obstacle}")
@@ -37,13 +52,36 @@ def advance(rollout: Rollout, goal: APIServerRevision, reason: Reason) -> Decisi
     return progress(reason, f"asking {node.name} to try revision {number}", Assign(node, target))
 
 
+def ask_again(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
+    """Return a new attempt on a node that refused for a cause of its own, if one is due and may start."""
+    last = node.spec.target
+    attempts = last.attempt if last and last.revision == node.ref(goal) else 1
+    seconds = REFUSAL_BACK_OFF_SECONDS[min(attempts, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
+    due = node.pending or rollout.seen(node).seconds_since_trial >= seconds
+    if not due or rollout.config.spec.rollout.paused or _obstacle(rollout, node):
+        return None
+    target = _target(rollout, node, goal, attempts + 1)
+    message = f"asking {node.name} again to try revision {goal.spec.number}"
+    return progress(Reason.ROLLING_OUT, message, Assign(node, target))
+
+
 def _dead_end(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
     """A node that could not take a complete revision is not asked for it again and again."""
     target, trial, failure = node.spec.target, node.status.trial, node.failure_of_trial
-    if goal.status.verdict is not Verdict.COMPLETE or node.pending or not target or not trial:
+    if node.pending or not target or not trial:
+        return None
+    if trial.revision == node.ref(goal) and trial.outcome and not is_known(trial.outcome):
+        message = sentences(
+            f"revision {goal.spec.number} ended on {node.name} as {trial.outcome}, an outcome that this "
+            f"operator's release does not know: {trial.message}",
+            explain.what_runs(rollout),
+            "Upgrade the operator, or run `lastgood retry`",
+        )
+        return stall(Reason.INCONCLUSIVE, message)
+    if goal.status.verdict is not Verdict.COMPLETE:
         return None
     if verdicts.refuses(rollout, node, goal):
-        message = verdicts.refusal_message(node.name, goal.spec.number, trial.message)
+        message = verdicts.refusal_message(node.name, trial)
         return stall(Reason.REFUSED, sentences(message, explain.what_runs(rollout)))
     if failure and failure.revision == target.revision == node.ref(goal):
         mend = f"Correct the spec, or mend the node and retry with `kubectl delete apiservernode {node.name}`"
@@ -52,14 +90,15 @@ def _dead_end(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
     return None
 
 
-def _turn(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bool, bool, bool, str]:
+def _turn(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bool, bool, bool, bool, str]:
     """Sorts the node that goes next to the front."""
-    may_go_broken = rollout.live(node) and not node.status.ready and not node.status.hold
+    unready = rollout.live(node) and not node.status.ready and not node.status.hold
+    broken = unready and rollout.broken(node)
     # A node that refused or gave no verdict is asked again before another one is restarted.
     was_asked = node.spec.target is not None and node.spec.target.revision == node.ref(goal)
     # While one node runs the last complete revision, key safety keeps the way back to it open.
     keeps_way_back = any(map(node.runs, rollout.complete[-1:]))
-    return not may_go_broken, not was_asked, keeps_way_back, node.name
+    return not broken, not unready, not was_asked, keeps_way_back, node.name
 
 
 def _obstacle(rollout: Rollout, node: Node) -> str:
@@ -67,11 +106,20 @@ def _obstacle(rollout: Rollout, node: Node) -> str:
         return own
     if node.status.current is None:
         return "its agent has yet to adopt the running server"
-    if not node.status.ready:
+    if rollout.broken(node):
         return ""  # restarting a broken server takes nothing away, and may be the cure
     others = (other for other in rollout.nodes if other.name != node.name)
+    return next(filter(None, (_doubt(rollout, other) for other in others)), "")
+
+
+def _doubt(rollout: Rollout, node: Node) -> str:
+    """Return why the node cannot be counted on while another one restarts; empty if it can."""
     # A hold often means that kubeadm is about to restart that server.
-    return next(filter(None, (explain.trouble(rollout, each) or explain.hold(each) for each in others)), "")
+    if trouble := explain.trouble(rollout, node) or explain.hold(node):
+        return trouble
+    if not rollout.seen(node).heartbeat_confirmed:
+        return f"the operator has yet to see a new heartbeat from the agent on {node.name}"
+    return ""
 
 
 def _attempts_without_verdict(node: Node, goal: APIServerRevision) -> int:
@@ -86,7 +134,7 @@ def _back_off(rollout: Rollout, node: Node, attempts: int) -> Decision | None:
         return None
     slowly = attempts > len(BACK_OFF_SECONDS)
     seconds = SLOW_RETRY_SECONDS if slowly else BACK_OFF_SECONDS[attempts - 1]
-    if rollout.now >= answer.step_time + timedelta(seconds=seconds):
+    if rollout.seen(node).seconds_since_trial >= seconds:
         return None
     message = sentences(
         f"attempt {attempts} of revision {answer.revision.number} on {node.name} ended without a verdict: "

@@ -16,7 +16,10 @@ def waiting(rollout: Rollout) -> Waiting:
     nodes = [_position(rollout, node) for node in rollout.nodes]
     state = digest_of([rollout.config.metadata.generation, rollout.latest.spec.number, nodes])
     known = rollout.config.status.waiting
-    return known if known and known.state == state else Waiting(state=state, since=rollout.now)
+    # A start that lies ahead was written by another clock, and would put the deadline off.
+    if known and known.state == state and known.since <= rollout.now:
+        return known
+    return Waiting(state=state, since=rollout.now)
 
 
 def overdue(rollout: Rollout, seconds: int) -> bool:

@@ -8,10 +8,10 @@ would be written, so that a pause or a newer revision stops it.
 from dataclasses import replace
 
 from lastgood.api.config import FailureReason
-from lastgood.api.node import Outcome, Target, TrialReport
+from lastgood.api.node import Outcome, Step, Target, TrialReport
 from lastgood.api.revision import APIServerRevision, Verdict
-from lastgood.rollout import explain, verdicts
-from lastgood.rollout.advance import advance
+from lastgood.rollout import explain, restores, verdicts
+from lastgood.rollout.advance import advance, ask_again
 from lastgood.rollout.deadline import overdue
 from lastgood.rollout.resolve import Input, Invalid, sources
 from lastgood.rollout.state import Node, Rollout
@@ -23,6 +23,7 @@ from lastgood.rollout.steps import (
     Decision,
     Phase,
     Reason,
+    Record,
     progress,
     stall,
 )
@@ -34,7 +35,11 @@ REPORT_SECONDS = 30
 
 def decide(rollout: Rollout) -> Decision:
     """Choose what happens next. At most one node is ever in a trial."""
-    decision = _decide(rollout)
+    return _still_refused(rollout, _with_pending(rollout, _decide(rollout)))
+
+
+def _with_pending(rollout: Rollout, decision: Decision) -> Decision:
+    """Return the decision, given a target that has yet to be claimed: that is kept or withdrawn first."""
     for node in rollout.nodes:
         if pending := node.pending:
             if _asks_again(decision.action, node, pending):
@@ -45,6 +50,35 @@ def decide(rollout: Rollout) -> Decision:
             message = f"withdrawing revision {pending.revision.number} from {node.name}, which has not begun"
             return progress(Reason.ROLLING_OUT, message, Assign(node, None))
     return decision
+
+
+def _still_refused(rollout: Rollout, decision: Decision) -> Decision:
+    """Keep showing a refusal while the node is asked again, until it has got past the steps that refuse."""
+    shown, generation = rollout.config.status, rollout.config.metadata.generation
+    stalled = next((each for each in shown.conditions if each.type == "Stalled"), None)
+    if not stalled or (stalled.status, stalled.reason) != ("True", Reason.REFUSED):
+        return decision
+    if shown.observed_generation != generation or decision.phase is not Phase.PROGRESSING:
+        return decision
+    match decision.action:
+        case Assign(_, target):
+            retrying = target is not None and target.attempt > 1
+        case Record(_, status):
+            retrying = status.refusal is not None
+        case Cut():
+            retrying = False
+        case None:
+            retrying = any(rollout.live(node) and _may_refuse_again(node) for node in rollout.nodes)
+    return Decision(Phase.STALLED, Reason.REFUSED, stalled.message, decision.action) if retrying else decision
+
+
+def _may_refuse_again(node: Node) -> bool:
+    target, trial = node.spec.target, node.running
+    if target is None or target.attempt == 1:
+        return False
+    if trial is None or trial.id != target.id:
+        return bool(node.pending)
+    return trial.step in (Step.PREFLIGHT, Step.STAND_IN) or trial.outcome is Outcome.REFUSED
 
 
 def _decide(rollout: Rollout) -> Decision:
@@ -63,6 +97,8 @@ def _decide(rollout: Rollout) -> Decision:
         return progress(Reason.WAITING, "no Node has the label node-role.kubernetes.io/control-plane")
     if rollout.nodes_are_ahead:
         return _nodes_ahead(rollout)
+    if verdicts.has_unknown_verdict(rollout.latest):
+        return _unknown_verdict(rollout)
     if rollout.latest.status.verdict is Verdict.FAILED or verdicts.is_refused(rollout):
         return _take_back(rollout)
     return advance(rollout, rollout.latest, Reason.ROLLING_OUT) or _settle(rollout)
@@ -110,8 +146,8 @@ def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
 def _despite_invalid(rollout: Rollout, invalid: Invalid) -> Decision:
     """A refused spec starts nothing, but nodes are still taken back, and still get what all others run."""
     message = f"the spec was refused, and restarts nothing: {invalid.message}"
-    goal = _way_back(rollout) if rollout.latest.status.verdict or verdicts.is_refused(rollout) else None
-    if goal and (decision := advance(rollout, goal, Reason.TAKING_BACK)) and decision.action:
+    is_settled = rollout.latest.status.verdict or verdicts.is_refused(rollout)
+    if is_settled and (decision := _move_back(rollout)) and decision.action:
         return replace(decision, message=sentences(decision.message, message))
     return stall(Reason.INVALID_SPEC, sentences(message, explain.what_runs(rollout)))
 
@@ -126,22 +162,57 @@ def _nodes_ahead(rollout: Rollout) -> Decision:
     return stall(Reason.NODES_AHEAD, message)
 
 
+def _unknown_verdict(rollout: Rollout) -> Decision:
+    latest = rollout.latest
+    message = sentences(
+        f"revision {latest.spec.number} is not tried, as this operator's release does not understand its "
+        f"verdict, {latest.status.verdict}",
+        latest.status.message,
+        explain.what_runs(rollout),
+        "Upgrade the operator, or run `lastgood retry`",
+    )
+    return stall(Reason.REFUSED, message)
+
+
 def _take_back(rollout: Rollout) -> Decision:
     status = rollout.latest.status
-    goal = _way_back(rollout)
-    if goal and (decision := advance(rollout, goal, Reason.TAKING_BACK)):
+    if decision := _move_back(rollout):
         return replace(decision, message=sentences(status.message, decision.message))
+    for node in rollout.nodes:
+        may_pass = status.refusal and status.refusal.retriable and status.refusal.node == node.name
+        if may_pass and (retry := ask_again(rollout, node, rollout.latest)):
+            return retry
     # A refusal spells its own mend, and a failed fallback its recovery.
     mend = explain.mend(rollout.latest) if status.reason not in (None, FailureReason.FALLBACK_FAILED) else ""
     message = sentences(status.message, explain.what_runs(rollout), mend)
     return stall(status.reason or Reason.REFUSED, message)
 
 
-def _way_back(rollout: Rollout) -> APIServerRevision | None:
-    """The last complete revision, unless a later one that the API has lost may be the true one."""
-    if not rollout.complete:
+def _move_back(rollout: Rollout) -> Decision | None:
+    """Return the next move along the way back, or None if no node has to make one."""
+    if (goal := _way_back(rollout)) is None:
         return None
-    goal = rollout.complete[-1]
+    # A restore stands, and is no reason to restart the nodes on which the revision that it left still works.
+    later = [each for each in rollout.complete if each.spec.number > goal.spec.number]
+    spared = [
+        node.name
+        for node in rollout.nodes
+        if restores.is_restored(rollout, node) or any(map(node.runs, later))
+    ]
+    return advance(rollout, goal, Reason.TAKING_BACK, spared)
+
+
+def _way_back(rollout: Rollout) -> APIServerRevision | None:
+    """Return the last complete revision that no admin has left.
+
+    There is none if a later one may be the true one: one that the API has lost, or whose verdict is unknown.
+    """
+    if not (ways := restores.ways_back(rollout)):
+        return None
+    goal = ways[-1]
+    later = (each for each in rollout.revisions if each.spec.number > goal.spec.number)
+    if any(map(verdicts.has_unknown_verdict, later)):
+        return None
     lost = (node for node in rollout.nodes if rollout.find(node.status.current) is None)
     return None if any(node.current_number >= goal.spec.number for node in lost) else goal
 

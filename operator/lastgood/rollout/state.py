@@ -1,15 +1,18 @@
-"""What a rollout is decided from. All of it is read from the API, so the operator may die at any time."""
+"""What a rollout is decided from. An operator that dies forgets only how long it has waited."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from lastgood.api.config import APIServerConfig, TrialOptions
 from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, Failure, Outcome, RevisionRef, TrialReport
 from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.rollout.observation import Observed
 from lastgood.rollout.resolve import Input, Invalid
 
 SILENT_AFTER = timedelta(seconds=3 * HEARTBEAT_SECONDS)
+# One slow answer makes a working server look unready for a moment.
+BROKEN_AFTER_SECONDS = 15
 
 
 class Node(APIServerNode):
@@ -70,6 +73,8 @@ class Fleet:
     nodes: Sequence[Node]
     revisions: Sequence[APIServerRevision]
     now: datetime
+    observed: Mapping[str, Observed] = field(default_factory=dict, kw_only=True)
+    """By node. It is empty for a reader that looks only once, such as the command line."""
 
     @property
     def latest(self) -> APIServerRevision:
@@ -87,10 +92,20 @@ class Fleet:
     def find(self, ref: RevisionRef | None) -> APIServerRevision | None:
         return next((revision for revision in self.revisions if refers_to(ref, revision)), None)
 
+    def seen(self, node: Node) -> Observed:
+        """Return what was seen of the node. Without a memory, a heartbeat is judged by its own time."""
+        heartbeat = node.status.last_heartbeat_time
+        age = (self.now - heartbeat).total_seconds() if heartbeat else None
+        return self.observed.get(node.name) or Observed(heartbeat_age=age)
+
     def live(self, node: Node) -> bool:
         """Whether the node's agent has reported lately, so that its status can be believed."""
-        heartbeat = node.status.last_heartbeat_time
-        return heartbeat is not None and self.now - heartbeat < SILENT_AFTER
+        age = self.seen(node).heartbeat_age
+        return age is not None and age < SILENT_AFTER.total_seconds()
+
+    def broken(self, node: Node) -> bool:
+        """Return whether the node's agent keeps reporting that its server is not ready."""
+        return self.live(node) and self.seen(node).unready_seconds >= BROKEN_AFTER_SECONDS
 
     def serving(self, node: Node) -> bool:
         return self.live(node) and node.status.ready

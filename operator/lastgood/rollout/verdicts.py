@@ -1,17 +1,24 @@
 """What the nodes' reports say of a revision. It is written to the revision, which outlasts those reports."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from lastgood.api.base import is_known
 from lastgood.api.config import FailureReason
-from lastgood.api.node import Failure, Outcome
+from lastgood.api.node import Failure, Outcome, TrialReport
 from lastgood.api.revision import ADOPTED, APIServerRevision, Refusal, RevisionStatus, Verdict, digest_of
 from lastgood.rollout.state import Fleet, Node, Rollout, refers_to
 from lastgood.rollout.steps import Record
+from lastgood.rollout.wording import sentences
 
 _FAILED_HOW = {
     FailureReason.PREFLIGHT_FAILED: "was refused on {} before any restart",
     FailureReason.INSTALLER_FAILED: "could not be installed on {}",
 }
+# It names no time that changes, so that the status and its events stay as they are between attempts.
+_ASKED_AGAIN = (
+    "The node is asked again by itself, after 1 minute at first and every 10 minutes in the end. "
+    "Once the cause is fixed, `lastgood retry` saves the wait"
+)
 
 
 def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> Record | None:
@@ -19,23 +26,30 @@ def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> Record | No
     if any(node.running for node in fleet.nodes):
         return None
     for revision in fleet.revisions:
-        if status := _verdict(fleet, revision, risks):
+        if not has_unknown_verdict(revision) and (status := _verdict(fleet, revision, risks)):
             return Record(revision, status)
     return None
 
 
 def unrecorded_refusal(rollout: Rollout) -> Record | None:
-    """A refusal of the newest revision, on the terms that still hold."""
+    """Return a new refusal of the newest revision on the terms that still hold, or the end of one."""
     revision = rollout.latest
-    if revision.status.verdict or is_refused(rollout):
+    if revision.status.verdict:
         return None
     recorded = revision.status.refusal
     for node in rollout.nodes:
         answer = node.answer
-        if answer and refuses(rollout, node, revision) and not (recorded and recorded.trial == answer.id):
-            refusal = Refusal(node=node.name, trial=answer.id, terms=_terms(rollout))
-            message = refusal_message(node.name, revision.spec.number, answer.message)
-            return Record(revision, RevisionStatus(refusal=refusal, message=message))
+        if answer is None or (recorded and recorded.trial == answer.id):
+            continue
+        refused_before = recorded is not None and recorded.node == node.name
+        if refuses(rollout, node, revision) and (refused_before or not is_refused(rollout)):
+            terms = _terms(rollout)
+            refusal = Refusal(node=node.name, trial=answer.id, terms=terms, retriable=answer.retriable)
+            return Record(
+                revision, RevisionStatus(refusal=refusal, message=refusal_message(node.name, answer))
+            )
+        if refused_before and refers_to(answer.revision, revision) and answer.outcome is not Outcome.REFUSED:
+            return Record(revision, RevisionStatus())
     return None
 
 
@@ -61,8 +75,14 @@ def failure_message(node: str, failure: Failure) -> str:
     return f"revision {failure.revision.number} {how}: {'; '.join(failure.errors)}"
 
 
-def refusal_message(node: str, number: int, why: str) -> str:
-    return f"revision {number} was refused on {node} before any restart: {why}"
+def refusal_message(node: str, trial: TrialReport) -> str:
+    message = f"revision {trial.revision.number} was refused on {node} before any restart: {trial.message}"
+    return sentences(message, _ASKED_AGAIN) if trial.retriable else message
+
+
+def has_unknown_verdict(revision: APIServerRevision) -> bool:
+    """Return whether a later release has judged the revision. This one does not try or judge it."""
+    return revision.status.verdict is not None and not is_known(revision.status.verdict)
 
 
 def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) -> RevisionStatus | None:
@@ -75,13 +95,29 @@ def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) 
     ]
     standing = [(node, failure) for node, failure in failures if not _overruled(node, failure, risks)]
     if revision.status.verdict is Verdict.FAILED:
-        return RevisionStatus() if revision is fleet.latest and failures and not standing else None
+        if revision is fleet.latest and failures and not standing:
+            return RevisionStatus()
+        return _after_recovery(revision.status, standing)
     for node, failure in standing:
         if not complete or _relapsed(node, failure):
-            message = failure_message(node.name, failure)
-            return RevisionStatus(verdict=Verdict.FAILED, reason=failure.reason, message=message)
+            return _failed(node, failure)
     if not complete and fleet.nodes and all(node.runs(revision) for node in fleet.nodes):
         return RevisionStatus(verdict=Verdict.COMPLETE)
+    return None
+
+
+def _failed(node: Node, failure: Failure) -> RevisionStatus:
+    message = failure_message(node.name, failure)
+    return RevisionStatus(verdict=Verdict.FAILED, reason=failure.reason, message=message)
+
+
+def _after_recovery(
+    recorded: RevisionStatus, failures: Sequence[tuple[Node, Failure]]
+) -> RevisionStatus | None:
+    """Return the new verdict if a fallback had failed, and the node has since got its old server back."""
+    down = FailureReason.FALLBACK_FAILED
+    if recorded.reason is down and failures and all(failure.reason is not down for _, failure in failures):
+        return _failed(*failures[0])
     return None
 
 

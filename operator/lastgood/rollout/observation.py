@@ -1,0 +1,87 @@
+"""How long things have lasted on each node, by the operator's own monotonic clock.
+
+A time in a node's status comes from that node's clock, which may be wrong or may jump. So the operator goes
+by when it saw the status change. One that has just started has seen no change, and waits for one.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, NodeStatus
+
+# The operator reads more often than this. After a longer gap it cannot tell when a change was made.
+_GAP_SECONDS = 2 * HEARTBEAT_SECONDS
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What the operator has seen of one node. The defaults say that it has seen nothing last."""
+
+    heartbeat_age: float | None = None
+    """Seconds since the last heartbeat; None if there has been none."""
+    heartbeat_confirmed: bool = False
+    """Whether that heartbeat was seen to arrive. Otherwise its age is a guess from two clocks."""
+    unready_seconds: float = 0
+    """From the first to the latest of an unbroken run of reports that the server is not ready."""
+    seconds_since_trial: float = 0
+    """Since the last trial was seen to have ended."""
+
+
+@dataclass(frozen=True)
+class _Record:
+    status: NodeStatus
+    heartbeat_at: float
+    confirmed: bool
+    readiness_since: float
+    trial_since: float
+
+
+class Observations:
+    def __init__(self) -> None:
+        self._records: dict[tuple[str, str | None], _Record] = {}
+        self._last_read = 0.0
+
+    def update(self, nodes: Sequence[APIServerNode], clock: float, now: datetime) -> Mapping[str, Observed]:
+        """Take in the nodes as they were just read, and return what has been seen of each, by name."""
+        earlier, self._records = self._records, {}
+        watched, self._last_read = clock - self._last_read <= _GAP_SECONDS, clock
+        for node in nodes:
+            key, record = (node.metadata.name, node.metadata.uid), _first_sight(node.status, clock, now)
+            if key in earlier:
+                record = _continued(earlier[key], record, clock, watched=watched)
+            self._records[key] = record
+        return {name: _observed(record, clock) for (name, _), record in self._records.items()}
+
+
+def _first_sight(status: NodeStatus, clock: float, now: datetime) -> _Record:
+    age = max(0, (now - (status.last_heartbeat_time or now)).total_seconds())
+    return _Record(status, clock - age, confirmed=False, readiness_since=clock, trial_since=clock)
+
+
+def _continued(old: _Record, new: _Record, clock: float, *, watched: bool) -> _Record:
+    """Return the new record, with the times of whatever has not changed since the old one."""
+    before, after = old.status.last_heartbeat_time, new.status.last_heartbeat_time
+    if after == before:
+        new = replace(new, heartbeat_at=old.heartbeat_at, confirmed=old.confirmed)
+    elif watched and after and (before is None or after > before):  # an etcd restore brings back older ones
+        new = replace(new, heartbeat_at=clock, confirmed=True)
+    if _trial(old.status) == _trial(new.status):
+        new = replace(new, trial_since=old.trial_since)
+        if watched and old.status.ready == new.status.ready and before:
+            new = replace(new, readiness_since=old.readiness_since)
+    return new
+
+
+def _trial(status: NodeStatus) -> tuple[str, bool]:
+    return status.trial.id if status.trial else "", bool(status.running)
+
+
+def _observed(record: _Record, clock: float) -> Observed:
+    status = record.status
+    return Observed(
+        heartbeat_age=clock - record.heartbeat_at if status.last_heartbeat_time else None,
+        heartbeat_confirmed=record.confirmed,
+        unready_seconds=0 if status.ready else max(0, record.heartbeat_at - record.readiness_since),
+        seconds_since_trial=clock - record.trial_since,
+    )
