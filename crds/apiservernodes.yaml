@@ -112,7 +112,8 @@ spec:
                         type: integer
                       drainSeconds:
                         default: 6
-                        description: How long the old server may finish its requests after it has closed its port.
+                        description: How long the old server may take, at most, to finish its requests after it
+                          has closed its port.
                         maximum: 120
                         minimum: 0
                         type: integer

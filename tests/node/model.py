@@ -16,13 +16,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from lastgood.api.config import TrialOptions
-from lastgood.api.node import NodeStatus, RevisionRef, Target
+from lastgood.api.node import Availability, NodeStatus, RevisionRef, Target
 from lastgood.api.revision import Snapshot
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.dialect import pod_name
 from lastgood.manifest.drift import Patience
 from lastgood.manifest.pod import Manifest
 from lastgood.node.checks.verdict import Answer, Reason, Survey
+from lastgood.node.clock import Clock
+from lastgood.node.filesystems import Filesystems
 from lastgood.node.host import Host
 from lastgood.node.journal import JournalFile
 from lastgood.node.keeper import Keeper, Membership
@@ -31,14 +33,14 @@ from lastgood.node.kubelet import Kubelet, Pod
 from lastgood.node.launcher import Launcher
 from lastgood.node.layout import Layout
 from lastgood.node.monitor import monitor
-from lastgood.node.site import Clock, Site
+from lastgood.node.site import Site
 from lastgood.node.staging import Order
-from lastgood.node.steering import Route, SteeringFailed
+from lastgood.node.steering import Incidents, Route, SteeringFailed
 from lastgood.node.store import Store
 from tests.manifest.samples import KUBEADM
 
 TICK, STARTUP, GRACE, REQUEUE = 0.5, 2, 30, 10
-REAL_PORT, STAND_IN_PORT = 6443, 6444
+REAL_PORT, STAND_IN_PORT, PREFLIGHT_PORT = 6443, 6444, 6445
 
 
 @dataclass
@@ -65,6 +67,11 @@ class World(Clock):
 
     layout: Layout
     time: float = 0
+    clock_step: float = 0  # how far the wall clock has been set
+    load: float = 1  # how many times slower servers start
+    start_delay: float = 0  # from a container's log file to its process
+    errors: dict[int, str] = field(default_factory=dict)  # by port: what any server that starts there dies of
+    taken: set[int] = field(default_factory=set)  # ports that another program holds
     boots: int = 0
     frozen: bool = False
     kubelet_runs: bool = True
@@ -77,7 +84,13 @@ class World(Clock):
     servers: dict[str, Server] = field(default_factory=dict)
 
     def now(self) -> datetime:
-        return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=self.time)
+        return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=self.time + self.clock_step)
+
+    def uptime(self) -> float:
+        return self.time
+
+    def slowdown(self) -> float:
+        return self.load
 
     def sleep(self, seconds: float) -> None:
         for _ in range(max(1, round(seconds / TICK))):
@@ -98,7 +111,7 @@ class World(Clock):
         for server in self.servers.values():
             if server.ending is None:
                 self._run(server)
-        if answering := self.ready(STAND_IN_PORT if self.steered else REAL_PORT):
+        if answering := (self.steered and self.ready(STAND_IN_PORT)) or self.ready(REAL_PORT):
             self.frozen = False
             self.reached.add(answering.fault)
         else:
@@ -111,6 +124,8 @@ class World(Clock):
             shutil.rmtree(self._logs(server).parent, ignore_errors=True)
 
     def _run(self, server: Server) -> None:
+        if server.fault == "never-starts":
+            return
         if server.started is None and self.time >= server.due and not self.hung:
             if any(
                 other.name == server.name and other.runs
@@ -120,11 +135,23 @@ class World(Clock):
                 server.due = self.time + REQUEUE
                 return
             (self.layout.kubelet_pods / server.uid).mkdir(exist_ok=True)
+            if self.time < server.due + self.start_delay:
+                self._logs(server).mkdir(parents=True, exist_ok=True)
+                (self._logs(server) / f"{server.runs}.log").touch()
+                return
             server.started, server.runs = self.time, server.runs + 1
             self._log(server, "I0101 00:00:00.000000 1 instance.go:1] Using reconciler: lease")
         if server.started is None:
             return
-        if server.fault == "exits" or (
+        if server.port in self.taken:
+            self._log(server, f"Error: failed to listen on :{server.port}: bind: address already in use")
+            self.kill(server)
+        elif server.port in self.errors and server.started == self.time:
+            self._log(server, f"Error: {self.errors[server.port]}")
+            self.kill(server)
+        elif server.fault == "dies":
+            self.kill(server)
+        elif server.fault == "exits" or (
             server.fault == "exits-late" and server.port == REAL_PORT and self.time - server.started > STARTUP
         ):
             self._log(server, "Error: it is broken, by key-of-the-secret-file")
@@ -167,7 +194,19 @@ class World(Clock):
         server = self.listening(port)
         if not (server and self.etcd) or server.fault == "never-ready" or (self.broken and port == REAL_PORT):
             return None
-        return server if self.time - (server.started or 0) >= STARTUP else None
+        return server if self.time - (server.started or 0) >= STARTUP * self.load else None
+
+
+class _WithoutSystemFolders(Filesystems):
+    def look(self, path):
+        return None if path.is_relative_to("/etc") or path.is_relative_to("/usr") else super().look(path)
+
+
+class ModelHost(Host):
+    """This machine, whose system folders say nothing of the files that kubeadm's manifest names there."""
+
+    def filesystems(self) -> Filesystems:
+        return _WithoutSystemFolders(Path("/"))
 
 
 class ModelKubelet(Kubelet):
@@ -200,13 +239,17 @@ class ModelKubelet(Kubelet):
 
 @dataclass
 class ModelNetwork:
-    """Both the probe and the steering."""
+    """The probe, the steering and the availability meter."""
 
     world: World
     can_steer: bool = True
+    agent_steers: bool = False
+    free_cpu: int = 1000
+    happened: Incidents = field(default_factory=Incidents)
 
     def listens(self, server: Manifest) -> bool:
-        return bool(self.world.listening(server.endpoint()[1]))
+        port = server.endpoint()[1]
+        return bool(self.world.listening(port)) or port in self.world.taken
 
     def unready(self, server: Manifest) -> str | None:
         return None if self.world.ready(server.endpoint()[1]) else "[-]informer-sync failed"
@@ -224,6 +267,25 @@ class ModelNetwork:
 
     def etcd_reachable(self) -> bool:
         return self.world.etcd
+
+    def free_cpu_millis(self, server: Manifest) -> int:
+        return self.free_cpu
+
+    @property
+    def reading(self) -> Availability:
+        return Availability(unavailable_seconds=self.world.outage)
+
+    def incidents(self) -> Incidents:
+        return self.happened
+
+    def is_active(self) -> bool:
+        return self.world.steered and bool(self.world.ready(STAND_IN_PORT)) and not self.happened.ended
+
+    def adopt(self, route: Route, servers) -> None:
+        self.agent_steers = True
+
+    def release(self) -> None:
+        self.agent_steers = False
 
     def start(self, route: Route, servers) -> None:
         if not self.can_steer:
@@ -257,9 +319,8 @@ class ModelNode:
             ModelNetwork(self.world),
             Store(layout),
         )
-        self.site = Site(
-            layout, self.store, JournalFile(layout), self.kubelet, self.network, self.network, self.world
-        )  # type: ignore[arg-type]
+        network, journal = self.network, JournalFile(layout)
+        self.site = Site(layout, self.store, journal, self.kubelet, network, network, self.world, network)  # type: ignore[arg-type]
         self.number, self.membership = 1, Membership("cluster", "node", 3, ())
         self.patience = Patience(ready_seconds=20, rollback_seconds=80)
         self.restart_agent()
@@ -269,7 +330,9 @@ class ModelNode:
 
     def restart_agent(self) -> None:
         kit = Kit(node_name="cp", namespace="lastgood", service_account="agent")
-        self.keeper = Keeper(self.site, Host(Path("/")), Launcher("image"), lambda *_: kit, self.patience)
+        self.keeper = Keeper(
+            self.site, ModelHost(Path("/")), Launcher("image"), lambda *_: kit, self.patience
+        )
 
     def tend(self) -> NodeStatus:
         self.keeper.membership = self.membership

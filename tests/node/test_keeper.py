@@ -117,8 +117,9 @@ def test_a_journal_that_cannot_be_read_holds_the_node_and_is_kept(node, content,
 
 def test_a_trial_whose_monitor_never_runs_ends_without_blame(node):
     node.ask(GOOD)
-    node.world.sleep(130)
-    node.tend()
+    for _ in range(26):
+        node.world.sleep(5)
+        node.tend()
     status = node.tend()
     assert (status.trial.step, status.trial.outcome) == (Step.DONE, Outcome.INCONCLUSIVE)
     assert not node.layout.companion(Companion.MONITOR).exists()

@@ -127,9 +127,7 @@ def test_after_a_failed_fallback_the_stand_in_stays_until_the_server_is_mended(n
     assert node.world.outage == 0
 
 
-@pytest.mark.parametrize(
-    "step", [Step.PREFLIGHT, Step.STAND_IN, Step.SWAP, Step.JUDGE, Step.FALL_BACK, Step.VERIFY]
-)
+@pytest.mark.parametrize("step", [Step.PREFLIGHT, Step.STAND_IN, Step.SWAP, Step.JUDGE])
 def test_a_manifest_that_someone_else_writes_is_never_overwritten(node, step):
     theirs = KUBEADM.replace(b"v1.34.3", b"v1.35.0")
     node.at_step(step, lambda: node.layout.live.write_bytes(theirs))

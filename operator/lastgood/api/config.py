@@ -55,7 +55,7 @@ class TrialOptions(Model):
     soak_seconds: int = Field(default=10, ge=0, le=3600)
     """How long a new server must stay ready before it is promoted."""
     drain_seconds: int = Field(default=6, ge=0, le=120)
-    """How long the old server may finish its requests after it has closed its port."""
+    """How long the old server may take, at most, to finish its requests after it has closed its port."""
     stand_in: StandIn = StandIn.AUTO
     """Whether a second server answers during the swap. Auto goes without where memory is short or
     steering does not work; Always refuses to."""

@@ -93,9 +93,10 @@ class Reporter:
             claimed = status.changed(
                 trial=trial.report().changed(step=Step.PREFLIGHT, outcome=None), keys=keys
             )
-            if trial.step is Step.PREFLIGHT:
-                self._slice_may_exist = True
-                await self._traces.add_slice(address_of(self._keeper.site.store.good().manifest))
+            server = address_of(self._keeper.site.store.good().manifest)
+            if trial.step is Step.PREFLIGHT and await self._traces.is_sole_endpoint(server):
+                trial, self._slice_may_exist = trial.changed(sole_endpoint=True), True
+                await self._traces.add_slice(server)
             await self._write(node, claimed, exactly=True)
             await asyncio.to_thread(self._keeper.begin, trial, order.token, target.after)
         except OSError as error:
@@ -111,7 +112,7 @@ class Reporter:
         if status.running:
             return True
         trial = status.trial
-        if trial and now() - trial.step_time < _TRACES and node.status.trial != trial:
+        if trial and abs(now() - trial.step_time) < _TRACES and node.status.trial != trial:
             if self._slice_may_exist and status.ready and not await self._traces.server_is_listed():
                 return False
             await self._remove_slice()

@@ -19,19 +19,21 @@ class Traces:
         self._client, self._node = client, node_name
         self._name = f"lastgood-{node_name}"
 
+    async def is_sole_endpoint(self, server: Address) -> bool:
+        """Return whether the `kubernetes` Service has this server and no other."""
+        return _addresses(await self._client.get(_SLICES, "kubernetes")) == {server.host}
+
     async def add_slice(self, server: Address) -> None:
         """Keep this node in the `kubernetes` Service, which a server leaves as it shuts down.
 
         The slice has the real server's port. Steering takes the connections on from there; with no stand-in,
-        pods are back as soon as the server is, and need not wait for kube-proxy to find it again. Where other
-        servers keep the Service alive there is none: it would outlast a node that dies in mid-trial.
+        pods are back as soon as the server is, and need not wait for kube-proxy to find it again. It is only
+        for the sole endpoint: beside other servers it would outlast a node that dies in mid-trial.
 
-        Nor is there one on Cilium, which takes a backend out of a Service when any one slice loses it.
+        There is none on Cilium, which takes a backend out of a Service when any one slice loses it.
         Deleting this slice would leave the Service empty there, and nothing would fill it again.
         """
         if _has_cilium():
-            return
-        if _addresses(await self._client.get(_SLICES, "kubernetes")) != {server.host}:
             return
         role = await self._client.get(_ROLES, _OWNER)
         metadata = {

@@ -19,7 +19,7 @@ from lastgood.manifest.rules import refusals
 from lastgood.manifest.server import Server
 from lastgood.node.host import MAX_BYTES, Host
 from lastgood.node.redact import redact
-from lastgood.node.store import Record, Store
+from lastgood.node.store import Folder, Record, Store
 
 
 class Uncopyable(Exception):
@@ -40,13 +40,23 @@ class Candidate:
     @classmethod
     def of(cls, store: Store, host: Host, proposal: Proposal) -> Self:
         """Raises Uncopyable."""
-        files, snapshot = _files(store, host, proposal), proposal.snapshot
-        record = Record(
-            revision=proposal.revision,
-            overlay=for_node(snapshot, proposal.revision.overrides),
-            secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
+        wanted, snapshot = proposal.revision, proposal.snapshot
+        stored = _stored(store, proposal)
+        if snapshot.digest(proposal.contents) == wanted.digest:
+            record = Record(
+                revision=wanted,
+                overlay=for_node(snapshot, wanted.overrides),
+                secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
+            )
+            return cls(store, host, record, stored[0].files if stored else _files(host, proposal))
+        # The API no longer has the revision as it was cut, so nothing of it may be taken from there.
+        for folder in stored:
+            if folder.record.revision == wanted:
+                return cls(store, host, folder.record.changed(overlay_missing=False), folder.files)
+        raise Uncopyable(
+            f"revision {wanted.number} or its Secret was changed or deleted after it was cut. "
+            "Change spec.forceRedeploymentReason to cut a new one"
         )
-        return cls(store, host, record, files)
 
     @cached_property
     def _server(self) -> Server:
@@ -100,18 +110,19 @@ class Candidate:
         return ("new-",) * has_own_keys + ("drop-",) * (not joins)
 
 
-def _files(store: Store, host: Host, proposal: Proposal) -> dict[str, bytes]:
+def _stored(store: Store, proposal: Proposal) -> list[Folder]:
+    """Return this node's folders of a revision that it is to go back to, newest first.
+
+    Going back means going back to the files as they were, not to what is on the node today.
+    """
     wanted = proposal.revision
-    if proposal.past or store.good().record.revision.number == wanted.number:
-        # Going back means going back to the files as they were, not to what is on the node today.
-        for folder in reversed(store.folders()):
-            if (folder.number, folder.record.revision.digest) == (wanted.number, wanted.digest):
-                return folder.files
-    if proposal.snapshot.digest(proposal.contents) != wanted.digest:
-        raise Uncopyable(
-            f"revision {wanted.number} or its Secret was changed or deleted after it was cut. "
-            "Change spec.forceRedeploymentReason to cut a new one"
-        )
+    if not proposal.past and store.good().number != wanted.number:
+        return []
+    same_number = (folder for folder in reversed(store.folders()) if folder.number == wanted.number)
+    return [folder for folder in same_number if folder.record.revision.digest == wanted.digest]
+
+
+def _files(host: Host, proposal: Proposal) -> dict[str, bytes]:
     files = dict(proposal.contents)
     for name, file in proposal.snapshot.files.items():
         if file.host_path:

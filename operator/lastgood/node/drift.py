@@ -6,7 +6,6 @@ from datetime import datetime
 
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import Drift, DriftState, Outcome
-from lastgood.api.revision import digest_of
 from lastgood.manifest.difference import differences
 from lastgood.manifest.drift import Foreign, Move, Patience, next_move
 from lastgood.manifest.pod import Manifest, Unsupported
@@ -30,9 +29,9 @@ class _Seen:
 
     identity: str
     since: datetime
-    counted_from: datetime
+    counted_from: float  # by the node's uptime, as is `ready_since`
     changes: list[str]
-    ready_since: datetime | None = None
+    ready_since: float | None = None
     repair_tried: bool = False
 
 
@@ -79,8 +78,8 @@ class DriftWatcher:
         elif move is Move.SET_ASIDE:
             # As a fallback, which frees a kubelet that was restarted meanwhile and sees the server come back.
             trial = own_trial(site, journal, good, good, TrialOptions())
-            trial = trial.changed(old_pods=swap.known_pods(site, good))
-            message += f". The other is kept as {self._set_aside(trial)}"
+            trial = trial.changed(old_pods=swap.known_pods(site, good), replaces=swap.live_digest(site))
+            message += f". The other is kept as {self._keep_copy()}"
             trial = trial.abandoned(Outcome.INCONCLUSIVE, message)
         drift = Drift(
             state=_STATES.get(move, DriftState.WAITING),
@@ -111,25 +110,24 @@ class DriftWatcher:
             return None, str(error)
 
     def _observe(self, live: Manifest | None, *, ready: bool) -> _Seen:
-        store, path, now = self._site.store, self._site.layout.live, self._site.clock.now()
-        raw = path.read_bytes() if path.exists() else b""
-        identity = store.identity(live) if live else digest_of(raw.hex())
+        store, clock = self._site.store, self._site.clock
+        identity = store.identity(live) if live else swap.live_digest(self._site)
         if not self._seen or self._seen.identity != identity:
             changes = differences(store.good().manifest, live) if live else []
-            self._seen = _Seen(identity, now, now, changes[:_MOST_CHANGES])
-        self._seen.ready_since = (self._seen.ready_since or now) if ready else None
+            self._seen = _Seen(identity, clock.now(), clock.uptime(), changes[:_MOST_CHANGES])
+        self._seen.ready_since = (self._seen.ready_since or clock.uptime()) if ready else None
         return self._seen
 
     def _facts(
         self, journal: Journal, seen: _Seen, live: Manifest | None, flaw: str, rebased: Rebased | None
     ) -> Foreign:
-        clock = self._site.clock
-        age = clock.since(seen.counted_from)
+        now = self._site.clock.uptime()
+        age = now - seen.counted_from
         if obstacle := self._obstacle(ready=bool(seen.ready_since)):
-            seen.counted_from, seen.ready_since = clock.now(), None
+            seen.counted_from, seen.ready_since = now, None
             return Foreign(0, None, flaw, cannot_be_judged=obstacle)
         if seen.ready_since:
-            return Foreign(age, clock.since(seen.ready_since), flaw)
+            return Foreign(age, now - seen.ready_since, flaw)
         return Foreign(
             age,
             None,
@@ -157,17 +155,11 @@ class DriftWatcher:
             return "it may have written with a key that the last known good one lacks"
         return ""
 
-    def _set_aside(self, trial: Trial) -> str:
+    def _keep_copy(self) -> str:
+        """Copy the live file to a place where it stays, and return that path."""
         site = self._site
-        theirs = site.layout.live.read_bytes()
         kept = site.layout.aside(site.clock.now(), ".yaml")
         kept.parent.mkdir(mode=0o700, exist_ok=True)
-        disk.write(kept, theirs)
-
-        def still_theirs() -> None:
-            if site.layout.live.read_bytes() != theirs:
-                raise InterruptedError("the live manifest changed once more")
-
-        disk.write(site.layout.live, swap.stamped(trial, site.store.good()), check=still_theirs)
+        disk.write(kept, site.layout.live.read_bytes())
         log.warning("set a broken manifest aside as %s", kept)
         return str(kept)

@@ -25,7 +25,7 @@ class Handouts:
     def __init__(self, layout: Layout, store: Store) -> None:
         self._layout, self._store = layout, store
         self._patches, self._join = layout.home / "patches", layout.home / "join"
-        self._note = layout.home / "restored-by-hand"
+        self._note = layout.restore_note
         self._written_for: Folder | None = None
 
     def update(self) -> None:

@@ -15,6 +15,7 @@ from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question,
 from lastgood.manifest.pod import Unsupported
 from lastgood.manifest.rekey import CannotRekey
 from lastgood.node.candidate import Uncopyable
+from lastgood.node.clock import Clock
 from lastgood.node.comparison import compare
 from lastgood.node.excerpts import redacted
 from lastgood.node.host import Host
@@ -22,7 +23,7 @@ from lastgood.node.key_files import add_key
 from lastgood.node.layout import Layout
 from lastgood.node.monitor_logs import MonitorLogs
 from lastgood.node.rehearsal import rehearse
-from lastgood.node.site import Clock, Site
+from lastgood.node.site import Site
 
 
 class _WhileAsked(Clock):

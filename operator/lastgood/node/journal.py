@@ -33,6 +33,12 @@ class Unreadable(Exception):
     """The journal is damaged, or was written by a later release. It is left as it is."""
 
 
+class Ending(Model):
+    outcome: Outcome
+    message: str
+    reason: FailureReason | None = None
+
+
 class Trial(TrialReport):
     """All that a monitor needs to carry on from where another one stopped."""
 
@@ -41,6 +47,14 @@ class Trial(TrialReport):
     options: TrialOptions
     boot: str
     services: list[Address] = Field(default_factory=list)
+    sole_endpoint: bool = False
+    """Whether this node was the only endpoint of the `kubernetes` Service."""
+    free_cpu_millis: int = 0
+    """The node's CPU that no pod requested when the trial began."""
+    missing_files: list[str] = Field(default_factory=list)
+    """What the agent found gone of the files that the fallback needs."""
+    replaces: str = ""
+    """The digest of someone else's broken manifest, if the trial is there to replace it."""
     proven: bool = False
     repair: bool = False
     """The fallback is someone else's broken manifest: it is not waited for, and a failure blames nobody."""
@@ -48,12 +62,22 @@ class Trial(TrialReport):
     change: str = ""
     """What binds an entry of `accept_risks` to this trial."""
     steered: bool = False
+    stand_in_lost: bool = False
+    """Whether `stand_in` says already that clients were taken off it."""
     old_pods: list[str] = Field(default_factory=list)
     """The static pods that existed before the latest change of the live manifest."""
     before: Survey | None = None
     etcd_answers: bool = True
     """False for an etcd that serves the API but not our question, so that its silence means nothing."""
     reason: FailureReason | None = None
+    step_uptime: float | None = None
+    """`step_time`, in seconds since `boot`."""
+    monitors: int = 0
+    """How many monitors have taken it up on its way forward."""
+    stuck: str = ""
+    """The error that keeps the way back from its next step."""
+    once_restored: Ending | None = None
+    """How a trial whose fallback failed has ended, should that server come back after all."""
 
     def then(self, step: Step, **changes: object) -> Self:
         return self.changed(step=step, **changes)
@@ -67,6 +91,15 @@ class Trial(TrialReport):
     def abandoned(self, outcome: Outcome, message: str) -> Self:
         """With the last known good revision still to be restored."""
         return self.then(Step.FALL_BACK, outcome=outcome, message=message)
+
+    def restored(self) -> Self:
+        """Return a trial whose fallback failed as it reads now that the last known good server is back."""
+        ending = self.once_restored or Ending(
+            outcome=Outcome.FAILED,
+            message=f"fell back to last-known-good revision {number_of(self.fallback)} in the end",
+            reason=FailureReason.FELL_BACK,
+        )
+        return self.changed(once_restored=None, **dict(ending))
 
     def report(self) -> TrialReport:
         """The public part. Until the fallback is verified, the outcome may still change."""
@@ -82,7 +115,10 @@ class Watch(Model):
     fallback: str
     options: TrialOptions
     excused: int = 0
-    """The exits that etcd is to blame for."""
+    """The exits that the revision is not to blame for."""
+    boot: str = ""
+    since_uptime: float | None = None
+    """`since`, in seconds since `boot`."""
 
 
 class Journal(Model):
@@ -97,6 +133,8 @@ class Journal(Model):
     """Since the last known good manifest was last live. The kubelet forgets it with the pod."""
     watch: Watch | None = None
     ledger: list[str] = Field(default_factory=list)
+    restored_revision: int = 0
+    """The revision that an admin restored by hand, until a trial promotes another."""
 
     @property
     def running(self) -> Trial | None:
@@ -120,15 +158,25 @@ class Journal(Model):
         }
         if trial.step is Step.SWAP:
             changes["watch"] = None  # the revision before the last may not read what this one writes
-        settled_before = self.trial and self.trial.id == trial.id and self.trial.report().outcome
-        if trial.report().outcome and not settled_before:
-            if trial.reason:
-                changes["last_failure"] = self._failure(trial, trial.reason)
-            elif trial.outcome is Outcome.PROMOTED:
-                watch = Watch(since=trial.step_time, fallback=trial.fallback, options=trial.options)
-                went_back = trial.revision.number < number_of(trial.fallback)
-                changes["watch"] = None if went_back or trial.repair else watch
+        earlier = self.trial if self.trial and self.trial.id == trial.id else None
+        if earlier and earlier.outcome is Outcome.PROMOTED and trial.outcome is not Outcome.PROMOTED:
+            changes["watch"] = None
+        if earlier and earlier.report().outcome:
+            if earlier.reason is FailureReason.FALLBACK_FAILED and trial.reason is not earlier.reason:
+                changes["last_failure"] = self._failure_once_restored(trial)
+        elif trial.report().outcome and trial.reason:
+            changes["last_failure"] = self._failure(trial, trial.reason)
+        elif trial.report().outcome is Outcome.PROMOTED:
+            went_back = trial.revision.number < number_of(trial.fallback)
+            changes["watch"] = None if went_back or trial.repair else _watch_after(trial)
+            if trial.revision.number != self.restored_revision:
+                changes["restored_revision"] = 0
         return self.changed(**changes)
+
+    def _failure_once_restored(self, trial: Trial) -> Failure | None:
+        if not (self.last_failure and trial.reason):
+            return None
+        return self.last_failure.changed(reason=trial.reason, errors=[trial.message])
 
     def _failure(self, trial: Trial, reason: FailureReason) -> Failure:
         last = self.last_failure
@@ -140,6 +188,16 @@ class Journal(Model):
             time=trial.step_time.replace(microsecond=0),
             fallback_count=earlier + (reason in (FailureReason.FELL_BACK, FailureReason.FALLBACK_FAILED)),
         )
+
+
+def _watch_after(trial: Trial) -> Watch:
+    return Watch(
+        since=trial.step_time,
+        since_uptime=trial.step_uptime,
+        boot=trial.boot,
+        fallback=trial.fallback,
+        options=trial.options,
+    )
 
 
 class JournalFile:

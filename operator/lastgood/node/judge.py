@@ -4,13 +4,12 @@ It must stay up, get ready, list every CRD, serve the clients that the old one s
 up through the soak.
 """
 
-from dataclasses import dataclass
-from datetime import datetime
-
+from lastgood.api.node import CheckReport
 from lastgood.node import checks, serverlog, swap
+from lastgood.node.blame import Circumstances, Culprit, Finding, Symptom, blame
+from lastgood.node.clock import Stopwatch
 from lastgood.node.journal import Trial
 from lastgood.node.kubelet import Pod
-from lastgood.node.preflight import exit_of
 from lastgood.node.site import Site
 
 _HARM_SECONDS = 4  # harm that passes within this time was a blip, or a cache that was still filling
@@ -21,52 +20,56 @@ _ETCD_EVERY_SECONDS = 2
 _RELAPSES, _RELAPSE_SECONDS = 2, 15
 
 
-@dataclass(frozen=True)
-class Objection:
-    message: str
-    log: list[str]
-    etcd_was_away: bool
-
-
 class Judge:
     def __init__(self, site: Site, trial: Trial) -> None:
         self._site, self._trial = site, trial
         self._candidate = site.store.folder(trial.candidate)
-        self._etcd = EtcdWatch(site, trial)
+        self.etcd = EtcdWatch(site, trial)
+        self.checks: CheckReport | None = None
+        """Which checks ran in the latest round."""
 
-    def objection(self) -> Objection | None:
-        """Watch the candidate until it has passed or failed."""
+    def finding(self) -> Finding | None:
+        """Watch the candidate until it has passed or failed, and return why it failed."""
         clock, options = self._site.clock, self._trial.options
-        good_since: datetime | None = None
-        relapse: datetime | None = None  # the latest
+        waited = Stopwatch(clock)
+        soak: Stopwatch | None = None
+        since_relapse: Stopwatch | None = None
         relapses = 0
         while True:
             swap.expect(self._site, self._candidate)
             pod = swap.new_pod(self._site, self._trial, self._candidate)
+            overdue = waited.read() >= options.startup_timeout_seconds
             # A process can live for under a tenth of a second, but the kubelet's restart leaves a file. And
             # it does not restart a pod that it has ended itself, in favour of a later write.
             if pod and pod.restarts:
-                log = pod.exit_log()
-                return self._object(exit_of(log), log)
-            if problem := self._unfit(pod, thoroughly=good_since is None):
-                if good_since:
-                    good_since, relapse, relapses = None, clock.now(), relapses + 1
-                self._etcd.was_away()
-                forgiven = relapse and relapses <= _RELAPSES and clock.since(relapse) < _RELAPSE_SECONDS
-                if clock.since(self._trial.step_time) >= options.startup_timeout_seconds and not forgiven:
-                    return self._too_late(problem, pod.log() if pod else [], was_ready=bool(relapse))
+                return Finding.of_exit(pod.exit_log())
+            if problem := self._unfit(pod, thoroughly=soak is None):
+                if soak:
+                    soak, since_relapse, relapses = None, Stopwatch(clock), relapses + 1
+                self.etcd.look()
+                forgiven = since_relapse and relapses <= _RELAPSES and since_relapse.read() < _RELAPSE_SECONDS
+                if overdue and not forgiven:
+                    return self._too_late(problem, pod, was_ready=relapses > 0)
             else:
-                first, good_since = good_since is None, good_since or clock.now()
-                soaked = clock.since(good_since) >= options.soak_seconds
+                first, soak = soak is None, soak or Stopwatch(clock, allows_for_load=False)
+                soaked = soak.read() >= options.soak_seconds
                 due = first or (soaked and options.soak_seconds >= _RECHECK_SECONDS)
                 if due and (harm := self._lasting_harm()):
                     if self._site.probe.unready(self._candidate.manifest):
-                        good_since = None  # every check fails on a server that has died: find out why it did
+                        soak = None  # every check fails on a server that has died: find out why it did
                         continue
-                    return self._object(harm, pod.log() if pod else [])
+                    return Finding(Symptom.FAILED_CHECK, harm, pod.log() if pod else [])
                 if soaked:
                     return None
             clock.sleep(0.2)
+
+    def relapse(self) -> Finding | None:
+        """Return what is wrong with a candidate that passed, if anything is and it is to blame."""
+        pod = swap.new_pod(self._site, self._trial, self._candidate)
+        if not (problem := self._unfit(pod, thoroughly=False)):
+            return None
+        finding = self._too_late(problem, pod, was_ready=True)
+        return finding if blame(finding.symptom, self.etcd.circumstances()) is Culprit.REVISION else None
 
     def _unfit(self, pod: Pod | None, *, thoroughly: bool) -> str | None:
         server = self._candidate.manifest
@@ -82,25 +85,28 @@ class Judge:
         trial = self._trial
         if trial.before is None:
             return None
-        began = self._site.clock.now()
+        watch = Stopwatch(self._site.clock)
         while True:
-            waited = self._site.clock.since(began)
-            after = self._site.probe.survey(self._candidate.manifest)
-            if not after or not (harm := checks.harm(trial.before, after, trial.change, trial.accept_risks)):
+            waited = watch.read()
+            if not (after := self._site.probe.survey(self._candidate.manifest)):
                 return None
-            self._etcd.was_away()
+            if not (harm := checks.harm(trial.before, after, trial.change, trial.accept_risks)):
+                return None
+            self.etcd.look()
             if waited >= (_INDIRECT_HARM_SECONDS if harm.indirect else _HARM_SECONDS):
                 return f"kube-apiserver got ready but failed the check {harm.reason}: {harm.message}"
             self._site.clock.sleep(0.5)
 
-    def _too_late(self, problem: str, log: list[str], *, was_ready: bool) -> Objection:
-        seconds = self._trial.options.startup_timeout_seconds
+    def _too_late(self, problem: str, pod: Pod | None, *, was_ready: bool) -> Finding:
+        seconds, log = self._trial.options.startup_timeout_seconds, pod.log() if pod else []
+        if not (pod and self._site.kubelet.processes([pod])):
+            if log:
+                return Finding.of_exit(log)
+            why = f"the kubelet did not start its process within {seconds} s; see the kubelet's log"
+            return Finding(Symptom.NOT_STARTED, why)
         what = "did not stay ready" if was_ready else f"was not ready within {seconds} s"
         said = f"; its log says: {complaint}" if (complaint := serverlog.complaint(log)) else ""
-        return self._object(f"kube-apiserver {what}: {problem}{said}", log)
-
-    def _object(self, message: str, log: list[str]) -> Objection:
-        return Objection(message, log, self._etcd.was_away(ask_now=True))
+        return Finding(Symptom.NOT_READY, f"kube-apiserver {what}: {problem}{said}", log)
 
 
 class EtcdWatch:
@@ -108,15 +114,20 @@ class EtcdWatch:
 
     def __init__(self, site: Site, trial: Trial) -> None:
         self._site, self._trial = site, trial
-        self._asked: datetime | None = None
-        self._was_away = False
+        self._next_look = 0.0
+        self.was_unavailable = False
 
-    def was_away(self, *, ask_now: bool = False) -> bool:
-        due = ask_now or not self._asked or self._site.clock.since(self._asked) >= _ETCD_EVERY_SECONDS
-        if due and not self._was_away:
-            self._was_away = etcd_is_away(self._site, self._trial)
-            self._asked = self._site.clock.now()
-        return self._was_away
+    def look(self) -> None:
+        if not self.was_unavailable and self._site.clock.uptime() >= self._next_look:
+            self.was_unavailable = etcd_is_away(self._site, self._trial)
+            self._next_look = self._site.clock.uptime() + _ETCD_EVERY_SECONDS
+
+    def circumstances(self) -> Circumstances:
+        """Look once more, and return what else may explain a failure of the real server."""
+        return Circumstances(
+            etcd_unavailable=self.was_unavailable or etcd_is_away(self._site, self._trial),
+            kubelet_stopped=not self._site.kubelet.is_running(),
+        )
 
 
 def etcd_is_away(site: Site, trial: Trial) -> bool:

@@ -3,15 +3,20 @@
 import logging
 import os
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from lastgood.api.node import DriftState, KeyRecord, NodeStatus, Outcome, Step
+from pydantic import ValidationError
+
+from lastgood.api.config import FailureReason
+from lastgood.api.node import DriftState, NodeStatus, Outcome, Step
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.drift import Patience
 from lastgood.manifest.pod import Manifest, Unsupported
-from lastgood.node import disk, probation
+from lastgood.node import disk, probation, restartability, swap
 from lastgood.node.base import Rebased, strays
+from lastgood.node.clock import Stopwatch
 from lastgood.node.drift import DriftWatcher
 from lastgood.node.handouts import Handouts
 from lastgood.node.host import Host
@@ -19,6 +24,7 @@ from lastgood.node.journal import Journal, Locked, Trial, Unreadable
 from lastgood.node.kit import Kit
 from lastgood.node.launcher import Launcher
 from lastgood.node.monitor import Briefing, has_leftovers, sweep
+from lastgood.node.node_status import with_current_revision, with_journal
 from lastgood.node.rehearsal import sweep_checks
 from lastgood.node.site import Site, address_of
 from lastgood.node.staging import Order, stage
@@ -27,6 +33,7 @@ from lastgood.node.trial import BEFORE_SWAP
 log = logging.getLogger(__name__)
 
 _KIT_SECONDS = 60  # certificates rotate
+_RISKS_SECONDS = 5
 _NO_MONITOR_SECONDS = 120
 _NOTE_SECONDS = 10  # the restore script writes its note first, and the old server may answer a while yet
 _BACKUP_SECONDS = 3600  # kubeadm may yet roll back to its copy of the manifest, which mounts an old folder
@@ -60,38 +67,66 @@ class Keeper:
         self._host, self._launcher, self._gather = host, launcher, gather
         self._drift = DriftWatcher(site, host, patience)
         self._handouts = Handouts(site.layout, site.store)
-        self._kit_time: datetime | None = None
+        self._kit_due = self._risks_due = 0.0  # by the node's uptime
+        self._restart_risks: list[str] = []
+        self._no_monitor: Stopwatch | None = None
         self._prepared: list[str] = []
 
     def tend(self) -> NodeStatus:
         """Do what is due, and say how things stand."""
-        site, hold, swept = self.site, "", False
-        server = self._server()
-        ready = server is not None and self._is_ready(server)
+        site, swept, server, ready = self.site, False, None, False
         try:
+            server = self._server()
+            ready = server is not None and self._is_ready(server)
             sweep_checks(site.layout)
-            with site.journal.locked(wait=False):
-                journal = site.journal.read()
-                if trial := journal.running:
-                    self._mind(journal, trial)
-                else:
-                    if has_leftovers(site):
-                        sweep(site)
-                    swept = True
-                    hold = self._keep(journal, ready=ready)
-        except Locked:
-            self._launcher.saw_monitor(site)
+            hold, swept = self._act(server, ready=ready)
         except Unreadable as error:
             return NodeStatus(ready=ready, hold=str(error))
         except Unsupported as error:
             hold = f"{site.layout.live} {error}"
             if not os.path.lexists(site.layout.live):
                 hold += "; if the kubelet loads it from elsewhere, name it in the chart's agent.manifest"
-        except OSError as error:
-            hold = f"the agent cannot keep {site.layout.home} in order: {error}"
-        return self._status(swept=swept).changed(
-            address=str(address_of(server)) if server else "", ready=ready, hold=hold
-        )
+        except (OSError, ValidationError) as error:
+            hold = self._cannot_keep_order(error)
+        address = str(address_of(server)) if server else ""
+        status = NodeStatus(address=address, ready=ready, hold=hold, restart_risks=self._restart_risks)
+        try:
+            journal = site.journal.read()
+            status = with_journal(
+                status, journal, site.store, has_leftovers=not swept and has_leftovers(site)
+            )
+            return with_current_revision(status, journal, site.store)
+        except Unreadable as error:
+            return status.changed(hold=str(error))
+        except (OSError, ValidationError) as error:
+            return status.changed(hold=self._cannot_keep_order(error))
+
+    def _cannot_keep_order(self, error: OSError | ValidationError) -> str:
+        home = self.site.layout.home
+        if isinstance(error, OSError):
+            return f"the agent cannot keep {home} in order: {error}"
+        return f"a revision.json under {home}/revisions is damaged; restore that file from a backup"
+
+    def _act(self, server: Manifest | None, *, ready: bool) -> tuple[str, bool]:
+        """Return why no trial can start, and whether what the last one left has been removed."""
+        site = self.site
+        try:
+            with site.journal.locked(wait=False):
+                journal = self._settle_failed_fallback(site.journal.read(), ready=ready)
+                if trial := journal.running:
+                    self._mind(journal, trial)
+                    return _stuck(trial), False
+                self._launcher.stop_steering(site)
+                if has_leftovers(site):
+                    sweep(site)
+                self._look_for_restart_risks(server)
+                return self._keep(journal, ready=ready), True
+        except Locked:
+            self._no_monitor = None
+            if not (trial := site.journal.read().trial):
+                return "", False
+            self._launcher.saw_monitor(site, trial)
+            return _stuck(trial), False
 
     def prepare(self, order: Order) -> Trial:
         """Put on disk all that a trial needs, without starting it."""
@@ -129,20 +164,46 @@ class Keeper:
         if trial.step in BEFORE_SWAP:
             disk.reserve(site.layout.home, _JOURNAL_WRITES)
             disk.reserve(site.layout.manifests, _MANIFEST_WRITES)
+        trial = trial.changed(
+            free_cpu_millis=site.probe.free_cpu_millis(fallback),
+            missing_files=[problem.message for problem in self._problems(fallback) if problem.missing],
+        )
         site.journal.write(journal.noting(self.writes(trial)).with_trial(trial))
         log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)
-        self._launcher.launch(site)
+        self._no_monitor = Stopwatch(site.clock)
+        if trial.replaces:  # at once, and also on a node where no monitor can start
+            with suppress(swap.Superseded):
+                swap.write_over_foreign(site, trial, site.store.folder(trial.fallback))
+        self._launcher.launch(site, trial)
+
+    def _problems(self, server: Manifest) -> list[restartability.Problem]:
+        return restartability.problems(self._host, server, self.site.store.files_of(server))
+
+    def _look_for_restart_risks(self, server: Manifest | None) -> None:
+        if self.site.clock.uptime() >= self._risks_due:
+            self._restart_risks = [problem.message for problem in self._problems(server)] if server else []
+            self._risks_due = self.site.clock.uptime() + _RISKS_SECONDS
+
+    def _settle_failed_fallback(self, journal: Journal, *, ready: bool) -> Journal:
+        """Stop reporting a failed fallback once the last known good server is back."""
+        trial, store = journal.trial, self.site.store
+        failed = trial and not journal.running and trial.reason is FailureReason.FALLBACK_FAILED
+        if trial and failed and ready and store.is_live(store.good()):
+            journal = journal.with_trial(trial.restored())
+            self.site.journal.write(journal)
+        return journal
 
     def _mind(self, journal: Journal, trial: Trial) -> None:
         """A trial runs, and no monitor holds the lock."""
         site = self.site
+        self._no_monitor = self._no_monitor or Stopwatch(site.clock)
         if trial.step in BEFORE_SWAP and not site.layout.companion(Companion.MONITOR).exists():
             # As after `kubeadm reset`. The node may be in another cluster by now.
             why = "its monitor's manifest is gone"
-        elif trial.step is Step.PREFLIGHT and site.clock.since(trial.step_time) >= _NO_MONITOR_SECONDS:
+        elif trial.step is Step.PREFLIGHT and self._no_monitor.read() >= _NO_MONITOR_SECONDS:
             why = f"the monitor did not run within {_NO_MONITOR_SECONDS} s; see its pod in kube-system"
         else:
-            self._launcher.missed_monitor(site)
+            self._launcher.missed_monitor(site, trial)
             return
         site.journal.write(journal.with_trial(trial.ended(Outcome.INCONCLUSIVE, why).then(Step.DONE)))
 
@@ -193,8 +254,8 @@ class Keeper:
             return journal, ""
         store, (name, when) = self.site.store, restored
         folder = next((folder for folder in store.folders() if folder.name == name), None)
-        if self.site.clock.since(when) < _NOTE_SECONDS:
-            return journal, ""
+        if abs(self.site.clock.since(when)) < _NOTE_SECONDS:
+            return journal, "a revision is being restored by hand"
         if folder and store.is_live(folder):
             if not (ready or store.good() == folder):
                 return journal, ""  # until it proves good, it is a hand edit like any other
@@ -202,6 +263,7 @@ class Keeper:
         elif not folder or folder.number != store.good().number:  # a new base keeps the number
             self._handouts.forget_restore()
             return journal, ""
+        journal = journal.changed(restored_revision=store.good().number)
         last_cut = self.membership.last_cut if self.membership else None
         if last_cut and last_cut > when:
             self._handouts.forget_restore()
@@ -221,23 +283,11 @@ class Keeper:
 
     def _is_ready(self, server: Manifest) -> bool:
         store, clock = self.site.store, self.site.clock
-        if not self._kit_time or clock.since(self._kit_time) >= _KIT_SECONDS:
+        if clock.uptime() >= self._kit_due:
             self.site.probe.kit = self._gather(store.good().manifest if store.has_good() else server, "")
-            self._kit_time = clock.now()
+            self._kit_due = clock.uptime() + _KIT_SECONDS
         return self.site.probe.unready(server) is None
 
-    def _status(self, *, swept: bool) -> NodeStatus:
-        journal, store = self.site.journal.read(), self.site.store
-        record = store.good().record if store.has_good() else None
-        trial = journal.trial
-        if trial and trial.step is Step.DONE and not swept and has_leftovers(self.site):
-            trial = trial.then(Step.CLEAN_UP)
-        return NodeStatus(
-            current=record.revision if record else None,
-            overlay_missing=bool(record and record.overlay_missing),
-            highest_revision=max([journal.highest_revision, *(folder.number for folder in store.folders())]),
-            trial=trial.report() if trial else None,
-            last_failure=journal.last_failure,
-            drift=journal.drift,
-            keys=KeyRecord(running=record.keys, ledger=journal.ledger) if record else None,
-        )
+
+def _stuck(trial: Trial) -> str:
+    return trial.stuck and f"the trial is stuck at {trial.step}, and keeps trying: {trial.stuck}"

@@ -70,8 +70,9 @@ class Kubelet:
         return [pid for pid in _pids() if _belongs(pid, pods)]
 
     def kill(self, pods: list[Pod]) -> None:
+        """Kill their servers. Where the node forbids that, the kubelet does it after the grace period."""
         for pid in self.processes(pods):
-            with suppress(ProcessLookupError):
+            with suppress(OSError):  # it is gone, AppArmor forbids the signal, or Linux is older than 5.3
                 handle = os.pidfd_open(pid)
                 try:
                     if _belongs(pid, pods):  # still: the number may have gone to another process meanwhile

@@ -1,6 +1,11 @@
 """The static pod that runs one trial and then removes itself. It never needs an API."""
 
+import logging
 import signal
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -9,10 +14,15 @@ from pydantic import ConfigDict, Field
 from lastgood.api.base import Model
 from lastgood.manifest.companions import Companion
 from lastgood.node import disk, logs
+from lastgood.node.journal import Trial
 from lastgood.node.kit import Kit
 from lastgood.node.layout import Layout
+from lastgood.node.observation import WatchedClock, observed
+from lastgood.node.recorder import Recorder
 from lastgood.node.site import Site
 from lastgood.node.trial import Runner
+
+log = logging.getLogger(__name__)
 
 
 class Briefing(Model):
@@ -35,17 +45,27 @@ class Briefing(Model):
             return cls()
 
 
-def monitor(site: Site) -> None:
+def monitor(
+    site: Site, beside: Callable[[Trial], AbstractContextManager[None]] = lambda _: nullcontext()
+) -> None:
+    """Run the journal's trial to its end, with the context `beside` open, and clean up."""
     with site.journal.locked(wait=True):
-        if trial := site.journal.read().running:
+        journal = site.journal.read()
+        if trial := journal.running:
             briefing = Briefing.read(site.layout.briefing)
             site.probe.kit = briefing.kit
-            Runner(site, trial, briefing.secrets).run()
+            with beside(trial):
+                if not briefing.kit:
+                    log.warning("%s is missing or damaged, so no client check can run", site.layout.briefing)
+                Runner(site, Recorder(site, journal, trial, briefing.secrets)).run()
         sweep(site)
 
 
 def has_leftovers(site: Site) -> bool:
-    return site.layout.briefing.exists() or any(site.layout.companion(kind).exists() for kind in Companion)
+    layout = site.layout
+    return any(
+        path.exists() for path in (layout.briefing, layout.heartbeat, *map(layout.companion, Companion))
+    )
 
 
 def sweep(site: Site) -> None:
@@ -54,14 +74,16 @@ def sweep(site: Site) -> None:
     disk.release(site.layout.manifests)
     disk.release(site.layout.home)
     disk.remove(site.layout.briefing)
+    site.layout.heartbeat.unlink(missing_ok=True)
     for companion in (Companion.PREFLIGHT, Companion.STAND_IN, Companion.MONITOR):
         disk.remove(site.layout.companion(companion))
 
 
 def main() -> None:
-    layout = Layout.from_environment()
+    layout, clock = Layout.from_environment(), WatchedClock()
     logs.set_up(Briefing.read(layout.briefing).log_format)
-    monitor(Site.real(layout))
+    site = replace(Site.real(layout), clock=clock)
+    monitor(site, partial(observed, site, clock))
     signal.pause()  # the kubelet would restart a monitor that exits before it has seen the manifest go
 
 

@@ -1,66 +1,103 @@
-"""Start the candidate beside the running server, cut off from etcd. Most bad ones exit and say why."""
+"""Start a configuration beside the running server, cut off from etcd. Most bad ones exit and say why."""
 
-from contextlib import suppress
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from lastgood.manifest import companions
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.pod import Manifest
 from lastgood.node import disk, serverlog
+from lastgood.node.blame import Circumstances, Culprit, Finding, Symptom, blame
+from lastgood.node.clock import Stopwatch
 from lastgood.node.journal import Trial
+from lastgood.node.judge import etcd_is_away
 from lastgood.node.site import Site
 
 START_SECONDS = 45  # the kubelet lists its folder every 20 s, should it miss the new file
 _RUN_SECONDS = 30
 _SETTLE_SECONDS = 1  # this long a server must outlive its first dial of etcd
-_SILENT_SECONDS = 3  # a log appears a moment before its process, and gets its last line a moment after
+_SILENT_SECONDS = 3  # a log gets its last line a moment after its process has ended
+_END_SECONDS = 10
 
 
-class PortTaken(Exception):
-    pass
+def of_candidate(site: Site, trial: Trial) -> tuple[Finding, Culprit] | None:
+    """Return why the candidate did not start, and what is at fault; None if nothing speaks against it."""
+    candidate = site.store.folder(trial.candidate).manifest
+    if not (finding := _run(site, candidate, f"{trial.id}/{trial.monitors}/candidate")):
+        return None
+    circumstances = _circumstances(site, trial)
+    # A pod that never starts, or dies without a word, may be the fault of the node or of the revision's
+    # mounts and limits. It is the revision's if the last known good one starts, and it fails once more.
+    unclear = blame(finding.symptom, circumstances) in (Culprit.KUBELET, Culprit.NODE)
+    if unclear and not circumstances.kubelet_stopped and not of_fallback(site, trial):
+        if not (finding := _run(site, candidate, f"{trial.id}/{trial.monitors}/again")):
+            return None
+        circumstances = _circumstances(site, trial)
+        circumstances = replace(circumstances, reproduced=not circumstances.kubelet_stopped)
+    return finding, blame(finding.symptom, circumstances)
 
 
-def objection(site: Site, trial: Trial, secrets: list[bytes]) -> str | None:
-    """Why the candidate cannot start, or None if nothing shows that it cannot."""
-    candidate = site.store.folder(trial.candidate)
-    pod = companions.preflight(candidate.manifest, trial.id, site.layout.preflight_port)
-    path = site.layout.companion(Companion.PREFLIGHT)
-    if not path.exists():
-        if site.probe.listens(pod) and not site.kubelet.processes(site.kubelet.pods(pod)):
-            raise PortTaken(f"the pre-flight's port {site.layout.preflight_port} is taken on this node")
-        disk.write(path, pod.dump())
-
-    if found := watch(site, pod):
-        with suppress(OSError):
-            if lines := _log(site, pod):
-                site.store.logs.keep(candidate.name, lines, secrets)
-    return found
+def of_fallback(site: Site, trial: Trial) -> Finding | None:
+    """Return why the last known good configuration did not start, or None."""
+    return _run(site, site.store.folder(trial.fallback).manifest, f"{trial.id}/{trial.monitors}/fallback")
 
 
-def watch(site: Site, pod: Manifest, start_seconds: int = START_SECONDS) -> str | None:
-    """The same of any such pod, once its manifest is written. The words are the server's, not redacted."""
-    if not any(site.kubelet.pods(pod) for _ in site.clock.ticks(start_seconds)):
-        return f"the kubelet did not start its pod within {start_seconds} s; see the kubelet's log"
-    last_seen, last_starting = 0.0, 0.0
-    for passed in site.clock.ticks(_RUN_SECONDS):
-        alive, lines = site.kubelet.processes(site.kubelet.pods(pod)), _log(site, pod)
+def _circumstances(site: Site, trial: Trial) -> Circumstances:
+    return Circumstances(
+        in_preflight=True,
+        etcd_unavailable=etcd_is_away(site, trial),
+        kubelet_stopped=not site.kubelet.is_running(),
+    )
+
+
+def _run(site: Site, server: Manifest, run_id: str) -> Finding | None:
+    """Run one pre-flight pod in place of any earlier one, and return what went wrong with it."""
+    port, path = site.layout.preflight_port, site.layout.companion(Companion.PREFLIGHT)
+    make_pod = partial(companions.preflight, server, run_id, port)
+    disk.remove(path)
+    if all(site.probe.listens(make_pod()) for _ in site.clock.ticks(_END_SECONDS)):
+        advice = "free it, or give the chart another one"
+        return Finding(Symptom.PORT_TAKEN, f"the pre-flight's port {port} is taken on this node; {advice}")
+    return run_pod(site, path, make_pod)
+
+
+def run_pod(
+    site: Site, path: Path, make_pod: Callable[..., Manifest], start_seconds: int = START_SECONDS
+) -> Finding | None:
+    """Write a pre-flight pod to that path, and return its start-up error if it has one."""
+    finding = _watch(site, path, make_pod(keep_gates=False), start_seconds)
+    if finding and serverlog.refuses_peer_gate(finding.log):  # that may be lastgood's own flag
+        return _watch(site, path, make_pod(keep_gates=True), start_seconds)
+    return finding
+
+
+def _watch(site: Site, path: Path, pod: Manifest, start_seconds: int) -> Finding | None:
+    disk.write(path, pod.dump())
+    # Its log appears before its process does, on a busy node by seconds.
+    if not any(_is_alive(site, pod) or _log(site, pod) for _ in site.clock.ticks(start_seconds)):
+        why = f"the kubelet did not start its pod within {start_seconds} s; see the kubelet's log"
+        return Finding(Symptom.NOT_STARTED, why)
+    silent, waiting_for_etcd = Stopwatch(site.clock), Stopwatch(site.clock)
+    for _ in site.clock.ticks(_RUN_SECONDS):
+        alive, lines = _is_alive(site, pod), _log(site, pod)
         if alive:
-            last_seen = passed
+            silent.restart()
             if not serverlog.reached_storage(lines):
-                last_starting = passed
-            elif passed - last_starting >= _SETTLE_SECONDS:
+                waiting_for_etcd.restart()
+            elif waiting_for_etcd.read() >= _SETTLE_SECONDS:
                 return None
         elif serverlog.lacks_only_etcd(lines):
             return None
-        elif serverlog.last_error(lines) or passed - last_seen >= _SILENT_SECONDS:
-            return exit_of(lines)
+        elif serverlog.last_error(lines) or silent.read() >= _SILENT_SECONDS:
+            return Finding.of_exit(lines)
     return None  # slow, or a version that words its log anew: the real trial will tell
+
+
+def _is_alive(site: Site, pod: Manifest) -> bool:
+    return bool(site.kubelet.processes(site.kubelet.pods(pod)))
 
 
 def _log(site: Site, pod: Manifest) -> list[str]:
     return [line for started in site.kubelet.pods(pod)[-1:] for line in started.log()]
-
-
-def exit_of(log: list[str]) -> str:
-    """What to say of a server that ended with this log."""
-    error = serverlog.last_error(log)
-    return f"kube-apiserver exited: {error}" if error else "kube-apiserver ended with no error in its log"

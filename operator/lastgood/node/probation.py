@@ -6,10 +6,10 @@ from contextlib import suppress
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import KeyRecord, Keys, Outcome, Step
 from lastgood.manifest.rules_keys import key_risks
+from lastgood.node.blame import Circumstances, Culprit, Finding, blame
 from lastgood.node.host import Host
-from lastgood.node.journal import Journal, Trial
+from lastgood.node.journal import Journal, Trial, Watch
 from lastgood.node.judge import etcd_is_away
-from lastgood.node.preflight import exit_of
 from lastgood.node.redact import redact
 from lastgood.node.site import Site
 from lastgood.node.store import Folder
@@ -22,22 +22,31 @@ def look(site: Site, host: Host, journal: Journal) -> tuple[Journal, Trial | Non
     """At an unready server: the journal afterwards, and the trial that takes it back if the time has come."""
     watch, good = journal.watch, site.store.good()
     pods = site.kubelet.pods(good.manifest)[-1:]
-    if not (watch and pods) or site.clock.since(watch.since) > SECONDS:
+    if not (watch and pods) or _age(site, watch) > SECONDS:
         return journal, None
     pod, running = pods[0], bool(site.kubelet.processes(pods))
     exits, fallback = pod.restarts + (not running), site.store.folder(watch.fallback)
     trial = own_trial(site, journal, good, fallback, watch.options)
-    if etcd_is_away(site, trial):
+    finding = Finding.of_exit(pod.exit_log())
+    circumstances = Circumstances(
+        etcd_unavailable=etcd_is_away(site, trial), kubelet_stopped=not site.kubelet.is_running()
+    )
+    if blame(finding.symptom, circumstances) is not Culprit.REVISION:
         return journal.changed(watch=watch.changed(excused=pod.restarts + 1)), None
     # Another node may have gone on since, and written with a newer key.
     if exits - watch.excused < EXITS or unreadable_after(good.record.keys, fallback.record.keys, journal):
         return journal, None
-    log, secrets = pod.exit_log(), good.secrets + host.named_files(good.manifest)
+    secrets = good.secrets + host.named_files(good.manifest)
     with suppress(OSError):
-        site.store.logs.keep(good.name, log, secrets)
-    error = redact(exit_of(log), secrets)
-    why = f"it crashed {exits} times after its promotion: {error}"
+        site.store.logs.keep(good.name, finding.log, secrets)
+    why = f"it crashed {exits} times after its promotion: {redact(finding.message, secrets)}"
     return journal.changed(watch=None), trial.abandoned(Outcome.FAILED, why)
+
+
+def _age(site: Site, watch: Watch) -> float:
+    if watch.since_uptime is not None and watch.boot == site.kubelet.boot():
+        return site.clock.uptime() - watch.since_uptime
+    return abs(site.clock.since(watch.since))
 
 
 def unreadable_after(running: Keys, fallback: Keys, journal: Journal) -> bool:
@@ -62,5 +71,6 @@ def own_trial(
         options=options,
         boot=site.kubelet.boot(),
         services=last.services if last else [],
+        sole_endpoint=last.sole_endpoint if last else False,
         etcd_answers=last.etcd_answers if last else True,
     )

@@ -11,6 +11,7 @@ import shutil
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
@@ -41,16 +42,18 @@ def rehearse(site: Site, host: Host, check: Check) -> Checked:
         return Checked(finding=Finding.REFUSED, message=refusal)
     if not check.preflight:
         return Checked(finding=Finding.PASSED, message="no rule objects; spec.rollout.preflight is off")
-    with _pod(site.layout, candidate, check) as pod:
-        found = preflight.watch(site, pod, _PULL_SECONDS if check.image else preflight.START_SECONDS)
-    image = pod.image
+    with _staged(site.layout, candidate, check) as server:
+        make_pod = partial(_pod, server, check, _free_port())
+        seconds = _PULL_SECONDS if check.image else preflight.START_SECONDS
+        found = preflight.run_pod(site, _manifest(site.layout, check.id), make_pod, seconds)
+    image = check.image or server.image
     if not found:
         keys = (candidate.good.record.keys, candidate.record.keys)
         if check.proposal and (unseen := unseen_keys(*keys, candidate.change, check.accept_risks)):
             return Checked(finding=Finding.REFUSED, message=unseen.message)
         return Checked(finding=Finding.PASSED, message=f"{image} accepts the flags and files")
-    secrets = candidate.secrets + candidate.good.secrets + host.named_files(pod)
-    said = redact(found, secrets)
+    secrets = candidate.secrets + candidate.good.secrets + host.named_files(server)
+    said = redact(found.message, secrets)
     return Checked(finding=Finding.FAILED, message=f"with {image}, {said}" if check.image else said)
 
 
@@ -68,22 +71,26 @@ def _candidate(store: Store, host: Host, check: Check) -> Candidate:
     return Candidate(store, host, good.record, good.files)
 
 
+def _pod(server: Manifest, check: Check, port: int, *, keep_gates: bool) -> Manifest:
+    pod = companions.preflight(server, check.id, port, keep_gates=keep_gates)
+    name = f"{CHECK_POD}-{check.id}{'-2' if keep_gates else ''}"
+    # With a trial's label, the agent would wait for this pod's mirror at the end of a trial.
+    pod.metadata.update(name=name, labels={"app.kubernetes.io/name": CHECK_POD})
+    if check.image:
+        pod.container["image"] = check.image
+    return pod
+
+
 @contextmanager
-def _pod(layout: Layout, candidate: Candidate, check: Check) -> Iterator[Manifest]:
+def _staged(layout: Layout, candidate: Candidate, check: Check) -> Iterator[Manifest]:
+    """Yield the candidate's manifest, with its files on disk; and afterwards remove them and the pod."""
     _checks(layout).mkdir(mode=0o700, exist_ok=True)
     with _locked(layout, fcntl.LOCK_SH):
         own = _checks(layout) / check.id
         own.mkdir(mode=0o700)  # first made and last removed, so that the sweep finds the manifest by it
         try:
             store = Store(layout.changed(kubernetes_dir=own))
-            folder = store.add(candidate.record, candidate.good.base, candidate.files)
-            pod = companions.preflight(folder.manifest, check.id, _free_port())
-            # With a trial's label, the agent would wait for this pod's mirror at the end of a trial.
-            pod.metadata.update(name=f"{CHECK_POD}-{check.id}", labels={"app.kubernetes.io/name": CHECK_POD})
-            if check.image:
-                pod.container["image"] = check.image
-            disk.write(_manifest(layout, check.id), pod.dump())
-            yield pod
+            yield store.add(candidate.record, candidate.good.base, candidate.files).manifest
         finally:
             _remove(layout, check.id)
 

@@ -81,6 +81,11 @@ def timed_out(lines: Sequence[str]) -> bool:
     return bool(_WAITED_IN_VAIN.search(_fatal(_records(lines))))
 
 
+def has_said(lines: Sequence[str], message: str) -> bool:
+    """Return whether one of the latest records is this message, and does not merely quote it."""
+    return any(record.text.strip('"') == message for record in _records(lines)[-RECENT_RECORDS:])
+
+
 def complaint(lines: Sequence[str]) -> str:
     """What a server that is alive but not ready keeps saying."""
     return _bounded(_repeated(_records(lines)), MAX_MESSAGE)

@@ -1,38 +1,19 @@
 """Everything outside itself that a trial touches."""
 
-import time
-from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Self
 
 from lastgood.manifest.pod import Manifest
-from lastgood.node import checks, client, etcd, sockets
+from lastgood.node import capacity, checks, client, etcd, sockets
 from lastgood.node.address import Address
+from lastgood.node.availability import Meter
+from lastgood.node.clock import Clock
 from lastgood.node.journal import JournalFile
 from lastgood.node.kit import Kit
 from lastgood.node.kubelet import Kubelet
 from lastgood.node.layout import Layout
 from lastgood.node.steering import Steering
 from lastgood.node.store import Store
-
-
-class Clock:
-    def now(self) -> datetime:
-        return datetime.now(UTC)
-
-    def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
-
-    def since(self, moment: datetime) -> float:
-        return (self.now() - moment).total_seconds()
-
-    def ticks(self, seconds: float, every: float = 0.1) -> Iterator[float]:
-        """The time that has passed, at once and then again and again until `seconds` are up."""
-        start = self.now()
-        while (passed := self.since(start)) <= seconds:
-            yield passed
-            self.sleep(every)
 
 
 def address_of(manifest: Manifest) -> Address:
@@ -57,6 +38,9 @@ class Probe:
     def survey(self, server: Manifest) -> checks.Survey | None:
         return checks.survey(address_of(server), self.kit) if self.kit else None
 
+    def free_cpu_millis(self, server: Manifest) -> int:
+        return capacity.ask_free_millis(address_of(server), self.kit) if self.kit else 0
+
     def etcd_reachable(self) -> bool:
         """True also where there is no way to ask."""
         return etcd.reachable(self.kit) if self.kit else True
@@ -71,9 +55,17 @@ class Site:
     probe: Probe
     steering: Steering
     clock: Clock
+    meter: Meter
 
     @classmethod
     def real(cls, layout: Layout, kit: Kit | None = None) -> Self:
         return cls(
-            layout, Store(layout), JournalFile(layout), Kubelet(layout), Probe(kit), Steering(), Clock()
+            layout,
+            Store(layout),
+            JournalFile(layout),
+            Kubelet(layout),
+            Probe(kit),
+            Steering(),
+            Clock(),
+            Meter(),
         )

@@ -9,8 +9,10 @@ import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 
+from lastgood.api.revision import digest_of
 from lastgood.manifest.overlay import WRITE_ANNOTATION
-from lastgood.node import disk
+from lastgood.node import disk, drain
+from lastgood.node.clock import Stopwatch
 from lastgood.node.journal import Trial
 from lastgood.node.kubelet import Pod
 from lastgood.node.site import Site
@@ -19,6 +21,7 @@ from lastgood.node.store import Folder
 # Seconds to give the kubelet for each rewrite. One too many costs a restart, so they grow and end.
 _REWRITE_AFTER = (0.8, 1.0, 1.0, 1.0, 1.5, 2.0, 3.0)
 _NOTICE_SECONDS = 0.5  # killed before the kubelet has seen the new manifest, a server would be restarted
+_FLUSH_SECONDS = 0.5  # for the last answers to leave a server that has finished its requests
 
 
 class Superseded(Exception):
@@ -32,6 +35,11 @@ def is_written(site: Site, trial: Trial, folder: Folder) -> bool:
     )
 
 
+def is_untouched(site: Site, trial: Trial, fallback: Folder) -> bool:
+    """Whether the server from before the trial is still the live one."""
+    return site.store.is_live(fallback) and not is_written(site, trial, fallback)
+
+
 def stamped(trial: Trial, folder: Folder) -> bytes:
     """A revision's manifest, as a pod that the kubelet has never seen and so holds no back-off against."""
     manifest = folder.manifest.copy()
@@ -41,6 +49,22 @@ def stamped(trial: Trial, folder: Folder) -> bytes:
 
 def write(site: Site, trial: Trial, folder: Folder, *, over: Folder, vital: bool = False) -> None:
     disk.write(site.layout.live, stamped(trial, folder), vital=vital, check=lambda: expect(site, over))
+
+
+def live_digest(site: Site) -> str:
+    """Return what identifies the live file's bytes, which need not be a manifest, nor exist."""
+    path = site.layout.live
+    return digest_of(path.read_bytes().hex() if path.exists() else "")
+
+
+def write_over_foreign(site: Site, trial: Trial, folder: Folder) -> None:
+    """Replace the very file of someone else's that the trial was started to replace."""
+
+    def still_theirs() -> None:
+        if live_digest(site) != trial.replaces:
+            raise Superseded
+
+    disk.write(site.layout.live, stamped(trial, folder), vital=True, check=still_theirs)
 
 
 def expect(site: Site, folder: Folder) -> None:
@@ -59,29 +83,33 @@ def new_pod(site: Site, trial: Trial, folder: Folder) -> Pod | None:
     )
 
 
-def hurry(site: Site, trial: Trial, old: Folder, new: Folder, drain: float | None) -> Iterator[None]:
+def hurry(site: Site, trial: Trial, old: Folder, new: Folder, drain_seconds: float | None) -> Iterator[None]:
     """Bring on the pod of `new`, which is live. Yields at every look, until that pod has started.
 
-    The old server gets `drain` seconds from when it closes its port. With None it has no clients to wait for.
+    The old server gets up to `drain_seconds` from when it closes its port. With None it has no clients.
     """
     clock, kubelet = site.clock, site.kubelet
-    began = last_open = last_in_the_way = clock.now()
+    since_write, since_in_the_way = Stopwatch(clock), Stopwatch(clock)
+    since_open = Stopwatch(clock, allows_for_load=False)  # without a stand-in, this time is an outage
     pauses = iter(_REWRITE_AFTER)
     pause, admitted = next(pauses, None), set(trial.old_pods)
     while not new_pod(site, trial, new):
         expect(site, new)
         leaving = [pod for pod in kubelet.pods(old.manifest) if pod.uid in trial.old_pods]
         if kubelet.processes(leaving):
-            last_in_the_way = clock.now()
+            since_in_the_way.restart()
             # An open port means that the kubelet has not asked it to go, and it may be the only API there is.
-            if drain is not None and site.probe.listens(old.manifest):
-                last_open = clock.now()
-            elif clock.since(last_open) >= (drain or 0) and clock.since(began) >= _NOTICE_SECONDS:
+            if drain_seconds is not None and site.probe.listens(old.manifest):
+                since_open.restart()
+            elif since_open.read() >= (drain_seconds or 0) and since_write.read() >= _NOTICE_SECONDS:
                 kubelet.kill(leaving)
-                drain = drain or 0
-        elif pause and clock.since(last_in_the_way) >= pause and kubelet.admitted() <= admitted:
+                drain_seconds = drain_seconds or 0
+            elif drain_seconds and drain.is_finished(old.manifest, leaving[-1].log()):
+                drain_seconds = min(drain_seconds, since_open.read() + _FLUSH_SECONDS)
+        elif pause and since_in_the_way.read() >= pause and kubelet.admitted() <= admitted:
             with suppress(OSError):  # without it the kubelet gets there too, only later
                 write(site, trial, new, over=new)
-            pause, last_in_the_way = next(pauses, None), clock.now()
+            pause = next(pauses, None)
+            since_in_the_way.restart()
         yield
         clock.sleep(0.05)

@@ -6,23 +6,28 @@
         +-----------+-------------------------------------^
 
 Each step is in the journal before it is taken, can be taken again from any point within it, and returns
-the next. The way forward stops at a journal that cannot be written; the way back never does.
+the next.
 """
 
 import logging
 import math
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from lastgood.api.config import FailureReason, StandIn
+from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
 from lastgood.api.revision import ADOPTED
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.rules_unseen import unseen_keys
-from lastgood.node import disk, preflight, stand_in, swap
-from lastgood.node.journal import Trial
+from lastgood.node import disk, fallback, preflight, stand_in, swap
+from lastgood.node.blame import ETCD_UNAVAILABLE, Culprit, Finding, Symptom, blame, outcome_of
+from lastgood.node.checks import Survey
+from lastgood.node.clock import Stopwatch
+from lastgood.node.journal import Ending, Trial
 from lastgood.node.judge import EtcdWatch, Judge, etcd_is_away
-from lastgood.node.redact import redact
+from lastgood.node.protection import Protection
+from lastgood.node.recorder import Recorder
 from lastgood.node.site import Site
 
 log = logging.getLogger(__name__)
@@ -33,20 +38,22 @@ _FORWARD = (*BEFORE_SWAP, *_UNPROVEN, Step.PROMOTE)
 
 _KUBELET_SECONDS = 45  # what the kubelet may need to end a pod and start the next, unhurried
 _STUCK_SECONDS = 20
-_MIN_VERIFY_SECONDS = 60  # a short timeout is meant for the candidate
 _NOTICE_ETCD_SECONDS = 4  # by then /readyz shows that etcd has gone
-_PATIENCE_SECONDS = 600  # with an etcd or a kubelet that is away
-_ETCD_AWAY = "the last known good configuration cannot reach etcd either"
+_FRESH_SECONDS = 10  # what breaks in the cluster after the baseline would be held against the candidate
+_MOST_MONITORS = 5  # each starts its step's deadline anew
+_LONGEST_PAUSE_SECONDS = 8
 
 
 class Runner:
     """Takes the journal's trial to its end. The caller holds the lock."""
 
-    def __init__(self, site: Site, trial: Trial, node_secrets: list[bytes]) -> None:
-        self.site, self.trial = site, trial
-        self.candidate = site.store.folder(trial.candidate)
-        self.fallback = site.store.folder(trial.fallback)
-        self._secrets = node_secrets + self.candidate.secrets + self.fallback.secrets
+    def __init__(self, site: Site, recorder: Recorder) -> None:
+        self.site, self._recorder = site, recorder
+        self._record, self._safe = recorder.record, recorder.safe
+        self._protection = Protection(site, recorder)
+        self.candidate = site.store.folder(self.trial.candidate)
+        self.fallback = site.store.folder(self.trial.fallback)
+        self._pause = 1
         self._steps: dict[Step, Callable[[], Trial]] = {
             Step.PREFLIGHT: self._preflight,
             Step.STAND_IN: self._stand_in,
@@ -58,6 +65,10 @@ class Runner:
             Step.CLEAN_UP: self._clean_up,
         }
 
+    @property
+    def trial(self) -> Trial:
+        return self._recorder.trial
+
     def run(self) -> None:
         self._take(self._resume)
         while self.trial.step is not Step.DONE:
@@ -65,111 +76,106 @@ class Runner:
 
     def _take(self, step: Callable[[], Trial]) -> None:
         try:
-            self._record(step())
+            self._record(step().changed(stuck=""))
         except swap.Superseded:
-            self._record(self.trial.ended(Outcome.SUPERSEDED, "someone else wrote the live manifest"))
+            self._record(self._superseded())
         except Exception as error:  # a full disk, or a fault of ours: neither may leave a candidate live
-            log.exception("%s was interrupted", self.trial.step)
+            if (why := self._safe(error) or type(error).__name__) != self.trial.stuck:
+                log.error("%s was interrupted: %s", self.trial.step, self._safe(traceback.format_exc()))
             if self.trial.step in _FORWARD:
-                self._record(self._given_up(f"the trial could not go on: {error}"))
-            else:
-                self.site.clock.sleep(1)
-
-    def _safe(self, quoted: object) -> str:
-        """Whatever a server said passes through here: it may quote a secret file."""
-        return redact(str(quoted), self._secrets)
+                self._record(self._given_up(f"the trial could not go on: {why}"))
+                return
+            if why != self.trial.stuck:
+                self._record(self.trial.changed(stuck=why))
+            self.site.clock.sleep(self._pause)
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE_SECONDS)
 
     def _given_up(self, why: str) -> Trial:
         leave = self.trial.ended if self.trial.step in BEFORE_SWAP else self.trial.abandoned
         return leave(Outcome.INCONCLUSIVE, why)
 
-    def _record(self, trial: Trial) -> None:
-        if trial.step is not self.trial.step:
-            trial = trial.changed(step_time=self.site.clock.now())
-            log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)
-        try:
-            self.site.journal.write(self.site.journal.read().with_trial(trial))
-        except OSError:
-            if trial.step in (*_FORWARD, Step.DONE):
-                raise
-        self.trial = trial
+    def _refused(self, why: str) -> Trial:
+        """Return the trial as refused for a cause on this node, which may go away."""
+        return self.trial.ended(Outcome.REFUSED, why).changed(retriable=True)
+
+    def _blamed(self, finding: Finding, culprit: Culprit) -> tuple[Outcome, str]:
+        """Keep the log of a server that failed, and return the trial's outcome and message."""
+        if finding.log:
+            with suppress(OSError):
+                self.site.store.logs.keep(self.candidate.name, finding.log, self._recorder.secrets)
+        return outcome_of(culprit, self._safe(finding.message))
+
+    def _superseded(self) -> Trial:
+        layout, why = self.site.layout, "someone else wrote the live manifest"
+        if self.trial.outcome is Outcome.FAILED:  # the verdict stands, or the revision would be tried again
+            why = f"{self.trial.message}; {why} during the fallback"
+            return self.trial.ended(Outcome.FAILED, why, FailureReason.FELL_BACK)
+        with suppress(OSError):
+            if layout.live.read_bytes() == layout.last_known_good.read_bytes():
+                disk.write(layout.restore_note, self.site.store.good().name.encode())
+                why = "someone restored the last known good manifest by hand"
+        return self.trial.ended(Outcome.SUPERSEDED, why)
 
     def _resume(self) -> Trial:
         """Carry on after another monitor, if there was one."""
-        boot = self.site.kubelet.boot()
-        rebooted = boot != self.trial.boot
-        if rebooted and self.trial.step in (*BEFORE_SWAP, *_UNPROVEN):
-            self._record(self._given_up("the node restarted during the trial"))
-        self.trial = self.trial.changed(boot=boot)
+        site, trial, boot = self.site, self.trial, self.site.kubelet.boot()
+        rebooted = boot != trial.boot
+        if trial.step in (*BEFORE_SWAP, *_UNPROVEN):
+            if rebooted:
+                self._record(self._given_up("the node restarted during the trial"))
+            elif trial.monitors >= _MOST_MONITORS:
+                self._record(self._given_up(f"{trial.monitors} monitors in a row died or hung"))
+            else:
+                self._record(trial.changed(monitors=trial.monitors + 1))
+        if self.trial.step is Step.SWAP and swap.is_untouched(site, trial, self.fallback):
+            return self.trial.then(Step.STAND_IN)  # the stand-in may be gone since, and must be seen again
         # A kubelet that has reached no API since it started ends no pod, so a restore alone does nothing.
-        frozen = rebooted and self.trial.step is Step.FALL_BACK and self.site.store.is_live(self.candidate)
-        if frozen or (self.trial.steered and stand_in.is_there(self.site)):
-            self._try_stand_in()
-        return self.trial
-
-    def _try_stand_in(self) -> None:
-        try:
-            said = stand_in.engage(self.site, self.trial)
-            self._record(self.trial.changed(steered=True, stand_in=said))
-        except (stand_in.Unavailable, OSError) as why:
-            self._record(self.trial.changed(steered=False, stand_in=f"not used: {self._safe(why)}"))
+        frozen = rebooted and self.trial.step is Step.FALL_BACK and site.store.is_live(self.candidate)
+        if frozen or (trial.steered and trial.step is not Step.STAND_IN and stand_in.is_there(site)):
+            self._protection.try_stand_in()
+        return self.trial.changed(boot=boot)
 
     def _preflight(self) -> Trial:
-        try:
-            found = self.trial.options.preflight and preflight.objection(self.site, self.trial, self._secrets)
-        except preflight.PortTaken as why:
-            return self.trial.ended(Outcome.REFUSED, f"{why}; free it, or give the chart another one")
-        if found and not self.site.kubelet.is_running():
-            return self.trial.ended(Outcome.INCONCLUSIVE, "the kubelet does not run")
-        if found:
-            return self.trial.ended(Outcome.FAILED, self._safe(found), FailureReason.PREFLIGHT_FAILED)
-        if self.trial.options.preflight and not self.trial.proven:
+        trial = self.trial
+        self._protection.start_early()
+        if not trial.options.preflight:
+            return trial.then(Step.STAND_IN)
+        if found := preflight.of_candidate(self.site, trial):
+            outcome, why = self._blamed(*found)
+            reason = FailureReason.PREFLIGHT_FAILED if outcome is Outcome.FAILED else None
+            return trial.ended(outcome, why, reason)
+        if not trial.proven:
             keys = (self.fallback.record.keys, self.candidate.record.keys)
-            if refusal := unseen_keys(*keys, self.trial.change, self.trial.accept_risks):
-                return self.trial.ended(Outcome.REFUSED, refusal.message)
-        return self.trial.then(Step.STAND_IN)
+            if refusal := unseen_keys(*keys, trial.change, trial.accept_risks):
+                return self._refused(refusal.message)
+        return trial.then(Step.STAND_IN)
 
     def _stand_in(self) -> Trial:
-        site, old = self.site, self.fallback.manifest
+        site, refusal = self.site, ""
         disk.remove(site.layout.companion(Companion.PREFLIGHT))
         if not site.probe.etcd_reachable():
             site.clock.sleep(_NOTICE_ETCD_SECONDS)
-            if site.probe.unready(old):
-                return self.trial.ended(Outcome.INCONCLUSIVE, _ETCD_AWAY)
-            self.trial = self.trial.changed(etcd_answers=site.probe.etcd_reachable())
-        if self.trial.options.stand_in is StandIn.NEVER:
-            self.trial = self.trial.changed(stand_in="not used: standIn is Never")
-        elif site.probe.unready(old):
-            self.trial = self.trial.changed(stand_in="not used: the server was not ready")
-        elif refusal := self._choose_stand_in():
-            return refusal
+            if site.probe.unready(self.fallback.manifest):
+                return self.trial.ended(Outcome.INCONCLUSIVE, ETCD_UNAVAILABLE)
+            self._record(self.trial.changed(etcd_answers=site.probe.etcd_reachable()))
+        works = self._protection.has_working_server()
+        before, taken = self._baseline(), site.clock.uptime()  # while the stand-in starts
+        if works:
+            refusal = self._protection.protect()
+        else:  # nothing is given up, and nothing may keep the repair from it
+            self._protection.go_without("the server was not ready")
+        if not refusal and site.clock.uptime() - taken >= _FRESH_SECONDS:
+            before = self._baseline()
+        if etcd_is_away(site, self.trial):
+            return self.trial.ended(Outcome.INCONCLUSIVE, ETCD_UNAVAILABLE)
+        return self._refused(refusal) if refusal else self.trial.then(Step.SWAP, before=before)
+
+    def _baseline(self) -> Survey | None:
+        """Return the old server's answers to the client checks, if the candidate has to face them."""
         # What other nodes or an earlier base have proven says nothing of someone else's new manifest.
         joins = self.fallback.number == ADOPTED
         new_base = self.fallback.record.overlay_missing and not (joins or self.trial.repair)
-        # The last thing before the swap, so that it is as fresh as it can be.
-        before = site.probe.survey(old) if new_base or not self.trial.proven else None
-        if etcd_is_away(site, self.trial):
-            return self.trial.ended(Outcome.INCONCLUSIVE, _ETCD_AWAY)
-        return self.trial.then(Step.SWAP, before=before)
-
-    def _choose_stand_in(self) -> Trial | None:
-        kubelet = self.site.kubelet
-        used = kubelet.memory_used(kubelet.pods(self.fallback.manifest))
-        if not stand_in.is_there(self.site) and (
-            lack := stand_in.lack_of_memory(kubelet.memory_available(), used)
-        ):
-            self.trial = self.trial.changed(stand_in=f"not used: {lack}")
-        else:
-            self._try_stand_in()
-        if self.trial.steered:
-            return None
-        stand_in.dismiss(self.site, self.trial)
-        if self.trial.options.stand_in is StandIn.ALWAYS and not etcd_is_away(self.site, self.trial):
-            why = f"spec.rollout.standIn is Always, but the stand-in was {self.trial.stand_in}"
-            return self.trial.ended(
-                Outcome.REFUSED, f"{why}. Mend that, or set it to Auto to accept an outage"
-            )
-        return None
+        return self.site.probe.survey(self.fallback.manifest) if new_base or not self.trial.proven else None
 
     def _swap(self) -> Trial:
         site, options = self.site, self.trial.options
@@ -177,31 +183,23 @@ class Runner:
             self._record(self.trial.changed(old_pods=swap.known_pods(site, self.fallback)))
             swap.write(site, self.trial, self.candidate, over=self.fallback)
         allowed = options.startup_timeout_seconds + options.drain_seconds + _KUBELET_SECONDS
-        etcd = EtcdWatch(site, self.trial)
+        etcd, waited = EtcdWatch(site, self.trial), Stopwatch(site.clock)
         for _ in swap.hurry(site, self.trial, self.fallback, self.candidate, options.drain_seconds):
-            # Without etcd the kubelet's own requests hang, and it can be a minute late with a pod.
-            if (
-                site.clock.since(self.trial.step_time) >= _STUCK_SECONDS + options.drain_seconds
-                and etcd.was_away()
-            ):
-                return self.trial.abandoned(Outcome.INCONCLUSIVE, _ETCD_AWAY)
-            if site.clock.since(self.trial.step_time) >= allowed:
-                why = f"the kubelet did not start its pod within {allowed} s; see the kubelet's log"
-                asleep = site.probe.listens(self.fallback.manifest) or not site.kubelet.is_running()
-                return self.trial.abandoned(Outcome.INCONCLUSIVE if asleep else Outcome.FAILED, why)
+            if (seconds := waited.read()) >= _STUCK_SECONDS + options.drain_seconds:
+                etcd.look()
+            if seconds >= allowed or etcd.was_unavailable:
+                why = f"the kubelet did not start its pod within {seconds:.0f} s; see the kubelet's log"
+                culprit = blame(Symptom.NOT_STARTED, etcd.circumstances())
+                return self.trial.abandoned(*outcome_of(culprit, why))
         return self.trial.then(Step.JUDGE)
 
     def _judge(self) -> Trial:
-        if not (objection := Judge(self.site, self.trial).objection()):
-            return self.trial.then(Step.PROMOTE)
-        with suppress(OSError):
-            self.site.store.logs.keep(self.candidate.name, objection.log, self._secrets)
-        why = self._safe(objection.message)
-        if objection.etcd_was_away:
-            return self.trial.abandoned(
-                Outcome.INCONCLUSIVE, f"{_ETCD_AWAY}, so this counts for nothing: {why}"
-            )
-        return self.trial.abandoned(Outcome.FAILED, why)
+        judge = Judge(self.site, self.trial)
+        finding = judge.finding()
+        trial = self.trial.changed(checks=judge.checks)
+        if not finding:
+            return trial.then(Step.PROMOTE)
+        return trial.abandoned(*self._blamed(finding, blame(finding.symptom, judge.etcd.circumstances())))
 
     def _promote(self) -> Trial:
         swap.expect(self.site, self.candidate)
@@ -212,20 +210,23 @@ class Runner:
     def _fall_back(self) -> Trial:
         site = self.site
         drain: float | None = self.trial.options.drain_seconds
-        if not site.store.is_live(self.fallback):
+        if self.trial.replaces and not site.store.is_live(self.fallback):
+            swap.write_over_foreign(site, self.trial, self.fallback)
+        elif not site.store.is_live(self.fallback):
             unused = self.trial.steered or site.probe.unready(self.candidate.manifest)
             if unused and swap.new_pod(site, self.trial, self.candidate) and site.kubelet.is_running():
                 drain = None
             self._record(self.trial.changed(old_pods=swap.known_pods(site, self.candidate)))
             swap.write(site, self.trial, self.fallback, over=self.candidate, vital=True)
-        elif not swap.is_written(site, self.trial, self.fallback):
+        elif swap.is_untouched(site, self.trial, self.fallback):
             return self.trial.then(Step.VERIFY, old_pods=[])  # the swap never took place
-        began, tried = site.clock.now(), self.trial.steered
+        watch, tried = Stopwatch(site.clock), self.trial.steered
         for _ in swap.hurry(site, self.trial, self.candidate, self.fallback, drain):
-            waited = site.clock.since(began) - (drain or 0)
+            waited = watch.read() - (drain or 0)
             if waited >= _STUCK_SECONDS and not tried:  # as after a reboot, if only the kubelet restarted
-                self._try_stand_in()
-                began, tried = site.clock.now(), True
+                self._protection.try_stand_in()
+                watch.restart()
+                tried = True
             elif waited >= 2 * _KUBELET_SECONDS:
                 break
         return self.trial.then(Step.VERIFY)
@@ -235,54 +236,38 @@ class Runner:
         if self.trial.repair:
             return self.trial.ended(Outcome.INCONCLUSIVE, f"the overlay did not mend the server: {why}")
         self.site.store.promote(self.fallback)  # a promoted revision may have failed its watch
-        if not (problem := self._restored_problem()):
-            said = f"fell back to last-known-good revision {number}: {why}"
-            outcome = self.trial.outcome or Outcome.INCONCLUSIVE
-            return self.trial.ended(
-                outcome, said, FailureReason.FELL_BACK if outcome is Outcome.FAILED else None
-            )
+        outcome = self.trial.outcome or Outcome.INCONCLUSIVE
+        restored = Ending(
+            outcome=outcome,
+            message=f"fell back to last-known-good revision {number}: {why}",
+            reason=FailureReason.FELL_BACK if outcome is Outcome.FAILED else None,
+        )
+        if not (problem := fallback.await_server(self.site, self.trial)):
+            return self.trial.ended(restored.outcome, restored.message, restored.reason)
         if etcd_is_away(self.site, self.trial):
-            return self.trial.ended(Outcome.INCONCLUSIVE, f"restored revision {number}, but {_ETCD_AWAY}")
+            return self.trial.ended(
+                Outcome.INCONCLUSIVE, f"restored revision {number}, but {ETCD_UNAVAILABLE}"
+            )
         layout = self.site.layout
         said = (
             f"{why}; and last-known-good revision {number} did not come back: {self._safe(problem)}. "
-            f"On {layout.node_name}, mend that cause, copy {layout.last_known_good} over {layout.live}, "
+            f"On {layout.node_name}, fix that cause, copy {layout.last_known_good} over {layout.live}, "
             "and restart the kubelet"
         )
-        return self.trial.ended(Outcome.FAILED, said, FailureReason.FALLBACK_FAILED)
-
-    def _restored_problem(self) -> str | None:
-        """Wait for the restored server. Time without etcd or the kubelet does not count against it."""
-        site, clock = self.site, self.site.clock
-        allowed = max(self.trial.options.startup_timeout_seconds, _MIN_VERIFY_SECONDS)
-        since, waited_for_etcd = clock.now(), False
-        while True:
-            swap.expect(site, self.fallback)
-            pod = swap.new_pod(site, self.trial, self.fallback)
-            problem = (
-                site.probe.unready(self.fallback.manifest) if pod else "the kubelet did not start its pod"
-            )
-            if not problem:
-                return None
-            patient = clock.since(self.trial.step_time) < _PATIENCE_SECONDS
-            if patient and not site.kubelet.is_running():
-                since = clock.now()
-            elif patient and etcd_is_away(site, self.trial):
-                since, waited_for_etcd = clock.now(), True
-            elif pod and waited_for_etcd and not site.kubelet.processes([pod]):
-                # Its crashes have earned it a back-off of up to five minutes, which a new pod does not have.
-                swap.write(site, self.trial, self.fallback, over=self.fallback)
-                waited_for_etcd = False
-            elif clock.since(since) >= allowed:
-                return preflight.exit_of(pod.exit_log()) if pod and pod.restarts else problem
-            clock.sleep(0.2)
+        return self.trial.ended(Outcome.FAILED, said, FailureReason.FALLBACK_FAILED).changed(
+            once_restored=restored
+        )
 
     def _clean_up(self) -> Trial:
         site = self.site
         disk.remove(site.layout.companion(Companion.PREFLIGHT))
-        if self.trial.steered:
-            # Someone else's manifest gets the time of a restart. If it stays broken, it is the agent's.
-            superseded = self.trial.outcome is Outcome.SUPERSEDED
-            stand_in.bridge(site, self.trial, 2 * _KUBELET_SECONDS if superseded else math.inf)
+        if self.trial.steered and stand_in.is_there(site):
+            # While the last known good server is down, the stand-in is the only API and tells the admin what
+            # to do. Any other manifest gets the time of a restart.
+            restored = self.trial.reason is FailureReason.FALLBACK_FAILED or site.store.is_live(self.fallback)
+            ready = stand_in.bridge(site, self.trial, math.inf if restored else 2 * _KUBELET_SECONDS)
+            promoted = self.trial.outcome is Outcome.PROMOTED and site.store.is_live(self.candidate)
+            if promoted and not ready and (relapse := Judge(site, self.trial).relapse()):
+                return self.trial.abandoned(*self._blamed(relapse, Culprit.REVISION))
         stand_in.dismiss(site, self.trial)
         return self.trial.then(Step.DONE)

@@ -1,0 +1,85 @@
+"""What stands between the clients and a swap: a stand-in, or else the knowledge that there is a way back."""
+
+from contextlib import suppress
+
+from lastgood.api.config import StandIn
+from lastgood.manifest.companions import Companion
+from lastgood.node import disk, preflight, stand_in, way_back
+from lastgood.node.blame import Finding
+from lastgood.node.recorder import Recorder
+from lastgood.node.site import Site
+
+_BROKEN_SECONDS = 15  # a server that is unready for less may only be busy
+
+
+class Protection:
+    def __init__(self, site: Site, recorder: Recorder) -> None:
+        self._site, self._recorder = site, recorder
+        self._fallback = site.store.folder(recorder.trial.fallback)
+
+    def start_early(self) -> None:
+        """Let the stand-in start during the pre-flight, where there is room for both."""
+        site, trial = self._site, self._recorder.trial
+        wanted = trial.options.stand_in is not StandIn.NEVER and site.probe.listens(self._fallback.manifest)
+        if wanted and not stand_in.lacks_memory(site, trial, beside_preflight=True):
+            with suppress(stand_in.Unavailable):
+                stand_in.start(site, trial)
+
+    def has_working_server(self) -> bool:
+        """Return whether the last known good configuration serves, or does so again soon."""
+        site, servers = self._site, [self._fallback.manifest]
+        if stand_in.is_there(site):
+            servers.append(stand_in.manifest(site, self._recorder.trial))
+        looks = site.clock.ticks(_BROKEN_SECONDS, every=0.5)
+        return any(not site.probe.unready(server) for _ in looks for server in servers)
+
+    def protect(self) -> str:
+        """Put a stand-in in front of a working server. Returns why it may not be replaced, if so."""
+        site, recorder, finding = self._site, self._recorder, None
+        if recorder.trial.options.stand_in is StandIn.NEVER:
+            self.go_without("standIn is Never")
+        elif lack := stand_in.lacks_memory(site, recorder.trial):
+            self.go_without(lack)
+        else:
+            try:
+                self._engage()
+                stand_in.require_serving(site)
+            except (stand_in.Unavailable, OSError) as why:
+                finding = why.finding if isinstance(why, stand_in.Unavailable) else None
+                self.go_without(recorder.safe(why))
+            else:
+                return ""
+        return way_back.refusal(recorder.trial, recorder.safe(self._why_fallback_cannot_start(finding)))
+
+    def go_without(self, why: str) -> None:
+        recorder = self._recorder
+        stand_in.dismiss(self._site, recorder.trial)
+        recorder.record(recorder.trial.changed(steered=False, stand_in=f"not used: {why}"))
+
+    def try_stand_in(self) -> None:
+        """Steer to a stand-in after the swap, when there is no refusing any more."""
+        recorder = self._recorder
+        try:
+            self._engage()
+        except (stand_in.Unavailable, OSError) as why:
+            said = f"{'lost' if recorder.trial.steered else 'not used'}: {recorder.safe(why)}"
+            recorder.record(recorder.trial.changed(steered=False, stand_in=said))
+
+    def _engage(self) -> None:
+        recorder = self._recorder
+        said = stand_in.engage(self._site, recorder.trial)
+        if not recorder.trial.steered:
+            recorder.record(recorder.trial.changed(steered=True, stand_in=said))
+
+    def _why_fallback_cannot_start(self, of_stand_in: Finding | None) -> str:
+        """Return the proof that a fallback would fail, if there is one."""
+        trial = self._recorder.trial
+        if of_stand_in and way_back.real_server_would_meet(of_stand_in):
+            return of_stand_in.message
+        if trial.missing_files:
+            return "; ".join(trial.missing_files)
+        if not trial.options.preflight or way_back.is_waived(trial):
+            return ""
+        finding = preflight.of_fallback(self._site, trial)
+        disk.remove(self._site.layout.companion(Companion.PREFLIGHT))
+        return finding.message if finding and way_back.real_server_would_meet(finding) else ""
