@@ -254,11 +254,14 @@ class ModelNetwork:
     def unready(self, server: Manifest) -> str | None:
         return None if self.world.ready(server.endpoint()[1]) else "[-]informer-sync failed"
 
-    def undiscovered(self, server: Manifest) -> list[str]:
+    def served_crds(self, server: Manifest) -> list[str]:
+        return ["widgets.example.com"]
+
+    def undiscovered(self, server: Manifest, expected: list[str] | None) -> list[str]:
         ready = self.world.ready(server.endpoint()[1])
         return ["widgets.example.com"] if ready and ready.fault == "partial" else []
 
-    def survey(self, server: Manifest) -> Survey:
+    def survey(self, server: Manifest, baseline: Survey | None = None) -> Survey:
         ready = self.world.ready(server.endpoint()[1])
         status = 200 if ready and ready.fault != "harmful" else 403
         return Survey(

@@ -226,3 +226,25 @@ def test_a_broken_edit_is_set_aside_also_if_the_agent_dies_after_deciding_so(nod
     node.restart_agent()
     status = node.wait(10)
     assert (status.drift.state, status.ready) == ("SetAside", True)
+
+
+def test_checks_that_cannot_run_for_want_of_credentials_are_reported(node):
+    node.network.survey = lambda *_: None  # as without a briefing
+    trial = node.roll_out(GOOD).trial
+    assert (trial.outcome, trial.checks.ran) == (Outcome.PROMOTED, 0)
+    assert [gap.check for gap in trial.checks.not_run] == ["every client check"]
+
+
+def test_a_damaged_briefing_is_in_the_monitors_log(node, caplog):
+    node.ask(GOOD)
+    node.layout.briefing.write_text("{")
+    node.run_monitor()
+    assert "briefing.json is missing or damaged, so no client check can run" in caplog.text
+
+
+def test_a_trial_at_a_step_of_a_later_release_is_left_to_that_release(node):
+    node.ask(GOOD)
+    path = node.layout.home / "journal.json"
+    path.write_text(later := path.read_text().replace('"Preflight"', '"Canary"'))
+    assert "written by a later release" in node.tend().hold
+    assert path.read_text() == later

@@ -6,7 +6,6 @@ as the asker waits, so its end calls the work off.
 
 import select
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -69,7 +68,7 @@ def _monitor_log(site: Site, host: Host, number: int | None) -> Log:
 
 
 def main(root: Path) -> None:
-    site = replace(Site.real(Layout.from_environment()), clock=_WhileAsked())
+    site = Site.real(Layout.from_environment(), _WhileAsked())
     try:
         question: Question = TypeAdapter(Question).validate_json(sys.stdin.buffer.readline())
     except ValidationError:

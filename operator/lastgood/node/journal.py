@@ -13,7 +13,7 @@ from typing import Self
 
 from pydantic import Field
 
-from lastgood.api.base import Model
+from lastgood.api.base import Model, is_known
 from lastgood.api.config import FailureReason, TrialOptions
 from lastgood.api.node import Drift, Failure, Outcome, Step, TrialReport
 from lastgood.node import disk
@@ -208,9 +208,10 @@ class JournalFile:
     def read(self) -> Journal:
         try:
             document = json.loads(self._path.read_bytes())
-            if document["format"] > FORMAT:
+            journal = None if document["format"] > FORMAT else Journal.model_validate(document)
+            if not journal or (journal.trial and not is_known(journal.trial.step)):
                 raise Unreadable(f"{self._path} was written by a later release of lastgood; install that one")
-            return Journal.model_validate(document)
+            return journal
         except FileNotFoundError:
             return Journal()
         except (ValueError, KeyError, TypeError):

@@ -4,7 +4,7 @@ It must stay up, get ready, list every CRD, serve the clients that the old one s
 up through the soak.
 """
 
-from lastgood.api.node import CheckReport
+from lastgood.api.node import CheckNotRun, CheckReport
 from lastgood.node import checks, serverlog, swap
 from lastgood.node.blame import Circumstances, Culprit, Finding, Symptom, blame
 from lastgood.node.clock import Stopwatch
@@ -18,6 +18,8 @@ _RECHECK_SECONDS = 5  # a soak of this length ends with a second round of checks
 _ETCD_EVERY_SECONDS = 2
 # A long soak outlasts the deadline. So many short spells of unreadiness only start it anew.
 _RELAPSES, _RELAPSE_SECONDS = 2, 15
+_PROVEN = "this revision has passed them before"
+_NO_CREDENTIALS = "the monitor could not read the credentials that the agent leaves for it"
 
 
 class Judge:
@@ -77,19 +79,23 @@ class Judge:
             return "its process is not running"
         if problem := self._site.probe.unready(server):
             return problem
-        if thoroughly and (missing := self._site.probe.undiscovered(server)):
+        crds = self._trial.before.crds if self._trial.before else None
+        if thoroughly and (missing := self._site.probe.undiscovered(server, crds)):
             return f"its discovery lacks {len(missing)} CRDs, such as {missing[0]}"
         return None
 
     def _lasting_harm(self) -> str | None:
         trial = self._trial
         if trial.before is None:
+            self.checks = _none_ran(_PROVEN if trial.proven else _NO_CREDENTIALS)
             return None
         watch = Stopwatch(self._site.clock)
         while True:
             waited = watch.read()
-            if not (after := self._site.probe.survey(self._candidate.manifest)):
+            if not (after := self._site.probe.survey(self._candidate.manifest, trial.before)):
+                self.checks = _none_ran(_NO_CREDENTIALS)
                 return None
+            self.checks = checks.report(trial.before, after)
             if not (harm := checks.harm(trial.before, after, trial.change, trial.accept_risks)):
                 return None
             self.etcd.look()
@@ -107,6 +113,10 @@ class Judge:
         what = "did not stay ready" if was_ready else f"was not ready within {seconds} s"
         said = f"; its log says: {complaint}" if (complaint := serverlog.complaint(log)) else ""
         return Finding(Symptom.NOT_READY, f"kube-apiserver {what}: {problem}{said}", log)
+
+
+def _none_ran(why: str) -> CheckReport:
+    return CheckReport(not_run=[CheckNotRun(check="every client check", message=why)])
 
 
 class EtcdWatch:

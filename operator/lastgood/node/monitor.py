@@ -4,7 +4,6 @@ import logging
 import signal
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -82,7 +81,7 @@ def sweep(site: Site) -> None:
 def main() -> None:
     layout, clock = Layout.from_environment(), WatchedClock()
     logs.set_up(Briefing.read(layout.briefing).log_format)
-    site = replace(Site.real(layout), clock=clock)
+    site = Site.real(layout, clock)
     monitor(site, partial(observed, site, clock))
     signal.pause()  # the kubelet would restart a monitor that exits before it has seen the manifest go
 

@@ -23,8 +23,8 @@ def address_of(manifest: Manifest) -> Address:
 class Probe:
     """Asks the server that a manifest describes: that very server, whatever is steered or gated."""
 
-    def __init__(self, kit: Kit | None) -> None:
-        self.kit = kit
+    def __init__(self, kit: Kit | None, clock: Clock) -> None:
+        self.kit, self._clock = kit, clock
 
     def listens(self, server: Manifest) -> bool:
         return sockets.is_listening(sockets.bound_to(server.bind_address), address_of(server).port)
@@ -32,11 +32,18 @@ class Probe:
     def unready(self, server: Manifest) -> str | None:
         return client.unready(address_of(server), self.kit)
 
-    def undiscovered(self, server: Manifest) -> list[str]:
-        return checks.undiscovered(address_of(server), self.kit) if self.kit else []
+    def served_crds(self, server: Manifest) -> list[str] | None:
+        return checks.served_crds(address_of(server), self.kit, self._clock.slowdown()) if self.kit else None
 
-    def survey(self, server: Manifest) -> checks.Survey | None:
-        return checks.survey(address_of(server), self.kit) if self.kit else None
+    def undiscovered(self, server: Manifest, expected: list[str] | None) -> list[str]:
+        if not self.kit:
+            return []
+        return checks.undiscovered(address_of(server), self.kit, expected, self._clock.slowdown())
+
+    def survey(self, server: Manifest, baseline: checks.Survey | None = None) -> checks.Survey | None:
+        if not self.kit:
+            return None
+        return checks.survey(address_of(server), self.kit, baseline, self._clock.slowdown())
 
     def free_cpu_millis(self, server: Manifest) -> int:
         return capacity.ask_free_millis(address_of(server), self.kit) if self.kit else 0
@@ -58,14 +65,7 @@ class Site:
     meter: Meter
 
     @classmethod
-    def real(cls, layout: Layout, kit: Kit | None = None) -> Self:
-        return cls(
-            layout,
-            Store(layout),
-            JournalFile(layout),
-            Kubelet(layout),
-            Probe(kit),
-            Steering(),
-            Clock(),
-            Meter(),
-        )
+    def real(cls, layout: Layout, clock: Clock | None = None) -> Self:
+        clock = clock or Clock()
+        probe, journal = Probe(None, clock), JournalFile(layout)
+        return cls(layout, Store(layout), journal, Kubelet(layout), probe, Steering(), clock, Meter())

@@ -67,7 +67,7 @@ def start(site: Site, trial: Trial) -> None:
 def engage(site: Site, trial: Trial) -> str:
     """Start the stand-in unless it runs, and steer to it. Returns what the status should say of it."""
     start(site, trial)
-    _await_ready(site, manifest(site, trial), max(trial.options.startup_timeout_seconds, _MIN_START_SECONDS))
+    _await_ready(site, trial)
     steered = route(site, trial)
     try:
         site.steering.start(steered, servers(site, trial))
@@ -115,14 +115,16 @@ def _real_is_ready(site: Site) -> bool:
     return False
 
 
-def _await_ready(site: Site, pod: Manifest, seconds: float) -> None:
+def _await_ready(site: Site, trial: Trial) -> None:
+    pod, seconds = manifest(site, trial), max(trial.options.startup_timeout_seconds, _MIN_START_SECONDS)
+    good = site.store.folder(trial.fallback).manifest
+    crds = trial.before.crds if trial.before else site.probe.served_crds(good)
     # After a reboot, one restart is the reboot's.
     excused = max((started.restarts + 1 for started in site.kubelet.pods(pod)), default=0)
     problem: str | None = None
     for _ in site.clock.ticks(seconds, every=0.2):
-        if not (
-            problem := site.probe.unready(pod) or ("it lacks CRDs" if site.probe.undiscovered(pod) else None)
-        ):
+        problem = site.probe.unready(pod) or ("it lacks CRDs" if site.probe.undiscovered(pod, crds) else None)
+        if not problem:
             return
         for started in site.kubelet.pods(pod):
             gave_up = started.restarts > excused

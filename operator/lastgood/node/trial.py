@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from lastgood.api.config import FailureReason
-from lastgood.api.node import Outcome, Step
+from lastgood.api.node import CheckReport, Outcome, Step
 from lastgood.api.revision import ADOPTED
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.rules_unseen import unseen_keys
@@ -196,10 +196,15 @@ class Runner:
     def _judge(self) -> Trial:
         judge = Judge(self.site, self.trial)
         finding = judge.finding()
-        trial = self.trial.changed(checks=judge.checks)
+        trial = self.trial.changed(checks=judge.checks and self._safe_report(judge.checks))
         if not finding:
             return trial.then(Step.PROMOTE)
         return trial.abandoned(*self._blamed(finding, blame(finding.symptom, judge.etcd.circumstances())))
+
+    def _safe_report(self, report: CheckReport) -> CheckReport:
+        return report.changed(
+            not_run=[each.changed(message=self._safe(each.message)) for each in report.not_run]
+        )
 
     def _promote(self) -> Trial:
         swap.expect(self.site, self.candidate)
