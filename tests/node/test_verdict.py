@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastgood.node.checks import Reason, Survey, harm
+from lastgood.node.checks import Reason, Survey, harm, report
 from lastgood.node.checks.verdict import Answer
 
 
@@ -80,3 +80,73 @@ def test_no_change_is_no_harm_and_neither_is_anything_after_silence(answers):
     one = survey(*answers, cluster="a", served=["pods"], populated=["pods"])
     assert harm(Survey.model_validate_json(one.model_dump_json()), one) is None
     assert harm(survey(*((reason, 0) for reason in Reason)), one) is None
+
+
+KNOWN = {"cluster": "a", "served": [], "crds": [], "read_seconds": 0.01}
+
+
+def timed(status, seconds, **fields):
+    answer = Answer(reason=Reason.ADMISSION, status=status, said=f"{status} no", seconds=seconds)
+    return Survey(answers={"check 0,": answer}, **KNOWN, **fields)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_harm"),
+    [
+        (timed(201, 0.1), timed(0, 5), True),
+        (timed(201, 4), timed(0, 16), False),
+        (timed(201, 2.9), timed(500, 3), False),
+        (timed(201, 4), timed(0, 0.01), True),
+        (timed(201, 4), timed(403, 4.5), True),
+        (timed(201, 4, deadline_seconds=25), timed(0, 25), True),
+        (timed(201, None), timed(0, 5), True),
+    ],
+)
+def test_a_timeout_is_harm_unless_the_old_server_was_near_it_too(before, after, is_harm):
+    assert bool(harm(before, after)) is is_harm
+    assert [gap.check for gap in report(before, after).not_run] == ([] if is_harm else ["check 0"])
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "found"),
+    [
+        (Survey(read_seconds=0.01), Survey(read_seconds=1), Reason.BURST),
+        (Survey(read_seconds=0.5), Survey(read_seconds=1), None),
+        (Survey(read_seconds=0.001), Survey(read_seconds=0.3), None),
+        (Survey(read_seconds=0.01), Survey(read_seconds=1, deadline_seconds=15), None),
+        (Survey(), Survey(read_seconds=1), None),
+    ],
+)
+def test_a_server_on_which_every_request_has_become_slow_is_harm(before, after, found):
+    result = harm(before, after)
+    assert (result and result.reason) == found
+
+
+@pytest.mark.parametrize(
+    ("asked", "then", "why"),
+    [
+        (Reason.ADMISSION, 0, "the old server did not answer it: 0 no"),
+        (Reason.ADMISSION, 500, "it failed on the old server already: 500 no"),
+        (Reason.OPENED, 200, "the old server allowed it already"),
+        (Reason.OPENED, 403, "it was not asked of the new server: no reason"),
+    ],
+)
+def test_a_check_without_two_answers_to_compare_is_reported_as_not_run(asked, then, why):
+    checks = report(survey((asked, then), **KNOWN), survey(unasked={asked: "no reason"}, **KNOWN))
+    assert [(gap.check, gap.message) for gap in checks.not_run] == [(asked, why)]
+    assert checks.ran == len(KNOWN)
+
+
+def test_the_check_of_a_type_that_is_no_longer_served_is_no_gap():
+    listed = {"admin.conf, listing one of the jobs.batch,": Answer(reason=Reason.UNREADABLE, status=200)}
+    before = Survey(answers=listed, **KNOWN).changed(served=["jobs.batch"])
+    assert report(before, Survey(**KNOWN)).not_run == []
+    assert len(report(before, before.changed(answers={})).not_run) == 1
+
+
+def test_a_report_stays_small_and_counts_what_it_leaves_out():
+    before = Survey(unasked={f"check {number}": "word " * 500 for number in range(100)})
+    checks = report(before, Survey())
+    assert checks.ran == 0
+    assert len(checks.model_dump_json()) < 8000
+    assert checks.not_run[-1].check == f"{100 + len(KNOWN) - len(checks.not_run[:-1])} more checks"

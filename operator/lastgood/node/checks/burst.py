@@ -37,7 +37,8 @@ def survey_burst(session: Session) -> None:
             if (seconds := session.seconds_for(question)) is None:
                 continue
             began = time.monotonic()
-            replies = _at_once(connections, method, path, body, seconds)
+            failure = session.open_all(connections, seconds)
+            replies = [failure] if failure else _at_once(connections, method, path, body, seconds)
             failed = [reply for reply in replies if not reply.ok]
             worst = max(failed or replies, key=lambda reply: reply.status)
             session.note(Reason.BURST, question, worst, time.monotonic() - began)
@@ -46,10 +47,6 @@ def survey_burst(session: Session) -> None:
 def _at_once(
     connections: list[Connection], method: str, path: str, body: bytes, seconds: float
 ) -> list[Reply]:
-    for connection in connections:
-        if failure := connection.open(seconds):
-            return [failure]
-    # It starts only now: on a busy node, so many handshakes in a row could use it up.
     deadline = Deadline(seconds)
     begun = [c.begin(path, deadline.left, method=method, length=len(body)) for c in connections]
     sent = [failure or c.send(body) for c, failure in zip(connections, begun, strict=True)]

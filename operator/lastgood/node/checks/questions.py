@@ -17,6 +17,7 @@ from lastgood.node.kit import Credential, Kit, Who
 _KUBE_SYSTEM = "/api/v1/namespaces/kube-system"
 _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases"
 _ONE_ROW = f"limit=1&{ROWS_ONLY}"
+_TIMED_READS = 3
 _NOBODYS_TOKEN = "lastgood-check"
 # The controller manager's rights are built in, so it can read even a cluster that is new and empty.
 _READERS = (Who.CONTROLLER_MANAGER, Who.ADMIN)
@@ -50,13 +51,15 @@ def survey(address: Address, kit: Kit, baseline: Survey | None = None, slowdown:
             )
         survey_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
-        # The burst has the server to itself, so that it takes no other check's seat, nor they its seats.
+        # These have the server to themselves: they neither delay another check, nor are delayed by one.
         session.settle()
+        read_seconds = _read_seconds(session, reader) if reader else None
         survey_burst(session)
     return Survey(
         answers=session.answers,
         unasked=session.unasked,
         deadline_seconds=session.deadline_seconds,
+        read_seconds=read_seconds,
         cluster=cluster,
         served=types.served,
         populated=list(types.populated),
@@ -153,6 +156,17 @@ def _cluster(namespaces: dict[Who, Future[Reply]]) -> tuple[str, Who | None]:
         if uid := _uid(namespace.result()):
             return uid, who if who in _READERS else None
     return "", None
+
+
+def _read_seconds(session: Session, reader: Who) -> float | None:
+    """Return the time of the quickest of a few reads. A busy node delays some, and a slow server all."""
+    times = []
+    for _ in range(_TIMED_READS):
+        began = time.monotonic()
+        if not session.request(Request(reader, _KUBE_SYSTEM)).ok:
+            return None
+        times.append(time.monotonic() - began)
+    return round(min(times), 3)
 
 
 def _uid(reply: Reply) -> str:

@@ -32,6 +32,7 @@ def _gaps(before: Survey, after: Survey) -> Iterator[tuple[str, str]]:
         ("comparing the cluster's identity", bool(before.cluster), bool(after.cluster)),
         ("comparing the built-in types in discovery", before.served is not None, after.served is not None),
         ("comparing the CRDs in discovery", before.crds is not None, after.served is not None),
+        ("comparing the time of a read", before.read_seconds is not None, after.read_seconds is not None),
     ):
         yield (
             check,

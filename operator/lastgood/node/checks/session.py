@@ -81,6 +81,10 @@ class Session:
     def connect(self, who: Who) -> Connection:
         return connect(self.address, self.credentials[who], self.kit)
 
+    def open_all(self, connections: list[Connection], seconds: float) -> Reply | None:
+        """Open these connections side by side, and return the first failure."""
+        return next(filter(None, list(self._workers.map(lambda one: one.open(seconds), connections))), None)
+
     def seconds_for(self, question: str) -> float | None:
         """Return how long a check may take, or None if the old server's answer leaves nothing to compare."""
         then = self.baseline.answers.get(question) if self.baseline else None

@@ -13,9 +13,8 @@ DEADLINE_SECONDS = 5.0
 """How long one check may take on a node that is not busy."""
 
 _NAMED = 5
-# A server crawls if nine checks in ten take a fifth of the deadline, and ten times as long as before.
-_CRAWL_SHARE, _CRAWL_OF_DEADLINE, _CRAWL_FACTOR = 0.9, 0.2, 10
-_CRAWL_SAMPLE = 10  # fewer checks can all be slow by chance
+# A server crawls if a lone read takes a tenth of the deadline, and ten times as long as before.
+_CRAWL_OF_DEADLINE, _CRAWL_FACTOR = 0.1, 10
 
 
 class Reason(StrEnum):
@@ -94,6 +93,8 @@ class Survey(Model):
     """Why a question could not be put, unless it does not apply to this cluster."""
     deadline_seconds: float = DEADLINE_SECONDS
     """How long each answer was waited for, at least."""
+    read_seconds: float | None = None
+    """The quickest of a few reads while no other check ran; None if they failed."""
     cluster: str = ""
     """The UID of the namespace kube-system; empty if nobody could read it."""
     served: list[str] | None = None
@@ -161,17 +162,13 @@ def _findings(before: Survey, after: Survey) -> Iterator[tuple[Reason, str]]:
 
 
 def _crawl(before: Survey, after: Survey) -> str | None:
-    """Return the evidence that nearly every request is slow now, as behind an authorizer that times out."""
-    times = [
-        (then.seconds, now.seconds)
-        for question, now in after.answers.items()
-        if (then := before.answers.get(question)) and then.seconds is not None and now.seconds is not None
-    ]
-    least = after.deadline_seconds * _CRAWL_OF_DEADLINE
-    slow = sum(now >= max(least, _CRAWL_FACTOR * then) for then, now in times)
-    if slow < max(_CRAWL_SAMPLE, _CRAWL_SHARE * len(times)):
+    """Return the evidence that every request is slow now, as behind an authorizer that times out."""
+    then, now = before.read_seconds, after.read_seconds
+    if then is None or now is None:
         return None
-    return f"{slow} of {len(times)} checks took over {least:.0f} s, {_CRAWL_FACTOR} times as long as before"
+    if now < max(after.deadline_seconds * _CRAWL_OF_DEADLINE, then * _CRAWL_FACTOR):
+        return None
+    return f"reading a namespace takes {now:.3f} s at best, and took {then:.3f} s"
 
 
 def _compared(question: str, then: Answer, now: Answer) -> tuple[Reason, str] | None:

@@ -1,0 +1,46 @@
+"""A monitor may take over a trial, and its survey of the old server, from another release."""
+
+import json
+
+import pytest
+
+from lastgood.node.checks import Reason, Survey, harm, report, survey
+from lastgood.node.kit import Credential, Who
+from tests.compat.releases import RELEASES
+
+SURVEY = """
+import json, sys
+from lastgood.node.address import Address
+from lastgood.node.checks import Survey, harm, survey
+from lastgood.node.kit import Kit
+
+given = json.load(sys.stdin)
+after = survey(Address(*given["address"]), Kit.model_validate(given["kit"]))
+found = harm(Survey.model_validate(given["before"]), after)
+print(json.dumps({"survey": after.wire(), "harm": found and found.reason}))
+"""
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_a_release_and_today_compare_each_others_surveys(shared, release, tmp_path):
+    source = release.unpack(tmp_path)
+
+    def as_released(kit):
+        given = {"address": shared.address, "kit": kit.wire(), "before": shared.before.wire()}
+        return json.loads(source.python("-c", SURVEY, stdin=json.dumps(given)))
+
+    locked_out = shared.kit.changed(
+        credentials=shared.kit.credentials | {Who.SCHEDULER: Credential(token="a")}
+    )
+    healthy = as_released(shared.kit)
+    assert healthy["harm"] is None
+    assert as_released(locked_out)["harm"] == Reason.AUTHENTICATION
+
+    before = Survey.model_validate(healthy["survey"])
+    after = survey(shared.address, shared.kit, before)
+    assert {
+        question for question, then in before.answers.items() if then.is_comparable
+    } <= after.answers.keys()
+    assert harm(before, after) is None
+    assert report(before, after).ran > len(before.served)
+    assert harm(before, survey(shared.address, locked_out, before)).reason is Reason.AUTHENTICATION
