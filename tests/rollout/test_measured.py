@@ -65,6 +65,10 @@ def test_a_promotion_claims_no_more_than_was_measured(world, availability, words
             CheckReport(ran=1, not_run=[SLOW]),
             "1 check ran, and 1 could not: create a pod: the old server did not answer.",
         ),
+        (
+            CheckReport(ran=2, not_run=[CheckNotRun(check="a", message="b")] * 20),
+            "2 checks ran, and at least 20 could not, among them: a: b; a: b; a: b; a: b; a: b; a: b.",
+        ),
     ],
 )
 def test_a_promotion_names_the_checks_that_could_not_run(world, checks, words):

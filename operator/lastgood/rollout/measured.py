@@ -5,7 +5,9 @@ An agent of an older release measures none of it. That stays unset here, and is 
 
 from lastgood.api.config import TrialSummary
 from lastgood.api.node import NodeStatus, Outcome, TrialReport
-from lastgood.rollout.wording import sentences, some
+from lastgood.rollout.wording import sentences
+
+_NAMED_CHECKS = 6
 
 
 def restart_risks(status: NodeStatus) -> list[str] | None:
@@ -64,4 +66,8 @@ def _checks(trial: TrialSummary) -> str:
     ran = "1 check ran" if trial.checks_run == 1 else f"{trial.checks_run} checks ran"
     if not trial.checks_not_run:
         return ran
-    return f"{ran}, and {len(trial.checks_not_run)} could not: {some(trial.checks_not_run, '; ')}"
+    count, named = len(trial.checks_not_run), "; ".join(trial.checks_not_run[:_NAMED_CHECKS])
+    if count <= _NAMED_CHECKS:
+        return f"{ran}, and {count} could not: {named}"
+    # A node cuts a long list short, so its length is only a lower bound.
+    return f"{ran}, and at least {count} could not, among them: {named}"
