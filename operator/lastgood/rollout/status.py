@@ -19,13 +19,12 @@ class _Aspect(NamedTuple):
     message: str = ""
 
 
-def derive(rollout: Rollout, decision: Decision, obstacle: str = "") -> ConfigStatus:
-    """`obstacle` is the API's error, if it refused the decision's action the last time."""
+def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
+    """Return the status for this decision, which counts as a stall once its deadline has passed."""
     waiting = deadline.waiting(rollout) if decision.phase is Phase.PROGRESSING else None
     if waiting and deadline.overdue(rollout, decision.patience):
         message = sentences(
             f"no progress in {decision.patience} s: {decision.message}",
-            obstacle,
             "The rollout goes on by itself once that is fixed",
         )
         decision = replace(decision, phase=Phase.STALLED, reason=Reason.NO_PROGRESS, message=message)
