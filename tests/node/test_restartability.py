@@ -149,6 +149,15 @@ def test_what_is_made_as_the_pod_starts_is_no_finding(disk):
     assert found(manifest) == []
 
 
+def test_a_folder_that_is_gone_is_missing_unless_it_is_a_volume_that_gets_made_anew(disk):
+    plugin = {"name": "ValidatingAdmissionPolicy", "configuration": {"staticManifestsDir": "/a/policies/"}}
+    (disk / "config").write_text(json.dumps({"plugins": [plugin]}))
+    flags, own_volume = {"admission-control-config-file": "/a/config"}, ("/a/policies", disk / "gone")
+    assert len(found(pod(flags, ("/a", disk)))) == 1
+    assert len(found(pod(flags, ("/a", disk), (*own_volume, "Directory")))) == 1
+    assert found(pod(flags, ("/a", disk), (*own_volume, "DirectoryOrCreate"))) == []
+
+
 def test_a_volume_of_another_kind_hides_the_node(disk):
     manifest = pod({POLICY: "/a/b/policy"}, ("/a", disk), ("/a/b", disk))
     manifest.spec["volumes"][-1] = {"name": "v1", "emptyDir": {}}

@@ -39,6 +39,8 @@ def problems(host: Host, manifest: Manifest, own_files: Mapping[str, bytes]) -> 
 def _file_problem(reference: Reference, container: "_Container") -> Problem | None:
     if not (entry := follow(reference.path, container.look)) or entry.kind is Kind.SPECIAL:
         return None
+    if reference.is_folder and entry.kind is Kind.ABSENT and container.is_mount_point(reference.path):
+        return None  # it is made anew as the pod starts, unless the volume's type forbids that
 
     def shown(path: PurePosixPath) -> str:
         return str(path) if reference.quotable else "a file"
@@ -107,6 +109,9 @@ class _Container:
         if top and top.in_memory and top.in_memory != top.path:  # a symlink on the way to the volume
             return Entry(entry.path, entry.kind, entry.target, entry.in_memory or top.in_memory)
         return entry
+
+    def is_mount_point(self, path: str) -> bool:
+        return PurePosixPath(path) in self._mounts
 
     def read(self, path: str) -> bytes | None:
         place = self._place(PurePosixPath(path))
