@@ -5,7 +5,6 @@ and the file that the spec names is the stage. If the spec names none of them, s
 rotation, and the annotation is void.
 """
 
-import posixpath
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -85,5 +84,5 @@ def undisturbed(before: Sequence[Node], after: Sequence[Node]) -> bool:
 
 def _file_in_use(spec: ConfigSpec) -> str:
     """The name in spec.files of the encryption configuration; empty if it is none of them."""
-    folder, name = posixpath.split(args.flags(spec.args).get(FLAG, [""])[-1])
-    return name if folder == FILES_MOUNT else ""
+    path, prefix = args.flags(spec.args).get(FLAG, [""])[-1], f"{FILES_MOUNT}/"
+    return path.removeprefix(prefix).lstrip("/") if path.startswith(prefix) else ""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lastgood.api.config import ConfigSpec, FileSource, KeyRef
-from lastgood.api.revision import APIServerRevision, RevisionFile, Snapshot, Verdict
+from lastgood.api.revision import APIServerRevision, RevisionFile, Snapshot, Verdict, data_key
 from lastgood.rollout.resolve import Input, Source, resolve
 
 _SETTINGS = {field.alias for field in Snapshot.model_fields.values()}
@@ -46,8 +46,8 @@ def restore(
             files[name] = FileSource(content=text)
         else:
             source = Source("Secret" if file.secret else "ConfigMap", copy)
-            copies.setdefault(source, {})[name] = contents[name]
-            ref = KeyRef(name=copy, key=name)
+            copies.setdefault(source, {})[data_key(name)] = contents[name]
+            ref = KeyRef(name=copy, key=data_key(name))
             files[name] = (
                 FileSource(secret_key_ref=ref) if file.secret else FileSource(config_map_key_ref=ref)
             )
