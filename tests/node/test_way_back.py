@@ -95,9 +95,17 @@ def gone(status, path):
 def test_a_file_that_goes_is_reported_until_it_is_back(node, policy):
     assert gone(node.wait(6), policy) == []
     moved = policy.rename(policy.with_name("renamed.yaml"))
-    assert len(gone(node.wait(6), policy)) == 1
+    assert len(gone(node.wait(10), policy)) == 1
     moved.rename(policy)
     assert gone(node.wait(6), policy) == []
+
+
+def test_a_file_that_is_gone_for_an_instant_is_not_reported(node, policy):
+    node.world.sleep(10)
+    policy.unlink()
+    assert gone(node.tend(), policy) == []
+    policy.write_text("kind: Policy")
+    assert gone(node.wait(2), policy) == []
 
 
 def test_a_missing_file_stops_a_change_that_starts_no_second_server_at_all(node, policy):

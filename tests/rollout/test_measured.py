@@ -4,8 +4,7 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Availability, CheckNotRun, CheckReport, Outcome, Step
-from lastgood.rollout.events import TRIAL_ENDED
-from lastgood.rollout.status import RESTART_AT_RISK
+from lastgood.rollout.steps import Reason
 from tests.rollout.test_reasons import named_in
 from tests.rollout.world import World
 
@@ -88,7 +87,7 @@ def test_every_trial_ends_in_one_event_with_its_final_figures(world, outcome):
     world.finish(outcome)
     world.wait(1)
 
-    ((message, warning),) = events(world, "NodeUpdated", TRIAL_ENDED)
+    ((message, warning),) = events(world, "NodeUpdated", Reason.TRIAL_ENDED)
     assert "no answer for 7.0 s" in message
     assert warning
 
@@ -133,11 +132,11 @@ def test_a_restart_risk_degrades_at_once_and_lets_the_rollout_fix_it(world):
     world.operate()
 
     degraded = world.condition("Degraded")
-    assert (degraded.status, degraded.reason) == ("True", RESTART_AT_RISK)
+    assert (degraded.status, degraded.reason) == ("True", Reason.RESTART_AT_RISK)
     assert all(f"on {name} would not survive a restart: {GONE}" in degraded.message for name in world.nodes)
     world.promote_all()
     assert (world.numbers, world.holds("Ready"), world.holds("Degraded")) == ([2, 2], True, True)
-    assert [warning for _, warning in events(world, RESTART_AT_RISK)] == [True, True]
+    assert [warning for _, warning in events(world, Reason.RESTART_AT_RISK)] == [True, True]
 
     for name in ("cp1", "cp2"):
         world.report(name, restart_risks=[])
@@ -155,4 +154,4 @@ def test_a_restart_risk_hides_no_graver_reason_and_is_not_hidden_by_one(world):
 
 
 def test_the_page_on_the_status_has_these_reasons():
-    assert named_in("status.md") >= {RESTART_AT_RISK, TRIAL_ENDED}
+    assert named_in("status.md") >= {Reason.RESTART_AT_RISK, Reason.TRIAL_ENDED}

@@ -12,6 +12,7 @@ ONLY_OF_EVENTS = {
     Reason.STAND_IN,
     Reason.DRIFT,
     Reason.NODE_UPDATED,
+    Reason.TRIAL_ENDED,
 }
 ALL_IS_WELL = {Reason.STAND_IN_ANSWERS, Reason.ROLLED_OUT, Reason.SERVERS_READY}
 

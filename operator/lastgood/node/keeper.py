@@ -69,6 +69,7 @@ class Keeper:
         self._handouts = Handouts(site.layout, site.store)
         self._kit_due = self._risks_due = 0.0  # by the node's uptime
         self._restart_risks: list[str] = []
+        self._suspected_risks: list[str] = []
         self._no_monitor: Stopwatch | None = None
         self._prepared: list[str] = []
 
@@ -180,9 +181,13 @@ class Keeper:
         return restartability.problems(self._host, server, self.site.store.files_of(server))
 
     def _look_for_restart_risks(self, server: Manifest | None) -> None:
-        if self.site.clock.uptime() >= self._risks_due:
-            self._restart_risks = [problem.message for problem in self._problems(server)] if server else []
-            self._risks_due = self.site.clock.uptime() + _RISKS_SECONDS
+        """Keep the risks that two looks in a row found: a file that is being replaced is gone for one."""
+        if (now := self.site.clock.uptime()) < self._risks_due:
+            return
+        found = [problem.message for problem in self._problems(server)] if server else []
+        self._restart_risks = [risk for risk in found if risk in self._suspected_risks]
+        self._suspected_risks = found
+        self._risks_due = now + (_RISKS_SECONDS if found == self._restart_risks else 1)
 
     def _settle_failed_fallback(self, journal: Journal, *, ready: bool) -> Journal:
         """Stop reporting a failed fallback once the last known good server is back."""

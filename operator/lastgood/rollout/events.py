@@ -6,11 +6,8 @@ from typing import NamedTuple
 from lastgood.api.config import ConfigStatus, NodeProgress, TrialSummary
 from lastgood.api.node import Outcome
 from lastgood.rollout import explain, measured
-from lastgood.rollout.status import RESTART_AT_RISK
 from lastgood.rollout.steps import Reason
 from lastgood.rollout.wording import sentences, some
-
-TRIAL_ENDED = "TrialEnded"  # without a promotion, whose event is NodeUpdated
 
 _PROMOTIONS = (Outcome.PROMOTED, Outcome.UNCHANGED)
 
@@ -52,7 +49,7 @@ def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
         errors = "; ".join(new.last_failed_revision_errors or [])
         yield Event(new.last_failed_reason, f"revision {new.last_failed_revision} on {name}: {errors}", True)
     if risks := [risk for risk in new.restart_risks or [] if risk not in (old.restart_risks or [])]:
-        yield Event(RESTART_AT_RISK, explain.restart_risk(name, risks), True)
+        yield Event(Reason.RESTART_AT_RISK, explain.restart_risk(name, risks), True)
     # A promotion is told when its trial has ended, since only then are the figures final.
     told_by_trial = {new.target_revision}
     if trial := _newly_ended(old, new):
@@ -78,7 +75,7 @@ def _of_trial(name: str, trial: TrialSummary) -> Event:
         reason, what = Reason.NODE_UPDATED.value, f"{name} now runs revision {trial.revision}"
     else:
         reason, what = (
-            TRIAL_ENDED,
+            Reason.TRIAL_ENDED,
             f"the trial of revision {trial.revision} on {name} ended as {trial.outcome}",
         )
     return Event(reason, sentences(what, measured.describe(trial)), bool(trial.unavailable_seconds))

@@ -10,8 +10,6 @@ from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
 from lastgood.rollout.wording import sentences
 
-RESTART_AT_RISK = "RestartAtRisk"  # a reason of Degraded: a server runs, but would not start again
-
 
 class _Aspect(NamedTuple):
     holds: bool
@@ -68,7 +66,7 @@ def _degraded(rollout: Rollout, decision: Decision) -> _Aspect:
     risks = [explain.restart_risk(node.name, node.status.restart_risks) for node in rollout.nodes]
     if not any(risks):
         return trouble
-    reason = trouble.reason if trouble.holds else RESTART_AT_RISK
+    reason = trouble.reason if trouble.holds else Reason.RESTART_AT_RISK
     advice = "Fix that before the server or its node restarts"
     return _Aspect(True, reason, sentences(trouble.message, *risks, advice))
 

@@ -33,12 +33,14 @@ class Reason(StrEnum):
     FALLBACK = "StaticPodFallbackRevisionDegraded"  # a node fell back, and has taken no revision since
     NODE_NOT_READY = "NodeNotReady"  # outside a trial, a server is not ready or an agent is silent
     NODE_HELD = "NodeHeld"  # a node cannot start a trial
+    RESTART_AT_RISK = "RestartAtRisk"  # a server runs, but would not start again
 
     REVISION_CUT = "RevisionCut"
     TRIAL_REQUESTED = "TrialRequested"
     STAND_IN = "StandIn"
     DRIFT = "Drift"
     NODE_UPDATED = "NodeUpdated"
+    TRIAL_ENDED = "TrialEnded"  # without a promotion, whose event is NodeUpdated
 
 
 class Phase(Enum):
