@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Self
 
 from lastgood.node.address import Address
+from lastgood.node.checks.lanes import Lanes
 from lastgood.node.checks.verdict import DEADLINE_SECONDS, Answer, Reason, Survey
 from lastgood.node.client import connect
 from lastgood.node.https import JSON, Connection, Deadline, Reply, no_answer
@@ -52,6 +53,7 @@ class Session:
         self._answers: dict[str, Answer | None] = {}
         self._idle: dict[Who, SimpleQueue[Connection]] = defaultdict(SimpleQueue)
         self._workers = ThreadPoolExecutor(_WORKERS, "check")
+        self._lanes = Lanes()
         self._started: list[Future[Reply]] = []
 
     def __enter__(self) -> Self:
@@ -106,8 +108,9 @@ class Session:
         connections = self._idle[request.who]
 
         def check() -> Reply:
-            began = time.monotonic()
-            reply = self._send(request, connections, seconds)
+            with self._lanes.one():
+                began = time.monotonic()
+                reply = self._send(request, connections, seconds)
             self.note(reason, question, reply, time.monotonic() - began)
             return reply
 
