@@ -227,29 +227,14 @@ spec:
                     - digest
                     type: object
                   step:
-                    enum:
-                    - Preflight
-                    - StandIn
-                    - Swap
-                    - Judge
-                    - Promote
-                    - FallBack
-                    - Verify
-                    - CleanUp
-                    - Done
                     type: string
-                    description: The step being taken. Every trial is at Preflight until its monitor runs, also
-                      with the pre-flight off. Done means that the trial has also cleaned up.
+                    description: 'The step being taken. Every trial is at Preflight until its monitor runs, also
+                      with the pre-flight off. Done means that the trial has also cleaned up. Known values: Preflight,
+                      StandIn, Swap, Judge, Promote, FallBack, Verify, CleanUp, Done.'
                   outcome:
-                    enum:
-                    - Promoted
-                    - Unchanged
-                    - Refused
-                    - Failed
-                    - Inconclusive
-                    - Superseded
                     type: string
-                    description: How it ended.
+                    description: 'How it ended. Known values: Promoted, Unchanged, Refused, Failed, Inconclusive,
+                      Superseded.'
                   message:
                     description: Why it ended so.
                     type: string
@@ -334,12 +319,8 @@ spec:
                     - digest
                     type: object
                   reason:
-                    description: How it failed.
-                    enum:
-                    - OperandFailedFallback
-                    - PreflightFailed
-                    - InstallerFailed
-                    - FallbackFailed
+                    description: 'How it failed. Known values: OperandFailedFallback, PreflightFailed, InstallerFailed,
+                      FallbackFailed.'
                     type: string
                   errors:
                     description: What went wrong, in the server's own words where it left any.
@@ -364,13 +345,9 @@ spec:
                 description: The latest change to the live manifest that lastgood did not make.
                 properties:
                   state:
-                    enum:
-                    - Waiting
-                    - Adopted
-                    - SetAside
                     type: string
-                    description: Waiting until its author has finished; then Adopted as the base, or SetAside if
-                      it stays broken.
+                    description: 'Waiting until its author has finished; then Adopted as the base, or SetAside if
+                      it stays broken. Known values: Waiting, Adopted, SetAside.'
                   since:
                     description: When it was noticed.
                     format: date-time

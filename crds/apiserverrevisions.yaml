@@ -213,19 +213,12 @@ spec:
             description: What became of a revision.
             properties:
               verdict:
-                enum:
-                - Complete
-                - Failed
                 type: string
-                description: Complete once every node ran it; Failed once it failed on one, and then it is not tried
-                  again.
+                description: 'Complete once every node ran it; Failed once it failed on one, and then it is not
+                  tried again. Known values: Complete, Failed.'
               reason:
-                description: How it failed.
-                enum:
-                - OperandFailedFallback
-                - PreflightFailed
-                - InstallerFailed
-                - FallbackFailed
+                description: 'How it failed. Known values: OperandFailedFallback, PreflightFailed, InstallerFailed,
+                  FallbackFailed.'
                 type: string
               refusal:
                 description: The last refusal to try it, while it has no verdict.

@@ -340,6 +340,20 @@ def test_another_secret_under_a_revisions_name_is_named_in_the_status_and_the_lo
     assert stage.files(2) == {"a": b"new"}
 
 
+def test_a_later_releases_values_pass_through_the_api_and_the_operator(stage):
+    stage.apply(args={"v": 2})
+    name, status = stage.claim()
+    path = f"{MEMBERS}/{name}/status"
+    stage.api.patch(path, {"status": {"trial": {"step": "Warm"}}})
+    stage.until(lambda: "at step Warm" in stage.condition("Progressing").message)
+
+    ended = agent.finish(status, now(), Outcome.FAILED).wire()
+    ended["lastFailure"]["reason"] = "Melted"
+    stage.api.patch(path, {"status": ended})
+    assert stage.wait("Stalled").reason == stage.api.get(f"{REVISIONS}/rev-2")["status"]["reason"] == "Melted"
+    assert stage.api.get(CONFIG)["status"]["nodeStatuses"][0]["lastFailedReason"] == "Melted"
+
+
 def test_an_unreadable_revision_or_spec_is_named_and_deletes_nothing(stage):
     def loosen(plural, *fields):
         """Let a field hold anything, as a later release's CRD might."""

@@ -376,12 +376,8 @@ spec:
                       type: integer
                       description: The last revision that failed here.
                     lastFailedReason:
-                      description: How it failed.
-                      enum:
-                      - OperandFailedFallback
-                      - PreflightFailed
-                      - InstallerFailed
-                      - FallbackFailed
+                      description: 'How it failed. Known values: OperandFailedFallback, PreflightFailed, InstallerFailed,
+                        FallbackFailed.'
                       type: string
                     lastFailedRevisionErrors:
                       items:

@@ -135,12 +135,23 @@ def root_schema(kind: Kind) -> Schema:
     if not root["required"]:
         del root["required"]
     status = root["properties"]["status"]
+    _open_enums(status)
     if "observedGeneration" in status["properties"]:
         # To kstatus, and so to Flux and `helm --wait`, an object without a status is healthy at once.
         status["default"] = {"observedGeneration": status["properties"]["observedGeneration"]["default"]}
     if kind.model is APIServerConfig:
         _default_maps(root["properties"]["spec"])
     return root | (_SINGLETON if kind.singleton else {})
+
+
+def _open_enums(schema: Schema) -> None:
+    """Let a later release report new values, also before its CRDs are installed or after a rollback."""
+    if schema.get("x-kubernetes-list-map-keys") == ["type"]:
+        return  # Kubernetes fixes the values of a condition's status
+    if values := schema.pop("enum", None):
+        schema["description"] += f" Known values: {', '.join(values)}."
+    for inner in [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]:
+        _open_enums(inner)
 
 
 def _default_maps(schema: Schema) -> None:
