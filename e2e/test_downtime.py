@@ -10,15 +10,19 @@ import yaml
 
 from bench.changes import controller_restarts
 from bench.clients import config_map, endpoint_of
+from bench.probe import FAILURES
 from bench.traffic import traffic
 from e2e.harness import QUICK, Shape
 from e2e.harness.cluster import condition
-from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, PORT
+from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, PORT, STORE
 from e2e.harness.shell import PROJECT, wait_for
+from e2e.neighbours import hostile_network
 from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good, stand_in_report
 from lastgood.api.node import Step
 
 pytestmark = pytest.mark.downtime
+
+STAND_IN = "[^ ]*kube-apiserver .*--secure-port=6444( .*)?"
 
 
 @pytest.mark.parametrize(
@@ -43,6 +47,53 @@ def test_no_request_fails_across_a_good_and_a_bad_change(cluster, case):
     assert [controller_restarts(node) for node in cluster.control_planes] == restarts
     assert all(stand_in_report(cluster, node).startswith("used") for node in cluster.control_planes)
     assert_nothing_is_left(cluster)
+
+
+@pytest.mark.core
+def test_no_request_fails_behind_a_firewall_and_under_foreign_marks(one_node):
+    with hostile_network(one_node.node), traffic(one_node) as clients:
+        one_node.roll_out(good(66, standIn="Always"))
+    assert clients.record.problems() == []
+    assert stand_in_report(one_node, one_node.node).startswith("used")
+    assert_nothing_is_left(one_node)
+
+
+@pytest.mark.core
+def test_clients_leave_a_stand_in_that_hangs_or_dies_and_return_when_it_is_ready(one_node):
+    node, endpoint, statuses = one_node.node, endpoint_of(one_node), set()
+
+    def who_answers():
+        try:
+            with endpoint.open("/api/v1/namespaces/default", timeout=1) as response:
+                statuses.add(response.status)
+                return "candidate" if response.getheader("Strict-Transport-Security") else "stand-in"
+        except FAILURES:
+            return None
+
+    def await_answer(server):
+        wait_for(f"the {server} to answer", lambda: who_answers() == server, 60, every=0.05)
+
+    marked = {"args": {"strict-transport-security-directives": "max-age=1"}}
+    one_node.configure(marked | {"rollout": {"standIn": "Always", "preflight": False, "soakSeconds": 45}})
+    await_step(node, Step.JUDGE)
+    wait_for("the candidate to be ready", node.server_ready)
+    await_answer("stand-in")
+
+    (hung,) = node.processes(STAND_IN)
+    node.sh('kill -STOP "$1"', str(hung.pid))
+    await_answer("candidate")
+    await_answer("stand-in")
+    (restarted,) = node.processes(STAND_IN)
+    assert restarted != hung
+
+    node.kill(restarted)
+    await_answer("candidate")
+    assert f'"step": "{Step.JUDGE}"' in node.read(f"{STORE}/journal.json"), (
+        "steering ended only with the soak"
+    )
+    assert condition(one_node.settle(), "Ready").status == "True"
+    assert statuses == {200}
+    assert_nothing_is_left(one_node)
 
 
 @contextmanager
