@@ -4,6 +4,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 py
 BIN := .venv/bin
 VENV := .venv/.installed
 PROGRAM := $(BIN)/python -m tools.binaries
+OLDEST = $(shell $(PYTHON) -c 'from tools.binaries import OLDEST; print(OLDEST)')
 
 .PHONY: help venv demo test test-slow test-alerts lint e2e e2e-oldest bench bench-coverage crds requirements clean
 
@@ -30,14 +31,15 @@ lint: $(VENV) ## Check style, types, layers and the chart
 	$(BIN)/lint-imports
 	"$$($(PROGRAM) helm)" lint --strict --quiet charts/lastgood
 
-e2e e2e-kubeadm: export KIND_LAB_ALSO = 1.33.4
+e2e: export KIND_LAB_ALSO = 1.33.4 $(OLDEST)
+e2e-kubeadm: export KIND_LAB_ALSO = 1.33.4
+e2e-core e2e-rollouts: export KIND_LAB_ALSO = $(OLDEST)
 
 e2e: $(VENV) ## Run every test on kind
 	e2e/run pytest e2e $(ARGS)
 
 e2e-oldest: $(VENV) ## Run CI's suite on the oldest Kubernetes that lastgood supports
-	version=$$($(BIN)/python -c 'from tools.binaries import OLDEST; print(OLDEST)') && \
-	KIND_LAB_VERSION=$$version LASTGOOD_E2E_VERSION=$$version e2e/run pytest e2e -m core $(ARGS)
+	KIND_LAB_VERSION=$(OLDEST) LASTGOOD_E2E_VERSION=$(OLDEST) e2e/run pytest e2e -m core $(ARGS)
 
 e2e-%: $(VENV) ## Run one suite on kind: e2e-core is CI's, and e2e/conftest.py lists the others
 	e2e/run pytest e2e -m $* $(ARGS)
