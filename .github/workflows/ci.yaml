@@ -8,7 +8,7 @@ permissions:
 jobs:
   make:
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -21,3 +21,9 @@ jobs:
       with:
         python-version: "3.11"
     - run: make ${{ matrix.target }}
+    - name: Test steering and the gate, which e2e-core skips without root
+      if: matrix.target == 'e2e-core'
+      run: |
+        sudo apt-get update
+        sudo apt-get install --yes nftables iptables
+        sudo .venv/bin/pytest e2e/test_rules.py
