@@ -43,6 +43,16 @@ def test_a_jump_of_the_operators_clock_silences_nobody(world, jump):
     assert (world.busy, world.config.status.ready_replicas) == (["cp1"], 3)
 
 
+def test_a_jump_of_the_operators_clock_does_not_stall_a_running_trial(world):
+    world.apply(args=GOOD)
+    world.claim()
+    world.now += timedelta(hours=1)
+    world.wait(1)
+    assert not world.holds("Stalled")
+    world.wait(3600)
+    assert world.holds("Stalled")
+
+
 @pytest.mark.parametrize("skew", SKEWS)
 def test_the_pause_before_a_retry_is_not_read_from_the_nodes_clock(world, skew):
     world.apply(args=GOOD)

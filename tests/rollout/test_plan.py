@@ -4,6 +4,7 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Drift, KeyRecord, Keys, NodeSpec, Outcome, RevisionRef, Step
+from lastgood.node import clock
 from lastgood.rollout.resolve import Source
 from tests.rollout import agent
 from tests.rollout.world import World
@@ -327,6 +328,31 @@ def test_the_verdict_follows_when_a_failed_fallback_gets_its_server_back(world):
     assert world.trials == [("cp1", 2)]
 
 
+def test_a_revision_that_was_not_to_blame_for_a_failed_fallback_is_tried_again(world):
+    world.apply(args=GOOD)
+    world.finish()
+    world.finish(Outcome.FAILED, "copy it by hand", FailureReason.FALLBACK_FAILED)
+    world.wait(60)
+
+    restored = agent.finish(world.nodes["cp2"].status, world.now, Outcome.INCONCLUSIVE, "a port was taken")
+    world.change("cp2", status=restored.changed(last_failure=None))
+    world.wait(1)
+
+    assert world.revisions[2].status.verdict is None
+    world.promote_all()
+    assert world.trials == [("cp1", 2), ("cp2", 2), ("cp2", 2), ("cp3", 2)]
+    assert (world.holds("Ready"), world.holds("Degraded")) == (True, False)
+
+
+def test_a_failed_fallback_stands_when_its_node_is_removed(world):
+    world.apply(args=BAD)
+    world.finish()
+    world.finish(Outcome.FAILED, "copy it by hand", FailureReason.FALLBACK_FAILED)
+    del world.nodes["cp2"]
+    world.wait(1)
+    assert (world.revisions[2].status.verdict, world.trials[-1]) == ("Failed", ("cp1", 1))
+
+
 def test_a_failed_fallback_keeps_the_other_servers_from_restarting(world):
     world.apply(args=BAD)
     world.finish()
@@ -379,13 +405,30 @@ def test_a_target_that_nobody_claims_stalls(world):
     assert "the agent on cp1 to take up revision 2" in stalled(world).message
 
 
-def test_a_step_may_take_as_long_as_the_options_allow_and_no_longer(world):
+def test_a_step_may_take_as_long_as_the_options_allow_on_a_busy_node_and_no_longer(world):
     world.apply(args=GOOD, rollout={"soakSeconds": 1000})
     world.claim()
-    world.wait(1300)
+    world.wait(1000 + clock.MAX_SLOWDOWN * (6 + 120 + 120) - 1)
     assert not world.holds("Stalled")
-    world.wait(100)
+    world.wait(1)
     assert "cp1 is trying revision 2, at step Judge" in stalled(world).message
+
+
+def test_a_stuck_trial_shows_its_cause_at_once_and_gets_no_allowance_for_load(world):
+    stuck = "the trial is stuck at FallBack, and keeps trying: Read-only file system"
+    world.apply(args=GOOD)
+    world.report(world.claim(), hold=stuck)
+    world.wait(1)
+    assert stuck in world.condition("Progressing").message
+    assert (world.condition("Degraded").reason, world.holds("Stalled")) == ("NodeHeld", False)
+    assert stuck in world.condition("Degraded").message
+
+    world.wait(300)
+    assert stuck in stalled(world).message
+
+    world.report("cp1", hold="")
+    world.wait(1)
+    assert (world.holds("Progressing"), world.holds("Degraded")) == (True, False)
 
 
 def test_an_outage_of_the_api_does_not_use_up_the_deadline(world):

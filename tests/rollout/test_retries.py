@@ -80,7 +80,8 @@ def test_a_later_refusal_that_needs_the_admin_is_shown_and_ends_the_retries(worl
     refuse(world, "too risky", retriable=False)
     world.wait(3600)
     assert not world.busy
-    assert "too risky. All 3 nodes" in world.condition("Stalled").message
+    message = world.condition("Stalled").message
+    assert "too risky. After a fix on the node, run `lastgood retry`. All 3 nodes" in message
 
 
 def test_a_retry_waits_for_a_pause_to_end_and_for_the_other_servers(world):

@@ -23,6 +23,9 @@ def waiting(rollout: Rollout) -> Waiting:
 
 
 def overdue(rollout: Rollout, seconds: int) -> bool:
+    # The wall clock may have been set forward since a step that this operator saw begin.
+    if any(rollout.seen(node).seconds_in_step < seconds for node in rollout.nodes):
+        return False
     return rollout.now >= waiting(rollout).since + timedelta(seconds=seconds)
 
 

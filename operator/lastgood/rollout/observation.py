@@ -4,6 +4,7 @@ A time in a node's status comes from that node's clock, which may be wrong or ma
 by when it saw the status change. One that has just started has seen no change, and waits for one.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -26,6 +27,8 @@ class Observed:
     """From the first to the latest of an unbroken run of reports that the server is not ready."""
     seconds_since_trial: float = 0
     """Since the last trial was seen to have ended."""
+    seconds_in_step: float = math.inf
+    """Since a trial was seen to reach its current step. Infinite if it was there at first sight."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class _Record:
     confirmed: bool
     readiness_since: float
     trial_since: float
+    step_since: float = -math.inf
 
 
 class Observations:
@@ -70,11 +74,15 @@ def _continued(old: _Record, new: _Record, clock: float, *, watched: bool) -> _R
         new = replace(new, trial_since=old.trial_since)
         if watched and old.status.ready == new.status.ready and before:
             new = replace(new, readiness_since=old.readiness_since)
-    return new
+    return replace(new, step_since=old.step_since if _step(old.status) == _step(new.status) else clock)
 
 
 def _trial(status: NodeStatus) -> tuple[str, bool]:
     return status.trial.id if status.trial else "", bool(status.running)
+
+
+def _step(status: NodeStatus) -> tuple[str, str] | None:
+    return (status.trial.id, status.trial.step) if status.trial else None
 
 
 def _observed(record: _Record, clock: float) -> Observed:
@@ -84,4 +92,5 @@ def _observed(record: _Record, clock: float) -> Observed:
         heartbeat_confirmed=record.confirmed,
         unready_seconds=0 if status.ready else max(0, record.heartbeat_at - record.readiness_since),
         seconds_since_trial=clock - record.trial_since,
+        seconds_in_step=clock - record.step_since,
     )

@@ -31,6 +31,8 @@ from lastgood.rollout.wording import sentences
 
 # How long a new number waits for silent agents, which may have seen higher ones.
 REPORT_SECONDS = 30
+# A busy node stretches its own deadlines up to this many times. See `lastgood.node.clock`.
+_MAX_SLOWDOWN = 5
 
 
 def decide(rollout: Rollout) -> Decision:
@@ -137,10 +139,12 @@ def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
         message += f" ({trial.message})"
     if silence := explain.silence(rollout, node):
         return progress(reason, f"{message}, but {silence}")
-    # The longest step waits for the old server to end, and for the new one to start, get ready and soak.
+    # A step may wait for the kubelet, for the old server to end, and for a new one to start or get ready.
     options = node.spec.target.options if node.spec.target else rollout.options
-    longest = options.drain_seconds + 2 * options.startup_timeout_seconds + options.soak_seconds
-    return progress(reason, message, patience=longest + PATIENCE_SECONDS)
+    longest = PATIENCE_SECONDS + options.drain_seconds + options.startup_timeout_seconds
+    if hold := explain.hold(node):
+        return progress(reason, f"{message}, but {hold}", patience=longest + options.soak_seconds)
+    return progress(reason, message, patience=_MAX_SLOWDOWN * longest + options.soak_seconds)
 
 
 def _despite_invalid(rollout: Rollout, invalid: Invalid) -> Decision:

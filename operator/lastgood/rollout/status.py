@@ -80,7 +80,7 @@ def _trouble(rollout: Rollout, decision: Decision) -> _Aspect:
         if node.status.last_heartbeat_time and not node.busy and (trouble := explain.trouble(rollout, node)):
             return _Aspect(True, Reason.NODE_NOT_READY, trouble)
     for node in rollout.nodes:
-        if not node.busy and (hold := explain.hold(node)):
+        if not node.pending and (hold := explain.hold(node)):
             return _Aspect(True, Reason.NODE_HELD, hold)
     return _Aspect(False, Reason.AS_EXPECTED)
 

@@ -32,7 +32,7 @@ class Reason(StrEnum):
     AS_EXPECTED = "AsExpected"
     FALLBACK = "StaticPodFallbackRevisionDegraded"  # a node fell back, and has taken no revision since
     NODE_NOT_READY = "NodeNotReady"  # outside a trial, a server is not ready or an agent is silent
-    NODE_HELD = "NodeHeld"  # a node cannot start a trial
+    NODE_HELD = "NodeHeld"  # a node cannot start a trial, or cannot go on with one
     RESTART_AT_RISK = "RestartAtRisk"  # a server runs, but would not start again
 
     REVISION_CUT = "RevisionCut"

@@ -19,6 +19,7 @@ _ASKED_AGAIN = (
     "The node is asked again by itself, after 1 minute at first and every 10 minutes in the end. "
     "Once the cause is fixed, `lastgood retry` saves the wait"
 )
+_NOT_ASKED_AGAIN = "After a fix on the node, run `lastgood retry`"
 
 
 def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> Record | None:
@@ -77,7 +78,7 @@ def failure_message(node: str, failure: Failure) -> str:
 
 def refusal_message(node: str, trial: TrialReport) -> str:
     message = f"revision {trial.revision.number} was refused on {node} before any restart: {trial.message}"
-    return sentences(message, _ASKED_AGAIN) if trial.retriable else message
+    return sentences(message, _ASKED_AGAIN if trial.retriable else _NOT_ASKED_AGAIN)
 
 
 def has_unknown_verdict(revision: APIServerRevision) -> bool:
@@ -96,6 +97,8 @@ def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) 
     standing = [(node, failure) for node, failure in failures if not _overruled(node, failure, risks)]
     if revision.status.verdict is Verdict.FAILED:
         if revision is fleet.latest and failures and not standing:
+            return RevisionStatus()
+        if not failures and _was_not_to_blame(fleet, revision):
             return RevisionStatus()
         return _after_recovery(revision.status, standing)
     for node, failure in standing:
@@ -119,6 +122,18 @@ def _after_recovery(
     if recorded.reason is down and failures and all(failure.reason is not down for _, failure in failures):
         return _failed(*failures[0])
     return None
+
+
+def _was_not_to_blame(fleet: Fleet, revision: APIServerRevision) -> bool:
+    """Return whether a fallback had failed, and the node has since withdrawn the failure.
+
+    That no node reports the failure is not enough: the node may have been removed.
+    """
+    trials = (node.status.trial for node in fleet.nodes)
+    return revision.status.reason is FailureReason.FALLBACK_FAILED and any(
+        trial and refers_to(trial.revision, revision) and trial.outcome is Outcome.INCONCLUSIVE
+        for trial in trials
+    )
 
 
 def _overruled(node: Node, failure: Failure, risks: Collection[str]) -> bool:
