@@ -90,6 +90,11 @@ def exported(operator):
     return "lastgood_" in scrape.fetch(operator, "LASTGOOD_METRICS_PORT", "/metrics")
 
 
+def reports_guards(operator):
+    """Return whether it serves the gauge whose absence raises the alert LastgoodOperatorAbsent."""
+    return "lastgood_guard_up{" in scrape.fetch(operator, "LASTGOOD_METRICS_PORT", "/metrics")
+
+
 def alive(operator):
     return scrape.fetch(operator, "LASTGOOD_HEALTH_PORT", "/healthz") == "ok"
 
@@ -143,25 +148,30 @@ def test_a_paused_holder_is_replaced_writes_nothing_when_it_resumes_and_can_lead
     assert "Traceback" not in first.log() + second.log()
 
 
-def test_a_holder_that_is_cut_off_stops_exporting_before_it_is_replaced_whatever_its_clock_wrote(pair):
+def test_a_holder_that_is_cut_off_counts_as_absent_before_it_is_replaced_whatever_its_clock_wrote(pair):
     with Switchboard(pair.server) as route:
         first, _ = pair.start_both(route.address)
+        eventually(lambda: reports_guards(first), "it reports the guards")
     pair.api.patch(LEASE, {"spec": {"renewTime": "2999-01-01T00:00:00.000000Z"}})
 
     eventually(lambda: pair.holder() == "second", "the standby takes over")
 
-    assert (exported(first), alive(first)) == (False, True)
+    assert (reports_guards(first), alive(first)) == (False, True)
 
 
 def test_after_an_outage_longer_than_the_lease_the_same_holder_goes_on_in_the_same_term(pair):
     first, second = pair.start_both()
     transitions = pair.api.get(LEASE)["spec"]["leaseTransitions"]
+    eventually(lambda: reports_guards(first), "it reports the guards")
 
     pair.server.kill()
     throughout(lambda: alive(first) and alive(second), "both live", lease.DURATION_SECONDS)
+    served = (scrape.metric(first, "lastgood_condition", type="Ready"), reports_guards(first))
     pair.server.start(pair.flags)
 
+    assert served == (1, False)
     pair.until_acting("first")
+    eventually(lambda: reports_guards(first), "it reports the guards again")
     assert pair.api.get(LEASE)["spec"]["leaseTransitions"] == transitions
     assert (first.log().count("holds the Lease"), exported(second)) == (1, False)
 

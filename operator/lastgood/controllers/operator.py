@@ -50,16 +50,17 @@ class Controllers:
             self._loops = ()
 
     async def scrape(self, request: web.Request) -> web.StreamResponse:
-        """Serve the cluster's metrics only under the Lease: otherwise another operator may serve them."""
+        """Serve the cluster's metrics until another operator leads. An outage must not reset the alerts."""
         registry = self._standby_registry
         if self._latest:
             term, metrics = self._latest
-            registry = metrics.registry if term.seconds_left else registry
+            registry = registry if term.ended.is_set() else metrics.registry
         response: web.StreamResponse = await make_aiohttp_handler(registry)(request)
         return response
 
     async def _act(self, term: Term) -> None:
-        client, namespace, metrics = self._client.gated(term.admit_write), self._namespace, Metrics()
+        client, namespace = self._client.gated(term.admit_write), self._namespace
+        metrics = Metrics(may_write=lambda: term.seconds_left > 0)
         coverage = Coverage(client, nodes=self._rolls_out, guards=self._guards, may_restart=self._may_restart)
         loops = list(coverage.loops)
         if self._rolls_out:

@@ -4,7 +4,7 @@ Gauges are made at each scrape from what the operator last read, so a scrape nev
 series of a node go when the node does.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily
@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 
 from lastgood.api.base import SINGLETON, Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress
-from lastgood.api.coverage import CoverageStatus
+from lastgood.api.coverage import CoverageStatus, Guards
 from lastgood.api.node import DriftState, Outcome, TrialReport
 from lastgood.controllers.loop import Loop
 from lastgood.coverage import holds
@@ -27,7 +27,8 @@ _TRIAL_BUCKETS = (1, 2.5, 5, 10, 20, 30, 45, 60, 120, 300, 600)
 
 
 class Metrics(Collector):
-    def __init__(self) -> None:
+    def __init__(self, may_write: Callable[[], bool] = lambda: True) -> None:
+        self._may_write = may_write
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         self._trials = Counter(
@@ -95,6 +96,9 @@ class Metrics(Collector):
             yield _gauge(
                 "held_namespaces", "Namespaces that a guard holds.", [], [([], self._held_namespaces)]
             )
+            # The alert LastgoodOperatorAbsent fires when this gauge stays away.
+            if self._may_write():
+                yield _of_guards(self._coverage.guards)
 
     def _count(self, node: Node, trial: TrialReport) -> None:
         self._trials.labels(node.name, trial.outcome).inc()
@@ -190,11 +194,11 @@ def _of_coverage(coverage: CoverageStatus) -> Iterator[Metric]:
         ["group_version"],
         (([api.group_version], api.held_namespace_count) for api in coverage.stale),
     )
-    guards = [
-        (["namespaces"], coverage.guards.namespaces.up),
-        (["garbageCollector"], coverage.guards.garbage_collector.up),
-    ]
-    yield _gauge("guard_up", "Whether a guard is in force.", ["guard"], guards)
+
+
+def _of_guards(guards: Guards) -> Metric:
+    samples = [(["namespaces"], guards.namespaces.up), (["garbageCollector"], guards.garbage_collector.up)]
+    return _gauge("guard_up", "Whether a guard is in force.", ["guard"], samples)
 
 
 def _conditions(name: str, text: str, conditions: Sequence[Condition]) -> Metric:
