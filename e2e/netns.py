@@ -147,6 +147,10 @@ class Connection(NamedTuple):
         self.server.sendall(self.server.recv(1))
         return self.client.recv(1) == b"?"
 
+    def reversed(self) -> "Connection":
+        """Return the connection with its two ends swapped."""
+        return Connection(self.name, self.server, self.client)
+
     def carries(self, size: int) -> bool:
         """Return whether this many bytes reach the server intact."""
         sent = os.urandom(size)

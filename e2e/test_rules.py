@@ -392,6 +392,23 @@ def test_steering_passes_a_firewall_that_allows_only_the_real_port(net, real, st
 
 
 @both_families
+@pytest.mark.parametrize("firewall", ["nft", "legacy"], ids=["iptables-nft", "legacy"])
+def test_steering_passes_a_firewall_that_lets_only_the_real_port_reply(net, real, steer, family, firewall):
+    proxy_the_service(family)
+    program, icmp = ("ip6tables", "ipv6-icmp") if family is V6 else ("iptables", "icmp")
+    for allowed in ("-o lo", f"-p {icmp}", f"-p tcp --sport {PORT} -m conntrack --ctstate ESTABLISHED"):
+        run(*f"{program}-{firewall} -w -A OUTPUT {allowed} -j ACCEPT".split())
+    run(f"{program}-{firewall}", "-w", "-P", "OUTPUT", "DROP")
+    ways = [("outside", family.node, PORT), ("pod", family.service, 443), ("node", family.node, PORT)]
+    assert {net.who_answers(*way) for way in ways} == {"real"}
+    steer.start(route(family), HEALTHY)
+    assert {net.who_answers(*way) for way in ways} == {"stand-in"}
+    kept = [net.connect(*way) for way in ways]
+    steer.stop()
+    assert all(connection.reversed().carries(1_000_000) for connection in kept)
+
+
+@both_families
 def test_direct_connections_pass_steering_and_the_gate_under_foreign_marks(net, real, steer, family):
     load(FOREIGN_MARKS + default_deny(PORT))
     with gated(Watched(None, PORT)):

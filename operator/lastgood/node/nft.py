@@ -77,6 +77,10 @@ def set_port(port: int) -> Json:
     return {"mangle": {"key": _field("tcp", "dport"), "value": port}}
 
 
+def set_source_port(port: int) -> Json:
+    return {"mangle": {"key": _field("tcp", "sport"), "value": port}}
+
+
 def from_host(address: IP) -> Json:
     return match(_field(family(address), "saddr"), str(address))
 

@@ -10,6 +10,7 @@ That is when the kubelet and the controllers reconnect, and they then keep their
 
 A host firewall allows the real port and knows nothing of the stand-in's. So a steered packet carries the
 real port while it crosses the filters, and is counted on both sides of them in case one drops it anyway.
+The stand-in's replies carry the real port too, for a firewall that lets out only what comes from there.
 """
 
 from collections.abc import Iterable
@@ -143,15 +144,19 @@ def _translation(route: Route, foreign: Iterable[IP]) -> list[nft.Rule]:
     return rules
 
 
-def _steered(route: Route) -> nft.Rule:
-    """Return the conditions for a client's packet to the stand-in, whichever port it carries now."""
+def _translated(route: Route, direction: str) -> nft.Rule:
+    """Return the conditions for a packet of a connection that was translated to the stand-in's port."""
     return [
         nft.match(nft.meta("l4proto"), "tcp"),
         nft.match({"ct": {"key": "status"}}, "dnat", "in"),
-        nft.match({"ct": {"key": "direction"}}, "original"),
+        nft.match({"ct": {"key": "direction"}}, direction),
         nft.match({"ct": {"key": "proto-src", "dir": "reply"}}, route.stand_in.port),
-        nft.TO_THIS_NODE,  # kube-proxy may translate to the same port on a pod
     ]
+
+
+def _steered(route: Route) -> nft.Rule:
+    """Return the conditions for a client's packet to the stand-in, whichever port it carries now."""
+    return [*_translated(route, "original"), nft.TO_THIS_NODE]  # kube-proxy may translate to a pod's port
 
 
 def _port_rewriting(route: Route) -> list[nft.Chain]:
@@ -165,10 +170,13 @@ def _port_rewriting(route: Route) -> list[nft.Chain]:
         "after_gate": ("input", gate.PRIORITY + 1, real),
         "input_spare_port": ("input", _AFTER_FILTERS, spare),
     }
-    return [
-        nft.Chain(name, [[*_steered(route), nft.set_port(port)]], nft.Hook("filter", hook, priority))
-        for name, (hook, priority, port) in steps.items()
-    ]
+    made = []
+    for name, (hook, priority, port) in steps.items():
+        rules = [[*_steered(route), nft.set_port(port)]]
+        if hook == "output":
+            rules.append([*_translated(route, "reply"), nft.set_source_port(port)])
+        made.append(nft.Chain(name, rules, nft.Hook("filter", hook, priority)))
+    return made
 
 
 def _counting(route: Route, known_clients: list[IP]) -> list[nft.Chain]:
