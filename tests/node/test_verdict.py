@@ -127,7 +127,7 @@ def test_a_server_on_which_every_request_has_become_slow_is_harm(before, after, 
     [
         (Reason.ADMISSION, 0, "the old server did not answer it: 0 no"),
         (Reason.ADMISSION, 500, "it failed on the old server already: 500 no"),
-        (Reason.OPENED, 200, "the old server allowed it already"),
+        (Reason.OPENED, 500, "it failed on the old server already: 500 no"),
         (Reason.OPENED, 403, "it was not asked of the new server: no reason"),
     ],
 )
@@ -135,6 +135,26 @@ def test_a_check_without_two_answers_to_compare_is_reported_as_not_run(asked, th
     checks = report(survey((asked, then), **KNOWN), survey(unasked={asked: "no reason"}, **KNOWN))
     assert [(gap.check, gap.message) for gap in checks.not_run] == [(asked, why)]
     assert checks.ran == len(KNOWN)
+
+
+def test_access_that_was_open_already_is_no_gap():
+    checks = report(survey((Reason.OPENED, 200), **KNOWN), Survey(**KNOWN))
+    assert (checks.ran, checks.not_run) == (len(KNOWN), [])
+
+
+@pytest.mark.parametrize(
+    ("now", "ran"), [(401, True), (403, True), (200, True), (0, False), (429, False), (500, False)]
+)
+def test_a_check_of_a_denial_has_run_only_if_the_new_server_denied_or_allowed_it(now, ran):
+    checks = report(survey((Reason.OPENED, 403), **KNOWN), survey((Reason.OPENED, now), **KNOWN))
+    gaps = [] if ran else [f"the new server neither denied nor allowed it: {now} no"]
+    assert (checks.ran, [gap.message for gap in checks.not_run]) == (len(KNOWN) + ran, gaps)
+
+
+def test_many_checks_with_one_cause_do_not_hide_another_cause():
+    unasked = {f"reading API {number}": "it is down" for number in range(30)} | {"a pod": "a webhook hangs"}
+    checks = report(Survey(unasked=unasked, **KNOWN), Survey(**KNOWN))
+    assert [gap.check for gap in checks.not_run[:3]] == ["reading API 0", "a pod", "reading API 1"]
 
 
 def test_the_check_of_a_type_that_is_no_longer_served_is_no_gap():

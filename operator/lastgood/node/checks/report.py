@@ -1,6 +1,8 @@
 """Which checks judged a change, and which could not. Pure."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 from textwrap import shorten
 
 from lastgood.api.node import CheckNotRun, CheckReport
@@ -20,10 +22,18 @@ def report(before: Survey, after: Survey) -> CheckReport:
     ]
     ran = len(gaps) - len(not_run)
     if len(not_run) > _MOST_LISTED:
-        listed = not_run[: _MOST_LISTED - 1]
+        listed = _each_cause_first(not_run)[: _MOST_LISTED - 1]
         more = f"{len(not_run) - len(listed)} more checks"
         not_run = [*listed, CheckNotRun(check=more, message="they did not run either, and are not listed")]
     return CheckReport(ran=ran, not_run=not_run)
+
+
+def _each_cause_first(not_run: list[CheckNotRun]) -> list[CheckNotRun]:
+    """Return the checks in an order in which many with one cause cannot crowd out the others."""
+    by_cause: dict[str, list[CheckNotRun]] = defaultdict(list)
+    for each in not_run:
+        by_cause[each.message].append(each)
+    return [each for turn in zip_longest(*by_cause.values()) for each in turn if each]
 
 
 def _gaps(before: Survey, after: Survey) -> Iterator[tuple[str, str]]:
@@ -43,25 +53,30 @@ def _gaps(before: Survey, after: Survey) -> Iterator[tuple[str, str]]:
     gone = set(before.served or ()) - set(after.served) if after.served is not None else set()
     moot = tuple(f"{listing_of(name)}," for name in gone)
     for question, answer in before.answers.items():
+        if answer.reason == Reason.OPENED and answer.ok:
+            continue  # no change can open what is open
         if not answer.is_comparable:
             yield question, _no_baseline(answer)
         elif question in after.answers:
-            yield question, _too_slow(answer) if is_chance(before, answer, after.answers[question]) else ""
+            yield question, _no_verdict(before, answer, after.answers[question])
         elif not question.endswith(moot):
             why = after.unasked.get(question, "what it needs was not there, or could not be read")
             yield question, f"it was not asked of the new server: {why}"
 
 
 def _no_baseline(then: Answer) -> str:
-    if then.ok:
-        return "the old server allowed it already"
     if then.status or then.reason == Reason.TLS:
         return f"it failed on the old server already: {then.said}"
     return f"the old server did not answer it: {then.said}"
 
 
-def _too_slow(then: Answer) -> str:
-    return f"it timed out on the new server, but took {then.seconds:.1f} s on the old one already"
+def _no_verdict(before: Survey, then: Answer, now: Answer) -> str:
+    """Return why the new server's answer neither passes nor fails a check; empty if it does either."""
+    if is_chance(before, then, now):
+        return f"it timed out on the new server, but took {then.seconds:.1f} s on the old one already"
+    if then.reason == Reason.OPENED and not (now.ok or now.is_comparable):
+        return f"the new server neither denied nor allowed it: {now.said}"
+    return ""
 
 
 def _short(text: str) -> str:
