@@ -445,6 +445,15 @@ def test_steering_that_a_firewall_drops_is_given_up_for_good(net, real, steer, u
         Steering().start(route(), HEALTHY)
 
 
+def test_a_second_start_knows_the_clients_that_have_moved_to_the_stand_in(net, real, steer):
+    steer.start(route(), HEALTHY)
+    assert is_steered(net)
+    steer.start(route(), HEALTHY)
+    assert net.who_answers("pod", V4.node, PORT) == "stand-in"
+    drop("iifname outside ct status dnat")
+    knock_until_given_up(net, steer)
+
+
 def test_a_stranger_whom_the_firewall_is_meant_to_drop_does_not_end_steering(net, real, steer):
     drop("iifname outside tcp dport 6443")
     steer.start(route(), HEALTHY)

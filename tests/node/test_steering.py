@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from lastgood.node import gate, ipvs, nft, sockets, steering_rules
+from lastgood.api.node import Step
+from lastgood.node import gate, ipvs, nft, sockets, stand_in, steering_rules
 from lastgood.node.address import Address
 from lastgood.node.steering import Route, SteeringFailed
 from lastgood.node.steering_decision import DROPPED, UNREADY_SECONDS, Decision, Drops, Observation, decide
@@ -150,6 +151,13 @@ def test_ipvs_services_are_read_in_the_kernels_format(tmp_path, monkeypatch):
         sockets.parse_ip("10.96.0.7"): {(sockets.parse_ip("10.244.0.2"), 8443)},
         sockets.parse_ip("fd00:96::7"): set(),
     }
+
+
+@pytest.mark.parametrize("step", [Step.STAND_IN, Step.SWAP, Step.JUDGE, Step.FALL_BACK, Step.CLEAN_UP])
+def test_the_service_has_to_lead_to_the_stand_in_only_before_the_swap(node, step):
+    node.ask({"args": {"v": 2}})
+    trial = node.site.journal.read().trial.changed(step=step, sole_endpoint=True)
+    assert stand_in.route(node.site, trial).sole_endpoint is (step is Step.STAND_IN)
 
 
 def test_time_that_the_watcher_itself_missed_is_not_held_against_the_stand_in():

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from lastgood.api.node import Step
 from lastgood.manifest import companions
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.pod import Manifest, Unsupported
@@ -95,7 +96,9 @@ def route(site: Site, trial: Trial) -> Route:
         stand_in=address_of(manifest(site, trial)),
         services=trial.services,
         bind_addresses=[good.bind_address, candidate.bind_address],
-        sole_endpoint=trial.sole_endpoint,
+        # The old server leaves the Service, and Cilium refuses a connection to an empty one. Asking for
+        # that proof after the swap would take all other clients off the stand-in too.
+        sole_endpoint=trial.sole_endpoint and trial.step is Step.STAND_IN,
     )
 
 

@@ -56,8 +56,7 @@ class Steering:
             if self._incidents.ended or ((table := TABLE.read()) and steering_rules.is_given_up(table)):
                 self._incidents = self._incidents._replace(lost=self._incidents.lost or DROPPED, ended=True)
                 raise SteeringFailed(DROPPED)
-            known = sockets.clients_of(route.port)[:_KNOWN_CLIENTS]
-            rules = steering_rules.chains(route, shared, _foreign(route), known)
+            rules = steering_rules.chains(route, shared, _foreign(route), _known_clients(route))
             TABLE.install(rules, _switches(route, shared), self._wall_clock())
             # A socket load balancer picks a server before any rule sees a packet, and may pick another.
             services = route.services if route.sole_endpoint else []
@@ -229,6 +228,12 @@ class _Renewer:
 
 def _shared_here(route: Route) -> list[IP]:
     return steering_rules.shared_addresses(route, has_ipv6_loopback=sockets.has_ipv6_loopback())
+
+
+def _known_clients(route: Route) -> list[IP]:
+    """Return some clients that the firewall allows. After an earlier start they are on the stand-in."""
+    clients = (client for port in (route.port, route.stand_in.port) for client in sockets.clients_of(port))
+    return list(dict.fromkeys(clients))[:_KNOWN_CLIENTS]
 
 
 def _foreign(route: Route) -> list[IP]:
