@@ -235,6 +235,12 @@ def test_checks_that_cannot_run_for_want_of_credentials_are_reported(node):
     assert [gap.check for gap in trial.checks.not_run] == ["every client check"]
 
 
+def test_a_proven_revision_needs_no_checks_and_reports_none_as_not_run(node):
+    node.number += 1
+    trial = node.roll_out(GOOD, again=True).trial
+    assert (trial.outcome, trial.checks.ran, trial.checks.not_run) == (Outcome.PROMOTED, 0, [])
+
+
 def test_a_damaged_briefing_is_in_the_monitors_log(node, caplog):
     node.ask(GOOD)
     node.layout.briefing.write_text("{")

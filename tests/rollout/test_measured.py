@@ -59,7 +59,7 @@ def test_a_promotion_claims_no_more_than_was_measured(world, availability, words
     ("checks", "words"),
     [
         (None, "The node did not report which checks ran."),
-        (CheckReport(), "0 checks ran."),
+        (CheckReport(), "No checks were needed, because the revision has run before."),
         (
             CheckReport(ran=1, not_run=[SLOW]),
             "1 check ran, and 1 could not: create a pod: the old server did not answer.",

@@ -18,7 +18,6 @@ _RECHECK_SECONDS = 5  # a soak of this length ends with a second round of checks
 _ETCD_EVERY_SECONDS = 2
 # A long soak outlasts the deadline. So many short spells of unreadiness only start it anew.
 _RELAPSES, _RELAPSE_SECONDS = 2, 15
-_PROVEN = "this revision has passed them before"
 _NO_CREDENTIALS = "the monitor could not read the credentials that the agent leaves for it"
 
 
@@ -87,7 +86,7 @@ class Judge:
     def _lasting_harm(self) -> str | None:
         trial = self._trial
         if trial.before is None:
-            self.checks = _none_ran(_PROVEN if trial.proven else _NO_CREDENTIALS)
+            self.checks = CheckReport() if trial.proven else _none_ran(_NO_CREDENTIALS)
             return None
         watch = Stopwatch(self._site.clock)
         while True:
