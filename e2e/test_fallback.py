@@ -4,6 +4,7 @@ import pytest
 
 from e2e.harness import condition, wait_for
 from e2e.harness.node import LIVE_MANIFEST
+from e2e.trials import MONITOR
 
 pytestmark = pytest.mark.rollouts
 
@@ -59,7 +60,7 @@ def test_an_unknown_flag_falls_back_and_its_removal_is_ready(one_node):
     assert f"/revisions/{bad + 1}-" in node.last_known_good()
     assert "--foo" not in node.read(LIVE_MANIFEST)
     assert node.trial_pods() == []
-    wait_for("the monitor to end", lambda: not node.processes(".*lastgood.node.monitor"), timeout=30)
+    wait_for("the monitor to end", lambda: not node.processes(MONITOR), timeout=30)
 
 
 def test_an_error_of_several_lines_is_reported_whole(one_node):
