@@ -1,17 +1,19 @@
 """A revision is failed only by evidence against it."""
 
 import itertools
+from unittest.mock import patch
 
 import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
+from lastgood.node import preflight
 from lastgood.node.blame import Circumstances, Culprit, Finding, Symptom, blame
-from tests.node.model import PREFLIGHT_PORT, REAL_PORT
+from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
 
 GOOD = {"args": {"v": 2}}
 EXCUSED = "so this does not count against the revision"
-ALL_CIRCUMSTANCES = [Circumstances(*facts) for facts in itertools.product([False, True], repeat=4)]
+ALL_CIRCUMSTANCES = [Circumstances(*facts) for facts in itertools.product([False, True], repeat=5)]
 
 
 @pytest.mark.parametrize(
@@ -122,3 +124,18 @@ def test_a_preflight_that_is_killed_once_is_run_again(node):
 def test_a_node_on_which_every_preflight_runs_out_of_memory_gets_no_revision_blamed(node):
     node.world.errors = {PREFLIGHT_PORT: "mmap: cannot allocate memory"}
     assert_excused(node.roll_out(GOOD), "short of memory")
+
+
+@pytest.mark.parametrize("mode", ["Auto", "Never"])
+def test_an_error_that_the_last_known_good_configuration_has_too_is_not_the_revisions(node, mode):
+    gone = "open /srv/audit/policy.yaml: no such file or directory"
+    server, node.world.errors = node.server, {PREFLIGHT_PORT: gone, STAND_IN_PORT: gone}
+    status = node.roll_out(GOOD, standIn=mode)
+    assert_excused(status, gone)
+    assert ("fails in the same way" in status.trial.message, node.server) == (True, server)
+
+
+def test_a_stand_in_that_starts_saves_a_bad_revision_the_second_preflight(node):
+    with patch.object(preflight, "of_fallback", side_effect=AssertionError):
+        failure = node.roll_out({"args": {"fault": "exits"}}).last_failure
+    assert failure.reason is FailureReason.PREFLIGHT_FAILED

@@ -1,5 +1,6 @@
 """A working server is never given up without a way back, and a broken one can always be repaired."""
 
+import itertools
 import re
 from unittest.mock import patch
 
@@ -8,10 +9,12 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target
 from lastgood.api.revision import Snapshot
-from lastgood.node import swap
+from lastgood.node import swap, way_back
+from lastgood.node.blame import Finding
 from lastgood.node.staging import Order
 from lastgood.node.steering import Incidents
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
+from tests.node.test_serverlog import GAVE_UP, dial
 
 GOOD = {"args": {"v": 2}}
 GONE = "open /srv/audit/policy.yaml: no such file or directory"
@@ -135,6 +138,75 @@ def test_a_few_failed_probes_do_not_make_a_server_broken(node, can_steer, outcom
     node.network.unready, node.network.can_steer = flaky, can_steer
     node.run_monitor()
     assert (node.tend().trial.outcome, node.world.outage, failures) == (outcome, 0, [])
+
+
+def test_always_does_not_keep_a_broken_server_from_its_repair_where_only_the_stand_in_works(node):
+    node.world.broken, node.network.can_steer = True, False
+    node.at_step(Step.SWAP, lambda: setattr(node.world, "broken", False))
+    assert node.roll_out(GOOD, standIn="Always").trial.outcome is Outcome.PROMOTED
+
+
+def during_baseline(node, number, action):
+    """Do something while the old server answers the checks for the `number`th time."""
+    survey, calls = node.network.survey, itertools.count(1)
+
+    def interrupted(*args):
+        if next(calls) == number:
+            action()
+        return survey(*args)
+
+    node.network.survey = interrupted
+
+
+def test_always_holds_for_a_server_that_recovers_just_before_the_swap(node):
+    server, node.world.broken, node.world.taken = node.server, True, {STAND_IN_PORT}
+    during_baseline(node, 1, lambda: setattr(node.world, "broken", False))
+    status = node.roll_out(GOOD, standIn="Always")
+    node.world.outage = 0  # while it was broken
+    assert_refused(node, status, server, "standIn is Always")
+
+
+def test_a_server_that_is_unready_for_want_of_etcd_does_not_count_as_broken(node):
+    def pause_etcd(_):
+        node.world.etcd, node.network.unready = False, unready
+        return "timed out"
+
+    def resume_etcd():
+        node.world.etcd, node.world.broken = True, True  # the server takes a moment longer
+        node.at_step(Step.SWAP, lambda: setattr(node.world, "broken", False))
+
+    server, unready = node.server, node.network.unready
+    node.network.unready = pause_etcd
+    during_baseline(node, 1, resume_etcd)
+    node.ask(GOOD, standIn="Always")
+    node.run_monitor()
+    assert node.site.journal.read().trial.outcome is Outcome.INCONCLUSIVE
+    assert node.world.listening(REAL_PORT) is server
+
+
+def test_always_holds_if_the_stand_in_goes_during_the_last_baseline(node):
+    def lose_stand_in():
+        node.world.errors = {STAND_IN_PORT: "mmap: cannot allocate memory"}
+        node.world.kill(node.world.listening(STAND_IN_PORT))
+
+    server, node.world.load = node.server, 8  # the stand-in starts so slowly that the baseline is taken again
+    node.world.sleep(20)
+    node.world.outage = 0
+    during_baseline(node, 2, lose_stand_in)
+    status = node.roll_out(GOOD, standIn="Always", preflight=False)
+    assert_refused(node, status, server, "standIn is Always")
+
+
+@pytest.mark.parametrize(
+    ("dial_error", "proves"),
+    [
+        ("authentication handshake failed: remote error: tls: expired certificate", True),
+        ("authentication handshake failed: x509: certificate signed by unknown authority", True),
+        ("Error while dialing: dial tcp 127.0.0.1:2379: i/o timeout", False),
+    ],
+)
+def test_a_stand_in_that_cannot_authenticate_to_etcd_proves_that_there_is_no_way_back(dial_error, proves):
+    assert way_back.real_server_would_meet(Finding.of_exit([dial(dial_error), GAVE_UP])) is proves
 
 
 @pytest.mark.parametrize(("mode", "outcome"), [("Auto", Outcome.PROMOTED), ("Always", Outcome.REFUSED)])

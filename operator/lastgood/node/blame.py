@@ -53,6 +53,8 @@ class Circumstances:
     kubelet_stopped: bool = False
     reproduced: bool = False
     """It happened twice, and the last known good configuration started in between."""
+    fallback_fails_alike: bool = False
+    """The last known good configuration exits with the same error."""
 
 
 class Culprit(Enum):
@@ -61,12 +63,15 @@ class Culprit(Enum):
     KUBELET = auto()
     PORT = auto()
     NODE = auto()
+    NODE_FILES = auto()
 
 
 def blame(symptom: Symptom, circumstances: Circumstances) -> Culprit:
     """Return what is at fault."""
     if symptom is Symptom.PORT_TAKEN:
         return Culprit.PORT
+    if circumstances.fallback_fails_alike:
+        return Culprit.NODE_FILES
     if symptom is Symptom.EXITED and circumstances.in_preflight:
         return Culprit.REVISION  # a pre-flight needs no etcd
     # Without etcd the kubelet's own requests hang too, and it can be a minute late with a pod.
@@ -88,6 +93,7 @@ _EXCUSES = {
     Culprit.KUBELET: "the kubelet is slow or stopped",
     Culprit.PORT: "another program holds a port that it needs",
     Culprit.NODE: "the node may be short of memory",
+    Culprit.NODE_FILES: "the last known good configuration fails in the same way on this node",
 }
 
 

@@ -33,6 +33,10 @@ class Unreadable(Exception):
     """The journal is damaged, or was written by a later release. It is left as it is."""
 
 
+class Damaged(Unreadable):
+    """No release can read the journal."""
+
+
 class Ending(Model):
     outcome: Outcome
     message: str
@@ -91,6 +95,12 @@ class Trial(TrialReport):
     def abandoned(self, outcome: Outcome, message: str) -> Self:
         """With the last known good revision still to be restored."""
         return self.then(Step.FALL_BACK, outcome=outcome, message=message)
+
+    def with_stand_in_lost(self, why: str) -> Self:
+        """Return the trial with the first cause for which clients could not use its stand-in."""
+        if self.stand_in_lost:
+            return self
+        return self.changed(stand_in_lost=True, stand_in=f"{self.stand_in}; but not throughout: {why}")
 
     def restored(self) -> Self:
         """Return a trial whose fallback failed as it reads now that the last known good server is back."""
@@ -215,9 +225,10 @@ class JournalFile:
         except FileNotFoundError:
             return Journal()
         except (ValueError, KeyError, TypeError):
-            raise Unreadable(
-                f"{self._path} is damaged; move it away, and lastgood starts a new one"
-            ) from None
+            raise Damaged(f"{self._path} is damaged; move it away, and lastgood starts a new one") from None
+
+    def exists(self) -> bool:
+        return self._path.exists()
 
     def write(self, journal: Journal) -> None:
         disk.write(self._path, journal.model_dump_json(indent=2).encode(), vital=True)

@@ -23,7 +23,7 @@ from lastgood.node.host import Host
 from lastgood.node.journal import Journal, Locked, Trial, Unreadable
 from lastgood.node.kit import Kit
 from lastgood.node.launcher import Launcher
-from lastgood.node.monitor import Briefing, has_leftovers, sweep
+from lastgood.node.monitor import Briefing, has_leftovers, read_journal, sweep
 from lastgood.node.node_status import with_current_revision, with_journal
 from lastgood.node.rehearsal import sweep_checks
 from lastgood.node.site import Site, address_of
@@ -92,7 +92,7 @@ class Keeper:
         address = str(address_of(server)) if server else ""
         status = NodeStatus(address=address, ready=ready, hold=hold, restart_risks=self._restart_risks)
         try:
-            journal = site.journal.read()
+            journal = read_journal(site)
             status = with_journal(
                 status, journal, site.store, has_leftovers=not swept and has_leftovers(site)
             )
@@ -113,7 +113,7 @@ class Keeper:
         site = self.site
         try:
             with site.journal.locked(wait=False):
-                journal = self._settle_failed_fallback(site.journal.read(), ready=ready)
+                journal = self._settle_failed_fallback(read_journal(site), ready=ready)
                 if trial := journal.running:
                     self._mind(journal, trial)
                     return _stuck(trial), False
@@ -124,7 +124,7 @@ class Keeper:
                 return self._keep(journal, ready=ready), True
         except Locked:
             self._no_monitor = None
-            if not (trial := site.journal.read().trial):
+            if not (trial := read_journal(site).trial):
                 return "", False
             self._launcher.saw_monitor(site, trial)
             return _stuck(trial), False
@@ -140,7 +140,7 @@ class Keeper:
         """Start a prepared trial, unless the node has moved on from the trial `after` and its fallback."""
         site = self.site
         with site.journal.locked(wait=True):
-            journal = site.journal.read()
+            journal = read_journal(site)
             last = journal.trial.id if journal.trial else ""
             if (last, site.store.good().name) != (after, trial.fallback):
                 return
@@ -160,7 +160,8 @@ class Keeper:
         site = self.site
         fallback, candidate = (site.store.folder(name).manifest for name in (trial.fallback, trial.candidate))
         secrets = {*self._host.named_files(fallback), *self._host.named_files(candidate)}
-        briefing = Briefing(kit=self._gather(fallback, token), secrets=list(secrets))
+        journal = journal.noting(self.writes(trial)).with_trial(trial)
+        briefing = Briefing(kit=self._gather(fallback, token), secrets=list(secrets), journal=journal)
         disk.write(site.layout.briefing, briefing.model_dump_json().encode())
         if trial.step in BEFORE_SWAP:
             disk.reserve(site.layout.home, _JOURNAL_WRITES)
@@ -169,7 +170,7 @@ class Keeper:
             free_cpu_millis=site.probe.free_cpu_millis(fallback),
             missing_files=[problem.message for problem in self._problems(fallback) if problem.missing],
         )
-        site.journal.write(journal.noting(self.writes(trial)).with_trial(trial))
+        site.journal.write(journal.with_trial(trial))
         log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)
         self._no_monitor = Stopwatch(site.clock)
         if trial.replaces:  # at once, and also on a node where no monitor can start

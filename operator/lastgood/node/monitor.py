@@ -12,8 +12,8 @@ from pydantic import ConfigDict, Field
 
 from lastgood.api.base import Model
 from lastgood.manifest.companions import Companion
-from lastgood.node import disk, logs
-from lastgood.node.journal import Trial
+from lastgood.node import disk, logs, lost_journal
+from lastgood.node.journal import Damaged, Journal, Trial
 from lastgood.node.kit import Kit
 from lastgood.node.layout import Layout
 from lastgood.node.observation import WatchedClock, observed
@@ -34,6 +34,8 @@ class Briefing(Model):
     """Files of the node that a server may quote in an error."""
     log_format: str = Field(default_factory=logs.chosen_format)
     """That of the agent, which makes the briefing."""
+    journal: Journal | None = None
+    """As it was when the trial began."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -44,12 +46,23 @@ class Briefing(Model):
             return cls()
 
 
+def read_journal(site: Site) -> Journal:
+    """Return the journal. One that is lost during a trial is rebuilt, since a candidate may be live."""
+    try:
+        if site.journal.exists():
+            return site.journal.read()
+    except Damaged:
+        if not Briefing.read(site.layout.briefing).journal:
+            raise
+    return lost_journal.rebuilt(site, Briefing.read(site.layout.briefing).journal or Journal())
+
+
 def monitor(
     site: Site, beside: Callable[[Trial], AbstractContextManager[None]] = lambda _: nullcontext()
 ) -> None:
     """Run the journal's trial to its end, with the context `beside` open, and clean up."""
     with site.journal.locked(wait=True):
-        journal = site.journal.read()
+        journal = read_journal(site)
         if trial := journal.running:
             briefing = Briefing.read(site.layout.briefing)
             site.probe.kit = briefing.kit

@@ -8,7 +8,7 @@ from pathlib import Path
 from lastgood.manifest import companions
 from lastgood.manifest.companions import Companion
 from lastgood.manifest.pod import Manifest
-from lastgood.node import disk, serverlog
+from lastgood.node import disk, serverlog, stand_in
 from lastgood.node.blame import Circumstances, Culprit, Finding, Symptom, blame
 from lastgood.node.clock import Stopwatch
 from lastgood.node.journal import Trial
@@ -20,6 +20,7 @@ _RUN_SECONDS = 30
 _SETTLE_SECONDS = 1  # this long a server must outlive its first dial of etcd
 _SILENT_SECONDS = 3  # a log gets its last line a moment after its process has ended
 _END_SECONDS = 10
+_STAND_IN_SECONDS = 3  # it was started first, so it is about as far
 
 
 def of_candidate(site: Site, trial: Trial) -> tuple[Finding, Culprit] | None:
@@ -36,12 +37,30 @@ def of_candidate(site: Site, trial: Trial) -> tuple[Finding, Culprit] | None:
             return None
         circumstances = _circumstances(site, trial)
         circumstances = replace(circumstances, reproduced=not circumstances.kubelet_stopped)
+    # The revision may have inherited a file of the node that has gone or changed since the server read it.
+    if finding.symptom is Symptom.EXITED and not (trial.repair or _stand_in_got_past_its_files(site, trial)):
+        other = of_fallback(site, trial)
+        alike = other is not None and serverlog.last_error(other.log) == serverlog.last_error(finding.log)
+        circumstances = replace(circumstances, fallback_fails_alike=alike)
     return finding, blame(finding.symptom, circumstances)
 
 
 def of_fallback(site: Site, trial: Trial) -> Finding | None:
     """Return why the last known good configuration did not start, or None."""
     return _run(site, site.store.folder(trial.fallback).manifest, f"{trial.id}/{trial.monitors}/fallback")
+
+
+def _stand_in_got_past_its_files(site: Site, trial: Trial) -> bool:
+    """Return whether a stand-in has already shown what a pre-flight of the fallback would."""
+    if not stand_in.is_there(site):
+        return False
+    for _ in site.clock.ticks(_STAND_IN_SECONDS):
+        lines = _log(site, stand_in.manifest(site, trial))
+        if serverlog.last_error(lines):
+            return False
+        if serverlog.reached_storage(lines):
+            return True
+    return False
 
 
 def _circumstances(site: Site, trial: Trial) -> Circumstances:

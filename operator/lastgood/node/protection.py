@@ -6,10 +6,13 @@ from lastgood.api.config import StandIn
 from lastgood.manifest.companions import Companion
 from lastgood.node import disk, preflight, stand_in, way_back
 from lastgood.node.blame import Finding
+from lastgood.node.judge import EtcdWatch
 from lastgood.node.recorder import Recorder
 from lastgood.node.site import Site
+from lastgood.node.steering import SteeringFailed
 
 _BROKEN_SECONDS = 15  # a server that is unready for less may only be busy
+_ANSWER_SECONDS = 3
 
 
 class Protection:
@@ -25,13 +28,16 @@ class Protection:
             with suppress(stand_in.Unavailable):
                 stand_in.start(site, trial)
 
-    def has_working_server(self) -> bool:
+    def has_working_server(self, etcd: EtcdWatch) -> bool:
         """Return whether the last known good configuration serves, or does so again soon."""
         site, servers = self._site, [self._fallback.manifest]
         if stand_in.is_there(site):
             servers.append(stand_in.manifest(site, self._recorder.trial))
-        looks = site.clock.ticks(_BROKEN_SECONDS, every=0.5)
-        return any(not site.probe.unready(server) for _ in looks for server in servers)
+        for _ in site.clock.ticks(_BROKEN_SECONDS, every=0.5):
+            if not all(site.probe.unready(server) for server in servers):
+                return True
+            etcd.look()
+        return False
 
     def protect(self) -> str:
         """Put a stand-in in front of a working server. Returns why it may not be replaced, if so."""
@@ -64,6 +70,17 @@ class Protection:
         except (stand_in.Unavailable, OSError) as why:
             said = f"{'lost' if recorder.trial.steered else 'not used'}: {recorder.safe(why)}"
             recorder.record(recorder.trial.changed(steered=False, stand_in=said))
+
+    def resume_steering(self) -> None:
+        """Take over from an earlier monitor. A stand-in that is silent must not hold up a fallback."""
+        site, recorder, trial = self._site, self._recorder, self._recorder.trial
+        with suppress(SteeringFailed):  # at once, because the agent stops renewing when it sees this monitor
+            site.steering.adopt(stand_in.route(site, trial), stand_in.servers(site, trial))
+        pod = stand_in.manifest(site, trial)
+        if any(not site.probe.unready(pod) for _ in site.clock.ticks(_ANSWER_SECONDS, every=0.5)):
+            self.try_stand_in()
+        else:
+            recorder.record(trial.with_stand_in_lost("it did not answer when another monitor took over"))
 
     def _engage(self) -> None:
         recorder = self._recorder

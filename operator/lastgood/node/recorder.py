@@ -7,6 +7,7 @@ from lastgood.node import availability
 from lastgood.node.journal import Journal, Trial
 from lastgood.node.redact import redact
 from lastgood.node.site import Site
+from lastgood.node.store import Folder
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ class Recorder:
         self._site, self._journal = site, journal
         self.trial = trial
         folders = (site.store.folder(trial.candidate), site.store.folder(trial.fallback))
-        self.secrets = node_secrets + [secret for folder in folders for secret in folder.secrets]
+        self.secrets = node_secrets + [secret for folder in folders for secret in _secrets_of(folder)]
 
     def safe(self, quoted: object) -> str:
         """Return it redacted. Whatever a server said passes through here: it may quote a secret file."""
@@ -45,7 +46,14 @@ class Recorder:
         incidents = self._site.steering.incidents()
         if measured := availability.of_clients(self._site.meter.reading, incidents):
             trial = trial.changed(availability=measured)
-        if incidents.lost and trial.steered and not trial.stand_in_lost:
-            said = f"{trial.stand_in}; but not throughout: {incidents.lost}"
-            trial = trial.changed(stand_in_lost=True, stand_in=said)
+        if incidents.lost and trial.steered:
+            trial = trial.with_stand_in_lost(incidents.lost)
         return trial
+
+
+def _secrets_of(folder: Folder) -> list[bytes]:
+    """Return the revision's secret files; all its files, if its record no longer says which those are."""
+    try:
+        return folder.secrets
+    except (OSError, ValueError):
+        return list(folder.files.values())

@@ -31,10 +31,12 @@ _ESCAPE = re.compile(r'\\(["\\nt])')
 _DIAL = re.compile(r'failed to connect to \{.*?Addr"?: "([^"]+)".*Err: (.*)', re.DOTALL)
 _GAVE_UP_DIALLING = re.compile(r"operation was canceled|context canceled|use of closed network connection")
 _WAITED_IN_VAIN = re.compile(r"context deadline exceeded|timed out waiting|PostStartHook")
+_HANDSHAKE_REFUSED = re.compile(r"tls: |x509: ")
 _EXHAUSTED = re.compile(
     r"out of memory|cannot allocate memory|newosproc|too many open files|no space left on device"
     r"|resource temporarily unavailable"
 )
+_NO_STORAGE = "error creating storage factory"
 _FIXED_LABELS = ("command failed", "Unhandled Error")
 
 
@@ -81,6 +83,12 @@ def timed_out(lines: Sequence[str]) -> bool:
     return bool(_WAITED_IN_VAIN.search(_fatal(_records(lines))))
 
 
+def failed_tls_with_etcd(lines: Sequence[str]) -> bool:
+    """Return whether the server gave up on storage because it and etcd do not accept each other."""
+    records = _records(lines)
+    return _NO_STORAGE in _fatal(records) and bool(_HANDSHAKE_REFUSED.search(_dial_failure(records)))
+
+
 def has_said(lines: Sequence[str], message: str) -> bool:
     """Return whether one of the latest records is this message, and does not merely quote it."""
     return any(record.text.strip('"') == message for record in _records(lines)[-RECENT_RECORDS:])
@@ -108,7 +116,7 @@ def lacks_only_etcd(lines: Sequence[str]) -> bool:
     records = _records(lines)
     error = _fatal(records)
     return (
-        (reached_storage(lines) or "error creating storage factory" in error)
+        (reached_storage(lines) or _NO_STORAGE in error)
         and "context deadline exceeded" in error
         and "connection refused" in _dial_failure(records)
     )

@@ -131,8 +131,11 @@ class Runner:
             return self.trial.then(Step.STAND_IN)  # the stand-in may be gone since, and must be seen again
         # A kubelet that has reached no API since it started ends no pod, so a restore alone does nothing.
         frozen = rebooted and self.trial.step is Step.FALL_BACK and site.store.is_live(self.candidate)
-        if frozen or (trial.steered and trial.step is not Step.STAND_IN and stand_in.is_there(site)):
+        steered = trial.steered and trial.step is not Step.STAND_IN and stand_in.is_there(site)
+        if frozen or (steered and rebooted):
             self._protection.try_stand_in()
+        elif steered:
+            self._protection.resume_steering()
         return self.trial.changed(boot=boot)
 
     def _preflight(self) -> Trial:
@@ -151,23 +154,29 @@ class Runner:
         return trial.then(Step.STAND_IN)
 
     def _stand_in(self) -> Trial:
-        site, refusal = self.site, ""
+        site = self.site
         disk.remove(site.layout.companion(Companion.PREFLIGHT))
         if not site.probe.etcd_reachable():
             site.clock.sleep(_NOTICE_ETCD_SECONDS)
             if site.probe.unready(self.fallback.manifest):
                 return self.trial.ended(Outcome.INCONCLUSIVE, ETCD_UNAVAILABLE)
             self._record(self.trial.changed(etcd_answers=site.probe.etcd_reachable()))
-        works = self._protection.has_working_server()
+        etcd = EtcdWatch(site, self.trial)
+        works = self._protection.has_working_server(etcd)
         before, taken = self._baseline(), site.clock.uptime()  # while the stand-in starts
-        if works:
-            refusal = self._protection.protect()
-        else:  # nothing is given up, and nothing may keep the repair from it
+        refusal = self._protection.protect() if works else ""
+        if refusal and not self._protection.has_working_server(etcd):  # only the stand-in worked
+            works, refusal = False, ""
+        if not works:  # nothing is given up, and nothing may keep the repair from it
             self._protection.go_without("the server was not ready")
         if not refusal and site.clock.uptime() - taken >= _FRESH_SECONDS:
             before = self._baseline()
-        if etcd_is_away(site, self.trial):
+            if self.trial.steered and not site.steering.is_active():
+                refusal = self._protection.protect()
+        if etcd_is_away(site, self.trial) or (etcd.was_unavailable and not works):
             return self.trial.ended(Outcome.INCONCLUSIVE, ETCD_UNAVAILABLE)
+        if not works and not site.probe.unready(self.fallback.manifest):
+            return self.trial  # it has recovered, so the step starts over
         return self._refused(refusal) if refusal else self.trial.then(Step.SWAP, before=before)
 
     def _baseline(self) -> Survey | None:

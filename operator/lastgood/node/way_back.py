@@ -15,7 +15,10 @@ _NO_FALLBACK = "no-fallback"
 
 def real_server_would_meet(finding: Finding | None) -> bool:
     """Return whether a second server failed of its configuration, and not of being the second, or slow."""
-    return finding is not None and finding.symptom is Symptom.EXITED and not serverlog.timed_out(finding.log)
+    if not finding or finding.symptom is not Symptom.EXITED:
+        return False
+    # The running server keeps its connections to etcd after its certificate has expired.
+    return not serverlog.timed_out(finding.log) or serverlog.failed_tls_with_etcd(finding.log)
 
 
 def is_waived(trial: Trial) -> bool:
