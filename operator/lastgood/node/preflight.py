@@ -26,7 +26,7 @@ _STAND_IN_SECONDS = 3  # it was started first, so it is about as far
 def of_candidate(site: Site, trial: Trial) -> tuple[Finding, Culprit] | None:
     """Return why the candidate did not start, and what is at fault; None if nothing speaks against it."""
     candidate = site.store.folder(trial.candidate).manifest
-    if not (finding := _run(site, candidate, f"{trial.id}/{trial.monitors}/candidate")):
+    if not (finding := _run(site, candidate, _first_run_id(site, trial))):
         return None
     circumstances = _circumstances(site, trial)
     # A pod that never starts, or dies without a word, may be the fault of the node or of the revision's
@@ -48,6 +48,12 @@ def of_candidate(site: Site, trial: Trial) -> tuple[Finding, Culprit] | None:
 def of_fallback(site: Site, trial: Trial) -> Finding | None:
     """Return why the last known good configuration did not start, or None."""
     return _run(site, site.store.folder(trial.fallback).manifest, f"{trial.id}/{trial.monitors}/fallback")
+
+
+def _first_run_id(site: Site, trial: Trial) -> str:
+    """Return the id that an earlier release looks for after a rollback, unless a pod may have had it."""
+    is_first = trial.monitors <= 1 and not site.layout.companion(Companion.PREFLIGHT).exists()
+    return trial.id if is_first else f"{trial.id}/{trial.monitors}/candidate"
 
 
 def _stand_in_got_past_its_files(site: Site, trial: Trial) -> bool:
