@@ -18,12 +18,13 @@ import pytest
 
 from e2e.neighbours import FOREIGN_MARKS, default_deny
 from e2e.netns import V4, V6, Network, ip, run
+from lastgood.common.address import Address
+from lastgood.controllers.agent.trial_resources import Traces
+from lastgood.host import ipvs, nft
 from lastgood.kube.client import connect
-from lastgood.kube.traces import Traces
-from lastgood.node import gate, ipvs, nft, steering_decision, steering_rules
-from lastgood.node.address import Address
-from lastgood.node.gate import Gate, Watched
-from lastgood.node.steering import Incidents, Route, Servers, Steering, SteeringFailed
+from lastgood.node.handover import gate, steering_decision, steering_rules
+from lastgood.node.handover.gate import Gate, Watched
+from lastgood.node.handover.steering import Incidents, Route, Servers, Steering, SteeringFailed
 from tests.support.cluster import Cluster
 from tests.support.waiting import eventually, throughout
 

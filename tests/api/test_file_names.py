@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.api.revision import RevisionSpec, Snapshot, data_key, file_name_of
-from lastgood.cli import specfile
+from lastgood.cli.specfile import loader
 from lastgood.kube.client import connect
 from lastgood.kube.revisions import Revisions
 from tests.support.cluster import NAMESPACE
@@ -38,7 +38,7 @@ def verdicts(server, names):
         "spec": {"files": {name: {"content": ""} for name in names}},
     }
     answer = server.api.request("POST", "/apis/lastgood.dev/v1alpha1/apiserverconfigs?dryRun=All", config)
-    offline = specfile.parse("file", json.dumps(config).encode()).complaints
+    offline = loader.parse("file", json.dumps(config).encode()).complaints
     return json.loads(answer.body).get("message", ""), " ".join(offline)
 
 

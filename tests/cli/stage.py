@@ -17,10 +17,10 @@ from typer.testing import CliRunner
 
 from lastgood.api.base import now
 from lastgood.api.node import APIServerNode
+from lastgood.cli.cluster.agents import COMMAND
 from lastgood.cli.main import app
-from lastgood.kube.agents import COMMAND
+from lastgood.controllers.agent.fetcher import Orders
 from lastgood.kube.client import ApiError, connect
-from lastgood.kube.orders import Orders
 from lastgood.kube.resources import SERVER_NODES
 from tests.node.model import ModelNode
 from tests.support.cluster import NAMESPACE

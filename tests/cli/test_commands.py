@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from lastgood.node.monitor_logs import MonitorLogs
+from lastgood.node.store.monitor_logs import MonitorLogs
 from tests.cli.stage import AGENT, CONFIG, INQUIRY, OWN, Stage, document
 from tests.compat.releases import Release
 from tests.node.test_monitor_logs import run_monitor

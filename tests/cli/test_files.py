@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from lastgood.cli import specfile
 from lastgood.cli.main import app
+from lastgood.cli.specfile import loader
 from tests.cli.stage import API, document
 from tests.support.cluster import ROOT
 
@@ -24,7 +24,7 @@ SPEC = {"args": {"profiling": False, "v": 2}, "files": {"a.txt": {"content": "é
 
 
 def parse(content):
-    return specfile.parse("f", content if isinstance(content, bytes) else content.encode())
+    return loader.parse("f", content if isinstance(content, bytes) else content.encode())
 
 
 def with_spec(text):

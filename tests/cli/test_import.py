@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 import pytest
 
 from lastgood.api.config import ConfigSpec
+from lastgood.components.apiserver.importer import Running, take_over
+from lastgood.components.apiserver.kubeadm import Kubeadm
 from lastgood.manifest.identity import fingerprint
-from lastgood.manifest.kubeadm import Kubeadm
 from lastgood.manifest.overlay import for_node, render
-from lastgood.manifest.takeover import Running, take_over
 from lastgood.rollout.resolve import resolve
 from tests.manifest.samples import USUAL, edited, extra_args, written_by_kubeadm
 

@@ -13,12 +13,12 @@ import pytest
 from lastgood.api.inquiry import AddKey, Check, Finding, Proposal, ReadLog
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
-from lastgood.manifest.rekey import FLAG, CannotRekey, stages
-from lastgood.manifest.server import Server
-from lastgood.node.excerpts import redacted
-from lastgood.node.host import Host
+from lastgood.components.apiserver.keys.rotation import FLAG, CannotRekey, stages
+from lastgood.host.excerpts import redacted
+from lastgood.host.files import Host
+from lastgood.manifest.effective_config import Server
 from lastgood.node.inquiry import answer
-from lastgood.node.rehearsal import sweep_checks
+from lastgood.node.rpc.dry_run import sweep_checks
 from tests.cli.stage import INQUIRY
 from tests.node.model import ModelNode
 from tests.support.waiting import eventually

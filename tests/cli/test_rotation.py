@@ -7,7 +7,7 @@ import urllib.request
 import pytest
 import yaml
 
-from lastgood.kube import rewrite
+from lastgood.cli.cluster import rewrite
 from tests.cli.stage import API, CONFIG, OWN, Stage
 from tests.node.test_keeper import crash
 from tests.support.fleet import CRDS, crd

@@ -8,9 +8,9 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from lastgood.api.revision import Snapshot
-from lastgood.manifest.keys import keys_of
-from lastgood.manifest.server import Server
-from lastgood.node.candidate import change_between
+from lastgood.components.apiserver.keys.usage import keys_of
+from lastgood.manifest.effective_config import Server
+from lastgood.node.agent.candidate import change_between
 
 EVERY_SETTING = {
     "args": {

@@ -10,16 +10,19 @@ import typer.main
 import lastgood.api
 from lastgood.api.coverage import CoverageStatus
 from lastgood.api.inquiry import CHECK_POD
+from lastgood.cli.cluster import agents
 from lastgood.cli.main import app
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Format
-from lastgood.controllers.operator_metrics import Metrics
+from lastgood.cli.plans import rotation
+from lastgood.common import address
+from lastgood.components.apiserver import joining
+from lastgood.controllers.operator.metrics import Metrics
 from lastgood.coverage.guards import RESTARTED_ANNOTATION
-from lastgood.kube import agents, guards, revisions
-from lastgood.manifest import companions, joining, overlay, patches
-from lastgood.node import address, gate, steering
+from lastgood.kube import guards, revisions
+from lastgood.manifest import overlay, patches, trial_pods
+from lastgood.node.handover import gate, steering
 from lastgood.node.layout import Layout
-from lastgood.rollout import rotation
 from tests.compat import resources
 from tests.rollout.world import World
 
@@ -92,9 +95,9 @@ def constants() -> dict[str, object]:
             "rotation": rotation.ANNOTATION,
             "restarted": RESTARTED_ANNOTATION,
         },
-        "labels": {"trial": companions.TRIAL_LABEL, "digest": revisions.DIGEST_LABEL},
+        "labels": {"trial": trial_pods.TRIAL_LABEL, "digest": revisions.DIGEST_LABEL},
         "guards": [guards.NAMESPACE_GUARD, guards.COLLECTOR_GUARD],
-        "static pods": {kind.name: kind.value for kind in companions.Companion} | {"CHECK": CHECK_POD},
+        "static pods": {kind.name: kind.value for kind in trial_pods.Companion} | {"CHECK": CHECK_POD},
         "volumes": overlay.VOLUME_PREFIX,
         "patches": [patches.MERGE_PATCH, patches.FLAGS_PATCH, joining.HOME_PREFIX],
         "nft": {"steering": steering.TABLE.name, "gate": gate.TABLE.name, "mark": address.DIRECT_MARK},

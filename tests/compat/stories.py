@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from lastgood.node.journal import JournalFile
-from lastgood.node.kit import Credential, Etcd, Kit, Trust, Who
+from lastgood.checks.credentials import Credential, Etcd, Kit, Trust, Who
 from lastgood.node.monitor import Briefing
+from lastgood.node.store.journal import JournalFile
 from tests.compat.frozen_node import ROOT, freeze, thaw
 from tests.manifest.samples import UPGRADED, with_flag
 from tests.node.model import ModelNode

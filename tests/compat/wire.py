@@ -9,11 +9,11 @@ from lastgood.api.config import APIServerConfig
 from lastgood.api.coverage import DiscoveryCoverage
 from lastgood.api.node import APIServerNode
 from lastgood.api.revision import APIServerRevision
-from lastgood.node.journal import Journal
+from lastgood.cli.plans.rotation import Rotation
 from lastgood.node.layout import Layout
 from lastgood.node.monitor import Briefing
-from lastgood.node.store import Record
-from lastgood.rollout.rotation import Rotation
+from lastgood.node.store.journal import Journal
+from lastgood.node.store.revisions import Record
 
 RESOURCES = {m.__name__: m for m in (APIServerConfig, APIServerRevision, APIServerNode, DiscoveryCoverage)}
 _MESSAGES = ("Check", "Checked", "Compare", "Compared", "ReadLog", "Log", "AddKey", "KeyAdded")

@@ -8,8 +8,8 @@ from os import kill
 
 import pytest
 
-from lastgood.controllers import lease
-from lastgood.controllers.lease import NotLeading, Term
+from lastgood.controllers.operator import lease
+from lastgood.controllers.operator.lease import NotLeading, Term
 from lastgood.kube.client import connect
 from lastgood.kube.resources import CONFIG_MAPS
 from tests.support import scrape

@@ -6,8 +6,8 @@ import logging
 import subprocess
 import sys
 
-from lastgood.controllers.loop import Loop
-from lastgood.controllers.noise import RetryNoise
+from lastgood.controllers.runtime.log_filter import RetryNoise
+from lastgood.controllers.runtime.loop import Loop
 from lastgood.kube.client import Unreachable
 from lastgood.node.layout import Layout
 from lastgood.node.monitor import Briefing
@@ -44,7 +44,7 @@ def test_a_retry_is_logged_once_in_a_while_and_other_lines_always():
 
     noise = RetryNoise()
     assert [noise.filter(record("kopf.clients", seconds)) for seconds in (0, 1, 61)] == [True, False, True]
-    assert all(noise.filter(record("lastgood.kube.members", 61)) for _ in range(2))
+    assert all(noise.filter(record("lastgood.kube.nodes", 61)) for _ in range(2))
 
 
 async def test_an_outage_is_told_once_for_all_loops_and_a_fault_once_for_each(caplog):

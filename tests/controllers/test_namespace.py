@@ -1,4 +1,4 @@
-from lastgood.controllers.operator_namespace import ENFORCE
+from lastgood.controllers.operator.namespace import ENFORCE
 from tests.support.cluster import NAMESPACE
 from tests.support.fleet import Fleet
 from tests.support.waiting import eventually, throughout

@@ -10,9 +10,9 @@ from datetime import timedelta
 import pytest
 import yaml
 
-from lastgood.controllers import loop as loop_module
-from lastgood.controllers import watching
-from lastgood.controllers.loop import Loop, Watch
+from lastgood.controllers.runtime import loop as loop_module
+from lastgood.controllers.runtime import watch
+from lastgood.controllers.runtime.loop import Loop, Watch
 from lastgood.kube.client import (
     AlreadyExists,
     Conflict,
@@ -154,7 +154,7 @@ async def test_a_wake_during_a_step_is_not_lost_and_no_error_ends_the_loop(monke
 
 async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, server, monkeypatch, caplog):
     monkeypatch.setattr(loop_module, "RESYNC_SECONDS", 3600)
-    monkeypatch.setattr(watching, "_LOGIN_LIFETIME", timedelta(seconds=2))
+    monkeypatch.setattr(watch, "_LOGIN_LIFETIME", timedelta(seconds=2))
     seen = asyncio.Queue()
 
     async def step():
@@ -178,7 +178,7 @@ async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, se
 
     crd = yaml.safe_load((ROOT / "crds/apiservernodes.yaml").read_text())
     loop = Loop("test", step, [Watch(SERVER_NODES)])
-    async with running(loop.run(), watching.watch(client, NAMESPACE, [loop])):
+    async with running(loop.run(), watch.watch(client, NAMESPACE, [loop])):
         await noticed("a")
         await asyncio.sleep(2)  # the login's lifetime
         await noticed("b")

@@ -12,7 +12,7 @@ from lastgood.coverage.guards import (
     owners_at_risk,
 )
 from lastgood.coverage.lookup import UnknownResource, resolve
-from lastgood.coverage.roster import Exposure
+from lastgood.coverage.servers import Exposure
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, WIDGET, kind, view
 
 

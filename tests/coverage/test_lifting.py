@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 import pytest
 
-from lastgood.controllers.coverage import Coverage
+from lastgood.controllers.operator.coverage.publisher import Coverage
 from lastgood.kube.client import connect
 from tests.coverage import objects
 from tests.support.fleet import COVERAGE, NO_DAEMON_SETS, Fleet

@@ -7,7 +7,7 @@ from lastgood.coverage.compare import View, differences
 from lastgood.coverage.discovery import from_aggregated
 from lastgood.coverage.guards import Precaution
 from lastgood.coverage.report import MAX_BYTES, report, size
-from lastgood.coverage.roster import Findings, Member, Reading, Roster
+from lastgood.coverage.servers import Findings, Member, Reading, Roster
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, START, WIDGET, at, kind, served, view
 
 

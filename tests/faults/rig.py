@@ -5,12 +5,12 @@ import os
 import shutil
 from pathlib import Path
 
-from lastgood.controllers.operator_namespace import ENFORCE
-from lastgood.manifest.server import Server
-from lastgood.node.address import Address
-from lastgood.node.checks import Harm, harm, survey
-from lastgood.node.client import unready
-from lastgood.node.kit import Kit
+from lastgood.checks.credentials import Kit
+from lastgood.common.address import Address
+from lastgood.components.apiserver.checks import Harm, harm, survey
+from lastgood.components.apiserver.readiness import unready
+from lastgood.controllers.operator.namespace import ENFORCE
+from lastgood.manifest.effective_config import Server
 from tests.faults import Configuration
 from tests.support.cluster import NAMESPACE, ApiServer, Cluster, Flags, arguments
 from tests.support.pki import Authority

@@ -3,10 +3,10 @@
 import pytest
 
 from lastgood.api.node import KeyRecord
-from lastgood.manifest.keys import keys_of
-from lastgood.manifest.rules import refusals
-from lastgood.node import serverlog
-from lastgood.node.client import unready
+from lastgood.components.apiserver.keys.usage import keys_of
+from lastgood.components.apiserver.readiness import unready
+from lastgood.components.apiserver.rules.evaluate import refusals
+from lastgood.host import container_log
 from tests.faults import CASES, Configuration
 from tests.faults.rig import NODE, Rig, Trial, address
 from tests.support.waiting import eventually
@@ -64,19 +64,19 @@ def test_preflight_fails_with_the_servers_own_error(case, tmp_path):
     with Rig(tmp_path) as rig:
         server = rig.preflight(rig.stage(case))
         eventually(lambda: not server.running, "the server exits", 60)
-    error = serverlog.last_error(lines(server))
+    error = container_log.last_error(lines(server))
     assert case.says in error
     assert not any(noise in error for noise in ("Usage:", "command failed", "run.go", "goroutine", "\\n"))
-    assert not serverlog.reached_storage(lines(server))
-    assert not serverlog.lacks_only_etcd(lines(server))
+    assert not container_log.reached_storage(lines(server))
+    assert not container_log.lacks_only_etcd(lines(server))
 
 
 @cases(lambda case: case.late)
 def test_a_late_exit_is_reported_with_its_cause(case, trial):
     server = trial.rig.launch(trial.rig.stage(case))
     eventually(lambda: not server.running, "the server exits", 90)
-    assert case.says in serverlog.last_error(lines(server))
-    assert not serverlog.lacks_only_etcd(lines(server))
+    assert case.says in container_log.last_error(lines(server))
+    assert not container_log.lacks_only_etcd(lines(server))
 
 
 @cases(lambda case: case.outcome == "never-ready")
@@ -86,7 +86,7 @@ def test_a_server_that_stays_unready_says_why(case, trial):
     def explained():
         why = unready(address(server), trial.kit)
         assert why is not None
-        return why.startswith("/readyz: ") and case.says in f"{why} {serverlog.complaint(lines(server))}"
+        return why.startswith("/readyz: ") and case.says in f"{why} {container_log.complaint(lines(server))}"
 
     server.wait_until(explained, f"it says {case.says!r}", 60)
 
@@ -114,8 +114,8 @@ PEER_PROXY = {
 def test_a_good_candidate_reaches_storage_in_preflight(tmp_path):
     with Rig(tmp_path) as rig:
         server = rig.preflight(rig.stage(CASES["audit-logging"]))
-        server.wait_until(lambda: serverlog.reached_storage(lines(server)), "it waits for etcd")
-        assert serverlog.last_error(lines(server)) == ""
+        server.wait_until(lambda: container_log.reached_storage(lines(server)), "it waits for etcd")
+        assert container_log.last_error(lines(server)) == ""
 
 
 @pytest.mark.slow
@@ -126,5 +126,5 @@ def test_a_good_candidate_that_tires_of_waiting_for_etcd_is_not_blamed(version, 
         variants = [kubeadm, kubeadm | {"logging-format": "json"}, {}, PEER_PROXY]
         servers = [rig.preflight(rig.stage(Configuration(args=args)), version=version) for args in variants]
         eventually(lambda: not any(server.running for server in servers), "all give up", 90)
-    assert [serverlog.reached_storage(lines(server)) for server in servers] == [True, True, True, False]
-    assert [serverlog.lacks_only_etcd(lines(server)) for server in servers] == [True] * 4
+    assert [container_log.reached_storage(lines(server)) for server in servers] == [True, True, True, False]
+    assert [container_log.lacks_only_etcd(lines(server)) for server in servers] == [True] * 4

@@ -9,14 +9,16 @@ import sys
 
 import pytest
 
-from lastgood.controllers.operator_namespace import ENFORCE
-from lastgood.node import etcd, serverlog
-from lastgood.node.address import Address
-from lastgood.node.checks import Reason, Survey, harm, report, served_crds, survey, undiscovered
-from lastgood.node.client import unready
-from lastgood.node.https import Connection
-from lastgood.node.kit import Credential, Kit, Who
-from lastgood.node.redact import redact
+from lastgood.checks import report
+from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.http import Connection
+from lastgood.common.address import Address
+from lastgood.components.apiserver import etcd
+from lastgood.components.apiserver.checks import Reason, Survey, harm, served_crds, survey, undiscovered
+from lastgood.components.apiserver.readiness import unready
+from lastgood.controllers.operator.namespace import ENFORCE
+from lastgood.host import container_log
+from lastgood.host.redact import redact
 from tests.faults import Configuration
 from tests.faults.rig import AGENT, HOST, NODE, Rig, Trial, address, read
 from tests.support.cluster import NAMESPACE
@@ -291,7 +293,7 @@ def test_what_the_server_quotes_from_a_secret_file_is_removed(tmp_path, flag, co
     with Rig(tmp_path) as rig:
         server = rig.preflight(rig.stage(Configuration(args=args, files={"file": content})))
         eventually(lambda: not server.running, "the server exits", 60)
-    error = serverlog.last_error(server.log().splitlines())
+    error = container_log.last_error(server.log().splitlines())
     assert MARKER in error
     left = redact(error, [content.encode()])
     assert "zebra" not in left

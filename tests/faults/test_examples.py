@@ -8,8 +8,8 @@ import yaml
 from lastgood.api.args import flags
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import KeyRecord
-from lastgood.manifest.keys import keys_of
-from lastgood.manifest.rules import refusals
+from lastgood.components.apiserver.keys.usage import keys_of
+from lastgood.components.apiserver.rules.evaluate import refusals
 from tests.faults import Configuration
 from tests.faults.rig import NODE, Rig
 from tests.support.cluster import ROOT

@@ -2,8 +2,8 @@
 
 import pytest
 
-from lastgood.manifest.keys import keys_of
-from lastgood.node import serverlog
+from lastgood.components.apiserver.keys.usage import keys_of
+from lastgood.host import container_log
 from tests.faults import CASES, Configuration
 from tests.faults.rig import Rig
 from tests.support.waiting import eventually
@@ -35,7 +35,8 @@ def test_the_keys_of_a_file_are_known_exactly_if_the_server_takes_it(tmp_path, v
             flags = rig.stage(Configuration(args=CASE.args, files={"encryption.yaml": text}))
             server = rig.preflight(flags, version=version)
             eventually(
-                lambda s=server: not s.running or serverlog.reached_storage(s.log().splitlines()), "a verdict"
+                lambda s=server: not s.running or container_log.reached_storage(s.log().splitlines()),
+                "a verdict",
             )
             known = any(line.startswith("encryption ") for line in keys_of(rig.describe(flags)).writes)
             assert (server.running, known) == (text in TAKEN,) * 2, text + server.log()[-500:]

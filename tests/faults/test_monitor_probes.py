@@ -7,9 +7,10 @@ import ssl
 import pytest
 
 from lastgood.api.node import Availability
+from lastgood.components.apiserver import drain
 from lastgood.manifest.pod import Manifest
-from lastgood.node import capacity, drain
-from lastgood.node.availability import Meter
+from lastgood.node.trial import capacity
+from lastgood.node.trial.availability import Meter
 from tests.faults.rig import NODE, address
 from tests.manifest.samples import KUBEADM
 from tests.support.waiting import eventually, throughout

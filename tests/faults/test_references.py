@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from lastgood.node.host import Host
-from lastgood.node.restartability import problems
+from lastgood.host.files import Host
+from lastgood.node.agent.restartability import problems
 from tests.faults.rig import Rig
 from tests.manifest.samples import base
 from tests.support.process import free_port

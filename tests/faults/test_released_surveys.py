@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from lastgood.node.checks import Reason, Survey, harm, report, survey
-from lastgood.node.kit import Credential, Who
+from lastgood.checks import report
+from lastgood.checks.credentials import Credential, Who
+from lastgood.components.apiserver.checks import Reason, Survey, harm, survey
 from tests.compat.releases import RELEASES
 
 SURVEY = """

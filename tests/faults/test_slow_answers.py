@@ -9,11 +9,12 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from lastgood.node.address import Address
-from lastgood.node.checks import Reason, harm, report, survey, undiscovered
-from lastgood.node.client import unready
-from lastgood.node.https import Connection
-from lastgood.node.kit import Credential
+from lastgood.checks import report
+from lastgood.checks.credentials import Credential
+from lastgood.checks.http import Connection
+from lastgood.common.address import Address
+from lastgood.components.apiserver.checks import Reason, harm, survey, undiscovered
+from lastgood.components.apiserver.readiness import unready
 from tests.faults import Configuration
 from tests.faults.rig import Rig, Trial, address
 from tests.faults.test_checks import CRDS, crd

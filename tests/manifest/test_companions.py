@@ -1,10 +1,10 @@
 import pytest
 
-from lastgood.manifest import companions
+from lastgood.manifest import trial_pods
 from tests.manifest.samples import base, edited, rendered
 
 
-@pytest.mark.parametrize("second", [companions.preflight, companions.stand_in])
+@pytest.mark.parametrize("second", [trial_pods.preflight, trial_pods.stand_in])
 def test_a_second_server_takes_nothing_that_is_the_real_ones(second):
     pod = second(base(), "trial", 6444)
     assert pod.name not in (base().name, second(base(), "another trial", 6444).name)
@@ -14,13 +14,13 @@ def test_a_second_server_takes_nothing_that_is_the_real_ones(second):
 
 
 def test_the_preflight_cannot_reach_any_etcd():
-    flags = companions.preflight(rendered(args={"etcd-servers-overrides": "/events#https://e"}), "t", 1).flags
+    flags = trial_pods.preflight(rendered(args={"etcd-servers-overrides": "/events#https://e"}), "t", 1).flags
     assert flags["etcd-servers"] == ["https://127.0.0.1:1"]
     assert "etcd-servers-overrides" not in flags
 
 
 def test_the_preflight_keeps_limits_but_requests_nothing():
-    pod = companions.preflight(rendered(resources={"limits": {"memory": "9Mi"}}), "t", 1)
+    pod = trial_pods.preflight(rendered(resources={"limits": {"memory": "9Mi"}}), "t", 1)
     assert pod.container["resources"] == {"limits": {"memory": "9Mi"}, "requests": {"memory": "0"}}
 
 
@@ -29,21 +29,21 @@ def test_the_stand_in_has_an_audit_log_of_its_own_on_the_node(mounted):
     good = rendered(
         args={"audit-log-path": "/var/log/audit/a.log"}, hostMounts=[{"path": mounted, "readOnly": False}]
     )
-    pod = companions.stand_in(good, "t", 1)
+    pod = trial_pods.stand_in(good, "t", 1)
     assert pod.node_path(pod.value("audit-log-path")) == "/var/log/audit/a-stand-in.log"
 
 
 def test_the_stand_in_audits_to_standard_output_if_the_server_does():
-    assert companions.stand_in(rendered(args={"audit-log-path": "-"}), "t", 1).value("audit-log-path") == "-"
+    assert trial_pods.stand_in(rendered(args={"audit-log-path": "-"}), "t", 1).value("audit-log-path") == "-"
 
 
 def monitor(**options):
-    return companions.monitor("t", "lastgood", {}, [], [], **options)["spec"]
+    return trial_pods.monitor("t", "lastgood", {}, [], [], **options)["spec"]
 
 
 def test_the_stand_in_and_the_monitor_request_only_the_cpu_that_they_are_given():
     good = rendered(resources={"requests": {"cpu": 2, "memory": "1Gi"}})
-    assert companions.stand_in(good, "t", 1, cpu_millis=250).container["resources"] == {
+    assert trial_pods.stand_in(good, "t", 1, cpu_millis=250).container["resources"] == {
         "requests": {"cpu": "250m"}
     }
     assert monitor(cpu_millis=50)["containers"][0]["resources"] == {"requests": {"cpu": "50m"}}
@@ -76,7 +76,7 @@ PEERS = {"peer-ca-file": ["/ca.crt"]}
 )
 def test_the_preflight_turns_the_peer_proxy_off_unless_that_could_hide_an_error(tag, flags, off):
     candidate = edited(base(), flags, image=f"registry.example:5000/kube-apiserver{tag}")
-    pod, kept = (companions.preflight(candidate, "t", 1, keep_gates=keep) for keep in (False, True))
+    pod, kept = (trial_pods.preflight(candidate, "t", 1, keep_gates=keep) for keep in (False, True))
     gates = {"feature-gates": [*flags.get("feature-gates", []), f"{GATE}=false"], "peer-ca-file": []}
     assert pod.flags == edited(kept, gates if off else {}).flags
     assert kept.flags.items() >= flags.items()

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.api.node import KeyRecord
-from lastgood.manifest.keys import keys_of
-from lastgood.manifest.rules import refusals
-from lastgood.manifest.rules_unseen import unseen_keys
-from lastgood.manifest.server import Server
+from lastgood.components.apiserver.keys.usage import keys_of
+from lastgood.components.apiserver.rules.evaluate import refusals
+from lastgood.components.apiserver.rules.unreadable_keys import unseen_keys
+from lastgood.manifest.effective_config import Server
 from tests.support.pki import Authority, write_token_key
 
 PLAIN = Server({})

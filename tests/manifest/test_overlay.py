@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.api.revision import Snapshot
-from lastgood.manifest.admission import flaws
 from lastgood.manifest.command import expand
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import Overlay, for_node, render
 from lastgood.manifest.rebase import strip
+from lastgood.manifest.validation import flaws
 from tests.manifest.samples import HOME, base, rendered
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastgood.manifest import dialect
+from lastgood.manifest import yaml_io
 from lastgood.manifest.pod import Manifest, Unsupported
 from tests.manifest.samples import KUBEADM, base, rendered
 
@@ -13,7 +13,7 @@ def started_by(**container):
     document = base().document
     del document["spec"]["containers"][0]["command"]
     document["spec"]["containers"][0].update(container)
-    return Manifest.parse(dialect.dump(document))
+    return Manifest.parse(yaml_io.dump(document))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_reads_json_indented_with_tabs():
     ],
 )
 def test_reads_what_editors_and_templates_leave_behind(data):
-    assert (Manifest.parse(data).document, dialect.pod_name(data)) == (base().document, "kube-apiserver")
+    assert (Manifest.parse(data).document, yaml_io.pod_name(data)) == (base().document, "kube-apiserver")
 
 
 def test_a_variable_with_no_value_is_empty():
@@ -94,12 +94,12 @@ def test_names_what_it_cannot_work_with(data, says):
     "word", ["y", "N", "on", "Off", "1e3", "0o7", "1_000", "~", "null", ".inf", "<<", "="]
 )
 def test_quotes_what_the_kubelet_would_not_take_for_a_string(word):
-    assert dialect.dump([word]) == f'- "{word}"\n'.encode()
+    assert yaml_io.dump([word]) == f'- "{word}"\n'.encode()
 
 
 @given(st.text())
 def test_any_text_survives_the_file(text):
-    assert dialect.load(dialect.dump({"key": text})) == {"key": text}
+    assert yaml_io.load(yaml_io.dump({"key": text})) == {"key": text}
 
 
 def test_finds_a_path_of_the_container_on_the_node_by_the_innermost_mount():

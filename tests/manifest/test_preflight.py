@@ -2,8 +2,9 @@
 
 import pytest
 
-from lastgood.manifest import companions, peer_proxy
-from lastgood.node import serverlog
+from lastgood.components.apiserver import peer_proxy
+from lastgood.host import container_log
+from lastgood.manifest import trial_pods
 from tests.manifest.samples import base, edited
 from tests.support.cluster import Cluster, arguments
 from tests.support.process import free_port
@@ -43,10 +44,12 @@ def manifest(cluster, flags, version=KUBERNETES):
 def preflight(cluster, flags, version=KUBERNETES, **options):
     """Return the log of a pre-flight, once it has exited or has accepted its flags and files."""
     port = free_port()
-    pod = companions.preflight(manifest(cluster, flags, version), "t", port, **options)
+    pod = trial_pods.preflight(manifest(cluster, flags, version), "t", port, **options)
     server = cluster.server(pod.flags, version=version, port=port, wait=False)
     eventually(
-        lambda: not server.running or serverlog.reached_storage(server.log().splitlines()), "a verdict", 90
+        lambda: not server.running or container_log.reached_storage(server.log().splitlines()),
+        "a verdict",
+        90,
     )
     return server.log().splitlines()
 
@@ -63,7 +66,7 @@ def preflight(cluster, flags, version=KUBERNETES, **options):
 )
 def test_a_good_candidate_passes_without_waiting_for_etcd_to_time_out(cluster, flags, version):
     lines = preflight(cluster, flags, version)
-    assert serverlog.reached_storage(lines), serverlog.last_error(lines)
+    assert container_log.reached_storage(lines), container_log.last_error(lines)
 
 
 @pytest.mark.parametrize(("proxy", "version"), [(ON, KUBERNETES), (ON | PEERS, KUBERNETES), ({}, OLDEST)])
@@ -77,9 +80,9 @@ def test_a_good_candidate_passes_without_waiting_for_etcd_to_time_out(cluster, f
 )
 def test_an_admission_error_is_caught(cluster, proxy, version, flags, says):
     lines = preflight(cluster, proxy | flags, version)
-    assert says in serverlog.last_error(lines)
-    assert not serverlog.lacks_only_etcd(lines)
-    assert not serverlog.refuses_peer_gate(lines)
+    assert says in container_log.last_error(lines)
+    assert not container_log.lacks_only_etcd(lines)
+    assert not container_log.refuses_peer_gate(lines)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +95,7 @@ def test_an_admission_error_is_caught(cluster, proxy, version, flags, says):
     ],
 )
 def test_an_error_in_the_peer_proxys_own_settings_is_not_hidden(cluster, flags, version, says):
-    assert says in serverlog.last_error(preflight(cluster, flags, version))
+    assert says in container_log.last_error(preflight(cluster, flags, version))
 
 
 @pytest.mark.parametrize("logging", ["text", "json"])
@@ -106,13 +109,13 @@ def test_a_server_whose_gate_is_locked_or_gone_passes_the_second_pod(
     monkeypatch.setattr(peer_proxy, "GATE", gate)
     flags = {"logging-format": logging}
     lines = preflight(cluster, flags)
-    assert says in serverlog.last_error(lines)
-    assert serverlog.refuses_peer_gate(lines)
-    assert serverlog.reached_storage(preflight(cluster, flags, keep_gates=True))
+    assert says in container_log.last_error(lines)
+    assert container_log.refuses_peer_gate(lines)
+    assert container_log.reached_storage(preflight(cluster, flags, keep_gates=True))
 
 
 @pytest.mark.parametrize("flags", [{"feature-gates": "Typo=true"}, {"typo": "true"}])
 def test_another_gate_or_flag_that_is_unknown_is_the_candidates_fault(cluster, flags):
     lines = preflight(cluster, flags)
-    assert "typo" in serverlog.last_error(lines).lower()
-    assert not serverlog.refuses_peer_gate(lines)
+    assert "typo" in container_log.last_error(lines).lower()
+    assert not container_log.refuses_peer_gate(lines)

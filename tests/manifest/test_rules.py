@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.api.args import flags
-from lastgood.manifest.rules import refusals
-from lastgood.manifest.server import Server
+from lastgood.components.apiserver.rules.evaluate import refusals
+from lastgood.manifest.effective_config import Server
 from tests.support.pki import Authority
 
 KUBEADM = {

@@ -18,25 +18,25 @@ from pathlib import Path
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import Availability, NodeStatus, RevisionRef, Target
 from lastgood.api.revision import Snapshot
-from lastgood.manifest.companions import Companion
-from lastgood.manifest.dialect import pod_name
+from lastgood.checks.credentials import Kit
+from lastgood.checks.results import Answer, Reason, Survey
+from lastgood.host.clock import Clock
+from lastgood.host.files import Host
+from lastgood.host.filesystems import Filesystems
+from lastgood.host.kubelet import Kubelet, Pod
 from lastgood.manifest.drift import Patience
 from lastgood.manifest.pod import Manifest
-from lastgood.node.checks.verdict import Answer, Reason, Survey
-from lastgood.node.clock import Clock
-from lastgood.node.filesystems import Filesystems
-from lastgood.node.host import Host
-from lastgood.node.journal import JournalFile
-from lastgood.node.keeper import Keeper, Membership
-from lastgood.node.kit import Kit
-from lastgood.node.kubelet import Kubelet, Pod
-from lastgood.node.launcher import Launcher
+from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.yaml_io import pod_name
+from lastgood.node.agent.installer import Order
+from lastgood.node.agent.launcher import Launcher
+from lastgood.node.agent.reconciler import Keeper, Membership
+from lastgood.node.handover.steering import Incidents, Route, SteeringFailed
 from lastgood.node.layout import Layout
 from lastgood.node.monitor import monitor
 from lastgood.node.site import Site
-from lastgood.node.staging import Order
-from lastgood.node.steering import Incidents, Route, SteeringFailed
-from lastgood.node.store import Store
+from lastgood.node.store.journal import JournalFile
+from lastgood.node.store.revisions import Store
 from tests.manifest.samples import KUBEADM
 
 TICK, STARTUP, GRACE, REQUEUE = 0.5, 2, 30, 10

@@ -3,9 +3,9 @@
 import pytest
 
 from lastgood.api.node import Availability, Step
-from lastgood.node.availability import is_answer, with_round
-from lastgood.node.heartbeat import Beat
-from lastgood.node.observation import measured_before
+from lastgood.node.store.heartbeat import Beat
+from lastgood.node.trial.availability import is_answer, with_round
+from lastgood.node.trial.telemetry import measured_before
 
 
 def seconds(unavailable, unmeasured):

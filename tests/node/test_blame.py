@@ -7,8 +7,8 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
-from lastgood.node import preflight
-from lastgood.node.blame import Circumstances, Culprit, Finding, Symptom, blame
+from lastgood.node.trial import preflight
+from lastgood.node.trial.blame import Circumstances, Culprit, Finding, Symptom, blame
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
 
 GOOD = {"args": {"v": 2}}

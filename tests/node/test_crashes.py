@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from lastgood.api.node import Outcome, Step
-from lastgood.manifest.companions import Companion
+from lastgood.manifest.trial_pods import Companion
 from tests.node.model import ModelNode
 
 MISHAPS = ["kill", "reboot", "full disk"]

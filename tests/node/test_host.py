@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from lastgood.node.host import MAX_BYTES, Host
+from lastgood.host.files import MAX_BYTES, Host
 
 
 @pytest.fixture

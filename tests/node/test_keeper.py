@@ -4,7 +4,7 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
-from lastgood.manifest.companions import Companion
+from lastgood.manifest.trial_pods import Companion
 from tests.manifest.samples import KUBEADM, UPGRADED, rendered
 from tests.node.model import REAL_PORT, ModelNode
 

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from lastgood.node.layout import Layout
-from lastgood.node.monitor_logs import GAP, KEPT_TRIALS, LATEST_PARTS, PART_BYTES, MonitorLogs
-from lastgood.node.store import Store
+from lastgood.node.store.monitor_logs import GAP, KEPT_TRIALS, LATEST_PARTS, PART_BYTES, MonitorLogs
+from lastgood.node.store.revisions import Store
 from tests.support.waiting import eventually
 
 

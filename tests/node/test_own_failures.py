@@ -9,13 +9,14 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
-from lastgood.manifest import dialect
-from lastgood.manifest.companions import Companion
-from lastgood.node import heartbeat, swap
-from lastgood.node.clock import Stopwatch, slowdown_of
-from lastgood.node.heartbeat import Beat
-from lastgood.node.kubelet import Kubelet
-from lastgood.node.steering import Incidents
+from lastgood.host.clock import Stopwatch, slowdown_of
+from lastgood.host.kubelet import Kubelet
+from lastgood.manifest import yaml_io
+from lastgood.manifest.trial_pods import Companion
+from lastgood.node.handover.steering import Incidents
+from lastgood.node.store import heartbeat
+from lastgood.node.store.heartbeat import Beat
+from lastgood.node.trial import swap
 from tests.manifest.samples import KUBEADM
 from tests.support.waiting import eventually
 
@@ -85,7 +86,7 @@ def test_time_in_which_the_monitor_was_paused_hardly_counts(node):
 def test_a_trials_pods_request_only_cpu_that_is_free(node, free, monitor):
     node.network.free_cpu = free
     node.ask(GOOD)
-    [container] = dialect.load(monitor_pod(node))["spec"]["containers"]
+    [container] = yaml_io.load(monitor_pod(node))["spec"]["containers"]
     assert container.get("resources", {}).get("requests", {}).get("cpu") == monitor
 
 

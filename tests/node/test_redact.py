@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lastgood.host.redact import MASK, redact
 from lastgood.manifest.risk import overruling
-from lastgood.node.redact import MASK, redact
 
 KEY = b"0ne-very-private-key\xff\x00\x07of-32-byt"
 ENCODED = base64.b64encode(KEY).decode()

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastgood.node.host import MAX_BYTES, Host
-from lastgood.node.restartability import problems
+from lastgood.host.files import MAX_BYTES, Host
+from lastgood.node.agent.restartability import problems
 from tests.manifest.samples import USUAL, base, rendered, written_by_kubeadm
 from tests.support.cluster import Cluster
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastgood.node import serverlog
+from lastgood.host import container_log
 
 
 def klog(severity, text):
@@ -46,20 +46,20 @@ def test_lines_come_back_whole_however_the_runtime_split_them(tmp_path_factory, 
             entries.append(entry("stdout", '{"kind":"Event","requestObject":"private"}', True))
     log = tmp_path_factory.getbasetemp() / "0.log"
     log.write_bytes("".join(entries).encode())
-    assert serverlog.read(log) == lines
+    assert container_log.read(log) == lines
 
 
 def test_only_the_tail_of_a_long_log_is_read(tmp_path):
     log = tmp_path / "0.log"
     log.write_text("".join(cri("stderr", f"line {number} " + "x" * 1000, True) for number in range(3000)))
-    lines = serverlog.read(log)
+    lines = container_log.read(log)
     assert 900 < len(lines) < 1100
     assert all(line.startswith("line ") for line in lines)
     assert lines[-1].startswith("line 2999 ")
 
 
 def test_a_log_that_is_not_there_has_no_lines(tmp_path):
-    assert serverlog.read(tmp_path / "0.log") == []
+    assert container_log.read(tmp_path / "0.log") == []
 
 
 @pytest.mark.parametrize(
@@ -79,11 +79,11 @@ def test_a_log_that_is_not_there_has_no_lines(tmp_path):
     ],
 )
 def test_the_fatal_error_comes_whole_and_bare(lines, error):
-    assert serverlog.last_error(lines) == error
+    assert container_log.last_error(lines) == error
 
 
 def test_a_timeout_is_reported_with_the_warning_that_explains_it():
-    assert serverlog.last_error([UNTRUSTED, ABANDONED, GAVE_UP]) == (
+    assert container_log.last_error([UNTRUSTED, ABANDONED, GAVE_UP]) == (
         "Error creating leases: error creating storage factory: context deadline exceeded "
         "(before that: cannot connect to 127.0.0.1:2379: authentication handshake failed: "
         "x509: certificate signed by unknown authority)"
@@ -91,16 +91,16 @@ def test_a_timeout_is_reported_with_the_warning_that_explains_it():
 
 
 def test_a_long_error_keeps_both_ends_and_whole_words():
-    error = serverlog.last_error(["Error: start " + "abcdefghijk " * 5000 + "end"])
-    assert len(error) <= serverlog.MAX_MESSAGE
+    error = container_log.last_error(["Error: start " + "abcdefghijk " * 5000 + "end"])
+    assert len(error) <= container_log.MAX_MESSAGE
     assert set(error.split()) == {"start", "abcdefghijk", "[...]", "end"}
 
 
 def test_the_complaint_is_what_is_said_again_and_again():
     lines = [klog("W", "once"), *[ABANDONED, klog("W", "Skipping API a/v1 because it has no resources.")] * 9]
-    assert serverlog.complaint(lines) == ""
+    assert container_log.complaint(lines) == ""
     lines += [klog("E", f'"Failed to watch" err="no pods after {n} s" logger="x"') for n in (1, 2, 30)]
-    assert serverlog.complaint(lines) == "Failed to watch: no pods after 30 s"
+    assert container_log.complaint(lines) == "Failed to watch: no pods after 30 s"
 
 
 @pytest.mark.parametrize(
@@ -119,4 +119,4 @@ def test_the_complaint_is_what_is_said_again_and_again():
     ],
 )
 def test_only_a_closed_etcd_excuses_an_exit(lines, verdict):
-    assert serverlog.lacks_only_etcd(lines) is verdict
+    assert container_log.lacks_only_etcd(lines) is verdict

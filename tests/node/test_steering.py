@@ -8,12 +8,21 @@ import time
 import pytest
 
 from lastgood.api.node import Step
-from lastgood.node import gate, ipvs, nft, sockets, stand_in, steering_rules
-from lastgood.node.address import Address
-from lastgood.node.steering import Route, SteeringFailed
-from lastgood.node.steering_decision import DROPPED, UNREADY_SECONDS, Decision, Drops, Observation, decide
-from lastgood.node.steering_rules import Counts
-from lastgood.node.steering_watch import Servers, Watch
+from lastgood.common.address import Address
+from lastgood.host import ipvs, nft, sockets
+from lastgood.node.handover import gate, steering_rules
+from lastgood.node.handover.server_observer import Servers, Watch
+from lastgood.node.handover.steering import Route, SteeringFailed
+from lastgood.node.handover.steering_decision import (
+    DROPPED,
+    UNREADY_SECONDS,
+    Decision,
+    Drops,
+    Observation,
+    decide,
+)
+from lastgood.node.handover.steering_rules import Counts
+from lastgood.node.trial import stand_in
 
 
 def route(*binds, stand_in=("192.0.2.1", 6444), service=("10.96.0.1", 443)):

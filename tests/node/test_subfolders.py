@@ -9,9 +9,9 @@ import yaml
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
-from lastgood.node.host import Host
-from lastgood.node.restartability import problems
-from lastgood.node.store import Record
+from lastgood.host.files import Host
+from lastgood.node.agent.restartability import problems
+from lastgood.node.store.revisions import Record
 from lastgood.rollout.resolve import resolve
 from tests.compat.releases import Release
 from tests.manifest.samples import base, rendered

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastgood.node.checks import Reason, Survey, harm, report
-from lastgood.node.checks.verdict import Answer
+from lastgood.checks import report
+from lastgood.checks.results import Answer
+from lastgood.components.apiserver.checks import Reason, Survey, harm
 
 
 def survey(*answers, **fields):

@@ -9,10 +9,10 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target
 from lastgood.api.revision import Snapshot
-from lastgood.node import swap, way_back
-from lastgood.node.blame import Finding
-from lastgood.node.staging import Order
-from lastgood.node.steering import Incidents
+from lastgood.node.agent.installer import Order
+from lastgood.node.handover.steering import Incidents
+from lastgood.node.trial import preconditions, swap
+from lastgood.node.trial.blame import Finding
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
 from tests.node.test_serverlog import GAVE_UP, dial
 
@@ -206,7 +206,7 @@ def test_always_holds_if_the_stand_in_goes_during_the_last_baseline(node):
     ],
 )
 def test_a_stand_in_that_cannot_authenticate_to_etcd_proves_that_there_is_no_way_back(dial_error, proves):
-    assert way_back.real_server_would_meet(Finding.of_exit([dial(dial_error), GAVE_UP])) is proves
+    assert preconditions.real_server_would_meet(Finding.of_exit([dial(dial_error), GAVE_UP])) is proves
 
 
 @pytest.mark.parametrize(("mode", "outcome"), [("Auto", Outcome.PROMOTED), ("Always", Outcome.REFUSED)])

@@ -4,7 +4,7 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Drift, KeyRecord, Keys, NodeSpec, Outcome, RevisionRef, Step
-from lastgood.node import clock
+from lastgood.host import clock
 from lastgood.rollout.resolve import Source
 from tests.rollout import agent
 from tests.rollout.world import World

@@ -2,10 +2,10 @@
 
 from lastgood.api.config import ConfigSpec
 from lastgood.api.revision import APIServerRevision
-from lastgood.manifest.rekey import FLAG, Stage
+from lastgood.cli.plans.rotation import Rotation
+from lastgood.cli.plans.undo import restore
+from lastgood.components.apiserver.keys.rotation import FLAG, Stage
 from lastgood.rollout.resolve import Source, resolve
-from lastgood.rollout.rotation import Rotation
-from lastgood.rollout.undo import restore
 
 SPEC = {
     "args": {FLAG: "/etc/lastgood/keys/all.yaml"},

@@ -17,7 +17,7 @@ __all__ = ["app"]
 
 
 def _change(session: Session, work: Callable[["Client"], Awaitable[None]], *, watch: bool) -> Exit:
-    from lastgood.cli.status import show_status
+    from lastgood.cli.commands.status import show_status
 
     async def and_follow(client: "Client") -> Exit:
         await work(client)
@@ -29,7 +29,7 @@ def _change(session: Session, work: Callable[["Client"], Awaitable[None]], *, wa
 @command
 def status(session: Session, watch: options.Watch = False, timeout: options.Timeout = None) -> Exit:
     """Show each node's revision, trial and last error."""
-    from lastgood.cli.status import show_status
+    from lastgood.cli.commands.status import show_status
 
     watch = watch or bool(timeout)
     return session.run(lambda client: show_status(session, client, watch=watch, seconds=timeout))
@@ -48,13 +48,13 @@ def check(
         raise typer.BadParameter("give -f FILE, --image IMAGE, or both")
     if offline and (image or node):
         raise typer.BadParameter("--image and --node need a cluster", param_hint="--offline")
-    from lastgood.cli.offline import report
-    from lastgood.cli.specfile import load
+    from lastgood.cli.commands.check_offline import report
+    from lastgood.cli.specfile.loader import load
 
     file = load(path) if path else None
     if file and (offline or file.mistakes):
         return report(file, session.output)
-    from lastgood.cli.check import check
+    from lastgood.cli.commands.check import check
 
     return session.run(lambda client: check(session, client, file, image or "", node))
 
@@ -65,8 +65,8 @@ def diff(session: Session, revisions: options.Sides = None, path: options.File =
     numbers = list(map(options.revision, revisions or []))
     if not 1 <= len(numbers) + bool(path) <= 2:
         raise typer.BadParameter("give -f FILE, one or two revisions, or a revision and -f FILE")
-    from lastgood.cli.diff import diff
-    from lastgood.cli.specfile import load
+    from lastgood.cli.commands.diff import diff
+    from lastgood.cli.specfile.loader import load
 
     file = load(path) if path else None
     if file and file.mistakes:
@@ -77,7 +77,7 @@ def diff(session: Session, revisions: options.Sides = None, path: options.File =
 @command
 def history(session: Session) -> Exit:
     """List the revisions, and what became of each."""
-    from lastgood.cli.history import show_history
+    from lastgood.cli.commands.history import show_history
 
     return session.run(lambda client: show_history(session, client))
 
@@ -90,7 +90,7 @@ def logs(
     monitor: options.Monitor = False,
 ) -> Exit:
     """Print the log of a failed server, or of a monitor."""
-    from lastgood.cli.logs import show_logs, show_monitor_logs
+    from lastgood.cli.commands.logs import show_logs, show_monitor_logs
 
     if monitor:
         return session.run(lambda client: show_monitor_logs(session, client, revision, node))
@@ -104,7 +104,7 @@ def undo(
     session: Session, to: options.Goal = None, force: options.ForceFiles = False, watch: options.Watch = False
 ) -> Exit:
     """Make the spec that of an earlier revision."""
-    from lastgood.cli.undo import undo
+    from lastgood.cli.commands.undo import undo
 
     return _change(session, lambda client: undo(session, client, to, force=force), watch=watch)
 
@@ -112,7 +112,7 @@ def undo(
 @command
 def retry(session: Session, watch: options.Watch = False) -> Exit:
     """Try a stalled spec again."""
-    from lastgood.cli.controls import retry
+    from lastgood.cli.commands.controls import retry
 
     return _change(session, lambda client: retry(session, client), watch=watch)
 
@@ -120,7 +120,7 @@ def retry(session: Session, watch: options.Watch = False) -> Exit:
 @command
 def pause(session: Session) -> Exit:
     """Start no further trial."""
-    from lastgood.cli.controls import set_paused
+    from lastgood.cli.commands.controls import set_paused
 
     return session.run(lambda client: set_paused(session, client, paused=True))
 
@@ -128,7 +128,7 @@ def pause(session: Session) -> Exit:
 @command
 def resume(session: Session, watch: options.Watch = False) -> Exit:
     """Go on after a pause."""
-    from lastgood.cli.controls import set_paused
+    from lastgood.cli.commands.controls import set_paused
 
     return _change(session, lambda client: set_paused(session, client, paused=False), watch=watch)
 
@@ -136,7 +136,7 @@ def resume(session: Session, watch: options.Watch = False) -> Exit:
 @command
 def import_(session: Session) -> Exit:
     """Print a spec for the servers' hand-made changes."""
-    from lastgood.cli.importing import import_config
+    from lastgood.cli.commands.import_config import import_config
 
     return session.run(lambda client: import_config(session, client))
 
@@ -144,7 +144,7 @@ def import_(session: Session) -> Exit:
 @command
 def rotate_encryption_key(session: Session, force: options.ForceRetiring = False) -> Exit:
     """Turn encryption at rest on, or move to a new key. It resumes where it was stopped."""
-    from lastgood.cli.rotate import rotate
+    from lastgood.cli.commands.rotate import rotate
 
     return session.run(lambda client: rotate(session, client, force=force))
 
@@ -159,8 +159,8 @@ def coverage(
     """Show the types that only some API servers serve."""
     if servers and not leftovers:
         raise typer.BadParameter("it needs --leftovers; the matrix is the operator's", param_hint="--server")
-    from lastgood.cli.coverage import show_coverage
-    from lastgood.cli.leftovers import show_leftovers
+    from lastgood.cli.commands.coverage import show_coverage
+    from lastgood.cli.commands.leftovers import show_leftovers
 
     if leftovers:
         return session.run(lambda client: show_leftovers(session, client, servers or []))
@@ -178,7 +178,7 @@ def probe(
     servers: options.Servers = None,
 ) -> Exit:
     """Ask every API server, and judge each answer."""
-    from lastgood.cli.probe import Question, run_probe
+    from lastgood.cli.commands.probe import Question, run_probe
 
     question, pause = Question(resource, name or "", namespace), interval if watch else None
     return session.run(lambda client: run_probe(session, client, question, servers or [], pause))

@@ -7,13 +7,13 @@ from lastgood.api.base import Metadata
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import Proposal
 from lastgood.api.revision import APIServerRevision, RevisionSpec, Snapshot, revision_name
+from lastgood.cli.cluster.admin import Admin, Machine
 from lastgood.cli.outcome import Exit, Failure
-from lastgood.cli.specfile import SpecFile
-from lastgood.kube.admin import Admin, Machine
+from lastgood.cli.specfile.loader import SpecFile
+from lastgood.common.text import some
 from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.rollout.resolve import Invalid, resolve, sources
-from lastgood.rollout.wording import some
 
 RETRY = "lastgood retry"
 

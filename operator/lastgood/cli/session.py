@@ -27,7 +27,7 @@ class Session:
         import asyncio
         import logging
 
-        from lastgood.kube.admin import Obstacle
+        from lastgood.cli.cluster.admin import Obstacle
         from lastgood.kube.client import ApiError, NoCredentials, connect
 
         async def connected() -> Exit | None:

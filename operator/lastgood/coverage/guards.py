@@ -13,7 +13,7 @@ from enum import Enum, auto
 from lastgood.api.base import GROUP
 from lastgood.api.coverage import ANY
 from lastgood.coverage.discovery import Type
-from lastgood.coverage.roster import Exposure
+from lastgood.coverage.servers import Exposure
 
 # How long the servers must have agreed. It spans the pause between two nodes of a rollout.
 SETTLE_SECONDS = 10.0

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from lastgood.common.text import few
 from lastgood.coverage.discovery import Document
-from lastgood.rollout.wording import few
 
 HELD = "HeldByLastgood"
 

@@ -17,10 +17,10 @@ from lastgood.api.coverage import (
     Server,
     StaleAPI,
 )
+from lastgood.common.text import few
 from lastgood.coverage.compare import View, without_deleted_types
 from lastgood.coverage.discovery import built_in, united
-from lastgood.coverage.roster import Findings
-from lastgood.rollout.wording import few
+from lastgood.coverage.servers import Findings
 
 MAX_BYTES = 512 * 1024
 MAX_LISTED = 20

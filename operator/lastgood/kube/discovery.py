@@ -9,7 +9,7 @@ from collections.abc import Collection
 from http import HTTPStatus
 
 from lastgood.coverage.discovery import Served, built_in, from_aggregated, from_resource_list, united
-from lastgood.coverage.roster import Reading
+from lastgood.coverage.servers import Reading
 from lastgood.kube.client import ApiError, Client, Response
 from lastgood.kube.tasks import together
 

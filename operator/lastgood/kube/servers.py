@@ -7,10 +7,10 @@ from contextlib import suppress
 import aiohttp
 
 from lastgood.api.node import APIServerNode
-from lastgood.coverage.roster import Member, host_of
+from lastgood.common.address import Address
+from lastgood.coverage.servers import Member, host_of
 from lastgood.kube.client import Client
 from lastgood.kube.resources import ENDPOINT_SLICES, SERVER_NODES, Resource
-from lastgood.node.address import Address
 
 _SLICES = ENDPOINT_SLICES.within("default")
 _BETA_SLICES = Resource(_SLICES.group, "v1beta1", _SLICES.plural, _SLICES.kind, "default")  # before 1.21

@@ -1,6 +1,6 @@
 """Flags whose value is a list."""
 
-from lastgood.manifest.server import Server
+from lastgood.manifest.effective_config import Server
 
 
 def items(server: Server, flag: str) -> list[str]:

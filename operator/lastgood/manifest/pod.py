@@ -9,8 +9,8 @@ import yaml
 from pydantic import ValidationError
 
 from lastgood.api.args import Flags
-from lastgood.manifest import command, dialect, shape
-from lastgood.manifest.server import Server
+from lastgood.manifest import command, pod_schema, yaml_io
+from lastgood.manifest.effective_config import Server
 
 Json = dict[str, Any]
 
@@ -59,8 +59,8 @@ class Manifest:
     @classmethod
     def parse(cls, data: bytes) -> Self:
         try:
-            document = dialect.load(data)
-            shape.Pod.model_validate(document)
+            document = yaml_io.load(data)
+            pod_schema.Pod.model_validate(document)
             manifest = cls(document)
             if not manifest.name or not manifest.spec.get("hostNetwork"):
                 raise Unsupported("must be a named pod on the host network")
@@ -78,7 +78,7 @@ class Manifest:
         return manifest
 
     def dump(self) -> bytes:
-        return dialect.dump(self.document)
+        return yaml_io.dump(self.document)
 
     def copy(self) -> Self:
         return type(self)(copy.deepcopy(self.document))

@@ -11,18 +11,18 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog, ReadMonitorLog
+from lastgood.components.apiserver.keys.rotation import CannotRekey
+from lastgood.host.clock import Clock
+from lastgood.host.excerpts import redacted
+from lastgood.host.files import Host
 from lastgood.manifest.pod import Unsupported
-from lastgood.manifest.rekey import CannotRekey
-from lastgood.node.candidate import Uncopyable
-from lastgood.node.clock import Clock
-from lastgood.node.comparison import compare
-from lastgood.node.excerpts import redacted
-from lastgood.node.host import Host
-from lastgood.node.key_files import add_key
+from lastgood.node.agent.candidate import Uncopyable
 from lastgood.node.layout import Layout
-from lastgood.node.monitor_logs import MonitorLogs
-from lastgood.node.rehearsal import rehearse
+from lastgood.node.rpc.add_key import add_key
+from lastgood.node.rpc.diff import compare
+from lastgood.node.rpc.dry_run import rehearse
 from lastgood.node.site import Site
+from lastgood.node.store.monitor_logs import MonitorLogs
 
 
 class _WhileAsked(Clock):

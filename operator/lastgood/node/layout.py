@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import Field
 
 from lastgood.api.base import Model
-from lastgood.manifest.companions import Companion
+from lastgood.manifest.trial_pods import Companion
 
 _PREFIX = "LASTGOOD_"
 

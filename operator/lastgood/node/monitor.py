@@ -11,15 +11,17 @@ from typing import Self
 from pydantic import ConfigDict, Field
 
 from lastgood.api.base import Model
-from lastgood.manifest.companions import Companion
-from lastgood.node import disk, logs, lost_journal
-from lastgood.node.journal import Damaged, Journal, Trial
-from lastgood.node.kit import Kit
+from lastgood.checks.credentials import Kit
+from lastgood.common import logs
+from lastgood.host import disk
+from lastgood.manifest.trial_pods import Companion
 from lastgood.node.layout import Layout
-from lastgood.node.observation import WatchedClock, observed
-from lastgood.node.recorder import Recorder
 from lastgood.node.site import Site
-from lastgood.node.trial import Runner
+from lastgood.node.store.journal import Damaged, Journal, Trial
+from lastgood.node.trial import lost_journal
+from lastgood.node.trial.recorder import Recorder
+from lastgood.node.trial.runner import Runner
+from lastgood.node.trial.telemetry import WatchedClock, observed
 
 log = logging.getLogger(__name__)
 

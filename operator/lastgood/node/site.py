@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from typing import Self
 
+from lastgood.checks.credentials import Kit
+from lastgood.common.address import Address
+from lastgood.components.apiserver import checks, etcd, readiness
+from lastgood.host import sockets
+from lastgood.host.clock import Clock
+from lastgood.host.kubelet import Kubelet
 from lastgood.manifest.pod import Manifest
-from lastgood.node import capacity, checks, client, etcd, sockets
-from lastgood.node.address import Address
-from lastgood.node.availability import Meter
-from lastgood.node.clock import Clock
-from lastgood.node.journal import JournalFile
-from lastgood.node.kit import Kit
-from lastgood.node.kubelet import Kubelet
+from lastgood.node.handover.steering import Steering
 from lastgood.node.layout import Layout
-from lastgood.node.steering import Steering
-from lastgood.node.store import Store
+from lastgood.node.store.journal import JournalFile
+from lastgood.node.store.revisions import Store
+from lastgood.node.trial import capacity
+from lastgood.node.trial.availability import Meter
 
 
 def address_of(manifest: Manifest) -> Address:
@@ -30,7 +32,7 @@ class Probe:
         return sockets.is_listening(sockets.bound_to(server.bind_address), address_of(server).port)
 
     def unready(self, server: Manifest) -> str | None:
-        return client.unready(address_of(server), self.kit)
+        return readiness.unready(address_of(server), self.kit)
 
     def served_crds(self, server: Manifest) -> list[str] | None:
         return checks.served_crds(address_of(server), self.kit, self._clock.slowdown()) if self.kit else None

@@ -6,10 +6,10 @@ from dataclasses import replace
 from lastgood.api.base import is_known
 from lastgood.api.node import Outcome, Target
 from lastgood.api.revision import ADOPTED, APIServerRevision, Verdict, digest_of
+from lastgood.common.text import sentences
 from lastgood.rollout import explain, verdicts
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Assign, Decision, Phase, Reason, progress, stall
-from lastgood.rollout.wording import sentences
 
 # The pauses after trials without a verdict. After the last of these the rollout stalls, and goes on slowly.
 BACK_OFF_SECONDS = (5, 15, 30)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from lastgood.common.text import some
 from lastgood.rollout.resolve import Input
-from lastgood.rollout.wording import some
 
 
 def describe(old: Input, new: Input) -> str:

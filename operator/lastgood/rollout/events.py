@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from lastgood.api.config import ConfigStatus, NodeProgress, TrialSummary
 from lastgood.api.node import Outcome
+from lastgood.common.text import sentences, some
 from lastgood.rollout import explain, measured
 from lastgood.rollout.steps import Reason
-from lastgood.rollout.wording import sentences, some
 
 _PROMOTIONS = (Outcome.PROMOTED, Outcome.UNCHANGED)
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lastgood.api.revision import APIServerRevision
+from lastgood.common.text import sentences, some
 from lastgood.rollout.state import Fleet, Node
-from lastgood.rollout.wording import sentences, some
 
 _UNKNOWN_FLAG = re.compile(r"unknown flag: --([\w.-]*\w)")
 

@@ -5,7 +5,7 @@ An agent of an older release measures none of it. That stays unset here, and is 
 
 from lastgood.api.config import TrialSummary
 from lastgood.api.node import NodeStatus, Outcome, TrialReport
-from lastgood.rollout.wording import sentences
+from lastgood.common.text import sentences
 
 _NAMED_CHECKS = 6
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target, TrialReport
 from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.common.text import sentences
 from lastgood.rollout import explain, restores, verdicts
 from lastgood.rollout.advance import advance, ask_again
 from lastgood.rollout.deadline import overdue
@@ -27,7 +28,6 @@ from lastgood.rollout.steps import (
     progress,
     stall,
 )
-from lastgood.rollout.wording import sentences
 
 # How long a new number waits for silent agents, which may have seen higher ones.
 REPORT_SECONDS = 30

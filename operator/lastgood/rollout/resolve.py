@@ -12,8 +12,8 @@ from lastgood.api import args
 from lastgood.api.config import ConfigSpec, FileSource
 from lastgood.api.revision import RevisionFile, Snapshot
 from lastgood.api.settings import Args, HostMount, NodeOverride, Resources
+from lastgood.common.text import some
 from lastgood.rollout import validation
-from lastgood.rollout.wording import some
 
 # What one Secret can hold.
 MAX_FILES_BYTES = 1024 * 1024

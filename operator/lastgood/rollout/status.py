@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from lastgood.api.base import Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress, TrialSummary
+from lastgood.common.text import sentences
 from lastgood.rollout import deadline, explain, measured, verdicts
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
-from lastgood.rollout.wording import sentences
 
 
 class _Aspect(NamedTuple):

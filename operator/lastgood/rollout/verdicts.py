@@ -6,9 +6,9 @@ from lastgood.api.base import is_known
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Failure, Outcome, TrialReport
 from lastgood.api.revision import ADOPTED, APIServerRevision, Refusal, RevisionStatus, Verdict, digest_of
+from lastgood.common.text import sentences
 from lastgood.rollout.state import Fleet, Node, Rollout, refers_to
 from lastgood.rollout.steps import Record
-from lastgood.rollout.wording import sentences
 
 _FAILED_HOW = {
     FailureReason.PREFLIGHT_FAILED: "was refused on {} before any restart",

@@ -1,0 +1,1 @@
+"""Runs client checks against one server, and compares the results from before and after a change."""

@@ -1,0 +1,201 @@
+"""Requests to one very server, with the standard library alone. A failure is a reply, not an exception.
+
+While kube-apiserver is down any local user can listen on its port. A client certificate gives nothing
+away to such a listener, so it is shown to anyone. A token goes only to a server that a CA vouches for.
+"""
+
+import http.client
+import json
+import os
+import socket
+import ssl
+import time
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+from lastgood.checks.credentials import Credential
+from lastgood.common.address import Address
+
+JSON = "application/json"
+MAX_BODY = 8 << 20
+MAX_QUOTE = 400
+_PIECE = 64 << 10
+_FAILURES = (OSError, http.client.HTTPException, ValueError)
+
+
+class Reply(NamedTuple):
+    status: int  # 0 if there was no answer; the body then says why
+    body: bytes
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def text(self) -> str:
+        return self.body.decode(errors="replace")
+
+    def json(self) -> dict[str, Any]:
+        """The body as an object; an empty one if it is anything else."""
+        try:
+            parsed = json.loads(self.body)
+        except ValueError:
+            return {}
+        return parsed if isinstance(parsed, dict) else {}
+
+    def __str__(self) -> str:
+        """The status and the server's words, on one line. Those of a success are data, and left out."""
+        if self.ok:
+            return str(self.status)
+        words = " ".join(str(self.json().get("message") or self.text).split())
+        if len(words) > MAX_QUOTE:
+            words = words[:MAX_QUOTE].rpartition(" ")[0] + " [...]"
+        return f"{self.status} {words}" if self.status else words
+
+
+class Deadline:
+    """A time limit that several steps share."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def has_passed(self) -> bool:
+        return time.monotonic() >= self._end
+
+    @property
+    def left(self) -> float:
+        """Return the seconds that are left, and always enough to read what has arrived."""
+        return max(0.01, self._end - time.monotonic())
+
+
+def no_answer(why: object) -> Reply:
+    return Reply(0, (getattr(why, "strerror", None) or str(why) or type(why).__name__).encode())
+
+
+@lru_cache(maxsize=16)
+def _tls(certificate: str, authority: str, check_name: bool) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = check_name
+    if authority:
+        # As Go does: any certificate of the bundle is an anchor, and a common name is no host name.
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        context.hostname_checks_common_name = False
+        context.load_verify_locations(cadata=authority)
+    else:
+        context.verify_mode = ssl.CERT_NONE
+    if certificate:
+        # OpenSSL takes a key only from a file, and this one is on no disk.
+        with os.fdopen(os.memfd_create("certificate"), "w") as file:
+            file.write(certificate)
+            file.flush()
+            context.load_cert_chain(f"/proc/self/fd/{file.fileno()}", password="")
+    return context
+
+
+class Connection:
+    """One client's connection, opened when it is needed and kept for the next request."""
+
+    def __init__(
+        self,
+        address: Address,
+        credential: Credential,
+        authority: str = "",
+        *,
+        name: str = "",
+        tls: bool = True,
+    ) -> None:
+        """With an `authority` the server's certificate is verified; with a `name`, also for that name."""
+        self._address, self._credential, self._authority = address, credential, authority
+        self._name, self._tls = name, tls
+        self._http = http.client.HTTPConnection(*address)
+        self._http.auto_open = 0  # it would bypass Address.connect
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def request(
+        self, path: str, timeout: float, *, method: str = "GET", body: object = None, accept: str = JSON
+    ) -> Reply:
+        data = b"" if body is None else json.dumps(body).encode()
+        return (
+            self.begin(path, timeout, method=method, length=len(data), accept=accept)
+            or self.send(data)
+            or self.receive(timeout)
+        )
+
+    def open(self, timeout: float) -> Reply | None:
+        """Connect, unless connected. Like the next two steps, this returns something only if it fails."""
+        if self._credential.token and not self._authority:
+            return no_answer("no CA is known to verify the server with")
+        try:
+            if self._http.sock is None:
+                self._http.sock = self._address.connect(timeout)
+                # Headers and body are separate writes, and the second would wait for a delayed ACK.
+                self._http.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                if self._tls:
+                    context = _tls(self._credential.certificate, self._authority, bool(self._name))
+                    self._http.sock = context.wrap_socket(self._http.sock, server_hostname=self._name or None)
+            self._http.sock.settimeout(timeout)
+        except _FAILURES as error:
+            return self._failed(error)
+        return None
+
+    def begin(
+        self, path: str, timeout: float, *, method: str = "GET", length: int = 0, accept: str = JSON
+    ) -> Reply | None:
+        """Send a request up to its body."""
+        if failure := self.open(timeout):
+            return failure
+        headers = {"Accept": accept, "User-Agent": "lastgood-checks"}
+        if self._credential.token:
+            headers["Authorization"] = f"Bearer {self._credential.token.strip()}"
+        if length:
+            headers["Content-Length"] = str(length)
+            headers["Content-Type"] = "application/merge-patch+json" if method == "PATCH" else JSON
+        try:
+            self._http.putrequest(method, path)
+            for header, value in headers.items():
+                self._http.putheader(header, value)
+            self._http.endheaders()
+        except ValueError:  # its message would quote the token
+            return self._failed(ValueError("the request cannot be spelled in HTTP"))
+        except _FAILURES as error:
+            return self._failed(error)
+        return None
+
+    def send(self, body: bytes) -> Reply | None:
+        try:
+            if body:
+                self._http.send(body)
+        except _FAILURES as error:
+            return self._failed(error)
+        return None
+
+    def receive(self, timeout: float) -> Reply:
+        """Return the reply. The timeout is for all of it: an aggregated API may send its body in drops."""
+        deadline, stream, body = Deadline(timeout), self._http.sock, bytearray()
+        try:
+            stream.settimeout(timeout)
+            with self._http.getresponse() as response:
+                while piece := response.read1(_PIECE):
+                    body += piece
+                    if len(body) >= MAX_BODY:
+                        raise ValueError(f"the answer is larger than {MAX_BODY >> 20} MiB")
+                    if not response.isclosed():
+                        stream.settimeout(deadline.left)
+        except _FAILURES as error:
+            return self._failed(error)
+        return Reply(response.status, bytes(body))
+
+    def _failed(self, error: Exception) -> Reply:
+        self.close()
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return no_answer(f"x509: certificate verify failed: {error.verify_message}")
+        return no_answer(error)

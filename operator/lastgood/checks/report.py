@@ -1,0 +1,83 @@
+"""Which checks judged a change, and which could not. Pure."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import zip_longest
+from textwrap import shorten
+
+from lastgood.api.node import CheckNotRun, CheckReport
+from lastgood.checks.results import Answer, Reason, Survey, is_chance, listing_of
+
+_MOST_LISTED = 20
+_MOST_CHARACTERS = 300
+
+
+def report(before: Survey, after: Survey) -> CheckReport:
+    """Return how many checks compared the two servers, and which could not. Messages quote the server."""
+    gaps = dict(_gaps(before, after))
+    not_run = [
+        CheckNotRun(check=_short(check.removesuffix(",")), message=_short(why))
+        for check, why in gaps.items()
+        if why
+    ]
+    ran = len(gaps) - len(not_run)
+    if len(not_run) > _MOST_LISTED:
+        listed = _each_cause_first(not_run)[: _MOST_LISTED - 1]
+        more = f"{len(not_run) - len(listed)} more checks"
+        not_run = [*listed, CheckNotRun(check=more, message="they did not run either, and are not listed")]
+    return CheckReport(ran=ran, not_run=not_run)
+
+
+def _each_cause_first(not_run: list[CheckNotRun]) -> list[CheckNotRun]:
+    """Return the checks in an order in which many with one cause cannot crowd out the others."""
+    by_cause: dict[str, list[CheckNotRun]] = defaultdict(list)
+    for each in not_run:
+        by_cause[each.message].append(each)
+    return [each for turn in zip_longest(*by_cause.values()) for each in turn if each]
+
+
+def _gaps(before: Survey, after: Survey) -> Iterator[tuple[str, str]]:
+    """Yield every check that applies, with why it did not run; that is empty if it did."""
+    for check, then, now in (
+        ("comparing the cluster's identity", bool(before.cluster), bool(after.cluster)),
+        ("comparing the built-in types in discovery", before.served is not None, after.served is not None),
+        ("comparing the CRDs in discovery", before.crds is not None, after.served is not None),
+        ("comparing the time of a read", before.read_seconds is not None, after.read_seconds is not None),
+    ):
+        yield (
+            check,
+            "" if then and now else f"it could not be read from the {'new' if then else 'old'} server",
+        )
+    yield from before.unasked.items()
+    # Whether a type may go is for the comparison of types to say.
+    gone = set(before.served or ()) - set(after.served) if after.served is not None else set()
+    moot = tuple(f"{listing_of(name)}," for name in gone)
+    for question, answer in before.answers.items():
+        if answer.reason == Reason.OPENED and answer.ok:
+            continue  # no change can open what is open
+        if not answer.is_comparable:
+            yield question, _no_baseline(answer)
+        elif question in after.answers:
+            yield question, _no_verdict(before, answer, after.answers[question])
+        elif not question.endswith(moot):
+            why = after.unasked.get(question, "what it needs was not there, or could not be read")
+            yield question, f"it was not asked of the new server: {why}"
+
+
+def _no_baseline(then: Answer) -> str:
+    if then.status or then.reason == Reason.TLS:
+        return f"it failed on the old server already: {then.said}"
+    return f"the old server did not answer it: {then.said}"
+
+
+def _no_verdict(before: Survey, then: Answer, now: Answer) -> str:
+    """Return why the new server's answer neither passes nor fails a check; empty if it does either."""
+    if is_chance(before, then, now):
+        return f"it timed out on the new server, but took {then.seconds:.1f} s on the old one already"
+    if then.reason == Reason.OPENED and not (now.ok or now.is_comparable):
+        return f"the new server neither denied nor allowed it: {now.said}"
+    return ""
+
+
+def _short(text: str) -> str:
+    return shorten(text, _MOST_CHARACTERS)

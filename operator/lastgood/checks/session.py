@@ -1,0 +1,185 @@
+"""One round of checks against one server. They run side by side, and each has a deadline of its own."""
+
+import base64
+import json
+import random
+import time
+from collections import defaultdict
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, Self
+
+from lastgood.checks.concurrency import Lanes
+from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.http import JSON, Connection, Deadline, Reply, no_answer
+from lastgood.checks.results import DEADLINE_SECONDS, Answer, Reason, Survey
+from lastgood.common.address import Address
+from lastgood.components.apiserver.readiness import connect
+
+# A table's rows hold no more of an object than its printed columns: no secret, and no CRD's schema.
+TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
+ROWS_ONLY = "includeObject=None"
+
+_WORKERS = 16  # more than the checks that admission webhooks can hold up, and fewer than a burst
+_HEADROOM = 4  # a check may take this many times as long as it took on the old server
+_THROTTLED_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
+_ROUND_SECONDS = 60  # about as long as a round takes on a server that answers nothing
+
+
+class Request(NamedTuple):
+    who: Who
+    path: str
+    method: str = "GET"
+    body: object = None
+    accept: str = JSON
+
+
+class Session:
+    """Only the thread that made a session calls it. Its workers do nothing but send requests."""
+
+    def __init__(
+        self, address: Address, kit: Kit, baseline: Survey | None = None, slowdown: float = 1
+    ) -> None:
+        self.address, self.kit, self.baseline = address, kit, baseline
+        self.deadline_seconds = DEADLINE_SECONDS * slowdown
+        self.ends = time.time() + _ROUND_SECONDS * slowdown
+        """A token that expires before this time would be refused through no fault of the server's."""
+        self.credentials = {Who.ANONYMOUS: Credential()} | {
+            who: credential
+            for who, credential in kit.credentials.items()
+            if not _expires(credential.token, self.ends)
+        }
+        self.unasked: dict[str, str] = {}
+        self._answers: dict[str, Answer | None] = {}
+        self._idle: dict[Who, SimpleQueue[Connection]] = defaultdict(SimpleQueue)
+        self._workers = ThreadPoolExecutor(_WORKERS, "check")
+        self._lanes = Lanes()
+        self._started: list[Future[Reply]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workers.shutdown(cancel_futures=True)
+        self._hang_up()
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """Return the answers so far, in the order of asking."""
+        return {question: answer for question, answer in self._answers.items() if answer}
+
+    def known(self, *clients: Who) -> list[Who]:
+        """Return those of these clients that there is a credential for."""
+        return [who for who in clients if who in self.credentials]
+
+    def lack(self, who: Who) -> str:
+        """Return why there is no credential of this client."""
+        if who in self.kit.credentials:
+            return f"the credential of {who} is about to expire"
+        if who is Who.FRESH_TOKEN:
+            return "the server issued no token to ask with"
+        return f"the node has no credential of {who} that lastgood can read"
+
+    def connect(self, who: Who) -> Connection:
+        return connect(self.address, self.credentials[who], self.kit)
+
+    def open_all(self, connections: list[Connection], seconds: float) -> Reply | None:
+        """Open these connections side by side, and return the first failure."""
+        return next(filter(None, list(self._workers.map(lambda one: one.open(seconds), connections))), None)
+
+    def seconds_for(self, question: str) -> float | None:
+        """Return how long a check may take, or None if the old server's answer leaves nothing to compare."""
+        then = self.baseline.answers.get(question) if self.baseline else None
+        if then is None:
+            return self.deadline_seconds
+        if not then.is_comparable:
+            return None
+        return max(self.deadline_seconds, _HEADROOM * (then.seconds or 0))
+
+    def ask(self, reason: Reason, doing: str, request: Request) -> Future[Reply]:
+        """Start a check, and return its reply to come. One that is not asked has no answer at once."""
+        question = question_of(request.who, doing)
+        if request.who not in self.credentials:
+            self.unasked[question] = self.lack(request.who)
+            return _unanswered(self.unasked[question])
+        if (seconds := self.seconds_for(question)) is None:
+            return _unanswered("it did not pass on the old server")
+        self._answers[question] = None  # holds its place
+        connections = self._idle[request.who]
+
+        def check() -> Reply:
+            with self._lanes.one():
+                began = time.monotonic()
+                reply = self._send(request, connections, seconds)
+            self.note(reason, question, reply, time.monotonic() - began)
+            return reply
+
+        self._started.append(self._workers.submit(check))
+        return self._started[-1]
+
+    def request(self, request: Request) -> Reply:
+        """Send a request that is no check, from this thread, and return its reply."""
+        return self._send(request, self._idle[request.who], self.deadline_seconds)
+
+    def note(self, reason: Reason, question: str, reply: Reply, seconds: float) -> None:
+        self._answers[question] = Answer(
+            reason=reason, status=reply.status, said="" if reply.ok else str(reply), seconds=round(seconds, 3)
+        )
+
+    def settle(self) -> None:
+        """Wait until every check that was started has ended, and close their connections."""
+        for reply in wait(self._started).done:
+            reply.result()  # raises what a worker has raised
+        self._hang_up()
+
+    def _send(self, request: Request, idle: SimpleQueue[Connection], seconds: float) -> Reply:
+        try:
+            connection = idle.get_nowait()
+        except Empty:
+            connection = self.connect(request.who)
+        deadline = Deadline(seconds)
+        for pause in (*_THROTTLED_PAUSES, None):
+            reply = connection.open(deadline.left) or connection.request(
+                request.path, deadline.left, method=request.method, body=request.body, accept=request.accept
+            )
+            if reply.status != 429 or pause is None or deadline.left < 2 * pause:
+                break
+            # Under a low limit it is the other checks that take the seats. Only the burst judges limits.
+            time.sleep(random.uniform(pause, 2 * pause))
+        idle.put(connection)
+        if not reply.status and deadline.has_passed:
+            return no_answer(f"no answer within {seconds:.0f} s")
+        return reply
+
+    def _hang_up(self) -> None:
+        for idle in self._idle.values():
+            while not idle.empty():
+                idle.get().close()
+
+
+def question_of(who: Who, doing: str) -> str:
+    """Return a check's name. Journals store it, and a later release looks the answer up by it."""
+    return f"{who}, {doing},"
+
+
+def whole_table(who: Who, path: str) -> Request:
+    """Return a request for a whole list from the server's cache: from etcd, CRDs can take many seconds."""
+    return Request(who, f"{path}?{ROWS_ONLY}&resourceVersion=0", accept=TABLE)
+
+
+def rows(table: Reply) -> list[list[Any]]:
+    return [row["cells"] for row in table.json().get("rows") or []]
+
+
+def _unanswered(why: str) -> Future[Reply]:
+    reply: Future[Reply] = Future()
+    reply.set_result(no_answer(why))
+    return reply
+
+
+def _expires(token: str, before: float) -> bool:
+    try:
+        claims = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))
+        return bool(claims["exp"] < before)
+    except (LookupError, TypeError, ValueError):
+        return False

@@ -1,0 +1,80 @@
+"""Putting a question to the agent of one node. It takes the asker's own right to exec."""
+
+import asyncio
+from contextlib import suppress
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding, Message, Question
+from lastgood.cli.cluster.admin import Obstacle
+from lastgood.kube.client import ApiError, Client
+from lastgood.kube.exec import execute
+from lastgood.kube.resources import PODS
+
+A = TypeVar("A", bound=Message)
+
+COMMAND = ("python", "-m", "lastgood.node.inquiry")
+_LABELS = "app.kubernetes.io/name=lastgood,app.kubernetes.io/component=agent"
+_NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName")
+
+
+class Unanswered(Obstacle):
+    def __init__(self, node: str, why: str) -> None:
+        super().__init__(f"{node}: {why}")
+        self.why = why
+
+
+class Agents:
+    def __init__(self, client: Client, namespace: str) -> None:
+        self._client, self._namespace = client, namespace
+
+    async def ask(self, node: str, question: Question, form: type[A]) -> A:
+        try:
+            line = question.model_dump_json().encode() + b"\n"
+            done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
+            if done.complaint:
+                raise Unanswered(node, done.complaint)
+            return form.model_validate_json(done.stdout)
+        except ApiError as error:
+            raise Unanswered(node, str(error)) from None
+        except ValidationError:
+            raise Unanswered(node, "its agent is of another release than this command line") from None
+
+    async def check(self, node: str, question: Check) -> Checked:
+        """Only the API knows why a pod does not start, so its mirror is watched meanwhile."""
+        tasks = [
+            asyncio.create_task(self.ask(node, question, Checked)),
+            asyncio.create_task(self._failed_pull(f"{CHECK_POD}-{question.id}-{node}")),
+        ]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            return done.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _pod(self, node: str) -> str:
+        pods = await self._client.list(
+            PODS.within(self._namespace),
+            labels=_LABELS,
+            fields=f"spec.nodeName={node},status.phase=Running",
+            metadata_only=True,
+        )
+        for pod in pods:
+            if "deletionTimestamp" not in pod["metadata"]:
+                return str(pod["metadata"]["name"])
+        raise Unanswered(node, f"no agent runs there; see `kubectl get pods -n {self._namespace}`")
+
+    async def _failed_pull(self, mirror: str) -> Checked:
+        while True:
+            await asyncio.sleep(1)
+            with suppress(ApiError):
+                pod = await self._client.get(PODS.within("kube-system"), mirror) or {}
+                for container in pod.get("status", {}).get("containerStatuses", []):
+                    waiting = container["state"].get("waiting", {})
+                    if waiting.get("reason") in _NO_IMAGE:
+                        cause = waiting.get("message") or waiting["reason"]
+                        message = f"the image {container['image']} cannot be pulled: {cause}"
+                        return Checked(finding=Finding.FAILED, message=message)

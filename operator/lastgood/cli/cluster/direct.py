@@ -1,0 +1,115 @@
+"""Asking every server directly, from an admin's machine. It needs no operator, and writes nothing."""
+
+import os
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kubernetes.aio.config import ConfigException, list_kube_config_contexts
+
+from lastgood.api.base import SINGLETON
+from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
+from lastgood.coverage.answers import Verdict, judge
+from lastgood.coverage.discovery import Served, Type
+from lastgood.coverage.servers import Member
+from lastgood.kube import namespaces, servers
+from lastgood.kube.client import ApiError, Client, Unreachable
+from lastgood.kube.discovery import NotReady, Reader, require_ready
+from lastgood.kube.resources import COVERAGES
+from lastgood.kube.tasks import together
+
+_DEADLINE_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Server:
+    member: Member
+    client: Client
+    served: Served | None
+    problem: str  # why `served` is unknown
+
+
+class Answer(NamedTuple):
+    status: int | None
+    verdict: Verdict
+    message: str
+
+
+async def published(client: Client) -> CoverageStatus | None:
+    response = await client.request("GET", COVERAGES.path(SINGLETON))
+    return None if response.status == 404 else DiscoveryCoverage.model_validate(response.json()).status
+
+
+def default_namespace(kubeconfig: str | None, context: str | None) -> str:
+    with suppress(ConfigException):
+        path = kubeconfig or os.environ.get("KUBECONFIG")
+        contexts, current = list_kube_config_contexts(path)  # type: ignore[no-untyped-call]
+        chosen = next((each for each in contexts if each["name"] == context), current)
+        return str(chosen["context"].get("namespace") or "default")
+    return "default"
+
+
+@asynccontextmanager
+async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator[list[Server]]:
+    """The servers at these addresses, or else all that can be found, each with its own discovery."""
+    members = [Member(address, address) for address in addresses] or await _find(client)
+    async with AsyncExitStack() as stack:
+        clients = [client.at(member.address) for member in members]
+        for each in clients:
+            stack.push_async_callback(each.close)
+        yield await together(*map(read, members, clients))
+
+
+async def read(member: Member, client: Client) -> Server:
+    try:
+        return Server(member, client, (await Reader(client).read()).served, "")
+    except ApiError as error:
+        return Server(member, client, None, str(error))
+
+
+async def _find(client: Client) -> list[Member]:
+    """Each source may be missing or forbidden. The operator's record adds the servers that are down."""
+    errors = []
+
+    async def optional(source: Awaitable[list[Member]]) -> list[Member]:
+        try:
+            return await source
+        except ApiError as error:
+            errors.append(error)
+            return []
+
+    async def recorded() -> list[Member]:
+        status = await published(client) or CoverageStatus()
+        return [Member(server.name, server.address) for server in status.servers]
+
+    sources = (servers.on_nodes(client), servers.Endpoints(client).read(), recorded())
+    on_nodes, announced, remembered = await together(*map(optional, sources))
+    members = servers.combined(servers.combined(on_nodes, remembered), announced)
+    if len(errors) == len(sources) and isinstance(errors[-1], Unreachable):
+        raise errors[-1]
+    if not members:
+        cause = errors[-1] if errors else "the kubernetes EndpointSlice is empty"
+        raise ApiError(f"found no API server ({cause}). Name them with --server HOST:PORT.")
+    return sorted(members)
+
+
+async def ask(server: Client, each: Type, namespace: str | None, name: str) -> Answer:
+    """GET an object or, without a name, the start of the list."""
+    path = namespaces.resource_of(each, namespace if each.namespaced else None).path(name)
+    try:
+        ready = await _is_ready(server)
+        query = None if name else {"limit": "1"}
+        response = await server.request("GET", path, query=query, deadline=_DEADLINE_SECONDS)
+    except Unreachable as error:
+        return Answer(None, Verdict.NO_ANSWER, str(error.__cause__ or "") or str(error))
+    return Answer(response.status, *judge(response.status, response.body, ready=ready))
+
+
+async def _is_ready(server: Client) -> bool:
+    """Raises Unreachable if nothing answers."""
+    try:
+        await require_ready(server)
+    except NotReady:
+        return False
+    return True

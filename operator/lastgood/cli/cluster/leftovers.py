@@ -1,0 +1,54 @@
+"""Finding the objects that outlived their namespace, each at a server that serves its type."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lastgood.cli.cluster.direct import Server
+from lastgood.coverage.discovery import Served, Type
+from lastgood.kube import namespaces
+from lastgood.kube.client import ApiError, Client, Json
+from lastgood.kube.resources import NAMESPACES
+from lastgood.kube.tasks import together
+
+_AT_ONCE = 8
+
+
+class Leftovers(NamedTuple):
+    objects: list[tuple[Type, Server, Json]]  # each with a server that lists it, and its metadata
+    unchecked: dict[str, str]  # why a type, or a whole server, could not be looked at
+
+
+async def leftovers(client: Client, found: Sequence[Server]) -> Leftovers:
+    """The objects in namespaces that do not exist."""
+    result = Leftovers([], {server.member.name: server.problem for server in found if server.problem})
+    places: dict[str, tuple[Type, Server]] = {}
+    for server in found:
+        served = server.served or Served()
+        result.unchecked.update(dict.fromkeys(served.stale, "this aggregated API does not answer"))
+        for each in served.types.values():
+            if each.swept:
+                places.setdefault(each.name, (each, server))
+    existing = await _namespaces(client)
+    homeless: dict[str, tuple[Type, Server, Json]] = {}
+    slots = asyncio.Semaphore(_AT_ONCE)
+
+    async def search(each: Type, server: Server) -> None:
+        try:
+            async with slots:
+                async for metadata in namespaces.every(server.client, namespaces.resource_of(each)):
+                    if metadata.get("namespace", "default") not in existing:
+                        # Events are served by two groups.
+                        homeless.setdefault(metadata.get("uid") or str(metadata), (each, server, metadata))
+        except ApiError as error:
+            result.unchecked[each.name] = str(error)
+
+    await together(*(search(*place) for place in places.values()))
+    existing = await _namespaces(client)  # with those made meanwhile
+    result.objects.extend(entry for entry in homeless.values() if entry[2]["namespace"] not in existing)
+    result.objects.sort(key=lambda entry: (entry[2]["namespace"], entry[0].name, entry[2]["name"]))
+    return result
+
+
+async def _namespaces(client: Client) -> set[str]:
+    return {metadata["name"] async for metadata in namespaces.every(client, NAMESPACES)}

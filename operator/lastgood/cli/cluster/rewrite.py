@@ -1,0 +1,71 @@
+"""Having the servers store objects anew, under the key that writes now.
+
+An empty patch changes nothing that a client can see and cannot lose to another writer. The server still
+writes the object if it was stored under another key.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from http import HTTPStatus
+from typing import NamedTuple
+
+from lastgood.components.apiserver.keys.usage import Use
+from lastgood.coverage.discovery import Served, Type
+from lastgood.kube import namespaces
+from lastgood.kube.client import ApiError, Client, Unreachable
+
+_AT_ONCE = 8
+_HEADERS = {
+    "Content-Type": "application/merge-patch+json",
+    # The content of a Secret has no reason to travel.
+    "Accept": "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json",
+}
+
+
+class Target(NamedTuple):
+    of: Type
+    namespace: str | None
+    name: str
+
+
+def encrypted_types(served: Served, uses: Sequence[Use]) -> list[Type]:
+    """One version of each: they all share what is stored."""
+    stored = (each for each in served.types.values() if {"list", "patch"} <= set(each.verbs))
+    return list(
+        {each.name: each for each in stored if any(use.applies_to(each.name) for use in uses)}.values()
+    )
+
+
+async def targets(client: Client, types: Iterable[Type]) -> list[Target]:
+    """All are listed first, because the token of a list's next page lasts only some minutes."""
+    return [
+        Target(each, metadata.get("namespace"), metadata["name"])
+        for each in types
+        async for metadata in namespaces.every(client, namespaces.resource_of(each))
+    ]
+
+
+async def rewrite(client: Client, objects: Iterable[Target], advance: Callable[[], object]) -> list[str]:
+    """Returns what the servers said of those that they would not write. Raises Unreachable."""
+    queue, refused = iter(objects), []
+
+    async def work() -> None:
+        for each in queue:
+            path = namespaces.resource_of(each.of, each.namespace).path(each.name)
+            response = await client.request("PATCH", path, headers=_HEADERS, body={})
+            # A server that does not serve the type says 404 too, but cannot name the object.
+            named = (response.document().get("details") or {}).get("name") == each.name
+            if not (response.status == HTTPStatus.NOT_FOUND and named):
+                try:
+                    response.json()
+                except ApiError as error:
+                    refused.append(str(error))
+            advance()
+
+    try:
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(_AT_ONCE):
+                workers.create_task(work())
+    except* Unreachable as errors:
+        raise errors.exceptions[0] from None
+    return refused

@@ -1,0 +1,58 @@
+"""`lastgood history`: the revisions, what became of each, and where they run."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from lastgood.api.base import now
+from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.cli.cluster.admin import Admin
+from lastgood.cli.output import Format, say_json, say_table, stamp
+from lastgood.cli.session import Session
+from lastgood.kube.client import Client, Json
+
+_STYLES = {Verdict.COMPLETE.value: "green", Verdict.FAILED.value: "red", "Refused": "red"}
+
+
+async def show_history(session: Session, client: Client) -> None:
+    admin = Admin(client)
+    revisions, nodes = await admin.revisions(), await admin.nodes()
+    entries: list[Json] = [
+        {
+            "revision": each.spec.number,
+            "created": stamp(each.metadata.creation_timestamp or now()),
+            "state": _state(each, newest=each is revisions[-1]),
+            "nodes": [node.name for node in nodes if node.runs(each)],
+            "change": each.spec.reason,
+            "message": each.status.message,
+        }
+        for each in revisions
+    ]
+    if session.output is Format.JSON:
+        say_json(entries)
+        return
+    say_table(
+        ["REVISION", "CREATED", "STATE", "NODES", "CHANGE"],
+        (
+            [
+                str(entry["revision"]),
+                entry["created"],
+                Text(entry["state"], _STYLES.get(entry["state"], "")),
+                ",".join(entry["nodes"]) or "-",
+                _change(revision, revisions),
+            ]
+            for entry, revision in zip(entries, revisions, strict=True)
+        ),
+    )
+
+
+def _change(revision: APIServerRevision, revisions: Sequence[APIServerRevision]) -> str:
+    """After an undo, how a revision differs from the one before says less than which one it repeats."""
+    first = next(each.spec for each in revisions if each.spec.digest == revision.spec.digest)
+    return first.reason if first is revision.spec else f"the same as revision {first.number}"
+
+
+def _state(revision: APIServerRevision, *, newest: bool) -> str:
+    if verdict := revision.status.verdict:
+        return verdict.value
+    return "Refused" if revision.status.refusal else "Pending" if newest else "Superseded"

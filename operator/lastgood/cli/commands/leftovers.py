@@ -1,0 +1,43 @@
+"""`lastgood coverage --leftovers`: objects that outlived their namespace."""
+
+from collections.abc import Sequence
+
+from lastgood.cli.cluster import direct
+from lastgood.cli.cluster.leftovers import leftovers
+from lastgood.cli.outcome import Failure
+from lastgood.cli.output import Format, say, say_json, say_table, warn
+from lastgood.cli.session import Session
+from lastgood.kube.client import Client
+
+
+async def show_leftovers(session: Session, client: Client, addresses: Sequence[str]) -> None:
+    async with direct.each_server(client, addresses) as servers:
+        if all(server.problem for server in servers):
+            first = servers[0]
+            raise Failure(
+                f"cannot read any server directly ({first.member.address}: {first.problem}). "
+                "Name addresses that this machine can reach with --server."
+            )
+        objects, unchecked = await leftovers(client, servers)
+    entries = [
+        {
+            "namespace": metadata["namespace"],
+            "groupVersion": each.group_version,
+            "resource": each.resource,
+            "name": metadata["name"],
+            "servedAt": server.member.address,
+        }
+        for each, server, metadata in objects
+    ]
+    if session.output is Format.JSON:
+        say_json({"leftovers": entries, "unchecked": unchecked})
+        return
+    for what, cause in sorted(unchecked.items()):
+        warn(f"could not check {what}: {cause}")
+    if entries:
+        titles = ["NAMESPACE", "GROUP/VERSION", "RESOURCE", "NAME", "SERVED AT"]
+        say_table(titles, (list(entry.values()) for entry in entries))
+        say()
+        say("These namespaces are gone. Their objects would reappear in new ones of the same names.")
+    else:
+        say("No leftovers among what could be checked." if unchecked else "No leftovers.")

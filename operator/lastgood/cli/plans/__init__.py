@@ -1,0 +1,1 @@
+"""The specs that `undo` and `rotate-encryption-key` write. Pure."""

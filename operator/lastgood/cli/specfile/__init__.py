@@ -1,0 +1,1 @@
+"""Reading an APIServerConfig from a file, and validating it without a cluster."""

@@ -1,0 +1,169 @@
+"""A file with an APIServerConfig in it, and all that is wrong with it as far as no cluster is needed.
+
+ConfigMaps and Secrets in the same file are taken in place of the cluster's, since one `kubectl apply` would
+write them too. Other documents are passed over.
+"""
+
+import base64
+import json
+import pathlib
+import posixpath
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from lastgood.api import args
+from lastgood.api.base import API_VERSION
+from lastgood.api.config import APIServerConfig, ConfigSpec
+from lastgood.api.crds import KINDS, root_schema
+from lastgood.api.settings import FILES_MOUNT
+from lastgood.cli.outcome import Failure
+from lastgood.cli.specfile import document, schema
+from lastgood.cli.specfile.document import Mistake, Path, Unreadable, Value
+from lastgood.rollout import validation
+from lastgood.rollout.resolve import Invalid, Source, resolve, sources
+
+KIND = APIServerConfig.__name__
+_SHOWN_MISTAKES = 50
+_OWN_FILE = re.compile(rf"(?<![^ ,]){FILES_MOUNT}/([\w./-]{{1,253}})(?![^ ,:])")
+
+
+@dataclass(frozen=True)
+class SpecFile:
+    name: str
+    mistakes: Sequence[Mistake]
+    spec: ConfigSpec = field(default_factory=ConfigSpec)
+    brought: dict[Source, dict[str, bytes]] = field(default_factory=dict, repr=False)
+
+    @property
+    def complaints(self) -> list[str]:
+        """In the form that editors and CI systems link to."""
+        return [f"{self.name}:{line}: {message}" for line, message in self.mistakes]
+
+
+def load(path: str) -> SpecFile:
+    try:
+        if path == "-":
+            if not sys.stdin:
+                raise Failure("cannot read stdin: it is closed")
+            return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1))
+        with pathlib.Path(path).open("rb") as file:
+            return parse(path, file.read(document.MAX_BYTES + 1))
+    except OSError as error:
+        raise Failure(f"cannot read {path}: {error.strerror}") from None
+
+
+def parse(name: str, content: bytes) -> SpecFile:
+    try:
+        objects = list(_objects(document.read(content)))
+        config = _config(objects)
+        root = root_schema(next(kind for kind in KINDS if kind.model is APIServerConfig))
+        data = schema.pruned(config.data, root)
+        own = {key: part for key, part in data.items() if key not in ("apiVersion", "kind", "status")}
+        if problems := list(islice(schema.problems(own, root), _SHOWN_MISTAKES)):
+            return SpecFile(name, sorted(Mistake(config.line_of(path), text) for path, text in problems))
+        spec = ConfigSpec.model_validate(data.get("spec", {}))
+        brought = dict(_brought(objects, sources(spec)))
+    except Unreadable as error:
+        return SpecFile(name, [error.mistake])
+    texts = list(islice(chain(validation.problems(spec), _missing_files(spec)), _SHOWN_MISTAKES))
+    texts = texts or _unresolvable(spec, brought)
+    lines = dict(_spellings(config, texts))
+    found = [Mistake(lines[max(filter(text.startswith, lines), key=len)], text) for text in texts]
+    return SpecFile(name, sorted(found), spec, brought)
+
+
+def _objects(documents: Sequence[Value]) -> Iterator[Value]:
+    for each in documents:
+        if (
+            isinstance(each.data, dict)
+            and str(each.data.get("kind")).endswith("List")
+            and "items" in each.parts
+        ):
+            yield from _objects(list(each.parts["items"].parts.values()))
+        elif isinstance(each.data, dict):
+            yield each
+
+
+def _config(objects: Sequence[Value]) -> Value:
+    configs = [each for each in objects if each.data.get("kind") == KIND]
+    if len(configs) > 1:
+        raise Unreadable(
+            configs[1].line, f"a second {KIND}; a cluster has one, which begins on line {configs[0].line}"
+        )
+    if not configs:
+        for each in objects:
+            if (typed := str(each.data.get("kind"))) and schema.meant(typed, [KIND]):
+                raise Unreadable(
+                    each.line_of(("kind",)), f'kind is {json.dumps(typed[:80])}; did you mean "{KIND}"?'
+                )
+        raise Unreadable(1, f"no document has `kind: {KIND}`")
+    if configs[0].data.get("apiVersion") != API_VERSION:
+        raise Unreadable(configs[0].line_of(("apiVersion",)), f"apiVersion must be {API_VERSION}")
+    return configs[0]
+
+
+def _brought(objects: Sequence[Value], wanted: set[Source]) -> Iterator[tuple[Source, dict[str, bytes]]]:
+    for each in objects:
+        metadata: Any = each.data.get("metadata")
+        identity = (each.data.get("kind"), metadata.get("name") if isinstance(metadata, dict) else None)
+        for source in (source for source in wanted if tuple(source) == identity):
+            encoded, plain = ("data", "stringData") if source.kind == "Secret" else ("binaryData", "data")
+            try:
+                data = {key: base64.b64decode(text) for key, text in (each.data.get(encoded) or {}).items()}
+                yield (
+                    source,
+                    data | {key: text.encode() for key, text in (each.data.get(plain) or {}).items()},
+                )
+            except (AttributeError, TypeError, ValueError):
+                message = f"this {source.kind} must have text in {plain}, and base64 in {encoded}"
+                raise Unreadable(each.line, message) from None
+
+
+def _missing_files(spec: ConfigSpec) -> Iterator[str]:
+    places = {"spec.args": spec.args}
+    places |= {f"spec.nodeOverrides[{n}].args": each.args for n, each in enumerate(spec.node_overrides)}
+    for place, typed in places.items():
+        for flag, value in typed.items():
+            for file in _OWN_FILE.findall(" ".join(args.flags({flag: value})[args.flag_name(flag)])):
+                if not _is_given(file, spec):
+                    close = schema.meant(file, spec.files)
+                    mend = f'did you mean "{close}"?' if close else "add it there"
+                    where = validation.field(place, flag)
+                    yield f'{where} names "{file}", which is not in spec.files; {mend}'
+
+
+def _is_given(path: str, spec: ConfigSpec) -> bool:
+    """Return whether a path below /etc/lastgood is one of spec.files, or a folder that holds one."""
+    plain = posixpath.normpath(path.lstrip("/"))
+    return any(f"{name}/".startswith(f"{plain}/") for name in spec.files)
+
+
+def _unresolvable(spec: ConfigSpec, brought: dict[Source, dict[str, bytes]]) -> list[str]:
+    """Of the files whose content is at hand."""
+    at_hand = {
+        name: file
+        for name, file in spec.files.items()
+        if sources(ConfigSpec(files={name: file})) <= brought.keys()
+    }
+    result = resolve(spec.changed(files=at_hand), brought, "")
+    return [result.message] if isinstance(result, Invalid) else []
+
+
+def _spellings(
+    value: Value, texts: Sequence[str], path: Path = (), name: str = ""
+) -> Iterator[tuple[str, int]]:
+    """The name of each part of the spec with which one of the messages begins, and its line."""
+    yield name, value.line
+    for key, part in value.parts.items():
+        if isinstance(key, int):
+            inner = f"{name}[{key}]"
+        elif path[-1:] in (("args",), ("env",), ("files",)):
+            inner = validation.field(name, key)
+        else:
+            inner = f"{name}.{key}".lstrip(".")
+        if any(text.startswith(inner) for text in texts):
+            yield from _spellings(part, texts, (*path, key), inner)

@@ -1,0 +1,165 @@
+"""The CRD's schema, checked without an API server. A wrong field gets the one that was meant."""
+
+import difflib
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from lastgood.api.base import SINGLETON
+from lastgood.api.constraints import NO_KEY_IS_A_FOLDER
+from lastgood.api.crds import Schema
+from lastgood.cli.specfile.document import Path
+from lastgood.common.text import some
+from lastgood.rollout.validation import field
+
+Problem = tuple[Path, str]
+
+_TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
+_NAMES = {
+    dict: "a map",
+    list: "a list",
+    str: "text",
+    int: "an integer",
+    bool: "a boolean",
+    float: "a decimal",
+    type(None): "empty",
+}
+_SIZES = {"maxLength": "characters", "maxItems": "items", "maxProperties": "entries"}
+_KEYS_RULE = re.compile(r"self\.all\(key, key\.matches\(r'(.*)'\)\)")
+# The other CEL rules, by how each begins.
+_RULES: dict[str, Callable[[Any], bool]] = {
+    "self.metadata.name": lambda root: (root.get("metadata") or {}).get("name") == SINGLETON,
+    "self.startsWith('/')": lambda path: (
+        path.startswith("/") and ".." not in path.split("/") and "\0" not in path
+    ),
+    "[has(self.content)": lambda source: len(source) == 1,
+}
+
+
+def pruned(value: Any, schema: Schema) -> Any:
+    """Without the empty fields that the API drops, such as an `args:` with nothing under it."""
+    if isinstance(value, list) and "items" in schema:
+        return [pruned(item, schema["items"]) for item in value]
+    if not isinstance(value, dict):
+        return value
+    parts = {key: (part, _schema_of(key, schema)) for key, part in value.items()}
+    return {
+        key: pruned(part, own or {})
+        for key, (part, own) in parts.items()
+        if part is not None or own is None or own.get("nullable")
+    }
+
+
+def problems(value: Any, schema: Schema, path: Path = (), name: str = "") -> Iterator[Problem]:
+    """`name` is the path as messages spell it."""
+    if wrong := _wrong_type(value, schema) or _out_of_bounds(value, schema):
+        yield path, f"{name} {wrong}"
+        return
+    inner = _inner_problems(value, schema, path, name)
+    # A misspelt field would break its parent's rules too.
+    yield from (
+        chain([first], inner) if (first := next(inner, None)) else _broken_rules(value, schema, path, name)
+    )
+
+
+def meant(typed: str, choices: Iterable[str]) -> str | None:
+    """The choice that is closest, whatever the case and the dashes."""
+    plain = {_plain(choice): choice for choice in choices}
+    word = _plain(typed)[:100]
+    within = [each for each in plain if len(each) > 3 and len(word) > 3 and (each in word or word in each)]
+    found = difflib.get_close_matches(word, plain, 1, 0.74) or sorted(within, key=len)
+    return plain[found[0]] if found else None
+
+
+def _plain(word: str) -> str:
+    return re.sub(r"[\W_]", "", word).lower()
+
+
+def _schema_of(key: str, schema: Schema) -> Schema | None:
+    found: Schema | None = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
+    return found
+
+
+def _wrong_type(value: Any, schema: Schema) -> str:
+    if schema.get("x-kubernetes-int-or-string"):
+        wanted: list[type] = [int, str]
+    else:
+        wanted = [_TYPES[schema["type"]]] if "type" in schema else [type(value)]
+    if type(value) in wanted:
+        return ""
+    mend = ""
+    if str in wanted and isinstance(value, int | float):
+        mend = "; quote it"
+    elif isinstance(value, str) and wanted in ([int], [bool]):
+        mend = ", with no quotes and no unit" if wanted == [int] else ": true or false, with no quotes"
+    elif wanted == [dict]:
+        mend = ", with `name: value` on each line"
+    return f"is {_NAMES[type(value)]}, and must be {' or '.join(_NAMES[each] for each in wanted)}{mend}"
+
+
+def _out_of_bounds(value: Any, schema: Schema) -> str:
+    if "enum" in schema and value not in schema["enum"]:
+        return f"must be one of {', '.join(schema['enum'])}{_hint(meant(value, schema['enum']))}"
+    if type(value) is int and value < schema.get("minimum", value):
+        return f"is {value}, and must be at least {schema['minimum']}"
+    if type(value) is int and value > schema.get("maximum", value):
+        return f"is {value}, and must be at most {schema['maximum']}"
+    for keyword, unit in _SIZES.items():
+        if keyword in schema and len(value) > schema[keyword]:
+            return f"has {len(value)} {unit}, and the limit is {schema[keyword]}"
+    if isinstance(value, str) and "pattern" in schema and not re.fullmatch(schema["pattern"], value):
+        return f"is {json.dumps(value[:80])}, and must match {schema['pattern']}"
+    return ""
+
+
+def _inner_problems(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
+    if "items" in schema:
+        for position, item in enumerate(value):
+            yield from problems(item, schema["items"], (*path, position), f"{name}[{position}]")
+    elif "additionalProperties" in schema:
+        for key, part in value.items():
+            yield from problems(part, schema["additionalProperties"], (*path, key), field(name, key))
+    elif "properties" in schema:
+        known = schema["properties"]
+        for key, part in value.items():
+            if key in known:
+                yield from problems(part, known[key], (*path, key), f"{name}.{key}".lstrip("."))
+            else:
+                yield (*path, key), _unknown(key, schema, name)
+        if value.keys() <= known.keys():
+            yield from (
+                (path, f"{name} needs {key}") for key in schema.get("required", []) if key not in value
+            )
+
+
+def _unknown(key: str, schema: Schema, name: str) -> str:
+    known = schema["properties"]
+    deeper = [f"{parent}.{key}" for parent, own in known.items() if key in own.get("properties", {})]
+    said = f"{name or 'the document'} has no field {json.dumps(key[:80])}"
+    if found := next(iter(deeper), None) or meant(key, known):
+        return said + _hint(found)
+    if "args" in known and "-" in key:
+        return f"{said}; a flag belongs under args"
+    return f"{said}; it has {some(list(known))}"
+
+
+def _hint(found: str | None) -> str:
+    return f'; did you mean "{found}"?' if found else ""
+
+
+def _broken_rules(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
+    for rule in schema.get("x-kubernetes-validations", []):
+        if rule["rule"].startswith("self.all(key, "):
+            for key in _offending_keys(value, rule["rule"]):
+                yield (*path, key), field(name, key) + rule["message"].removeprefix("a key")
+        elif not next(holds for start, holds in _RULES.items() if rule["rule"].startswith(start))(value):
+            yield path or ("metadata", "name"), f"{name}: {rule['message']}".removeprefix(": ")
+
+
+def _offending_keys(keys: Collection[str], rule: str) -> list[str]:
+    if rule == NO_KEY_IS_A_FOLDER["rule"]:
+        return [key for key in keys if any(other.startswith(f"{key}/") for other in keys)]
+    [pattern] = _KEYS_RULE.findall(rule)
+    return [key for key in keys if not re.fullmatch(pattern, key)]

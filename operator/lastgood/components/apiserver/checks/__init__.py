@@ -1,0 +1,14 @@
+"""Judging a server as its clients would.
+
+`survey` asks a server what its real clients ask, and notes the answers. `harm` compares the survey from
+before a swap with one from after it, so what was already broken is not held against a revision.
+`report` says which checks could not be compared, and why.
+Every request is a read, a review or a dry run: nothing is left in the cluster.
+"""
+
+from lastgood.checks.report import report
+from lastgood.checks.results import Harm, Reason, Survey, harm
+from lastgood.components.apiserver.checks.clients import survey
+from lastgood.components.apiserver.checks.discovery import served_crds, undiscovered
+
+__all__ = ["Harm", "Reason", "Survey", "harm", "report", "served_crds", "survey", "undiscovered"]

@@ -1,0 +1,53 @@
+"""Whether many requests at once are served, as they must be when every client reconnects after a restart.
+
+All requests are sent before any answer is read, so they overlap without threads. The bodies of the writes
+are held back until the last write has begun, so those are all in flight whatever the server's speed.
+"""
+
+import json
+import time
+from contextlib import ExitStack
+
+from lastgood.checks.credentials import Who
+from lastgood.checks.http import Connection, Deadline, Reply
+from lastgood.checks.results import Reason
+from lastgood.checks.session import Session
+
+SIZE = 24
+
+_READ = "/api/v1/namespaces/kube-system"
+_REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+_REVIEW_BODY = json.dumps({"spec": {"nonResourceAttributes": {"path": "/version", "verb": "get"}}}).encode()
+_BURSTS = {
+    f"one of {SIZE} reads at once": ("GET", _READ, b""),
+    f"one of {SIZE} writes at once": ("POST", _REVIEW, _REVIEW_BODY),
+}
+
+
+def survey_burst(session: Session) -> None:
+    # Not system:masters, whom no limit applies to; and lastgood's own account first, so that
+    # priority and fairness queues the burst apart from the cluster's real work.
+    clients = session.known(Who.FRESH_TOKEN, Who.OLD_TOKEN, Who.ADMIN)
+    if not clients:
+        session.unasked |= dict.fromkeys(_BURSTS, session.lack(Who.ADMIN))
+        return
+    with ExitStack() as stack:
+        connections = [stack.enter_context(session.connect(clients[0])) for _ in range(SIZE)]
+        for question, (method, path, body) in _BURSTS.items():
+            if (seconds := session.seconds_for(question)) is None:
+                continue
+            began = time.monotonic()
+            failure = session.open_all(connections, seconds)
+            replies = [failure] if failure else _at_once(connections, method, path, body, seconds)
+            failed = [reply for reply in replies if not reply.ok]
+            worst = max(failed or replies, key=lambda reply: reply.status)
+            session.note(Reason.BURST, question, worst, time.monotonic() - began)
+
+
+def _at_once(
+    connections: list[Connection], method: str, path: str, body: bytes, seconds: float
+) -> list[Reply]:
+    deadline = Deadline(seconds)
+    begun = [c.begin(path, deadline.left, method=method, length=len(body)) for c in connections]
+    sent = [failure or c.send(body) for c, failure in zip(connections, begun, strict=True)]
+    return [failure or c.receive(deadline.left) for c, failure in zip(connections, sent, strict=True)]

@@ -1,0 +1,181 @@
+"""Which types a server itself serves, and whether their objects can be read."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from lastgood.checks.credentials import Kit, Who
+from lastgood.checks.http import Reply
+from lastgood.checks.results import Reason, listing_of
+from lastgood.checks.session import ROWS_ONLY, TABLE, Request, Session, rows, whole_table
+from lastgood.common.address import Address
+
+_AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
+# Without the profile, a server with a peer proxy adds what its peers serve. Older ones lack it.
+_OWN_DISCOVERY = f"{_AGGREGATED};profile=nopeer,{_AGGREGATED}"
+_CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+_API_SERVICES = "/apis/apiregistration.k8s.io/v1/apiservices"
+# The control plane keeps these for itself while their feature is on, and nobody misses them afterwards.
+_BOOKKEEPING = ("storageversions.internal.apiserver.k8s.io", "leasecandidates.coordination.k8s.io")
+_CRD_READERS = (Who.CONTROLLER_MANAGER, Who.ADMIN, Who.OLD_TOKEN)
+_NAMED = 10
+
+
+class Type(NamedTuple):
+    group: str
+    path: str  # of its preferred version
+    stored: bool
+
+
+class Types(NamedTuple):
+    served: list[str] | None = None
+    populated: tuple[str, ...] = ()
+    crds: list[str] | None = None
+
+
+class _Unanswered(Exception):
+    def __init__(self, reply: Reply) -> None:
+        self.is_refusal = 400 <= reply.status < 500 and reply.status != 429
+        """Whether it is the server's last word to this client. Anything else may pass."""
+
+
+def served_crds(address: Address, kit: Kit, slowdown: float = 1) -> list[str] | None:
+    """Return the CRDs in a server's discovery, as in `Survey.crds`; None if the server does not tell."""
+    with Session(address, kit, slowdown=slowdown) as session:
+        for who in session.known(*_CRD_READERS):
+            try:
+                custom = _names(session.request(whole_table(who, _CRDS)))
+                return sorted(custom & _types("/apis", session.request(_discovery(who, "/apis"))).keys())
+            except _Unanswered as failure:
+                if not failure.is_refusal:
+                    break
+    return None
+
+
+def undiscovered(
+    address: Address, kit: Kit, expected: Collection[str] | None = None, slowdown: float = 1
+) -> list[str]:
+    """Return the first few CRDs that the server's discovery lacks, though it may call itself ready.
+
+    `expected` are those that the old server had, from `served_crds` or `Survey.crds`. No other is waited for,
+    and they count as lacking for as long as the server does not answer. Without them, every established CRD
+    that the server lists is expected. A server that refuses every client gives none: the survey names that.
+    """
+    if expected is not None and not expected:
+        return []
+    with Session(address, kit, slowdown=slowdown) as session:
+        for who in session.known(*_CRD_READERS):
+            lacking = set(expected or ())
+            try:
+                # In this order: a CRD made in between is then not missed.
+                if expected is None:
+                    lacking = _names(session.request(whole_table(who, _CRDS)))
+                lacking -= _types("/apis", session.request(_discovery(who, "/apis"))).keys()
+                return _belonging_in_discovery(session, who, lacking)
+            except _Unanswered as failure:
+                if not failure.is_refusal:
+                    return sorted(lacking)[:_NAMED]
+    return []
+
+
+def survey_types(session: Session, who: Who) -> Types:
+    """Read one object of every built-in type and each aggregated API's discovery, and return the types."""
+    core = session.ask(Reason.UNREADABLE, "reading the core group's discovery", _discovery(who, "/api"))
+    groups = session.ask(Reason.UNREADABLE, "reading discovery", _discovery(who, "/apis"))
+    crds = session.ask(Reason.UNREADABLE, "listing CRDs", whole_table(who, _CRDS))
+    services = session.ask(Reason.UNREADABLE, "listing APIServices", whole_table(who, _API_SERVICES))
+    aggregated = _aggregated(services.result())
+    try:
+        discovered = _types("/api", core.result()) | _types("/apis", groups.result())
+    except _Unanswered:
+        discovered = None
+    custom = _names(crds.result()) if crds.result().ok else None
+    are_all_known = custom is not None and services.result().ok
+    elsewhere = {name.partition("/")[0] for name in aggregated}
+    # No flag turns a single custom type off, and listing one would start a cache of all its objects.
+    built_in = {
+        name: found
+        for name, found in (discovered or {}).items()
+        if found.stored and name not in (custom or ()) and found.group not in elsewhere
+    }
+    tables = {
+        name: session.ask(
+            Reason.UNREADABLE,
+            listing_of(name),
+            Request(who, f"{found.path}?limit=1&{ROWS_ONLY}", accept=TABLE),
+        )
+        for name, found in built_in.items()
+        if are_all_known or _is_kubernetes_group(found.group)
+    }
+    # These last: any number of them may hang, through no fault of the server's.
+    for api in aggregated:
+        session.ask(Reason.AGGREGATION, f"reading {api}", Request(who, f"/apis/{api}"))
+    if discovered is None:
+        return Types()
+    populated = (name for name, table in tables.items() if rows(table.result()) and name not in _BOOKKEEPING)
+    return Types(
+        list(built_in), tuple(populated), None if custom is None else sorted(custom & discovered.keys())
+    )
+
+
+def _is_kubernetes_group(group: str) -> bool:
+    """Tell whether built-in types can be in this group. A few CRDs and aggregated APIs are there too."""
+    return "." not in group or group.endswith(".k8s.io")
+
+
+def _aggregated(services: Reply) -> list[str]:
+    """Return the group/versions that other servers serve through this one."""
+    names = (name.partition(".") for name, service, *_ in rows(services) if service != "Local")
+    return [f"{group}/{version}" for version, _, group in names]
+
+
+def _discovery(who: Who, root: str) -> Request:
+    return Request(who, root, accept=_OWN_DISCOVERY)
+
+
+def _types(root: str, reply: Reply) -> dict[str, Type]:
+    """Return the types in a discovery document by `<plural>.<group>`, which is also a CRD's name."""
+    document = reply.json()
+    if document.get("kind") != "APIGroupDiscoveryList":
+        raise _Unanswered(Reply(406, b"no aggregated discovery") if reply.ok else reply)
+    types: dict[str, Type] = {}
+    for entry in document.get("items") or []:
+        group = entry.get("metadata", {}).get("name", "")
+        for version in entry.get("versions") or []:
+            for resource in version.get("resources") or []:
+                plural = resource["resource"]
+                path = "/".join(filter(None, (root, group, version["version"], plural)))
+                stored = {"list", "watch"} <= set(resource.get("verbs") or [])
+                types.setdefault(f"{plural}.{group}" if group else plural, Type(group, path, stored))
+    return types
+
+
+def _names(table: Reply) -> set[str]:
+    if not table.ok:
+        raise _Unanswered(table)
+    return {cells[0] for cells in rows(table)}
+
+
+def _belonging_in_discovery(session: Session, who: Who, names: Collection[str]) -> list[str]:
+    """Return the first few of these CRDs that exist, are established, and have a group of their own."""
+    if not names:
+        return []
+    # An aggregated API takes its group from the CRDs, on every server alike.
+    aggregated = _aggregated(session.request(whole_table(who, _API_SERVICES)))
+    elsewhere = {api.partition("/")[0] for api in aggregated}
+    return _established(session, who, (name for name in names if name.partition(".")[2] not in elsewhere))
+
+
+def _established(session: Session, who: Who, names: Iterable[str]) -> list[str]:
+    """Return the first few that are established and served. Each is read alone: a schema can be megabytes."""
+    found: list[str] = []
+    for name in sorted(names):
+        reply = session.request(Request(who, f"{_CRDS}?fieldSelector=metadata.name%3D{name}"))
+        if not reply.ok:
+            raise _Unanswered(reply)
+        for crd in reply.json().get("items") or []:
+            conditions = {c["type"]: c["status"] for c in crd.get("status", {}).get("conditions") or []}
+            if conditions.get("Established") == "True" and any(v["served"] for v in crd["spec"]["versions"]):
+                found.append(name)
+        if len(found) == _NAMED:
+            break
+    return found

@@ -1,0 +1,69 @@
+"""Whether pods are admitted, by dry runs of the kinds that a cluster cannot do without.
+
+The ordinary pod meets the restricted Pod Security Standard, so that enforcing it on workloads passes.
+Without the agent's own pod, no later revision could undo this one.
+"""
+
+from typing import Any
+
+from lastgood.checks.credentials import Who
+from lastgood.checks.results import Reason
+from lastgood.checks.session import Request, Session, question_of
+
+_NAME = "lastgood-check"
+_RESTRICTED = {
+    "allowPrivilegeEscalation": False,
+    "capabilities": {"drop": ["ALL"]},
+    "runAsNonRoot": True,
+    "seccompProfile": {"type": "RuntimeDefault"},
+}
+_ON_THE_HOST = {
+    "hostNetwork": True,
+    "priorityClassName": "system-node-critical",
+    "volumes": [{"name": "host", "hostPath": {"path": "/etc/kubernetes"}}],
+}
+
+
+def survey_pods(session: Session) -> None:
+    _dry_run(session, Who.ADMIN, "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
+    privileged = _pod({"privileged": True}, _ON_THE_HOST, {})
+    _dry_run(session, Who.ADMIN, "a privileged host-network pod", "kube-system", privileged)
+    agent = _pod({"capabilities": {"add": ["NET_ADMIN"]}}, _ON_THE_HOST | {"hostPID": True}, {})
+    _dry_run(session, Who.ADMIN, "a pod like lastgood's agent", session.kit.namespace, agent)
+
+
+def survey_mirror_pod(session: Session, node_uid: str) -> None:
+    node = session.kit.node_name
+    if not node_uid:
+        question = question_of(Who.NODE, _creating("a mirror pod", "kube-system"))
+        session.unasked[question] = "the kubelet could not read its Node, which would own the pod"
+        return
+    owner = {"apiVersion": "v1", "kind": "Node", "name": node, "uid": node_uid, "controller": True}
+    metadata = {"annotations": {"kubernetes.io/config.mirror": _NAME}, "ownerReferences": [owner]}
+    mirror = _pod({}, _ON_THE_HOST | {"nodeName": node}, metadata)
+    _dry_run(session, Who.NODE, "a mirror pod", "kube-system", mirror)
+
+
+def _dry_run(session: Session, who: Who, what: str, namespace: str, pod: dict[str, Any]) -> None:
+    path = f"/api/v1/namespaces/{namespace}/pods?dryRun=All"
+    session.ask(Reason.ADMISSION, _creating(what, namespace), Request(who, path, "POST", pod))
+
+
+def _creating(what: str, namespace: str) -> str:
+    return f"creating {what} in {namespace} as a dry run"
+
+
+def _pod(security: dict[str, Any], spec: dict[str, Any], metadata: dict[str, Any]) -> dict[str, Any]:
+    amounts = {"cpu": "10m", "memory": "16Mi"}
+    container = {
+        "name": "check",
+        "image": "pause",
+        "securityContext": security,
+        "resources": {"requests": amounts, "limits": amounts},
+    }
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"name": _NAME, **metadata},
+        "spec": {"containers": [container], **spec},
+    }

@@ -1,0 +1,36 @@
+"""Whether etcd is there, asked directly: a server that fails while etcd is away proves nothing."""
+
+from urllib.parse import urlsplit
+
+from lastgood.checks.credentials import Etcd, Kit
+from lastgood.checks.http import Connection
+from lastgood.common.address import Address
+
+TIMEOUT = 2.0  # what kube-apiserver's own check allows
+_CLIENT_PORT = 2379
+
+
+def reachable(kit: Kit) -> bool:
+    """Whether some etcd member of the last known good configuration answers, and has a quorum.
+
+    An etcd that cannot be asked from here counts as reachable, or no revision could ever be blamed.
+    """
+    return not kit.etcd.endpoints or any(_healthy(endpoint, kit.etcd) for endpoint in kit.etcd.endpoints)
+
+
+def _healthy(endpoint: str, etcd: Etcd) -> bool:
+    try:
+        url = urlsplit(endpoint if "://" in endpoint else f"//{endpoint}")
+        address = Address(url.hostname or "", url.port or _CLIENT_PORT)
+    except ValueError:
+        return True
+    if url.scheme.startswith("unix"):
+        return True
+    tls = url.scheme == "https" or (not url.scheme and bool(etcd.authority))
+    if tls and not etcd.credential.certificate:
+        return address.is_open()
+    with Connection(address, etcd.credential, etcd.authority, tls=tls) as connection:
+        # /health makes a linearizable read, which only a member with a quorum can serve.
+        reply = connection.request("/health", TIMEOUT)
+    # A proxy, or a port for gRPC alone, has no such path.
+    return reply.json().get("health") == "true" or reply.status in (404, 415)

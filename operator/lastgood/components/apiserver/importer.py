@@ -1,0 +1,204 @@
+"""The servers as they run, less what kubeadm would write -> a spec that says what was done by hand.
+
+The spec only restates what runs, so applying it restarts nothing. Whatever could not be said without
+changing some server is left out of it, and told instead.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from lastgood.api.args import Flags
+from lastgood.components.apiserver import kubeadm
+from lastgood.components.apiserver.kubeadm import Kubeadm
+from lastgood.manifest.command import escape, expand
+from lastgood.manifest.overlay import MERGED, entries
+from lastgood.manifest.pod import Json, Manifest
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+_PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy", "all_proxy")
+_EVERY_NODES = {"", "0.0.0.0", "::", "127.0.0.1", "::1"}
+# Fields of the pod that admins add, and what the API fills in where they have not.
+_POD_FIELDS: Json = {
+    "dnsConfig": None,
+    "dnsPolicy": "ClusterFirst",
+    "hostAliases": None,
+    "terminationGracePeriodSeconds": 30,
+}
+
+
+class Running(NamedTuple):
+    node: str
+    selector: dict[str, str]
+    manifest: Manifest
+
+
+class Takeover(NamedTuple):
+    spec: Json
+    unsaid: list[str]
+
+
+class _Flag(NamedTuple):
+    values: list[str]
+    removed: bool
+
+
+@dataclass
+class _Edits:
+    """One node's."""
+
+    flags: dict[str, _Flag] = field(default_factory=dict)
+    personal: set[str] = field(default_factory=set)
+    """The flags that name this very node."""
+    mounts: dict[str, bool] = field(default_factory=dict)
+    env: dict[str, str] = field(default_factory=dict)
+    amounts: dict[tuple[str, str], str] = field(default_factory=dict)
+    unsaid: list[str] = field(default_factory=list)
+
+
+def take_over(servers: Sequence[Running], tool: Kubeadm) -> Takeover:
+    edits = [_edits(server.manifest, tool) for server in servers]
+    # With a single node all is shared, and the next one to join would be given its address.
+    flags = _shared([{n: flag for n, flag in each.flags.items() if n not in each.personal} for each in edits])
+    mounts, env = _shared([each.mounts for each in edits]), _shared([each.env for each in edits])
+    amounts = _shared([each.amounts for each in edits])
+    resources: Json = {}
+    for (kind, name), amount in amounts.items():
+        resources.setdefault(kind, {})[name] = amount
+    overrides, unsaid = [], []
+    for server, own in zip(servers, edits, strict=True):
+        if rest := _args({name: flag for name, flag in own.flags.items() if name not in flags}):
+            overrides.append({"name": server.node[:63], "nodeSelector": server.selector} | rest)
+        uneven = [
+            *(f"the mount {path}" for path in own.mounts if path not in mounts),
+            *(f"the variable {name}" for name in own.env if name not in env),
+            *(f"resources.{'.'.join(key)}" for key in own.amounts if key not in amounts),
+        ]
+        own.unsaid += [f"{what} is not the same on every node, and only flags can differ" for what in uneven]
+        unsaid += [f"{server.node}: {line}" for line in own.unsaid]
+    spec = _args(flags) | {
+        "hostMounts": [{"path": path, "readOnly": read_only} for path, read_only in sorted(mounts.items())],
+        "env": env,
+        "resources": resources,
+        "nodeOverrides": overrides,
+    }
+    return Takeover({key: value for key, value in spec.items() if value}, unsaid)
+
+
+def _shared(each: Sequence[Mapping[K, T]]) -> dict[K, T]:
+    return {key: value for key, value in each[0].items() if all(other.get(key) == value for other in each)}
+
+
+def _args(flags: Mapping[str, _Flag]) -> Json:
+    ordered = sorted(flags.items())
+    parts = {
+        "args": {name: values[0] if len(values) == 1 else values for name, (values, _) in ordered if values},
+        "removeArgs": [name for name, flag in ordered if flag.removed],
+    }
+    return {key: value for key, value in parts.items() if value}
+
+
+def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
+    edits = _Edits()
+    usual = f"{manifest.value('advertise-address')}:{manifest.value('secure-port', '6443')}"
+    address, _, port = manifest.annotations.get(kubeadm.ENDPOINT_ANNOTATION, usual).rpartition(":")
+    _note_flags(edits, manifest.written_flags, tool.flags(address.strip("[]"), port))
+    own = {address.strip("[]"), manifest.value("advertise-address"), manifest.bind_address}
+    edits.personal = {name for name, flag in edits.flags.items() if _names(flag, own - _EVERY_NODES)}
+    _note_mounts(edits, manifest, tool)
+    _note_env(edits, manifest.container.get("env") or [], tool.env)
+    resources = manifest.container.get("resources") or {}
+    limits = resources.get("limits") or {}
+    edits.amounts = {("limits", name): str(amount) for name, amount in limits.items()} | {
+        ("requests", name): str(amount)
+        for name, amount in (resources.get("requests") or {}).items()
+        # The API fills in a request that the manifest lacks with the limit.
+        if amount != kubeadm.REQUESTS.get(name, limits.get(name))
+    }
+    edits.unsaid += _other_changes(manifest, tool)
+    return edits
+
+
+def _names(flag: _Flag, addresses: set[str]) -> bool:
+    patterns = (rf"(?<![\w.]){re.escape(address)}(?![\w.])" for address in addresses)
+    return any(re.search(pattern, value) for pattern in patterns for value in flag.values)
+
+
+def _literal(written: str) -> str | None:
+    """The text that lastgood would write in just this way, if there is one."""
+    text = expand(written, {})
+    return text if escape(text) == written else None
+
+
+def _note_flags(edits: _Edits, running: Flags, usual: Flags) -> None:
+    for name in sorted(running.keys() | usual.keys()):
+        has, had = running.get(name, []), usual.get(name, [])
+        texts = [text for value in has if (text := _literal(value)) is not None]
+        if entries(has) == entries(had) if name in MERGED else has == had:
+            continue
+        if len(texts) < len(has):
+            edits.unsaid.append(
+                f"--{name} has a $ that the kubelet may expand, and a spec's values are literal"
+            )
+        elif name not in MERGED:
+            edits.flags[name] = _Flag(texts, removed=not has)
+        elif entries(had).keys() - entries(has).keys():
+            edits.flags[name] = _Flag(texts, removed=True)  # or kubeadm's entries would be merged back in
+        else:
+            own = [entry for key, entry in entries(texts).items() if entries(had).get(key) != entry]
+            edits.flags[name] = _Flag([",".join(own)], removed=False)
+
+
+def _note_mounts(edits: _Edits, manifest: Manifest, tool: Kubeadm) -> None:
+    sources, usual = manifest.mounts(), tool.mounts
+    for mount in manifest.container.get("volumeMounts") or []:
+        path, read_only = posixpath.normpath(mount["mountPath"]), bool(mount.get("readOnly"))
+        source = sources.get(mount["mountPath"])
+        if usual.get(path) == (source or "", read_only):
+            continue
+        if source != path:
+            what = source or f"the volume {mount['name']}"
+            edits.unsaid.append(
+                f"{what} is mounted at {path}, and hostMounts shows a node's path only under its own name; "
+                "bring its files in through spec.files and change the flags that name them, or the server "
+                "will lack them after the next upgrade"
+            )
+        elif options := sorted(mount.keys() - {"name", "mountPath", "readOnly"}):
+            edits.unsaid.append(f"the mount {path} has {', '.join(options)}, which hostMounts lacks")
+        else:
+            edits.mounts[path] = read_only
+
+
+def _note_env(edits: _Edits, variables: list[Json], usual: list[Json]) -> None:
+    for variable in (each for each in variables if each not in usual):
+        name, text = variable["name"], _literal(variable.get("value", ""))
+        if name.lower() in _PROXY_VARIABLES:
+            edits.unsaid.append(
+                f"the variable {name} is left to kubeadm, which copies it from its own environment"
+            )
+        elif text is None or "value" not in variable:
+            edits.unsaid.append(f"the variable {name} has no literal value")
+        else:
+            edits.env[name] = text
+
+
+def _other_changes(manifest: Manifest, tool: Kubeadm) -> Iterator[str]:
+    for other in (*manifest.spec["containers"], *(manifest.spec.get("initContainers") or [])):
+        if other is not manifest.container:
+            yield f"the pod has another container, {other['name']}"
+    for name, usual in kubeadm.PROBES.items():
+        probe = manifest.container.get(name) or {}
+        numbers = (probe.get(key) for key in ("periodSeconds", "timeoutSeconds", "failureThreshold"))
+        if ((probe.get("httpGet") or {}).get("path"), *numbers) != usual:
+            yield f"the {name} is not kubeadm's"
+    for name, filled_in in _POD_FIELDS.items():
+        if manifest.spec.get(name, filled_in) != filled_in:
+            yield f"the pod sets {name}"
+    if "securityContext" in manifest.container:
+        yield "the container has a securityContext"
+    if not manifest.image.endswith(f":{tool.version.replace('+', '_')}"):
+        yield f"the image {manifest.image} is not that of kubeadm's version, {tool.version}"

@@ -1,0 +1,1 @@
+"""The keys that kube-apiserver encrypts and signs with. Pure."""

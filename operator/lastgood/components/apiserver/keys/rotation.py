@@ -1,0 +1,67 @@
+"""An encryption configuration and a new key -> the three configurations that lead to that key alone.
+
+Each can be left for the one before it, so a failed step is always safe to take back.
+"""
+
+from enum import StrEnum
+from typing import Any
+
+from lastgood.components.apiserver.keys.usage import IDENTITY
+from lastgood.manifest.effective_config import Server
+from lastgood.manifest.pod import Json
+from lastgood.manifest.yaml_io import document
+
+FLAG = "encryption-provider-config"
+
+_OFF: Json = {
+    "apiVersion": "apiserver.config.k8s.io/v1",
+    "kind": "EncryptionConfiguration",
+    "resources": [{"resources": ["secrets"], "providers": [{IDENTITY: {}}]}],
+}
+
+
+class Stage(StrEnum):
+    """The value is the name of the stage's file."""
+
+    ADD = "1-add-key.yaml"
+    WRITE = "2-write-with-key.yaml"
+    RETIRE = "3-retire-old-keys.yaml"
+
+
+class CannotRekey(Exception):
+    pass
+
+
+def stages(running: Server, name: str, secret: str) -> dict[Stage, Json]:
+    """Resources that the configuration exempts stay exempt. If it encrypts nothing, it exempts nothing."""
+    path = running.value(FLAG)
+    present = document(running.file(FLAG)) if path else _OFF
+    try:
+        kinds = [_kinds(entry["providers"]) for entry in present["resources"]]
+    except (AttributeError, LookupError, TypeError):
+        raise CannotRekey(
+            f"the agent cannot read {path} as an encryption configuration; restore the file, or add its "
+            "folder to the chart's agent.readableHostPaths"
+        ) from None
+    used = [kind for of_entry in kinds for kind in of_entry]
+    if "kms" in used:
+        raise CannotRekey(f"{path} names a KMS provider, whose keys are rotated in the KMS")
+    new = {used[0] if used else "secretbox": {"keys": [{"name": name, "secret": secret}]}}
+
+    def at(stage: Stage, entry: Json) -> Json:
+        old = entry["providers"]
+        order = {Stage.ADD: [*old, new], Stage.WRITE: [new, *old], Stage.RETIRE: [new]}
+        return entry | {"providers": order[stage]}
+
+    entries = list(zip(present["resources"], kinds, strict=True))
+    return {
+        stage: present
+        | {"resources": [at(stage, each) if own or not used else each for each, own in entries]}
+        for stage in Stage
+    }
+
+
+def _kinds(providers: list[dict[str, Any]]) -> list[str]:
+    """The providers that encrypt, in order."""
+    given = (kind for provider in providers for kind, settings in provider.items() if settings is not None)
+    return [kind for kind in given if kind != IDENTITY]

@@ -1,0 +1,70 @@
+"""Whether a server is ready, in its own opinion.
+
+This is kept apart from whether clients can use it: a ready server that refuses anonymous requests, or one
+kind of credential, or has a bad certificate, is reported as ready, so that the checks can name the harm.
+"""
+
+import re
+
+from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.http import Connection, Reply
+from lastgood.common.address import Address
+
+TIMEOUT = 3.0  # the server gives its own etcd check two seconds
+
+_ORDINARY = (Who.NODE, Who.OLD_TOKEN, Who.SCHEDULER, Who.CONTROLLER_MANAGER, Who.ADMIN)
+_FAILING = re.compile(r"^\[-\](\S+) failed", re.MULTILINE)
+_NAMED_CHECKS = 5
+
+
+def connect(address: Address, credential: Credential, kit: Kit | None) -> Connection:
+    """A connection that verifies the server only where it must: before it is given a token."""
+    return Connection(address, credential, kit.authority if kit and credential.token else "")
+
+
+def unready(address: Address, kit: Kit | None = None) -> str | None:
+    """None if /readyz is 200, or else why not."""
+    credential, reply = _readyz(address, kit)
+    if reply.ok:
+        return None
+    if not reply.status:
+        return f"no answer at {address}: {reply}"
+    failing = _FAILING.findall(reply.text)
+    if not failing:
+        return f"/readyz answered {reply}"
+    said = [f"[-]{check} failed" for check in failing[:_NAMED_CHECKS]]
+    if len(failing) > _NAMED_CHECKS:
+        said.append(f"and {len(failing) - _NAMED_CHECKS} more")
+    # /readyz withholds every reason, but a check's own path tells. Those of etcd and KMS are slow to fail.
+    if "informer-sync" in failing:
+        detail = _get(address, credential, kit, "/readyz/informer-sync")
+        if stuck := re.search(r"\d+ informers not started yet: .*", str(detail)):
+            said.append(stuck[0])
+    return "/readyz: " + ", ".join(said)
+
+
+def _readyz(address: Address, kit: Kit | None) -> tuple[Credential, Reply]:
+    """The verdict, got with the least credential that will do; or else the most telling refusal."""
+    best = Credential(), _get(address, Credential(), kit, "/readyz")
+    if kit is None or not best[1].status or _is_verdict(best[1]):
+        return best
+    # Other ordinary clients fare no better with the authorizer than the first that gets as far as it,
+    # but system:masters skips it.
+    for group in (_ORDINARY, (Who.SUPER_ADMIN,)):
+        for credential in (kit.credentials[who] for who in group if who in kit.credentials):
+            reply = _get(address, credential, kit, "/readyz")
+            if _is_verdict(reply):
+                return credential, reply
+            if reply.status not in (0, 401) and "system:anonymous" not in reply.text:
+                best = credential, reply
+                break
+    return best
+
+
+def _is_verdict(reply: Reply) -> bool:
+    return reply.ok or bool(_FAILING.search(reply.text))
+
+
+def _get(address: Address, credential: Credential, kit: Kit | None, path: str) -> Reply:
+    with connect(address, credential, kit) as connection:
+        return connection.request(path, TIMEOUT)

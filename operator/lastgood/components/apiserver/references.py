@@ -1,0 +1,218 @@
+"""The files without which kube-apiserver does not start: those that flags name, and those that these name.
+
+Only what the server opens as it starts is listed. Outputs, sockets and files that it opens later are not.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any
+
+from lastgood.manifest.effective_config import Server
+from lastgood.manifest.lists import items
+from lastgood.manifest.yaml_io import document
+
+Read = Callable[[str], bytes | None]
+
+
+class _Format(Enum):
+    """What a file holds, as far as that can name other files."""
+
+    PLAIN = auto()
+    KUBECONFIG = auto()
+    ADMISSION = auto()
+    AUTHORIZATION = auto()
+    EGRESS = auto()
+
+
+_FLAGS = {
+    "admission-control-config-file": _Format.ADMISSION,
+    "audit-policy-file": _Format.PLAIN,
+    "audit-webhook-config-file": _Format.KUBECONFIG,
+    "authentication-config": _Format.PLAIN,
+    "authentication-token-webhook-config-file": _Format.KUBECONFIG,
+    "authorization-config": _Format.AUTHORIZATION,
+    "authorization-policy-file": _Format.PLAIN,
+    "authorization-webhook-config-file": _Format.KUBECONFIG,
+    "client-ca-file": _Format.PLAIN,
+    "egress-selector-config-file": _Format.EGRESS,
+    "encryption-provider-config": _Format.PLAIN,
+    "etcd-cafile": _Format.PLAIN,
+    "etcd-certfile": _Format.PLAIN,
+    "etcd-keyfile": _Format.PLAIN,
+    "kubelet-certificate-authority": _Format.PLAIN,
+    "kubelet-client-certificate": _Format.PLAIN,
+    "kubelet-client-key": _Format.PLAIN,
+    "oidc-ca-file": _Format.PLAIN,
+    "peer-ca-file": _Format.PLAIN,
+    "proxy-client-cert-file": _Format.PLAIN,
+    "proxy-client-key-file": _Format.PLAIN,
+    "requestheader-client-ca-file": _Format.PLAIN,
+    "service-account-signing-key-file": _Format.PLAIN,
+    "tls-cert-file": _Format.PLAIN,
+    "tls-private-key-file": _Format.PLAIN,
+    "token-auth-file": _Format.PLAIN,
+    "tracing-config-file": _Format.PLAIN,
+}
+# The server ignores the first flag unless the second is set too.
+_NEEDS = {
+    "oidc-ca-file": "oidc-issuer-url",
+    "proxy-client-cert-file": "proxy-client-key-file",
+    "proxy-client-key-file": "proxy-client-cert-file",
+}
+_WEBHOOK_PLUGINS = ("MutatingAdmissionWebhook", "ValidatingAdmissionWebhook")
+# The plugins that take a configuration and are on by default in every supported version.
+_DEFAULT_PLUGINS = (*_WEBHOOK_PLUGINS, "PodSecurity", "ResourceQuota", "ValidatingAdmissionPolicy")
+_PATH = re.compile(r"/[ -~]{1,1024}|[\w./-]{1,100}\.[a-z]{2,10}")
+
+_parse = lru_cache(maxsize=16)(document)  # the same few files are read every few seconds
+
+
+@dataclass(frozen=True)
+class Reference:
+    flag: str
+    path: str
+    """Absolute, in the container."""
+    named_in: str = ""
+    """The file that names it, if the flag does not."""
+    is_folder: bool = False
+    quotable: bool = True
+    """False if the text may be no path at all, but a key or token that was pasted into the wrong field."""
+
+    def naming(self, text: object, *, beside: bool = False, is_folder: bool = False) -> list["Reference"]:
+        """Return what a field of this file names, if anything. `beside`: relative to this file's folder."""
+        if not isinstance(text, str) or not text:
+            return []
+        path = posixpath.join(posixpath.dirname(self.path) if beside else "/", text)
+        return [Reference(self.flag, path, self.path, is_folder, quotable=bool(_PATH.fullmatch(text)))]
+
+
+def references(server: Server, read: Read) -> Iterator[Reference]:
+    """Yield each file that the server needs. `read` takes a path in the container."""
+    for flag, value, holds in _named_by_flags(server):
+        if value and (flag not in _NEEDS or server.value(_NEEDS[flag])):
+            file = Reference(flag, posixpath.join("/", value))  # the server's working directory is the root
+            yield file
+            match holds:
+                case _Format.KUBECONFIG:
+                    yield from _in_kubeconfig(file, read)
+                case _Format.ADMISSION:
+                    yield from _in_admission(file, read, _enabled_plugins(server))
+                case _Format.AUTHORIZATION:
+                    yield from _in_authorization(file, read)
+                case _Format.EGRESS:
+                    yield from _in_egress(file, read)
+
+
+def sockets(server: Server, read: Read) -> list[str]:
+    """Return the container's paths of the Unix sockets that the server dials."""
+    encryption, egress, tracing = (
+        _load(posixpath.join("/", server.value(flag)), read)
+        for flag in ("encryption-provider-config", "egress-selector-config-file", "tracing-config-file")
+    )
+    endpoints = [
+        *items(server, "etcd-servers"),
+        server.value("service-account-signing-endpoint"),
+        _field(tracing, "endpoint"),
+        *(
+            _field(each, "connection", "transport", "uds", "udsName")
+            for each in _list(egress, "egressSelections")
+        ),
+        *(
+            _field(provider, "kms", "endpoint")
+            for resource in _list(encryption, "resources")
+            for provider in _list(resource, "providers")
+        ),
+    ]
+    paths = (re.sub(r"^unixs?:/*", "/", each) for each in endpoints if isinstance(each, str))
+    return [path for path in paths if path.startswith("/")]
+
+
+def _named_by_flags(server: Server) -> Iterator[tuple[str, str, _Format]]:
+    for flag, holds in _FLAGS.items():
+        yield flag, server.value(flag), holds
+    for path in server.flags.get("service-account-key-file", []):
+        yield "service-account-key-file", path, _Format.PLAIN
+    for pair in server.flags.get("tls-sni-cert-key", []):  # certificate,key:names
+        for path in pair.partition(":")[0].split(","):
+            yield "tls-sni-cert-key", path.strip(), _Format.PLAIN
+
+
+def _in_kubeconfig(file: Reference, read: Read) -> Iterator[Reference]:
+    config = _load(file.path, read)
+
+    def entry(kind: str, name: object) -> object:
+        named = (each for each in _list(config, f"{kind}s") if (_field(each, "name") or "") == (name or ""))
+        return _field(next(named, None), kind)
+
+    context = entry("context", _field(config, "current-context"))
+    cluster, user = entry("cluster", _field(context, "cluster")), entry("user", _field(context, "user"))
+    yield from file.naming(_field(cluster, "certificate-authority"), beside=True)
+    if _field(user, "client-certificate") or _field(user, "client-certificate-data"):
+        yield from file.naming(_field(user, "client-certificate"), beside=True)
+        yield from file.naming(_field(user, "client-key"), beside=True)
+    if not _field(user, "token"):
+        yield from file.naming(_field(user, "tokenFile"), beside=True)
+
+
+def _enabled_plugins(server: Server) -> list[str]:
+    enabled = [*_DEFAULT_PLUGINS, *items(server, "enable-admission-plugins")]
+    disabled = items(server, "disable-admission-plugins")
+    return items(server, "admission-control") or [plugin for plugin in enabled if plugin not in disabled]
+
+
+def _in_admission(file: Reference, read: Read, enabled: list[str]) -> Iterator[Reference]:
+    config = _load(file.path, read)
+    for plugin in enabled:
+        entry = next((each for each in _list(config, "plugins") if _field(each, "name") == plugin), None)
+        if (inline := _field(entry, "configuration")) is not None:
+            yield from _in_plugin(plugin, file, inline, read)
+        else:
+            for own_file in file.naming(_field(entry, "path"), beside=True):
+                yield own_file
+                yield from _in_plugin(plugin, own_file, _load(own_file.path, read), read)
+
+
+def _in_plugin(plugin: str, file: Reference, config: object, read: Read) -> Iterator[Reference]:
+    yield from file.naming(_field(config, "staticManifestsDir"), is_folder=True)
+    if plugin in _WEBHOOK_PLUGINS:  # what their kubeconfig names is opened only when a webhook is called
+        yield from file.naming(_field(config, "kubeConfigFile"))
+    elif plugin == "ImagePolicyWebhook":
+        for kubeconfig in file.naming(_field(config, "imagePolicy", "kubeConfigFile")):
+            yield kubeconfig
+            yield from _in_kubeconfig(kubeconfig, read)
+
+
+def _in_authorization(file: Reference, read: Read) -> Iterator[Reference]:
+    for authorizer in _list(_load(file.path, read), "authorizers"):
+        for kubeconfig in file.naming(_field(authorizer, "webhook", "connectionInfo", "kubeConfigFile")):
+            yield kubeconfig
+            yield from _in_kubeconfig(kubeconfig, read)
+
+
+def _in_egress(file: Reference, read: Read) -> Iterator[Reference]:
+    for selection in _list(_load(file.path, read), "egressSelections"):
+        for name in ("caBundle", "clientCert", "clientKey"):
+            yield from file.naming(_field(selection, "connection", "transport", "tcp", "tlsConfig", name))
+
+
+def _load(path: str, read: Read) -> object:
+    try:
+        return _parse(read(path))
+    except (AttributeError, LookupError, TypeError):  # PyYAML, on a value that does not fit its tag
+        return None
+
+
+def _field(value: object, *names: str) -> object:
+    """Return a nested field of a document of any shape, or None."""
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def _list(value: object, name: str) -> list[Any]:
+    found = _field(value, name)
+    return found if isinstance(found, list) else []

@@ -1,0 +1,1 @@
+"""Rules that refuse a change to kube-apiserver before anything restarts. Pure."""

@@ -1,0 +1,136 @@
+"""Flags that say where the cluster is: the rest of it depends on their values, so any change is a risk."""
+
+import ipaddress
+import posixpath
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lastgood.manifest.effective_config import Server
+from lastgood.manifest.lists import items
+from lastgood.manifest.risk import Risk
+
+# What a flag's value means, so that another spelling is no change. ValueError: the server refuses it itself.
+Meaning = Callable[[Server, str], object]
+
+
+def _set(server: Server, flag: str) -> object:
+    return {item.rstrip("/") for item in items(server, flag)}
+
+
+def _prefix(server: Server, flag: str) -> object:
+    return posixpath.normpath("/" + server.value(flag, "/registry").lstrip("/"))
+
+
+def _port(server: Server, flag: str) -> object:
+    if not 0 < (port := int(server.value(flag, "6443"))) < 1 << 16:
+        raise ValueError(port)
+    return port
+
+
+def _networks(server: Server, flag: str) -> object:
+    return [
+        ipaddress.ip_network(n.strip(), strict=False) for n in server.value(flag, "10.0.0.0/24").split(",")
+    ]
+
+
+def _address(server: Server, flag: str) -> object:
+    return ipaddress.ip_address(server.value(flag, "0.0.0.0"))
+
+
+def _versions(server: Server, flag: str) -> object:
+    return {item.removeprefix("kube=") for item in items(server, flag)}
+
+
+def _reconciler(server: Server, flag: str) -> object:
+    if (kind := server.value(flag) or "lease") not in ("lease", "master-count", "none"):
+        raise ValueError(kind)
+    return kind
+
+
+def _is_unusual_encoding(server: Server, flag: str) -> object:
+    return server.value(flag) in ("application/yaml", "application/cbor")
+
+
+class _Anchor(NamedTuple):
+    flag: str
+    meaning: Meaning
+    effect: str
+    safe_way: str
+
+
+_ANCHORS = (
+    _Anchor(
+        "etcd-prefix",
+        _prefix,
+        "the cluster would look empty, every object not found, and writes would land in a second tree",
+        "Keep the prefix, unless the data has been copied to the new one",
+    ),
+    _Anchor(
+        "etcd-servers",
+        _set,
+        "another etcd may hold other data, and what is written there is lost on a fallback",
+        "Check with `etcdctl endpoint status` that every address is a member of the same etcd cluster",
+    ),
+    _Anchor(
+        "etcd-servers-overrides",
+        _set,
+        "the objects of the resources that move would vanish, since nothing copies them",
+        "Copy them first, unless they can be lost, as events can",
+    ),
+    _Anchor(
+        "storage-media-type",
+        _is_unusual_encoding,
+        "objects would be stored in an encoding that other servers and the fallback may not read",
+        "Keep protobuf or JSON",
+    ),
+    _Anchor(
+        "secure-port",
+        _port,
+        "kubeconfigs, load balancers and the kubelet's probes would still use the old port",
+        "Change the port with kubeadm, which also rewrites the probes and kubeconfigs",
+    ),
+    _Anchor(
+        "advertise-address",
+        _address,
+        "the Service `kubernetes` would send every pod's requests to that address",
+        "Change the address with kubeadm, which also renews the certificate and rewrites the probes",
+    ),
+    _Anchor(
+        "endpoint-reconciler-type",
+        _reconciler,
+        "only servers that all use `lease` keep the Service `kubernetes` pointing at those that are up",
+        "Keep it, unless something else maintains the endpoints of that Service",
+    ),
+    _Anchor(
+        "service-cluster-ip-range",
+        _networks,
+        "existing Services, the ServiceCIDR `kubernetes` and the serving certificate keep the old range",
+        "To add addresses, create a ServiceCIDR object (Kubernetes 1.33 and later) and leave the flag",
+    ),
+    _Anchor(
+        "emulated-version",
+        _versions,
+        "that changes the versions in which objects are stored, and going back can lose fields for good",
+        "Take an etcd snapshot first, and change nothing else in the same revision",
+    ),
+    _Anchor(
+        "min-compatibility-version",
+        _versions,
+        "that changes the versions in which objects are stored and the CEL that they may hold, "
+        "which an older server or the fallback may not read",
+        "Upgrade every control-plane node and take an etcd snapshot first",
+    ),
+)
+
+
+def moved_flags(running: Server, candidate: Server) -> Iterator[Risk]:
+    for flag, meaning, effect, safe_way in _ANCHORS:
+        try:
+            moved = meaning(running, flag) != meaning(candidate, flag)
+        except ValueError:
+            continue
+        if moved:
+            old, new = (
+                ",".join(server.flags.get(flag, [])) or "its default" for server in (running, candidate)
+            )
+            yield Risk(flag, f"--{flag} would change from {old} to {new}: {effect}", safe_way)

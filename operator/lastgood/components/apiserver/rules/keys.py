@@ -1,0 +1,138 @@
+"""Going back must be safe before going forward.
+
+Two things can make data or tokens unreadable. A candidate writes with a key that some node, or its own
+fallback, cannot read; or it drops a key that something may have been written with. Both rules ask only
+what this change makes worse. So a risk that was accepted once does not refuse every later change, and a
+node that joins without the cluster's keys can be given them.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from lastgood.api.node import KeyRecord, Keys
+from lastgood.components.apiserver.keys.usage import EVERYTHING, IDENTITY, Kind, Use
+from lastgood.manifest.risk import Risk
+
+_NAMED = 3
+
+
+class _Advice(NamedTuple):
+    risk: str
+    kinds: tuple[Kind, ...]
+    at_stake: str
+    to_add: str
+    to_drop: str
+
+
+_ADVICE = (
+    _Advice(
+        "encryption-key",
+        (Kind.ENCRYPTION,),
+        "objects",
+        "Take two steps: (1) add the new key for reading only, after the provider that writes now "
+        "(`identity: {}` first, if encryption is off), and wait for Ready; (2) move it to the front",
+        "Keep it in the encryption configuration, after the provider that writes. It is safe to drop only "
+        "once every object has been rewritten (for Secrets: kubectl get secrets -A -o json | kubectl "
+        "replace -f -), which lastgood cannot see",
+    ),
+    _Advice(
+        "token-key",
+        (Kind.TOKEN_KEY,),
+        "service account tokens",
+        "Take two steps: (1) list both keys in service-account-key-file, and wait for Ready; (2) name the "
+        "new one in service-account-signing-key-file",
+        "Keep it in service-account-key-file, or they get 401 Unauthorized. It is safe to drop only once "
+        "every token has been replaced, those in pods and in Secrets too, which lastgood cannot see",
+    ),
+    _Advice(
+        "issuer",
+        (Kind.ISSUER, Kind.AUDIENCE),
+        "service account tokens",
+        "Take two steps: (1) list the new value after the old one, in service-account-issuer or "
+        "api-audiences, and wait for Ready; (2) move it to the front",
+        "Keep it in service-account-issuer, and in api-audiences if that is set, or they get 401 "
+        "Unauthorized. It is safe to drop only once every token has been replaced, those in pods and in "
+        "Secrets too, which lastgood cannot see",
+    ),
+)
+
+
+def key_risks(running: Keys, candidate: Keys, fleet: Mapping[str, KeyRecord]) -> Iterator[Risk]:
+    # A record can know better than `running`, whose files may have been edited since the server read them.
+    nodes = {name: record.running for name, record in sorted(fleet.items())} or {"this node": running}
+    ledger = [line for record in fleet.values() for line in record.ledger]
+    current = [line for keys in nodes.values() for line in keys.writes]
+    everyone = (running, candidate, *nodes.values())
+    resources = _resources([*ledger, *(line for keys in everyone for line in keys.reads)])
+    readers = {name: _Reader(keys, resources) for name, keys in nodes.items()}
+    fallback, successor = _Reader(running, resources), _Reader(candidate, resources)
+
+    new = _spread(candidate.writes, resources) - _spread(current, resources)
+    dropped = {
+        use
+        for use in _spread([*ledger, *current, *running.writes], resources)
+        if successor.fails(use) and (fallback.reads(use) or all(r.reads(use) for r in readers.values()))
+    }
+    for advice in _ADVICE:
+        mine = {use for use in new if use.kind in advice.kinds}
+        unable = {name: uses for name, r in readers.items() if (uses := set(filter(r.fails, mine)))}
+        for name, reader in (("this node's fallback", fallback), ("the new configuration itself", successor)):
+            if not unable and (uses := set(filter(reader.fails, mine))):
+                unable[name] = uses
+        if unable:
+            yield Risk(
+                f"new-{advice.risk}",
+                f"it would write {advice.at_stake} with {_named(set().union(*unable.values()))}, which "
+                f"{', '.join(unable)} cannot read, so going back would not be safe",
+                advice.to_add,
+            )
+        if lost := {use for use in dropped if use.kind in advice.kinds}:
+            yield Risk(
+                f"drop-{advice.risk}",
+                f"it could not read {advice.at_stake} that may have been written with {_named(lost)}",
+                advice.to_drop,
+            )
+
+
+class _Reader:
+    """What one configuration can read. Of a kind that is unknown, it neither reads nor fails."""
+
+    def __init__(self, keys: Keys, resources: set[str]) -> None:
+        self._uses = _spread(keys.reads, resources)
+        self._kinds = {use.kind for use in self._uses}
+
+    def reads(self, use: Use) -> bool:
+        keys = use.key.split(",") if use.kind == Kind.AUDIENCE else []
+        return any(use._replace(key=key) in self._uses for key in (use.key, *keys))
+
+    def fails(self, use: Use) -> bool:
+        return use.kind in self._kinds and not self.reads(use)
+
+
+def _resources(lines: Iterable[str]) -> set[str]:
+    """One resource for each set of them that all these lines treat alike."""
+    uses = map(Use.parse, lines)
+    return {EVERYTHING} | {pattern for use in uses if use.kind == Kind.ENCRYPTION for pattern in use.patterns}
+
+
+def _spread(lines: Iterable[str], resources: set[str]) -> set[Use]:
+    """Each use once for every resource that it applies to, so that configurations compare as sets."""
+    return {
+        use._replace(scope=resource)
+        for use in map(Use.parse, set(lines))
+        for resource in (resources if use.kind == Kind.ENCRYPTION else ["*"])
+        if use.applies_to(resource)
+    }
+
+
+def _named(uses: set[Use]) -> str:
+    names = sorted({_name(use) for use in uses})
+    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+    return " and ".join(names[:_NAMED]) + more
+
+
+def _name(use: Use) -> str:
+    if use.kind == Kind.ENCRYPTION:
+        key = "no encryption (identity)" if use.key == IDENTITY else f"the encryption key {use.key}"
+        return f"{key} for {use.scope}"
+    return f"the {'signing key' if use.kind == Kind.TOKEN_KEY else use.kind} {use.key}"

@@ -1,0 +1,98 @@
+"""The agent: one on each control-plane node.
+
+Two loops, so that neither waits for the other's trouble. One tends the node and needs no API. The other
+reports what the first found, and fetches work.
+"""
+
+import threading
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from pathlib import Path
+
+from lastgood.checks.credentials import Kit
+from lastgood.controllers.agent.fetcher import Orders
+from lastgood.controllers.agent.reporter import Reporter
+from lastgood.controllers.runtime import process
+from lastgood.controllers.runtime.loop import Loop, Watch
+from lastgood.controllers.runtime.settings import seconds, setting, switch
+from lastgood.host.files import Host
+from lastgood.kube.client import Client
+from lastgood.kube.resources import SERVER_NODES
+from lastgood.manifest.drift import Patience
+from lastgood.manifest.pod import Manifest, Unsupported
+from lastgood.node.agent.launcher import Launcher
+from lastgood.node.agent.reconciler import Keeper
+from lastgood.node.handover.gate import Gate, Watched
+from lastgood.node.layout import Layout
+from lastgood.node.site import Site, address_of
+
+
+@asynccontextmanager
+async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
+    site, host = Site.real(Layout.from_environment()), Host(Path("/host"))
+    account = setting("LASTGOOD_SERVICE_ACCOUNT")
+
+    def gather(running: Manifest, token: str) -> Kit:
+        return Kit.gather(
+            site.layout.node_name,
+            namespace,
+            host.server(running, site.store.files_of(running)),
+            host.find,
+            str(site.layout.kubernetes_dir),
+            token,
+            account,
+            probes=sorted({probe.get("path", "/") for probe in running.http_probes}),
+        )
+
+    keeper = Keeper(site, host, Launcher(setting("LASTGOOD_IMAGE")), gather, _patience())
+    reporter = Reporter(client, keeper, Orders(client, namespace, account))
+    reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
+
+    async def tend() -> float:
+        if await reporter.look():
+            reporting.wake()
+        return 0.25 if reporter.in_trial else 1
+
+    with _gate(keeper, enabled=switch("LASTGOOD_GATE")):
+        yield [Loop("tending", tend), reporting]
+
+
+def _patience() -> Patience:
+    usual = Patience()
+    return Patience(
+        ready_seconds=seconds("LASTGOOD_DRIFT_READY_SECONDS", usual.ready_seconds),
+        rollback_seconds=seconds("LASTGOOD_DRIFT_ROLLBACK_SECONDS", usual.rollback_seconds),
+        restore=switch("LASTGOOD_DRIFT_RESTORE"),
+    )
+
+
+@contextmanager
+def _gate(keeper: Keeper, *, enabled: bool) -> Iterator[None]:
+    if not enabled:
+        Gate.remove()
+        yield
+        return
+    stop = threading.Event()
+    gate = Gate(partial(_watched, keeper), lambda: not keeper.site.probe.unready(keeper.site.store.live()))
+    thread = threading.Thread(target=gate.run, args=(stop,), name="gate")
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def _watched(keeper: Keeper) -> Watched | None:
+    kubelet = keeper.site.kubelet
+    try:
+        live = keeper.site.store.live()
+    except Unsupported:
+        return None
+    pid = next(iter(kubelet.processes(kubelet.pods(live))), None)
+    return Watched(pid, address_of(live).port, live.bind_address)
+
+
+if __name__ == "__main__":
+    process.run(agent)

@@ -1,0 +1,85 @@
+"""What an agent fetches from the API, so that a trial needs nothing more from it."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from lastgood.api.node import KeyRecord, Target
+from lastgood.api.revision import APIServerRevision, Snapshot, revision_name
+from lastgood.common.address import Address
+from lastgood.kube.client import Client, Json, NotFound
+from lastgood.kube.resources import (
+    NAMESPACES,
+    NODES,
+    REVISIONS,
+    SECRETS,
+    SERVICE_ACCOUNTS,
+    SERVICES,
+    Resource,
+)
+from lastgood.kube.revisions import files_in
+from lastgood.kube.tasks import together
+from lastgood.node.agent.installer import Order
+
+_TOKEN_MARGIN_SECONDS = 1800
+
+
+class Orders:
+    def __init__(self, client: Client, namespace: str, service_account: str) -> None:
+        self._client, self._namespace, self._account = client, namespace, service_account
+
+    async def identity(self, node_name: str) -> tuple[str, str]:
+        """The UIDs of the cluster and of the node."""
+        cluster, node = await self._need(NAMESPACES, "kube-system"), await self._need(NODES, node_name)
+        return cluster["metadata"]["uid"], node["metadata"]["uid"]
+
+    async def last_cut(self) -> datetime | None:
+        """When the newest revision was cut."""
+        revisions = await self._client.list(REVISIONS, metadata_only=True)
+        return max(
+            (datetime.fromisoformat(r["metadata"]["creationTimestamp"]) for r in revisions), default=None
+        )
+
+    async def fetch(self, node_name: str, target: Target, fleet: Mapping[str, KeyRecord]) -> Order:
+        """A revision or Secret that is gone comes out empty, and then fails the check of its digest."""
+        name = revision_name(target.revision.number)
+        revision, secret, node, service, token = await together(
+            self._client.get(REVISIONS, name),
+            self._client.get(SECRETS.within(self._namespace), name),
+            self._need(NODES, node_name),
+            self._need(SERVICES.within("default"), "kubernetes"),
+            self._token(target),
+        )
+        snapshot = APIServerRevision.model_validate(revision).spec.snapshot if revision else Snapshot()
+        return Order(
+            target=target,
+            snapshot=snapshot,
+            contents={name: content for name, content in files_in(secret).items() if name in snapshot.files},
+            fleet=fleet,
+            allocatable=node["status"].get("allocatable", {}),
+            services=[
+                Address(ip, port["port"])
+                for ip in service["spec"]["clusterIPs"]
+                for port in service["spec"]["ports"]
+            ],
+            token=token,
+        )
+
+    async def _token(self, target: Target) -> str:
+        """Not bound to the agent's pod: replacing the agent would void it, and the revision get the blame."""
+        seconds = (
+            3 * target.options.startup_timeout_seconds + target.options.soak_seconds + _TOKEN_MARGIN_SECONDS
+        )
+        request = {
+            "apiVersion": "authentication.k8s.io/v1",
+            "kind": "TokenRequest",
+            "spec": {"expirationSeconds": seconds},
+        }
+        answer = await self._client.post(
+            SERVICE_ACCOUNTS.within(self._namespace), self._account, "token", request
+        )
+        return str(answer["status"]["token"])
+
+    async def _need(self, resource: Resource, name: str) -> Json:
+        if (found := await self._client.get(resource, name)) is None:
+            raise NotFound(f"there is no {resource.kind} {name}")
+        return found

@@ -1,0 +1,1 @@
+"""The operator's loops for discovery coverage and its guards."""

@@ -1,0 +1,164 @@
+"""Raises the guards and lifts them.
+
+What is guarded is kept in the bindings alone, and a type leaves them only by being lifted. So an operator
+that restarts forgets nothing but how long it has waited, and waits again.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lastgood.api.base import now
+from lastgood.api.coverage import Guard, Guards
+from lastgood.common.text import few
+from lastgood.controllers.operator.coverage.namespaces import Holds
+from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, Survey
+from lastgood.controllers.runtime.loop import Loop
+from lastgood.coverage import guards as rules
+from lastgood.coverage.forecast import Forecast
+from lastgood.coverage.guards import RESTARTED_ANNOTATION, SETTLE_SECONDS, Action, Precaution, Restart
+from lastgood.coverage.report import MAX_LISTED
+from lastgood.kube import guards as api
+from lastgood.kube.client import ApiError, Client, Conflict, Denied
+from lastgood.kube.guards import COLLECTOR_GUARD, NAMESPACE_GUARD, Binding, NoPolicy
+
+log = logging.getLogger(__name__)
+
+# Each server compiles changed policies once a second.
+_IN_FORCE_SECONDS = 2.0
+
+
+@dataclass
+class _Lifting:
+    """The wait to lift some types. It starts over when they change, or at any doubt."""
+
+    types: frozenset[str]
+    since: float
+    token: str  # by which the admin says that the restart came after this wait began
+    restart: Restart
+
+
+class Guarding:
+    def __init__(
+        self, client: Client, survey: Survey, holds: Holds, on_news: Callable[[], None], *, may_restart: bool
+    ) -> None:
+        self.status: Guards | None = None
+        self.loop = Loop("guards", self._step)
+        self._client = client
+        self._survey = survey
+        self._holds = holds
+        self._on_news = on_news
+        self._may_restart = may_restart
+        self._lifting: dict[str, _Lifting] = {}
+        self._precaution = Precaution()
+        self._raised_at = 0.0
+        self._lock = asyncio.Lock()
+
+    async def expect(self, forecast: Forecast) -> None:
+        """Raise the guards for a gap that may come, and return when they are in force."""
+        wanted = {
+            NAMESPACE_GUARD: {each.name for each in forecast.types if each.swept},
+            COLLECTOR_GUARD: {
+                *(rules.owner_name(each) for each in forecast.types if "get" in each.verbs),
+                *map(rules.any_owner_in, forecast.group_versions),
+            },
+        }
+        async with self._lock:
+            self._lifting.clear()
+            guarded = (await api.read_binding(self._client, COLLECTOR_GUARD)).types
+            new = frozenset(wanted[COLLECTOR_GUARD] - guarded)
+            self._precaution = self._precaution.widened(new, self._survey.exposure)
+            for name, types in wanted.items():
+                try:
+                    await self._raise(name, frozenset(types))
+                except NoPolicy as error:
+                    log.warning("the trial goes on unguarded: %s", error)
+        self.loop.wake()
+        await asyncio.sleep(self._raised_at + _IN_FORCE_SECONDS - time.monotonic())
+
+    async def _step(self) -> float | None:
+        if self._survey.findings is None:
+            return None
+        async with self._lock:
+            exposure = self._survey.exposure
+            try:
+                collector = await self._keep(COLLECTOR_GUARD, rules.owners_at_risk(exposure))
+                namespaces = await self._keep(NAMESPACE_GUARD, rules.contents_at_risk(exposure))
+            except ApiError as error:
+                if not isinstance(error, Conflict):
+                    self._lifting.clear()  # a trial may have begun unseen
+                raise
+        status = Guards(namespaces=namespaces, garbage_collector=collector)
+        if status != self.status:
+            self.status = status
+            self._on_news()
+        return POLL_SECONDS if collector.up or namespaces.up else None
+
+    async def _keep(self, name: str, at_risk: frozenset[str]) -> Guard:
+        try:
+            binding = await self._raise(name, at_risk)
+            types, waiting = binding.types, ""
+            if name == NAMESPACE_GUARD:
+                self._holds.guard(types, at_risk)
+            if not (closed := types - at_risk):
+                self._lifting.pop(name, None)
+            elif not (waiting := await self._obstacle(name, closed, binding)):
+                types = at_risk
+                await api.write_binding(self._client, name, types)
+                del self._lifting[name]
+                log.info("%s lifted for %s", name, few(sorted(closed)))
+                self.loop.wake()
+        except NoPolicy as error:
+            return Guard(message=str(error))
+        reasons = [f"the servers differ in {few(sorted(at_risk))}"] if at_risk else []
+        if waiting:
+            reasons.append(f"it stays up for {few(sorted(closed))} {waiting}")
+        return Guard(up=bool(types), message="; ".join(reasons), types=sorted(types)[:MAX_LISTED])
+
+    async def _raise(self, name: str, types: frozenset[str]) -> Binding:
+        binding = await api.read_binding(self._client, name)
+        wider = rules.bounded(binding.types | types)
+        if wider != binding.types:
+            await api.write_binding(self._client, name, wider)
+            self._raised_at = time.monotonic()
+            log.info("%s raised for %s", name, few(sorted(wider - binding.types)))
+        return Binding(wider, binding.annotations)
+
+    async def _obstacle(self, name: str, types: frozenset[str], binding: Binding) -> str:
+        """What keeps these types, which are in no gap, from being lifted."""
+        if doubt := self._survey.exposure.doubt:
+            self._lifting.pop(name, None)
+            return f"while {doubt}"
+        lifting = self._lifting.get(name)
+        if lifting is None or lifting.types != types:
+            token = f"{now():%Y%m%dT%H%M%SZ}"
+            lifting = self._lifting[name] = _Lifting(types, time.monotonic(), token, Restart())
+        if time.monotonic() - lifting.since < SETTLE_SECONDS:
+            return f"until the servers have agreed for {SETTLE_SECONDS:g} s"
+        if name == NAMESPACE_GUARD:
+            held = self._holds.holding(types)
+            return f"until they are gone from the namespaces {few(held)}" if held else ""
+        if self._precaution.was_needless(types, self._survey.exposure):
+            return ""
+        if binding.annotations.get(RESTARTED_ANNOTATION) == lifting.token or await self._restarted(lifting):
+            return ""
+        return (
+            "until kube-controller-manager has restarted. If it elects no leader, restart every one and run: "
+            f"kubectl annotate --overwrite validatingadmissionpolicybinding {name} "
+            f"{RESTARTED_ANNOTATION}={lifting.token}"
+        )
+
+    async def _restarted(self, lifting: _Lifting) -> bool:
+        lease = await api.controller_manager_lease(self._client)
+        holder = (lease or {}).get("spec", {}).get("holderIdentity", "")
+        lifting.restart, action = lifting.restart.next(holder, time.monotonic(), may_take=self._may_restart)
+        if lease and action is Action.TAKE_LEASE:
+            try:
+                await api.take_lease(self._client, lease)
+                log.info("took the lease from %s, so that it restarts and forgets its verdicts", holder)
+            except Denied as error:
+                log.warning("cannot restart kube-controller-manager: %s", error)
+            lifting.restart = Restart(holder, time.monotonic())
+        return action is Action.LIFT

@@ -1,0 +1,152 @@
+"""The Lease under which one operator acts at a time. It gates writes, and never ends the process.
+
+No two machines' clocks are compared. The holder counts its time from before it sent a renewal, and a standby
+from after it saw that renewal, so the holder's time is always up first.
+
+A term lasts until another operator has held the Lease. An outage of the API only suspends it: nobody else can
+take the Lease meanwhile, and the holder goes on with its next renewal.
+"""
+
+import asyncio
+import logging
+import socket
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+
+from lastgood.controllers.runtime.loop import Loop
+from lastgood.kube.client import ApiError, Client, Conflict, Denied, Unreachable
+from lastgood.kube.leases import Lease, LeaseRecord
+
+log = logging.getLogger(__name__)
+
+NAME = "lastgood-operator"
+# This adds to the time that Kubernetes takes to replace the pod of a dead node.
+DURATION_SECONDS = 10
+_RENEW_SECONDS = 2.0
+_STANDBY_SECONDS = 0.5
+# The holder gives up a write this long before a standby may take over.
+_MARGIN_SECONDS = 1.0
+_RELEASE_SECONDS = 2.0
+
+
+class NotLeading(Unreachable):
+    """A write was not sent, because this operator's time under the Lease is up."""
+
+
+class Term:
+    """A span in which no other operator has acted, so that what this one remembers is still true."""
+
+    def __init__(self, ask_for_renewal: Callable[[], None]) -> None:
+        self.ended = asyncio.Event()
+        self._ask_for_renewal = ask_for_renewal
+        self._renewed = asyncio.Event()
+        self._expiry = 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        return 0 if self.ended.is_set() else max(0, self._expiry - time.monotonic())
+
+    def extend(self, sent: float) -> None:
+        """Count from the time at which a successful renewal was sent."""
+        self._expiry = sent + DURATION_SECONDS - _MARGIN_SECONDS
+        self._renewed.set()
+
+    async def admit_write(self) -> float:
+        """Return how many seconds a write may take, or raise NotLeading."""
+        if self.seconds_left < _RENEW_SECONDS and not self.ended.is_set():
+            # The first write after an outage need not wait for the Lease's loop to end its pause.
+            self._renewed.clear()
+            self._ask_for_renewal()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._renewed.wait(), _RENEW_SECONDS)
+        if seconds := self.seconds_left:
+            return seconds
+        raise NotLeading(f"the Lease {NAME} is not renewed, so this operator writes nothing")
+
+
+class Election:
+    """Takes the Lease when it is free, and renews it. The caller runs `loop`, and closes this after it."""
+
+    def __init__(self, client: Client, namespace: str, pod_uid: str) -> None:
+        """A restarted container has its pod's UID, and so gets the Lease back with no wait."""
+        self.loop = Loop("lease", self._step)
+        self._lease = Lease(client, namespace, NAME)
+        self._identity = f"{socket.gethostname()}_{pod_uid or uuid.uuid4()}"
+        # A chart that passes no UID is older than the Lease, and grants no right to it.
+        self._may_lack_rights = not pod_uid
+        self._term: Term | None = None
+        self._began = asyncio.Event()
+        self._rival = ""
+        self._seen_version = ""
+        self._seen_at = 0.0
+
+    async def next_term(self) -> Term:
+        """Wait until this operator holds the Lease, and return its term."""
+        while self._term is None:
+            self._began.clear()
+            await self._began.wait()
+        return self._term
+
+    async def aclose(self) -> None:
+        """Release the Lease, so that the next operator need not wait for it to expire."""
+        if self._term is None:
+            return
+        self._end_term()
+        try:
+            async with asyncio.timeout(_RELEASE_SECONDS):
+                while (record := await self._lease.read()).holder == self._identity:
+                    with suppress(Conflict):  # with a last renewal that was still on its way
+                        await self._lease.release(record)
+        except (ApiError, TimeoutError) as error:
+            log.info("the Lease %s was not released, and expires by itself: %r", NAME, error)
+
+    async def _step(self) -> float:
+        try:
+            record = await self._lease.read()
+        except ApiError as error:
+            # The holder may be unable to renew for the same cause, so a standby starts its wait anew.
+            self._seen_version = ""
+            if isinstance(error, Denied) and self._may_lack_rights and not self._rival:
+                return self._go_without_lease()
+            raise
+        self._may_lack_rights = False
+        if record.holder != self._identity:
+            self._end_term()
+            if not self._is_free(record):
+                return _STANDBY_SECONDS
+        sent = time.monotonic()
+        await self._lease.hold(record, self._identity, DURATION_SECONDS)
+        if self._term is None:
+            log.info("holds the Lease %s as %s", NAME, self._identity)
+        self._rival = ""
+        self._extend_term(sent)
+        return _RENEW_SECONDS
+
+    def _is_free(self, record: LeaseRecord) -> bool:
+        if record.version != self._seen_version:
+            self._seen_version, self._seen_at = record.version, time.monotonic()
+        if record.holder and record.holder != self._rival:
+            self._rival = record.holder
+            log.info("stands by while %s holds the Lease %s", record.holder, NAME)
+        # If someone deleted the Lease, its holder may not know yet.
+        if record.released or not self._rival:
+            return True
+        return time.monotonic() - self._seen_at >= (record.duration_seconds or DURATION_SECONDS)
+
+    def _go_without_lease(self) -> float:
+        if self._term is None:
+            log.warning("acts without the Lease %s, which it may not read; upgrade the chart", NAME)
+        self._extend_term(time.monotonic())
+        return _RENEW_SECONDS
+
+    def _extend_term(self, sent: float) -> None:
+        self._term = self._term or Term(self.loop.wake)
+        self._term.extend(sent)
+        self._began.set()
+
+    def _end_term(self) -> None:
+        if self._term:
+            self._term.ended.set()
+            self._term = None

@@ -1,0 +1,259 @@
+"""The operator's rollout loop: read everything, decide, publish the status, and do one thing.
+
+The status goes first, so that Ready is withdrawn before any server is touched.
+"""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from lastgood.api.args import Flags
+from lastgood.api.base import SINGLETON, now, unreadable_field
+from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus, RolloutOptions
+from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
+from lastgood.api.revision import RevisionSpec
+from lastgood.common.text import sentences
+from lastgood.controllers.runtime.loop import LASTING_FAILURES, Loop, Watch
+from lastgood.kube.client import ApiError, Client, Json
+from lastgood.kube.nodes import sync_members
+from lastgood.kube.resources import (
+    CONFIG_MAPS,
+    CONFIGS,
+    CONTROL_PLANE_LABEL,
+    EVENTS,
+    NODES,
+    REVISIONS,
+    SECRETS,
+    SERVER_NODES,
+)
+from lastgood.kube.revisions import DIGEST_LABEL, Revisions
+from lastgood.kube.sources import read_sources
+from lastgood.kube.tasks import together
+from lastgood.manifest.overlay import for_node
+from lastgood.rollout import changes, deadline, events, history, restores, status, verdicts
+from lastgood.rollout.observation import Observations
+from lastgood.rollout.plan import decide
+from lastgood.rollout.resolve import Input, Invalid, resolve, sources
+from lastgood.rollout.state import Fleet, Node, Rollout
+from lastgood.rollout.steps import Action, Assign, Cut, Decision, Phase, Reason, Record
+
+log = logging.getLogger(__name__)
+
+# Awaited before each target is written, with the flags that the node has and those that it is to get.
+BeforeTrial = Callable[[Flags, Flags], Awaitable[None]]
+# Told of each state that was read, before anything is done about it. There is no status without a config.
+Observer = Callable[[Fleet, ConfigStatus | None], None]
+
+_WATCHES = (
+    Watch(CONFIGS),
+    Watch(REVISIONS),
+    Watch(SERVER_NODES),
+    Watch(NODES, labels=CONTROL_PLANE_LABEL),
+    Watch(CONFIG_MAPS),
+    # Helm's Secrets and the revisions' own are large, and no file comes from them.
+    Watch(SECRETS, labels=f"!{DIGEST_LABEL}", fields="type!=helm.sh/release.v1"),
+)
+# Back-offs and deadlines pass without an event.
+_TICK_SECONDS = 2.0
+# A trial restarts a server, and the watch that would bring its end may have been cut with it.
+_ENDING_TICK_SECONDS = 0.25
+_ENDING_SECONDS = 15
+
+
+class RolloutController:
+    def __init__(self, client: Client, namespace: str, before_trial: BeforeTrial, observe: Observer) -> None:
+        self.loop = Loop("rollout", self._step, _WATCHES)
+        self._client = client
+        self._namespace = namespace
+        self._before_trial = before_trial
+        self._observe = observe
+        self._revisions = Revisions(client, namespace)
+        self._observations = Observations()
+        self._failures = 0
+        self._obstacle = ""
+
+    async def _step(self) -> float | None:
+        document, revisions, nodes = await together(
+            self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_members(self._client)
+        )
+        if not revisions:
+            await self._revisions.create(history.adopted(), {})
+            return 0
+        observed = self._observations.update(nodes, time.monotonic(), now())
+        fleet = Fleet(nodes, revisions, now(), observed=observed)
+        for record in restores.unrecorded(fleet):
+            await self._record(record)
+        if document is None:
+            return await self._freeze(fleet)
+        config, unreadable = _parsed(document)
+        wanted = unreadable or await self._resolve(config.spec)
+        rollout = Rollout(nodes, revisions, fleet.now, config, wanted, observed=observed)
+        decision = decide(rollout)
+        obstacle = self._obstacle
+        if obstacle not in decision.message:
+            decision = replace(decision, message=sentences(decision.message, obstacle))
+        derived = status.derive(rollout, decision)
+        self._observe(rollout, derived)
+        await self._publish(config, derived)
+        await self._carry_out(rollout, decision)
+        return 0 if decision.action or obstacle else _pause(rollout, decision)
+
+    async def _carry_out(self, rollout: Rollout, decision: Decision) -> None:
+        """Act, or else tidy up. If the API keeps refusing, its error is kept for the status."""
+        try:
+            if decision.action:
+                log.info("%s", decision.message)
+                await self._act(rollout, decision.action)
+            else:
+                await self._tidy(rollout)
+        except ApiError as error:
+            self._failures += 1
+            # Not each time: a new text is a write of the status, whose event would cut the back-off short.
+            if self._failures % LASTING_FAILURES == 0:
+                self._obstacle = f"The operator keeps trying: {error}"
+            raise
+        self._failures, self._obstacle = 0, ""
+
+    async def _freeze(self, fleet: Fleet) -> float | None:
+        """Without a config no trial starts. What came of earlier ones is still recorded."""
+        self._observe(fleet, None)
+        for node in fleet.nodes:
+            if node.pending:
+                await self._write_spec(node, None, node.spec.revision_history_limit)
+        if record := verdicts.unrecorded_verdict(fleet):
+            await self._record(record)
+            return 0
+        return None
+
+    async def _resolve(self, spec: ConfigSpec) -> Input | Invalid:
+        found = await read_sources(self._client, self._namespace, sources(spec))
+        return resolve(spec, found, self._namespace)
+
+    async def _publish(self, config: APIServerConfig, new: ConfigStatus) -> None:
+        if new == config.status:
+            return
+        version = config.metadata.resource_version
+        await self._client.write_status(CONFIGS, SINGLETON, new.wire(), resource_version=version)
+        for event in events.between(config.status, new):
+            log.log(logging.WARNING if event.warning else logging.INFO, "%s: %s", event.reason, event.message)
+            try:
+                # The events of a cluster-scoped object belong in this namespace.
+                await self._client.create(EVENTS.within("default"), _event(config, event))
+            except ApiError as error:
+                log.info("an event was lost: %s", error)
+
+    async def _act(self, rollout: Rollout, action: Action) -> None:
+        match action:
+            case Cut(number, wanted):
+                await self._cut(rollout, number, wanted)
+            case Record():
+                await self._record(action)
+            case Assign(node, target):
+                if target:
+                    await self._prepare(rollout, node, target)
+                await self._write_spec(node, target, rollout.config.spec.revision_history_limit)
+
+    async def _cut(self, rollout: Rollout, lowest: int, wanted: Input) -> None:
+        last = rollout.latest.spec
+        await self._revisions.sweep(rollout.revisions)
+        number, contents = await together(
+            self._revisions.free_number(lowest), self._revisions.contents(last.number)
+        )
+        reason = changes.describe(Input(last.snapshot, contents), wanted)
+        spec = RevisionSpec(number=number, digest=wanted.digest, reason=reason, snapshot=wanted.snapshot)
+        await self._revisions.create(spec, wanted.contents)
+
+    async def _record(self, record: Record) -> None:
+        metadata = record.revision.metadata
+        await self._client.write_status(
+            REVISIONS, metadata.name, record.status.wire(), resource_version=metadata.resource_version
+        )
+
+    async def _prepare(self, rollout: Rollout, node: Node, target: Target) -> None:
+        await self._mend_secrets(rollout)
+        running = None if node.status.overlay_missing else node.status.current
+        await self._before_trial(_flags(rollout, running), _flags(rollout, target.revision))
+
+    async def _write_spec(self, node: Node, target: Target | None, history_limit: int) -> None:
+        spec = NodeSpec(target=target, revision_history_limit=history_limit)
+        # Fails if the agent has meanwhile claimed a target, or begun to fall back by itself.
+        version = node.metadata.resource_version
+        await self._client.write_spec(SERVER_NODES, node.name, spec.wire(), resource_version=version)
+
+    async def _tidy(self, rollout: Rollout) -> None:
+        limit = rollout.config.spec.revision_history_limit
+        for node in rollout.nodes:
+            if node.spec.revision_history_limit != limit:
+                # A patch, which keeps whatever a later release has put into the target.
+                await self._client.patch(SERVER_NODES, node.name, {"spec": {"revisionHistoryLimit": limit}})
+        for revision in history.surplus(rollout):
+            await self._revisions.delete(revision)
+            self.loop.wake()  # its Secret is next
+        await self._mend_secrets(rollout)
+
+    async def _mend_secrets(self, rollout: Rollout) -> None:
+        """Delete the Secrets that no revision has, and put back the newest one's if someone deleted it."""
+        stored, latest = await self._revisions.sweep(rollout.revisions), rollout.latest
+        wanted = rollout.input
+        if (
+            isinstance(wanted, Input)
+            and wanted.digest == latest.spec.digest
+            and latest.metadata.name not in stored
+        ):
+            await self._revisions.restore_files(latest.spec, wanted.contents)
+
+
+def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
+    """Return the config, and why its spec cannot be read, if so. An unreadable status is derived anew."""
+    unreadable = None
+    while True:
+        try:
+            return APIServerConfig.model_validate(document), unreadable
+        except ValidationError as error:
+            path = unreadable_field(error)
+            if path[0] == "spec":
+                unreadable = Invalid(f"this release cannot read {'.'.join(path)}; upgrade the operator")
+                # Without the admin's options, not even a take-back may start.
+                document = document | {"spec": ConfigSpec(rollout=RolloutOptions(paused=True))}
+            elif path[0] == "status":
+                document = document | {"status": ConfigStatus()}
+            else:
+                raise
+
+
+def _pause(rollout: Rollout, decision: Decision) -> float | None:
+    """Return the seconds after which to read again, even if no event comes."""
+    if decision.phase is not Phase.PROGRESSING:
+        return _TICK_SECONDS if decision.reason is Reason.INCONCLUSIVE else None
+    ending = any(
+        node.running and node.running.step in (Step.PROMOTE, Step.CLEAN_UP) for node in rollout.nodes
+    )
+    return (
+        _ENDING_TICK_SECONDS if ending and not deadline.overdue(rollout, _ENDING_SECONDS) else _TICK_SECONDS
+    )
+
+
+def _flags(fleet: Fleet, ref: RevisionRef | None) -> Flags:
+    """The flags that a revision lays over a node's base. A removed one has no values."""
+    if ref is None or (revision := fleet.find(ref)) is None:
+        return {}
+    overlay = for_node(revision.spec.snapshot, ref.overrides)
+    return {name: [] for name in overlay.removed} | overlay.flags
+
+
+def _event(config: APIServerConfig, event: events.Event) -> Json:
+    time = now().isoformat()
+    return {
+        "metadata": {"generateName": f"lastgood.{SINGLETON}-"},
+        "involvedObject": CONFIGS.reference(SINGLETON, config.metadata.uid),
+        "type": "Warning" if event.warning else "Normal",
+        "reason": event.reason,
+        "message": event.message,
+        "source": {"component": "lastgood"},
+        "firstTimestamp": time,
+        "lastTimestamp": time,
+        "count": 1,
+    }

@@ -1,0 +1,108 @@
+"""A control loop: one step that reads the state anew each time, run whenever there may be work.
+
+Events only wake a loop and carry no data. So a missed event costs time and never correctness, and a step
+that an outage cuts short is simply run again.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from lastgood.controllers.runtime import backoff
+from lastgood.controllers.runtime.backoff import Backoff
+from lastgood.kube.client import AlreadyExists, ApiError, Conflict, Denied, Unreachable
+from lastgood.kube.resources import Resource
+
+log = logging.getLogger(__name__)
+
+RESYNC_SECONDS = 30.0
+RETRY_SECONDS = 0.5
+# A lost race is routine. This many failures in a row are not.
+LASTING_FAILURES = 5
+# A trial may take the only server away for about this long, and that is no cause for a warning.
+_EXPECTED_OUTAGE_SECONDS = 180.0
+# Far above the deadlines of a step's API calls, so that an outage never counts as a hang.
+_HUNG_SECONDS = 300.0
+
+
+@dataclass(frozen=True)
+class Watch:
+    """Objects whose changes wake a loop: cluster-scoped ones, or those in lastgood's namespace."""
+
+    resource: Resource
+    labels: str = ""
+    fields: str = ""
+
+
+class Loop:
+    """Runs `step` at the start, when woken, and after the seconds that it returns (None: no hurry).
+
+    A step that fails is run again after a pause, which grows while it keeps failing in the same way.
+    """
+
+    def __init__(
+        self, name: str, step: Callable[[], Awaitable[float | None]], watches: Sequence[Watch] = ()
+    ) -> None:
+        self.name = name
+        self.watches = watches
+        self._step = step
+        self._woken = asyncio.Event()
+        self._last_start = time.monotonic()
+        self._waiting_since: float | None = None
+        self._pauses: dict[Backoff, Iterator[float]] = {}
+        self._conflicts = 0
+
+    def wake(self) -> None:
+        """Run the step soon. If it is running, it runs once more."""
+        self._woken.set()
+
+    @property
+    def hung(self) -> bool:
+        return time.monotonic() - self._last_start > _HUNG_SECONDS
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            self._last_start = time.monotonic()
+            delay = await self._attempt()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(RESYNC_SECONDS if delay is None else min(delay, RESYNC_SECONDS)):
+                    await self._woken.wait()
+
+    async def _attempt(self) -> float | None:
+        waiting_since, self._waiting_since = self._waiting_since or self._last_start, None
+        own = {"loop": self.name}
+        try:
+            delay = await self._step()
+        except Conflict as error:
+            self._conflicts += 1
+            if self._conflicts >= LASTING_FAILURES:
+                log.warning("%s meets a lasting conflict, and keeps trying: %s", self.name, error, extra=own)
+            # Reading again cures a stale write, but seldom frees a name that is taken.
+            return self._pause(backoff.REFUSAL if isinstance(error, AlreadyExists) else backoff.CONFLICT)
+        except (Unreachable, Denied) as error:
+            self._waiting_since = waiting_since
+            expected = time.monotonic() - waiting_since < _EXPECTED_OUTAGE_SECONDS
+            log.log(
+                logging.INFO if expected else logging.WARNING,
+                "%s is waiting for the API: %s",
+                self.name,
+                error,
+            )
+            return self._pause(backoff.OUTAGE)
+        except ApiError as error:
+            log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=own)
+            return self._pause(backoff.REFUSAL)
+        except Exception:
+            # The other loops of this program must go on, and the next state may be one that this can handle.
+            log.exception("%s failed, and keeps trying", self.name, extra=own)
+            return self._pause(backoff.FAULT)
+        self._pauses.clear()
+        self._conflicts = 0
+        return delay
+
+    def _pause(self, kind: Backoff) -> float:
+        return next(self._pauses.setdefault(kind, iter(kind)))

@@ -1,0 +1,92 @@
+"""The node's own files, seen read-only through a mount."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from lastgood.api.settings import FILES_MOUNT
+from lastgood.host.filesystems import Filesystems
+from lastgood.manifest.effective_config import Server
+from lastgood.manifest.pod import Manifest
+
+MAX_BYTES = 2**20
+_MAX_LINKS = 40
+
+
+class Host:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def filesystems(self) -> Filesystems:
+        return Filesystems(self._root)
+
+    def _resolve(self, path: str) -> Path:
+        """Follow symlinks as the node would: an absolute one starts at its root, not at the container's."""
+        done, ahead, links = self._root, list(PurePosixPath(path).parts), 0
+        while ahead:
+            part = ahead.pop(0)
+            if part.startswith("/"):
+                done = self._root
+            elif part == "..":
+                done = done if done == self._root else done.parent
+            elif (done / part).is_symlink():
+                if (links := links + 1) > _MAX_LINKS:
+                    raise OSError(0, "it is a loop of symlinks")
+                ahead[:0] = (done / part).readlink().parts
+            else:
+                done /= part
+        return done
+
+    def read(self, path: str) -> bytes:
+        """Raises OSError, with the cause in `strerror`."""
+        resolved = self._resolve(path)
+        # Opening a pipe would block, and opening a device may have effects.
+        if not stat.S_ISREG(resolved.stat().st_mode):
+            raise OSError(0, "it is not a regular file")
+        with resolved.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise OSError(0, "it is larger than 1 MiB")
+        return content
+
+    def find(self, path: str) -> bytes | None:
+        try:
+            return self.read(path)
+        except (OSError, ValueError):
+            return None
+
+    def lacks(self, path: str) -> bool:
+        """Whether the node surely has no such path. Of a part of it that is not mounted, nothing is known."""
+        try:
+            resolved = self._resolve(path)
+            if resolved.exists():
+                return False
+        except PermissionError:
+            return False
+        except OSError:
+            return True
+        seen = (folder for folder in resolved.parents if folder.is_relative_to(self._root))
+        return any(map(os.path.ismount, seen))
+
+    def server(self, manifest: Manifest, own_files: Mapping[str, bytes]) -> Server:
+        """The flags of a manifest, with the files that they name: the revision's own, or the node's."""
+        flags = manifest.flags
+        inputs = (values for name, values in flags.items() if name not in ("audit-log-path", "log-file"))
+        files = {value: self._seen(manifest, own_files, value) for values in inputs for value in values}
+        return Server(flags, {path: content for path, content in files.items() if content is not None})
+
+    def named_files(self, manifest: Manifest) -> list[bytes]:
+        """The node's own files that flags name. PEM files are left out: their keys are masked anyway."""
+        files = self.server(manifest, {}).files
+        others = (content for path, content in files.items() if not path.startswith(f"{FILES_MOUNT}/"))
+        return [content for content in others if not content.lstrip().startswith(b"-----BEGIN ")]
+
+    def _seen(self, manifest: Manifest, own_files: Mapping[str, bytes], path: str) -> bytes | None:
+        # The server's working directory is the root.
+        inside = PurePosixPath(posixpath.normpath(f"/{path.lstrip('/')}"))
+        if own_files and inside.is_relative_to(FILES_MOUNT):
+            return own_files.get(str(inside.relative_to(FILES_MOUNT)))
+        on_node = manifest.node_path(str(inside))
+        return self.find(on_node) if on_node else None

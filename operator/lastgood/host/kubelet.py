@@ -1,0 +1,119 @@
+"""What the kubelet is doing with static pods, as seen from the node's files and processes.
+
+Mirror pods are of no use for this: they need an API, and lag by minutes after a swap.
+"""
+
+import os
+import re
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from lastgood.host import container_log
+from lastgood.manifest.pod import PROGRAM, Manifest
+from lastgood.node.layout import Layout
+
+_PROC = Path("/proc")
+_STATIC_UID = re.compile(r"[0-9a-f]{32}")  # a hash; the UIDs of pods from the API have dashes
+
+
+@dataclass(frozen=True)
+class Pod:
+    """One version of a static pod whose server the kubelet has started at least once."""
+
+    uid: str
+    logs: dict[int, Path]  # by restart count; the kubelet keeps the last two
+
+    @property
+    def restarts(self) -> int:
+        return max(self.logs)
+
+    def log(self) -> list[str]:
+        """The log of the server's latest run."""
+        return container_log.read(self.logs[self.restarts])
+
+    def exit_log(self) -> list[str]:
+        """The log of a run that has ended. Once the latest has, the kubelet deletes the one before."""
+        earlier = self.logs.get(self.restarts - 1)
+        return (container_log.read(earlier) if earlier else []) or self.log()
+
+
+class Kubelet:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def is_running(self) -> bool:
+        return any(_name(pid) == "kubelet" for pid in _pids())
+
+    def admitted(self) -> set[str]:
+        """The UIDs of the static pods that it has begun to set up. They show long before their logs do."""
+        return {path.name for path in self._layout.kubelet_pods.iterdir() if _STATIC_UID.fullmatch(path.name)}
+
+    def pods(self, manifest: Manifest) -> list[Pod]:
+        """The versions of the pod of this name, in the order in which they were set up."""
+        prefix = (
+            f"{manifest.metadata.get('namespace') or 'default'}_{manifest.name}-{self._layout.node_name}_"
+        )
+        found = []
+        for folder in self._layout.pod_logs_dir.iterdir():
+            if folder.name.startswith(prefix):
+                with suppress(FileNotFoundError):
+                    files = (folder / manifest.container["name"]).iterdir()
+                    logs = {int(f.stem): f for f in files if f.suffix == ".log" and f.stem.isdecimal()}
+                    if logs:
+                        found.append((folder.stat().st_mtime_ns, Pod(folder.name.removeprefix(prefix), logs)))
+        return [pod for _, pod in sorted(found, key=lambda pair: pair[0])]
+
+    def processes(self, pods: list[Pod]) -> list[int]:
+        """The running servers of these pods. A pod's UID is part of its control group's name."""
+        return [pid for pid in _pids() if _belongs(pid, pods)]
+
+    def kill(self, pods: list[Pod]) -> None:
+        """Kill their servers. Where the node forbids that, the kubelet does it after the grace period."""
+        for pid in self.processes(pods):
+            with suppress(OSError):  # it is gone, AppArmor forbids the signal, or Linux is older than 5.3
+                handle = os.pidfd_open(pid)
+                try:
+                    if _belongs(pid, pods):  # still: the number may have gone to another process meanwhile
+                        signal.pidfd_send_signal(handle, signal.SIGKILL)
+                finally:
+                    os.close(handle)
+
+    def memory_used(self, pods: list[Pod]) -> int:
+        """Resident bytes."""
+        used = 0
+        for pid in self.processes(pods):
+            with suppress(OSError):
+                used += int((_PROC / f"{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        return used
+
+    def memory_available(self) -> int:
+        fields = dict(line.split(":") for line in (_PROC / "meminfo").read_text().splitlines())
+        return int(fields["MemAvailable"].split()[0]) * 1024
+
+    def boot(self) -> str:
+        """Changes when the node restarts, also if the node is a container and its kernel runs on."""
+        first_process_started = (_PROC / "1/stat").read_text().rpartition(")")[2].split()[19]
+        return f"{(_PROC / 'sys/kernel/random/boot_id').read_text().strip()}/{first_process_started}"
+
+
+def _pids() -> list[int]:
+    return [int(entry.name) for entry in os.scandir(_PROC) if entry.name.isdecimal()]
+
+
+def _read(pid: int, entry: str) -> str:
+    """Empty if the process is gone."""
+    try:
+        with open(f"{_PROC}/{pid}/{entry}", errors="replace") as file:  # noqa: PTH123
+            return file.read()
+    except OSError:
+        return ""
+
+
+def _name(pid: int) -> str:
+    return _read(pid, "comm").strip()
+
+
+def _belongs(pid: int, pods: list[Pod]) -> bool:
+    return _name(pid) == PROGRAM and any(f"pod{pod.uid}" in _read(pid, "cgroup") for pod in pods)

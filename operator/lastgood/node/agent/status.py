@@ -1,0 +1,29 @@
+"""What a node's folder has to say in the status of its APIServerNode."""
+
+from lastgood.api.node import KeyRecord, NodeStatus, Step
+from lastgood.node.store.journal import Journal
+from lastgood.node.store.revisions import Store
+
+
+def with_journal(status: NodeStatus, journal: Journal, store: Store, *, has_leftovers: bool) -> NodeStatus:
+    trial = journal.trial
+    if trial and trial.step is Step.DONE and has_leftovers:
+        trial = trial.then(Step.CLEAN_UP)
+    return status.changed(
+        highest_revision=max([journal.highest_revision, *(folder.number for folder in store.folders())]),
+        trial=trial.report() if trial else None,
+        last_failure=journal.last_failure,
+        drift=journal.drift,
+        restored_by_hand=store.has_good() and store.good().number == journal.restored_revision,
+    )
+
+
+def with_current_revision(status: NodeStatus, journal: Journal, store: Store) -> NodeStatus:
+    if not store.has_good():
+        return status
+    record = store.good().record
+    return status.changed(
+        current=record.revision,
+        overlay_missing=record.overlay_missing,
+        keys=KeyRecord(running=record.keys, ledger=journal.ledger),
+    )

@@ -1,0 +1,1 @@
+"""The packet rules that decide which server a new connection reaches."""

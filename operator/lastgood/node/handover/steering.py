@@ -1,0 +1,269 @@
+"""Send new connections to the stand-in while the real server is replaced, for as long as it is fit for them.
+
+The monitor starts and ends steering. The agent adopts it, and renews the same switches by the same
+decision, so that either may hang or die. They share nothing but the kernel's table. Only `start` creates
+the switches and ending deletes one, so a renewal that comes late fails and brings nothing back.
+"""
+
+import logging
+import socket
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lastgood.common.address import Address
+from lastgood.host import ipvs, nft, sockets
+from lastgood.host.sockets import IP
+from lastgood.node.handover import gate, steering_rules
+from lastgood.node.handover.server_observer import Servers, Watch, real_is_listening
+from lastgood.node.handover.steering_decision import DROPPED, Decision, Drops, decide
+from lastgood.node.handover.steering_rules import ON, TABLE, VACANT, Route, SteeringFailed, checked
+
+__all__ = ["Incidents", "Route", "Servers", "Steering", "SteeringFailed"]
+
+log = logging.getLogger(__name__)
+
+LOOK_SECONDS = 0.1
+READ_SECONDS = 1
+PROOF_SECONDS = 2
+_KNOWN_CLIENTS = 100  # each costs two rules, and a sample is enough to notice a firewall
+
+
+class Incidents(NamedTuple):
+    """What went wrong while connections were steered."""
+
+    lost: str = ""
+    """Why connections were taken off the stand-in, if they ever were."""
+    dropped_seconds: float = 0
+    """For how long a firewall dropped steered connections."""
+    ended: bool = False
+    """Whether steering has been given up for good."""
+
+
+class Steering:
+    """This node's steering. Its state is the kernel's, so any instance can stop or remove it."""
+
+    def __init__(self, wall_clock: Callable[[], float] = time.time) -> None:
+        self._wall_clock = wall_clock
+        self._incidents = Incidents()
+        self._renewer: _Renewer | None = None
+
+    def start(self, route: Route, servers: Servers) -> None:
+        """Steer new connections to the stand-in, which must be ready, while this process lives."""
+        self.release()
+        shared = _shared_here(route)
+        try:
+            if self._incidents.ended or ((table := TABLE.read()) and steering_rules.is_given_up(table)):
+                self._incidents = self._incidents._replace(lost=self._incidents.lost or DROPPED, ended=True)
+                raise SteeringFailed(DROPPED)
+            rules = steering_rules.chains(route, shared, _foreign(route), _known_clients(route))
+            TABLE.install(rules, _switches(route, shared), self._wall_clock())
+            # A socket load balancer picks a server before any rule sees a packet, and may pick another.
+            services = route.services if route.sole_endpoint else []
+            for address in (Address(route.stand_in.host, route.port), *services):
+                _prove(address, route.stand_in, shared)
+        except (nft.NftFailed, SteeringFailed) as error:
+            TABLE.remove()
+            raise SteeringFailed(str(error)) from error
+        self._renewer = _Renewer(route, servers, rules, self._wall_clock, self._incidents)
+
+    def adopt(self, route: Route, servers: Servers) -> None:
+        """Renew the steering that another process has started. Where there is none, this changes nothing."""
+        if not (self._renewer and self._renewer.route == route):
+            self.release()
+            self._renewer = _Renewer(route, servers, None, self._wall_clock, self._incidents)
+
+    def release(self) -> None:
+        """End this instance's threads, and leave the kernel's state alone."""
+        if self._renewer:
+            self._renewer.end()
+            self._incidents, self._renewer = self._renewer.incidents, None
+
+    def is_active(self) -> bool:
+        """Return whether new connections go to the stand-in now."""
+        try:
+            table = TABLE.read()
+        except nft.NftFailed:
+            return False
+        return table is not None and table.is_on(ON, self._wall_clock())
+
+    def incidents(self) -> Incidents:
+        """Return what has gone wrong since this instance first steered."""
+        return self._renewer.incidents if self._renewer else self._incidents
+
+    def stop(self) -> None:
+        """Send new connections to the real server again. Those on the stand-in stay there."""
+        if self._renewer:
+            gate.await_open()  # the agent may learn that the server is ready a moment later than we did
+        self.release()
+        try:
+            TABLE.end(ON, steering_rules.ending(given_up=False))
+        except nft.NftFailed as error:
+            if not isinstance(error, nft.Missing):
+                log.warning("steering was left to expire: %s", error)
+
+    def remove(self) -> None:
+        """Delete the table. On a node with no other NAT rule this cuts the stand-in's connections."""
+        self.release()
+        TABLE.remove()
+
+    @staticmethod
+    def uncovered(route: Route) -> str:
+        """Which clients on this node may reach the new server before it is promoted, if any."""
+        shared = " or ".join(str(Address(str(host), route.port)) for host in _shared_here(route))
+        if not shared:
+            return ""
+        return (
+            f"clients on this node that dial {shared} are steered only while no server listens there, "
+            "because kube-apiserver dials itself on that address"
+        )
+
+
+class _Renewer:
+    """A thread that keeps the switches as the decision has them. It has `rules` if it installed them."""
+
+    def __init__(
+        self,
+        route: Route,
+        servers: Servers,
+        rules: list[nft.Chain] | None,
+        wall_clock: Callable[[], float],
+        incidents: Incidents,
+    ) -> None:
+        self.route, self.incidents = route, incidents
+        self._rules, self._wall_clock = rules, wall_clock
+        self._shared = _shared_here(route)
+        self._ended = threading.Event()
+        self._watch = Watch(route, servers, self._ended, ready=rules is not None)
+        self._has_joined = rules is not None
+        self._table: nft.Listing | None = None
+        self._read_due = 0.0
+        self._drops = Drops()
+        self._decision = Decision(True)
+        self._written: list[str] | None = None
+        self._renewed = 0.0
+        self._thread = threading.Thread(target=self._run, name="steering", daemon=True)
+        self._thread.start()
+
+    def end(self) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not self._ended.wait(LOOK_SECONDS):
+            try:
+                self._step()
+            except Exception as error:  # whatever it is, the next step may work
+                log.warning("steering was not renewed: %s", error)
+                self._ended.wait(READ_SECONDS)
+
+    def _step(self) -> None:
+        has_heard = self._watch.has_heard
+        if time.monotonic() >= self._read_due:
+            self._read()
+        if self._table and steering_rules.is_given_up(self._table):
+            self._give_up()
+            return
+        seen = self._watch.look(dropping=self._drops.are_lasting)
+        if not self._has_joined:
+            # An adopter has not seen the stand-in's past, and must not overrule a process that has.
+            is_on = self._table is not None and self._table.is_on(ON, self._wall_clock())
+            if has_heard and (seen.has_been_ready or is_on):
+                self._watch.assume_ready()
+                self._has_joined = True
+            return
+        decision = decide(seen)
+        if decision.give_up:
+            TABLE.end(ON, steering_rules.ending(given_up=True))
+            self._give_up()
+            return
+        self._note(decision)
+        self._write(_switches(self.route, self._shared) if decision.steer else [])
+        if decision.kill:
+            log.warning("killing the stand-in, so that its clients reconnect: %s", decision.cause)
+            self._watch.kill_stand_in()
+
+    def _read(self) -> None:
+        self._read_due = time.monotonic() + READ_SECONDS
+        try:
+            self._table = TABLE.read()
+        except nft.NftFailed as error:  # renewal must go on
+            log.warning("steering's counters were not read: %s", error)
+            return
+        if self._table:
+            self._drops = self._drops.after(steering_rules.counts(self._table), time.monotonic())
+        if self._drops.are_lasting:
+            seconds = max(self.incidents.dropped_seconds, self._drops.last - self._drops.first)
+            self.incidents = self.incidents._replace(dropped_seconds=seconds)
+
+    def _give_up(self) -> None:
+        log.warning("steering is given up: %s", DROPPED)
+        # The other process may have been the first to decide.
+        seconds = max(self.incidents.dropped_seconds, time.monotonic() - self._drops.first)
+        self.incidents = Incidents(
+            self.incidents.lost or DROPPED, seconds if self._drops.samples else 0, True
+        )
+        self._ended.set()
+
+    def _note(self, decision: Decision) -> None:
+        if decision.steer and not self._decision.steer:
+            log.info("new connections go to the stand-in again")
+        elif self._decision.steer and not decision.steer:
+            log.warning("new connections no longer go to the stand-in: %s", decision.cause)
+            self.incidents = self.incidents._replace(lost=self.incidents.lost or decision.cause)
+        self._decision = decision
+
+    def _write(self, switches: list[str]) -> None:
+        now = self._wall_clock()
+        if switches == self._written and not nft.is_due(self._renewed, now):
+            return
+        try:
+            TABLE.renew(switches, now)
+        except nft.Missing:
+            # Reloading a host's firewall often flushes every table. One that is still there was ended.
+            if self._rules and not TABLE.read():
+                TABLE.install(self._rules, switches, now)
+        self._written, self._renewed = switches, now
+
+
+def _shared_here(route: Route) -> list[IP]:
+    return steering_rules.shared_addresses(route, has_ipv6_loopback=sockets.has_ipv6_loopback())
+
+
+def _known_clients(route: Route) -> list[IP]:
+    """Return some clients that the firewall allows. After an earlier start they are on the stand-in."""
+    clients = (client for port in (route.port, route.stand_in.port) for client in sockets.clients_of(port))
+    return list(dict.fromkeys(clients))[:_KNOWN_CLIENTS]
+
+
+def _foreign(route: Route) -> list[IP]:
+    """Return the addresses on which IPVS serves the real port for others. A virtual IP lists this server."""
+    node = checked(route.stand_in)
+    services = ipvs.services(route.port).items()
+    return [host for host, backends in services if host != node and (node, route.port) not in backends]
+
+
+def _switches(route: Route, shared: list[IP]) -> list[str]:
+    return [ON, VACANT] if shared and not real_is_listening(route) else [ON]
+
+
+def _prove(address: Address, stand_in: Address, shared: list[IP]) -> None:
+    """Connect as a client would, and find the other end of that connection on the stand-in's port."""
+    host = checked(address)
+    # From the address itself, this would be taken for the server's own connection.
+    source = ("::1" if host.version == 6 else "127.0.0.2", 0) if host in shared else None
+    try:
+        with socket.create_connection((str(host), address.port), PROOF_SECONDS, source) as connection:
+            deadline = time.monotonic() + PROOF_SECONDS
+            # The kernel's list can skip a socket while others come and go.
+            while not sockets.has_connection(stand_in.port, connection.getsockname()[1]):
+                if time.monotonic() > deadline:
+                    raise SteeringFailed(
+                        f"a connection to {address} did not land on the stand-in at {stand_in}"
+                    )
+                time.sleep(LOOK_SECONDS)
+    except OSError as error:
+        raise SteeringFailed(
+            f"a connection to {address} did not reach the stand-in at {stand_in}: {error}"
+        ) from error

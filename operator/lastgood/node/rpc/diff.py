@@ -1,0 +1,79 @@
+"""`lastgood diff` on the node, which alone knows its base and its hostPath files."""
+
+import difflib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
+
+from lastgood.api.inquiry import Compare, Compared, FileChange
+from lastgood.host.excerpts import redacted
+from lastgood.host.files import Host
+from lastgood.manifest.identity import fingerprint
+from lastgood.manifest.overlay import FILES_VOLUME, HOME_ANNOTATION, WRITE_ANNOTATION
+from lastgood.manifest.pod import Manifest
+from lastgood.node.agent.candidate import Candidate
+from lastgood.node.store.revisions import Store
+
+
+class _Side(NamedTuple):
+    manifest: Manifest
+    files: Mapping[str, bytes]
+    secrets: list[bytes]
+
+    @classmethod
+    def of(cls, candidate: Candidate) -> Self:
+        return cls(candidate.manifest, candidate.files, candidate.secrets)
+
+
+def compare(store: Store, host: Host, question: Compare) -> Compared:
+    """Raises Uncopyable."""
+    new = _Side.of(Candidate.of(store, host, question.new))
+    if question.old:
+        old = _Side.of(Candidate.of(store, host, question.old))
+    else:
+        running = store.good().manifest
+        home = store.home_of(running)
+        old = _Side(running, home.files if home else {}, home.secrets if home else [])
+    if fingerprint(old.manifest, old.files) == fingerprint(new.manifest, new.files):
+        return Compared(restarts=False)
+    secrets = old.secrets + new.secrets
+    return Compared(
+        restarts=True,
+        manifest=_diff(_text(old.manifest), _text(new.manifest), secrets),
+        files=list(_file_changes(old.files, new.files, secrets)),
+    )
+
+
+def _text(manifest: Manifest) -> bytes:
+    """Less what differs between any two revisions."""
+    plain = manifest.copy()
+    plain.annotate(HOME_ANNOTATION, None)
+    plain.annotate(WRITE_ANNOTATION, None)
+    for volume in plain.spec.get("volumes") or []:
+        if volume["name"] == FILES_VOLUME:
+            volume["hostPath"]["path"] = "<revision>/files"
+    return plain.dump()
+
+
+def _file_changes(
+    old: Mapping[str, bytes], new: Mapping[str, bytes], secrets: Sequence[bytes]
+) -> Iterator[FileChange]:
+    for name in sorted(old.keys() | new.keys()):
+        before, after = old.get(name), new.get(name)
+        if before != after:
+            secret = before in secrets or after in secrets
+            yield FileChange(
+                name=name,
+                change="added" if before is None else "removed" if after is None else "changed",
+                secret=secret,
+                diff=[] if secret else _diff(before or b"", after or b"", secrets),
+            )
+
+
+def _diff(old: bytes, new: bytes, secrets: Sequence[bytes]) -> list[str]:
+    """The hunks of a unified diff; none for what is not text."""
+    try:
+        before, after = (side.decode().splitlines() for side in (old, new))
+    except UnicodeDecodeError:
+        return []
+    lines = list(difflib.unified_diff(before, after, lineterm="", n=2))[2:]
+    return redacted(lines, secrets)

@@ -1,0 +1,1 @@
+"""lastgood's folder on the node, which the agent and the monitor share."""

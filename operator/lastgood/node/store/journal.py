@@ -1,0 +1,243 @@
+"""What a node remembers: the trial's next step, written down before it is taken, and what came of it.
+
+Whoever writes holds the lock. The monitor keeps it for a whole trial, and the kernel frees it if the
+monitor dies. Reading needs no lock, because the file is replaced whole.
+"""
+
+import fcntl
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Self
+
+from pydantic import Field
+
+from lastgood.api.base import Model, is_known
+from lastgood.api.config import FailureReason, TrialOptions
+from lastgood.api.node import Drift, Failure, Outcome, Step, TrialReport
+from lastgood.common.address import Address
+from lastgood.components.apiserver.checks import Survey
+from lastgood.host import disk
+from lastgood.node.layout import Layout
+from lastgood.node.store.revisions import number_of
+
+FORMAT = 1
+
+
+class Locked(Exception):
+    """Another process holds the lock."""
+
+
+class Unreadable(Exception):
+    """The journal is damaged, or was written by a later release. It is left as it is."""
+
+
+class Damaged(Unreadable):
+    """No release can read the journal."""
+
+
+class Ending(Model):
+    outcome: Outcome
+    message: str
+    reason: FailureReason | None = None
+
+
+class Trial(TrialReport):
+    """All that a monitor needs to carry on from where another one stopped."""
+
+    candidate: str
+    fallback: str
+    options: TrialOptions
+    boot: str
+    services: list[Address] = Field(default_factory=list)
+    sole_endpoint: bool = False
+    """Whether this node was the only endpoint of the `kubernetes` Service."""
+    free_cpu_millis: int = 0
+    """The node's CPU that no pod requested when the trial began."""
+    missing_files: list[str] = Field(default_factory=list)
+    """What the agent found gone of the files that the fallback needs."""
+    replaces: str = ""
+    """The digest of someone else's broken manifest, if the trial is there to replace it."""
+    proven: bool = False
+    repair: bool = False
+    """The fallback is someone else's broken manifest: it is not waited for, and a failure blames nobody."""
+    accept_risks: list[str] = Field(default_factory=list)
+    change: str = ""
+    """What binds an entry of `accept_risks` to this trial."""
+    steered: bool = False
+    stand_in_lost: bool = False
+    """Whether `stand_in` says already that clients were taken off it."""
+    old_pods: list[str] = Field(default_factory=list)
+    """The static pods that existed before the latest change of the live manifest."""
+    before: Survey | None = None
+    etcd_answers: bool = True
+    """False for an etcd that serves the API but not our question, so that its silence means nothing."""
+    reason: FailureReason | None = None
+    step_uptime: float | None = None
+    """`step_time`, in seconds since `boot`."""
+    monitors: int = 0
+    """How many monitors have taken it up on its way forward."""
+    stuck: str = ""
+    """The error that keeps the way back from its next step."""
+    once_restored: Ending | None = None
+    """How a trial whose fallback failed has ended, should that server come back after all."""
+
+    def then(self, step: Step, **changes: object) -> Self:
+        return self.changed(step=step, **changes)
+
+    def ended(self, outcome: Outcome, message: str, reason: FailureReason | None = None) -> Self:
+        """With nothing left to do but clean up."""
+        if self.repair and outcome is Outcome.FAILED:
+            outcome, reason = Outcome.INCONCLUSIVE, None
+        return self.then(Step.CLEAN_UP, outcome=outcome, message=message, reason=reason)
+
+    def abandoned(self, outcome: Outcome, message: str) -> Self:
+        """With the last known good revision still to be restored."""
+        return self.then(Step.FALL_BACK, outcome=outcome, message=message)
+
+    def with_stand_in_lost(self, why: str) -> Self:
+        """Return the trial with the first cause for which clients could not use its stand-in."""
+        if self.stand_in_lost:
+            return self
+        return self.changed(stand_in_lost=True, stand_in=f"{self.stand_in}; but not throughout: {why}")
+
+    def restored(self) -> Self:
+        """Return a trial whose fallback failed as it reads now that the last known good server is back."""
+        ending = self.once_restored or Ending(
+            outcome=Outcome.FAILED,
+            message=f"fell back to last-known-good revision {number_of(self.fallback)} in the end",
+            reason=FailureReason.FELL_BACK,
+        )
+        return self.changed(once_restored=None, **dict(ending))
+
+    def report(self) -> TrialReport:
+        """The public part. Until the fallback is verified, the outcome may still change."""
+        fields = {name: getattr(self, name) for name in TrialReport.model_fields}
+        settled = self.step in (Step.CLEAN_UP, Step.DONE)
+        return TrialReport(**fields if settled else fields | {"outcome": None})
+
+
+class Watch(Model):
+    """A promoted server is on probation for a while."""
+
+    since: datetime
+    fallback: str
+    options: TrialOptions
+    excused: int = 0
+    """The exits that the revision is not to blame for."""
+    boot: str = ""
+    since_uptime: float | None = None
+    """`since`, in seconds since `boot`."""
+
+
+class Journal(Model):
+    format: int = FORMAT
+    cluster_uid: str = ""
+    node_uid: str = ""
+    highest_revision: int = 0
+    trial: Trial | None = None
+    last_failure: Failure | None = None
+    drift: Drift | None = None
+    other_image_ran: bool = False
+    """Since the last known good manifest was last live. The kubelet forgets it with the pod."""
+    watch: Watch | None = None
+    ledger: list[str] = Field(default_factory=list)
+    restored_revision: int = 0
+    """The revision that an admin restored by hand, until a trial promotes another."""
+
+    @property
+    def running(self) -> Trial | None:
+        return self.trial if self.trial and self.trial.step is not Step.DONE else None
+
+    @property
+    def folders(self) -> list[str]:
+        """The revisions that it may yet need."""
+        return ([self.trial.candidate, self.trial.fallback] if self.trial else []) + (
+            [self.watch.fallback] if self.watch else []
+        )
+
+    def noting(self, keys: Iterable[str]) -> Self:
+        return self.changed(ledger=sorted({*self.ledger, *keys}))
+
+    def with_trial(self, trial: Trial) -> Self:
+        """Take in a trial's progress and what follows from it, so that both land in one write."""
+        changes: dict[str, object] = {
+            "trial": trial,
+            "highest_revision": max(self.highest_revision, trial.revision.number),
+        }
+        if trial.step is Step.SWAP:
+            changes["watch"] = None  # the revision before the last may not read what this one writes
+        earlier = self.trial if self.trial and self.trial.id == trial.id else None
+        if earlier and earlier.outcome is Outcome.PROMOTED and trial.outcome is not Outcome.PROMOTED:
+            changes["watch"] = None
+        if earlier and earlier.report().outcome:
+            if earlier.reason is FailureReason.FALLBACK_FAILED and trial.reason is not earlier.reason:
+                changes["last_failure"] = self._failure_once_restored(trial)
+        elif trial.report().outcome and trial.reason:
+            changes["last_failure"] = self._failure(trial, trial.reason)
+        elif trial.report().outcome is Outcome.PROMOTED:
+            went_back = trial.revision.number < number_of(trial.fallback)
+            changes["watch"] = None if went_back or trial.repair else _watch_after(trial)
+            if trial.revision.number != self.restored_revision:
+                changes["restored_revision"] = 0
+        return self.changed(**changes)
+
+    def _failure_once_restored(self, trial: Trial) -> Failure | None:
+        if not (self.last_failure and trial.reason):
+            return None
+        return self.last_failure.changed(reason=trial.reason, errors=[trial.message])
+
+    def _failure(self, trial: Trial, reason: FailureReason) -> Failure:
+        last = self.last_failure
+        earlier = last.fallback_count if last and last.revision == trial.revision else 0
+        return Failure(
+            revision=trial.revision,
+            reason=reason,
+            errors=[trial.message],
+            time=trial.step_time.replace(microsecond=0),
+            fallback_count=earlier + (reason in (FailureReason.FELL_BACK, FailureReason.FALLBACK_FAILED)),
+        )
+
+
+def _watch_after(trial: Trial) -> Watch:
+    return Watch(
+        since=trial.step_time,
+        since_uptime=trial.step_uptime,
+        boot=trial.boot,
+        fallback=trial.fallback,
+        options=trial.options,
+    )
+
+
+class JournalFile:
+    def __init__(self, layout: Layout) -> None:
+        self._path = layout.home / "journal.json"
+        self._lock = layout.home / "lock"
+
+    def read(self) -> Journal:
+        try:
+            document = json.loads(self._path.read_bytes())
+            journal = None if document["format"] > FORMAT else Journal.model_validate(document)
+            if not journal or (journal.trial and not is_known(journal.trial.step)):
+                raise Unreadable(f"{self._path} was written by a later release of lastgood; install that one")
+            return journal
+        except FileNotFoundError:
+            return Journal()
+        except (ValueError, KeyError, TypeError):
+            raise Damaged(f"{self._path} is damaged; move it away, and lastgood starts a new one") from None
+
+    def exists(self) -> bool:
+        return self._path.exists()
+
+    def write(self, journal: Journal) -> None:
+        disk.write(self._path, journal.model_dump_json(indent=2).encode(), vital=True)
+
+    @contextmanager
+    def locked(self, *, wait: bool) -> Iterator[None]:
+        with self._lock.open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            except BlockingIOError:
+                raise Locked from None
+            yield

@@ -1,0 +1,202 @@
+"""The revisions on a node's disk, and which of them is the last known good one.
+
+    revisions/<number>-<digest>/
+        kube-apiserver.yaml     what runs
+        files/                  what it sees under /etc/lastgood
+        base.yaml               what it was rendered from
+        revision.json           the overlay, and which revision this is
+
+A folder appears whole, by a rename, and its content never changes. Only root can enter it.
+"""
+
+import shutil
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path, PurePosixPath
+
+from pydantic import Field
+
+from lastgood.api.base import Model
+from lastgood.api.node import Keys, RevisionRef
+from lastgood.api.revision import digest_of
+from lastgood.host import disk
+from lastgood.manifest.identity import fingerprint, retyped, volume_types
+from lastgood.manifest.overlay import HOME_ANNOTATION, Overlay, render
+from lastgood.manifest.pod import Manifest, Unsupported
+from lastgood.node.layout import Layout
+from lastgood.node.store.failed_logs import FailedLogs
+
+_MANIFEST = "kube-apiserver.yaml"
+
+_parse = lru_cache(maxsize=8)(Manifest.parse)  # the same few files are read many times a second
+
+
+def number_of(folder_name: str) -> int:
+    return int(folder_name.partition("-")[0])
+
+
+class Record(Model):
+    revision: RevisionRef
+    overlay: Overlay = Overlay()
+    secret_files: list[str] = Field(default_factory=list)
+    keys: Keys = Keys()
+    """As they were then: a key file outside this folder can change under a running server."""
+    overlay_missing: bool = False
+    """The manifest is someone else's, kept as it ran, and not the base with this overlay."""
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @cached_property
+    def record(self) -> Record:
+        return Record.model_validate_json((self.path / "revision.json").read_bytes())
+
+    @property
+    def number(self) -> int:
+        return number_of(self.name)
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return _parse((self.path / _MANIFEST).read_bytes())
+
+    @cached_property
+    def base(self) -> Manifest:
+        return _parse((self.path / "base.yaml").read_bytes())
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        root = self.path / "files"
+        return {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+    @property
+    def secrets(self) -> list[bytes]:
+        return [content for name, content in self.files.items() if name in self.record.secret_files]
+
+
+class Store:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._revisions = layout.home / "revisions"
+        self.logs = FailedLogs(layout.home / "logs")
+
+    def folder(self, name: str) -> Folder:
+        return Folder(self._revisions / name)
+
+    def folders(self) -> list[Folder]:
+        """Oldest first."""
+        found = [Folder(path) for path in self._revisions.glob("[0-9]*-*")]
+        return sorted(found, key=lambda folder: (folder.number, folder.path.stat().st_mtime_ns))
+
+    def has_good(self) -> bool:
+        return self._layout.last_known_good.exists()
+
+    def good(self) -> Folder:
+        return self.folder(self._layout.last_known_good.readlink().parent.name)
+
+    def home_of(self, manifest: Manifest) -> Folder | None:
+        """The folder that a manifest was rendered into, however it has been edited since."""
+        name = manifest.annotations.get(HOME_ANNOTATION)
+        return next((folder for folder in self.folders() if folder.name == name), None)
+
+    def files_of(self, manifest: Manifest) -> dict[str, bytes]:
+        home = self.home_of(manifest)
+        return home.files if home else {}
+
+    def fingerprint(self, manifest: Manifest) -> str:
+        return fingerprint(manifest, self.files_of(manifest))
+
+    def identity(self, manifest: Manifest) -> str:
+        """Differs for any two manifests that are not the `same`."""
+        return digest_of([self.fingerprint(manifest), volume_types(manifest)])
+
+    def same(self, one: Manifest, other: Manifest) -> bool:
+        return self.fingerprint(one) == self.fingerprint(other) and not retyped(one, other)
+
+    def live(self) -> Manifest:
+        try:
+            return _parse(self._layout.live.read_bytes())
+        except FileNotFoundError:
+            if self._layout.live.is_symlink():
+                raise Unsupported("is a symlink that the agent cannot follow; put the file there") from None
+            raise Unsupported("is missing") from None
+
+    def is_live(self, folder: Folder) -> bool:
+        try:
+            return self.same(self.live(), folder.manifest)
+        except Unsupported:
+            return False
+
+    def add(
+        self, record: Record, base: Manifest, files: Mapping[str, bytes], ran: Manifest | None = None
+    ) -> Folder:
+        """Render a revision into its folder, or keep there the manifest that `ran` in its place."""
+        if any(part in ("", ".", "..") for name in files for part in name.split("/")):
+            raise ValueError("a file's name would leave the revision's folder")
+        contents = [record.wire(), fingerprint(base, files), volume_types(base), ran and self.identity(ran)]
+        folder = self.folder(f"{record.revision.number}-{digest_of(contents)}")
+        manifest = ran or render(base, record.overlay, PurePosixPath(folder.path))
+        if not folder.path.exists():
+            self._write(folder, manifest, record, base, files)
+        self.share_files(manifest)
+        return folder
+
+    def share_files(self, manifest: Manifest) -> None:
+        """Let a server that is not root read the files that it mounts.
+
+        They get wider modes and not another owner. An upgrade, its rollback and a node that joins can each
+        bring another user to the same files, at a moment when no agent can act.
+        """
+        if not manifest.runs_as_root and (home := self.home_of(manifest)):
+            disk.share(home.path / "files")
+
+    def _write(
+        self, folder: Folder, manifest: Manifest, record: Record, base: Manifest, files: Mapping[str, bytes]
+    ) -> None:
+        staged = self._revisions / ".new"
+        shutil.rmtree(staged, ignore_errors=True)
+        self._revisions.mkdir(mode=0o700, parents=True, exist_ok=True)
+        staged.mkdir(mode=0o700)
+        (staged / "files").mkdir(mode=0o700)
+        for name, content in files.items():
+            disk.make_folders(staged, staged / "files" / name)
+            disk.fill(staged / "files" / name, content)
+        disk.fill(staged / _MANIFEST, manifest.dump())
+        disk.fill(staged / "base.yaml", base.dump())
+        disk.fill(staged / "revision.json", record.model_dump_json(indent=2).encode())
+        for path in staged.glob("**/"):
+            disk.sync(path)
+        disk.rename(staged, folder.path)
+
+    def promote(self, folder: Folder) -> None:
+        """Make this the last known good revision. If it already is, nothing is written."""
+        link, base = self._layout.last_known_good, self._layout.home / "base.yaml"
+        wanted = (folder.path / "base.yaml").read_bytes()
+        if not base.exists() or base.read_bytes() != wanted:
+            disk.write(base, wanted)
+        if not link.is_symlink() or self.good() != folder:
+            disk.link(link, (folder.path / _MANIFEST).relative_to(link.parent))
+
+    def put_away(self, place: Path) -> None:
+        """Start empty. Nothing is deleted: the revisions may hold the only copy of a key."""
+        place.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in (self.logs.path, self._revisions):
+            if folder.exists():
+                disk.rename(folder, place / folder.name)
+
+    def prune(self, limit: int, needed: Collection[str]) -> None:
+        """Keep the newest folders, the `needed` ones, and whatever those or the live manifest refer to."""
+        folders = self.folders()
+        kept = {*folders[-limit:], self.good(), *(folder for folder in folders if folder.name in needed)}
+        kept |= {home for m in (self.live(), *(f.manifest for f in kept)) if (home := self.home_of(m))}
+        for folder in set(folders) - kept:
+            self.logs.remove(folder.name)
+            doomed = self._revisions / ".old"  # so that a crash leaves no half of a revision
+            shutil.rmtree(doomed, ignore_errors=True)
+            shutil.rmtree(folder.path.replace(doomed))

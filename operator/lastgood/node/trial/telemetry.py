@@ -1,0 +1,61 @@
+"""What runs beside a trial in the monitor: its kept log, the availability meter and the heartbeat."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lastgood.api.node import Availability, Step
+from lastgood.host.clock import Clock
+from lastgood.node.site import Site, address_of
+from lastgood.node.store import heartbeat
+from lastgood.node.store.heartbeat import Beat
+from lastgood.node.store.journal import Trial
+from lastgood.node.store.monitor_logs import MonitorLogs
+from lastgood.node.trial import availability
+
+_BLOCKED_SECONDS = 300  # longer than any one call of a trial takes, also on a starved CPU
+
+
+class WatchedClock(Clock):
+    """Remembers when the trial last waited, which every step does many times a minute."""
+
+    def __init__(self) -> None:
+        self.last_wait = self.uptime()
+
+    def sleep(self, seconds: float) -> None:
+        self.last_wait = self.uptime()
+        super().sleep(seconds)
+
+
+@contextmanager
+def observed(site: Site, clock: WatchedClock, trial: Trial) -> Iterator[None]:
+    logging.getLogger().addHandler(MonitorLogs(site.layout).handler(trial.id, trial.revision.number))
+    boot = site.kubelet.boot()
+
+    def beat(measured: Availability | None) -> Beat:
+        return Beat(trial_id=trial.id, boot=boot, uptime=clock.uptime(), availability=measured)
+
+    def next_beat() -> Beat | None:
+        blocked = clock.uptime() - clock.last_wait >= _BLOCKED_SECONDS
+        return (
+            None if blocked else beat(availability.of_clients(site.meter.reading, site.steering.incidents()))
+        )
+
+    last_beat = heartbeat.read(site.layout.heartbeat)
+    so_far = measured_before(trial, last_beat, beat(None), step_age=clock.since(trial.step_time))
+    site.meter.start(address_of(site.store.folder(trial.fallback).manifest), site.probe.kit, so_far)
+    clock.last_wait = clock.uptime()
+    try:
+        with heartbeat.beating(site.layout.heartbeat, next_beat):
+            yield
+    finally:
+        site.meter.stop()
+
+
+def measured_before(trial: Trial, last: Beat | None, now: Beat, *, step_age: float) -> Availability:
+    """Return what earlier monitors of this trial measured, with the time since as unmeasured."""
+    if last and last.availability and (last.trial_id, last.boot) == (now.trial_id, now.boot):
+        return availability.plus(last.availability, unmeasured=now.uptime - last.uptime)
+    if trial.step is Step.PREFLIGHT and not trial.monitors:
+        return Availability()  # nothing has been touched yet
+    return availability.plus(trial.availability or Availability(), unmeasured=max(0, step_age))
