@@ -7,7 +7,7 @@ import pytest
 from bench.traffic import traffic
 from e2e.harness import NAMESPACE
 from e2e.risks import entries, risks, why_stalled
-from tests.faults import CASES
+from tests.components.apiserver.faults import CASES
 
 pytestmark = pytest.mark.faults
 

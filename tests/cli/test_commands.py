@@ -17,7 +17,7 @@ import yaml
 from lastgood.node.store.monitor_logs import MonitorLogs
 from tests.cli.stage import AGENT, CONFIG, INQUIRY, OWN, Stage, document
 from tests.compat.releases import Release
-from tests.node.test_monitor_logs import run_monitor
+from tests.node.store.test_monitor_logs import run_monitor
 from tests.support.waiting import eventually
 
 SECRET = "key-of-the-secret-file"  # what the model's failing server quotes

@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from lastgood.api.base import now
 from lastgood.api.node import Availability, CheckNotRun, CheckReport
 from tests.compat.releases import Release
-from tests.controllers.test_operator import EVENTS, MEMBERS, Stage
+from tests.controllers.operator.test_operator import EVENTS, MEMBERS, Stage
 from tests.rollout import agent
 
 GONE = "/etc/audit.yaml is gone"

@@ -9,7 +9,7 @@ import yaml
 
 from lastgood.cli.cluster import rewrite
 from tests.cli.stage import API, CONFIG, OWN, Stage
-from tests.node.test_keeper import crash
+from tests.node.agent.test_reconciler import crash
 from tests.support.fleet import CRDS, crd
 from tests.support.waiting import eventually
 

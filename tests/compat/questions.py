@@ -7,7 +7,7 @@ words a question otherwise cannot see its answer turn for the worse.
 import tempfile
 from pathlib import Path
 
-from tests.faults.rig import Rig, Trial
+from tests.components.apiserver.faults.rig import Rig, Trial
 
 
 def record() -> dict[str, str]:

@@ -13,8 +13,8 @@ from lastgood.node.agent.installer import Order
 from lastgood.node.handover.steering import Incidents
 from lastgood.node.trial import preconditions, swap
 from lastgood.node.trial.blame import Finding
+from tests.host.test_container_log import GAVE_UP, dial
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
-from tests.node.test_serverlog import GAVE_UP, dial
 
 GOOD = {"args": {"v": 2}}
 GONE = "open /srv/audit/policy.yaml: no such file or directory"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.faults.rig import Rig, Trial
+from tests.components.apiserver.faults.rig import Rig, Trial
 
 
 @pytest.fixture(scope="package")

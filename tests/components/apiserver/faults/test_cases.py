@@ -7,8 +7,8 @@ from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.readiness import unready
 from lastgood.components.apiserver.rules.evaluate import refusals
 from lastgood.host import container_log
-from tests.faults import CASES, Configuration
-from tests.faults.rig import NODE, Rig, Trial, address
+from tests.components.apiserver.faults import CASES, Configuration
+from tests.components.apiserver.faults.rig import NODE, Rig, Trial, address
 from tests.support.waiting import eventually
 
 QUICK = {

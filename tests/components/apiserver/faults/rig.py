@@ -11,7 +11,7 @@ from lastgood.components.apiserver.checks import Harm, harm, survey
 from lastgood.components.apiserver.readiness import unready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.manifest.effective_config import Server
-from tests.faults import Configuration
+from tests.components.apiserver.faults import Configuration
 from tests.support.cluster import NAMESPACE, ApiServer, Cluster, Flags, arguments
 from tests.support.pki import Authority
 from tests.support.process import free_port

@@ -4,8 +4,8 @@ import pytest
 
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.host import container_log
-from tests.faults import CASES, Configuration
-from tests.faults.rig import Rig
+from tests.components.apiserver.faults import CASES, Configuration
+from tests.components.apiserver.faults.rig import Rig
 from tests.support.waiting import eventually
 
 CASE = CASES["encryption-at-rest"]

@@ -15,9 +15,9 @@ from lastgood.checks.http import Connection
 from lastgood.common.address import Address
 from lastgood.components.apiserver.checks import Reason, harm, survey, undiscovered
 from lastgood.components.apiserver.readiness import unready
-from tests.faults import Configuration
-from tests.faults.rig import Rig, Trial, address
-from tests.faults.test_checks import CRDS, crd
+from tests.components.apiserver.faults import Configuration
+from tests.components.apiserver.faults.rig import Rig, Trial, address
+from tests.components.apiserver.faults.test_checks import CRDS, crd
 from tests.support.waiting import eventually
 
 WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations"

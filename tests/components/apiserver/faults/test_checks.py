@@ -19,8 +19,8 @@ from lastgood.components.apiserver.readiness import unready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.host import container_log
 from lastgood.host.redact import redact
-from tests.faults import Configuration
-from tests.faults.rig import AGENT, HOST, NODE, Rig, Trial, address, read
+from tests.components.apiserver.faults import Configuration
+from tests.components.apiserver.faults.rig import AGENT, HOST, NODE, Rig, Trial, address, read
 from tests.support.cluster import NAMESPACE
 from tests.support.process import free_port
 from tests.support.waiting import eventually

@@ -11,7 +11,7 @@ from lastgood.components.apiserver import drain
 from lastgood.manifest.pod import Manifest
 from lastgood.node.trial import capacity
 from lastgood.node.trial.availability import Meter
-from tests.faults.rig import NODE, address
+from tests.components.apiserver.faults.rig import NODE, address
 from tests.manifest.samples import KUBEADM
 from tests.support.waiting import eventually, throughout
 from tools.binaries import OLDEST

@@ -10,8 +10,8 @@ from lastgood.api.config import APIServerConfig
 from lastgood.api.node import KeyRecord
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.evaluate import refusals
-from tests.faults import Configuration
-from tests.faults.rig import NODE, Rig
+from tests.components.apiserver.faults import Configuration
+from tests.components.apiserver.faults.rig import NODE, Rig
 from tests.support.cluster import ROOT
 from tests.support.pki import write_token_key
 

@@ -9,7 +9,7 @@ import pytest
 
 from lastgood.host.files import Host
 from lastgood.node.agent.restartability import problems
-from tests.faults.rig import Rig
+from tests.components.apiserver.faults.rig import Rig
 from tests.manifest.samples import base
 from tests.support.process import free_port
 from tests.support.waiting import eventually

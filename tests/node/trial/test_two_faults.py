@@ -6,7 +6,7 @@ from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
 from lastgood.manifest.trial_pods import Companion
 from tests.node.model import STAND_IN_PORT
-from tests.node.test_own_failures import GOOD, NEVER_READY, STEPS, monitor_pod, stop_monitor_at
+from tests.node.trial.test_own_failures import GOOD, NEVER_READY, STEPS, monitor_pod, stop_monitor_at
 
 LOSSES = {"damaged": lambda path: path.write_text("{"), "removed": lambda path: path.unlink()}
 
