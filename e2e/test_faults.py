@@ -1,4 +1,4 @@
-"""Every case of tests/faults on a real node, with clients at work throughout."""
+"""Every case of tests/components/apiserver/faults on a real node, with clients at work throughout."""
 
 import json
 

@@ -19,7 +19,7 @@ import pytest
 from e2e.neighbours import FOREIGN_MARKS, default_deny
 from e2e.netns import V4, V6, Network, ip, run
 from lastgood.common.address import Address
-from lastgood.controllers.agent.trial_resources import Traces
+from lastgood.controllers.agent.trial_resources import TrialResources
 from lastgood.host import ipvs, nft
 from lastgood.kube.client import connect
 from lastgood.node.handover import gate, steering_decision, steering_rules
@@ -741,7 +741,7 @@ def test_the_only_server_gets_a_helper_slice_but_not_on_cilium(net, tmp_path):
 
     async def add_slice():
         async with connect(str(server.kubeconfig)) as client:
-            await Traces(client, "cp").add_slice(Address(V4.node, PORT))
+            await TrialResources(client, "cp").add_slice(Address(V4.node, PORT))
 
     with Cluster(tmp_path) as cluster:
         server = cluster.server({"advertise-address": V4.node, "endpoint-reconciler-type": "lease"})

@@ -19,7 +19,7 @@ from lastgood.api.base import now
 from lastgood.api.node import APIServerNode
 from lastgood.cli.cluster.agents import COMMAND
 from lastgood.cli.main import app
-from lastgood.controllers.agent.fetcher import Orders
+from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.kube.client import ApiError, connect
 from lastgood.kube.resources import SERVER_NODES
 from tests.node.model import ModelNode
@@ -137,7 +137,7 @@ class Stage:
             name, beat = member.metadata.name, member.status.last_heartbeat_time
             node = self.nodes[name]
             if target := member.pending:
-                order = await Orders(client, NAMESPACE, "default").fetch(name, target, fleet)
+                order = await RevisionFetcher(client, NAMESPACE, "default").fetch(name, target, fleet)
                 node.keeper.begin(node.keeper.prepare(order), "", target.after)
                 node.run_monitor()
                 self.after_trial(node)

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from lastgood.api.config import ConfigSpec
-from lastgood.components.apiserver.importer import Running, take_over
+from lastgood.components.apiserver.importer import RunningServer, import_spec
 from lastgood.components.apiserver.kubeadm import Kubeadm
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
@@ -19,8 +19,8 @@ def pristine():
 
 
 def imported(*manifests, configuration=USUAL):
-    servers = [Running(f"cp{n}", {"name": f"cp{n}"}, each) for n, each in enumerate(manifests, 1)]
-    return take_over(servers, Kubeadm(configuration))
+    servers = [RunningServer(f"cp{n}", {"name": f"cp{n}"}, each) for n, each in enumerate(manifests, 1)]
+    return import_spec(servers, Kubeadm(configuration))
 
 
 def overlaid(manifest, spec, node):

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from lastgood.api.revision import Snapshot
 from lastgood.components.apiserver.keys.usage import keys_of
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.node.agent.candidate import change_between
 
 EVERY_SETTING = {
@@ -46,7 +46,7 @@ def key_lines(flags, files, token_keys) -> dict[str, list[str]]:
         contents[path] = ec.derive_private_key(number, ec.SECP256R1()).private_bytes(
             serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
         )
-    keys = keys_of(Server(flags, contents))
+    keys = keys_of(EffectiveConfig(flags, contents))
     return {"writes": keys.writes, "reads": keys.reads}
 
 

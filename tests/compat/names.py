@@ -22,7 +22,7 @@ from lastgood.coverage.guards import RESTARTED_ANNOTATION
 from lastgood.kube import guards, revisions
 from lastgood.manifest import overlay, patches, trial_pods
 from lastgood.node.handover import gate, steering
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 from tests.compat import resources
 from tests.rollout.world import World
 
@@ -86,7 +86,7 @@ def metrics(coverage: dict) -> dict[str, str]:
 
 def constants() -> dict[str, object]:
     """Return the names that one release leaves in the cluster or on a node, and another must find there."""
-    layout = Layout(node_name="cp", manifest=Path("/srv/manifests/api.yaml"))
+    layout = NodeLayout(node_name="cp", manifest=Path("/srv/manifests/api.yaml"))
     return {
         "annotations": {
             "revision": overlay.HOME_ANNOTATION,
@@ -97,7 +97,7 @@ def constants() -> dict[str, object]:
         },
         "labels": {"trial": trial_pods.TRIAL_LABEL, "digest": revisions.DIGEST_LABEL},
         "guards": [guards.NAMESPACE_GUARD, guards.COLLECTOR_GUARD],
-        "static pods": {kind.name: kind.value for kind in trial_pods.Companion} | {"CHECK": CHECK_POD},
+        "static pods": {kind.name: kind.value for kind in trial_pods.TrialPod} | {"CHECK": CHECK_POD},
         "volumes": overlay.VOLUME_PREFIX,
         "patches": [patches.MERGE_PATCH, patches.FLAGS_PATCH, joining.HOME_PREFIX],
         "nft": {"steering": steering.TABLE.name, "gate": gate.TABLE.name, "mark": address.DIRECT_MARK},

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from lastgood.checks.credentials import Credential, Etcd, Kit, Trust, Who
-from lastgood.node.monitor import Briefing
+from lastgood.checks.credentials import CheckCredentials, Credential, Etcd, Identity, Trust
+from lastgood.node.monitor import MonitorConfig
 from lastgood.node.store.journal import JournalFile
 from tests.compat.frozen_node import ROOT, freeze, thaw
 from tests.manifest.samples import UPGRADED, with_flag
@@ -78,17 +78,17 @@ def _in_trial(node: ModelNode, args: dict, options: dict) -> dict[str, dict]:
 def _briefing() -> str:
     """Return a briefing with every field set. The model's own has no credentials."""
     credential = Credential(certificate="test certificate", token="test token")
-    kit = Kit(
+    kit = CheckCredentials(
         node_name="cp",
         namespace="lastgood",
         service_account="agent",
-        credentials=dict.fromkeys(Who, credential),
+        credentials=dict.fromkeys(Identity, credential),
         trusts=[Trust(name="cp", authority="test CA")],
         probes=["/livez"],
         balanced=True,
         etcd=Etcd(endpoints=["https://127.0.0.1:1"], authority="test CA", credential=credential),
     )
-    return Briefing(kit=kit, secrets=[b"test \xff\xfe"], log_format="json").model_dump_json(indent=2)
+    return MonitorConfig(kit=kit, secrets=[b"test \xff\xfe"], log_format="json").model_dump_json(indent=2)
 
 
 def record():

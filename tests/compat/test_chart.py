@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import yaml
 
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 from tests.compat.releases import REPOSITORY
 from tests.compat.subset import lost
 from tools import binaries
@@ -104,7 +104,10 @@ def test_the_workloads_keep_their_names_selectors_commands_and_variables(source)
 def test_todays_programs_read_every_variable_of_the_release_and_need_no_other(source):
     given = {name for workload in workloads(source.root).values() for name in workload["variables"]}
     code = "".join(file.read_text() for file in (REPOSITORY / "operator").rglob("*.py"))
-    read = {*re.findall(r'"(LASTGOOD_\w+)"', code), *(f"LASTGOOD_{n.upper()}" for n in Layout.model_fields)}
+    read = {
+        *re.findall(r'"(LASTGOOD_\w+)"', code),
+        *(f"LASTGOOD_{n.upper()}" for n in NodeLayout.model_fields),
+    }
     needed = set(re.findall(r'\b(?:setting|port)\("(LASTGOOD_\w+)"\)', code))
     assert {name for name in given if name.startswith("LASTGOOD_")} <= read
     assert {"LASTGOOD_IMAGE"} <= needed <= given

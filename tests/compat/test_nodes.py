@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lastgood.api.node import Outcome, Step
-from lastgood.node.monitor import Briefing
+from lastgood.node.monitor import MonitorConfig
 from tests.compat.frozen_node import ROOT, thaw
 from tests.compat.releases import RELEASES
 from tests.compat.stories import CONTENTS, SPEC
@@ -44,7 +44,7 @@ def test_the_journal_and_every_revision_are_read_whole(case, tmp_path):
 def test_the_briefing_is_read_whole(release, tmp_path):
     path = tmp_path / "briefing.json"
     path.write_text(NODES[release]["briefing"])
-    assert lost_from(path, Briefing.read(path)) == []
+    assert lost_from(path, MonitorConfig.read(path)) == []
 
 
 @each(cases("at rest"))

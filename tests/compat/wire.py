@@ -10,19 +10,19 @@ from lastgood.api.coverage import DiscoveryCoverage
 from lastgood.api.node import APIServerNode
 from lastgood.api.revision import APIServerRevision
 from lastgood.cli.plans.rotation import Rotation
-from lastgood.node.layout import Layout
-from lastgood.node.monitor import Briefing
+from lastgood.node.layout import NodeLayout
+from lastgood.node.monitor import MonitorConfig
 from lastgood.node.store.journal import Journal
-from lastgood.node.store.revisions import Record
+from lastgood.node.store.revisions import RevisionMetadata
 
 RESOURCES = {m.__name__: m for m in (APIServerConfig, APIServerRevision, APIServerNode, DiscoveryCoverage)}
 _MESSAGES = ("Check", "Checked", "Compare", "Compared", "ReadLog", "Log", "AddKey", "KeyAdded")
 _MODELS = {
     **RESOURCES,
     "journal.json": Journal,
-    "revision.json": Record,
-    "briefing.json": Briefing,
-    "the monitor's environment": Layout,
+    "revision.json": RevisionMetadata,
+    "briefing.json": MonitorConfig,
+    "the monitor's environment": NodeLayout,
     "the key-rotation annotation": Rotation,
     **{f"inquiry {name}": getattr(inquiry, name) for name in _MESSAGES},
 }

@@ -1,6 +1,6 @@
 import pytest
 
-from lastgood.coverage.answers import Verdict, judge
+from lastgood.coverage.answers import ProbeVerdict, judge
 from lastgood.coverage.compare import differences
 from lastgood.coverage.forecast import forecast, may_change_types
 from lastgood.coverage.guards import (
@@ -12,13 +12,13 @@ from lastgood.coverage.guards import (
     owners_at_risk,
 )
 from lastgood.coverage.lookup import UnknownResource, resolve
-from lastgood.coverage.servers import Exposure
+from lastgood.coverage.servers import ClientView
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, WIDGET, kind, view
 
 
 def exposure(full, lacking):
     views = [view("a", *full), view("b", *lacking)]
-    return Exposure(views, differences(views), "")
+    return ClientView(views, differences(views), "")
 
 
 @pytest.mark.parametrize(
@@ -104,20 +104,20 @@ def test_other_flags_change_no_types():
 @pytest.mark.parametrize(
     ("status", "body", "ready", "verdict"),
     [
-        (200, b"{}", False, Verdict.FOUND),
-        (404, b'{"message": "x not found", "details": {"name": "x"}}', True, Verdict.OBJECT_MISSING),
-        (404, b'{"message": "x not found", "details": {"name": "x"}}', False, Verdict.STARTING),
+        (200, b"{}", False, ProbeVerdict.FOUND),
+        (404, b'{"message": "x not found", "details": {"name": "x"}}', True, ProbeVerdict.OBJECT_MISSING),
+        (404, b'{"message": "x not found", "details": {"name": "x"}}', False, ProbeVerdict.STARTING),
         (
             404,
             b'{"message": "could not find the requested resource", "details": {}}',
             True,
-            Verdict.NOT_SERVED,
+            ProbeVerdict.NOT_SERVED,
         ),
-        (404, b"404 page not found\n", True, Verdict.NOT_SERVED),
-        (403, b'{"message": "forbidden"}', False, Verdict.STARTING),
-        (403, b'{"message": "forbidden"}', True, Verdict.REFUSED),
-        (401, b'{"message": "Unauthorized"}', False, Verdict.REFUSED),
-        (503, b"[]", True, Verdict.UNAVAILABLE),
+        (404, b"404 page not found\n", True, ProbeVerdict.NOT_SERVED),
+        (403, b'{"message": "forbidden"}', False, ProbeVerdict.STARTING),
+        (403, b'{"message": "forbidden"}', True, ProbeVerdict.REFUSED),
+        (401, b'{"message": "Unauthorized"}', False, ProbeVerdict.REFUSED),
+        (503, b"[]", True, ProbeVerdict.UNAVAILABLE),
     ],
 )
 def test_an_answer_is_judged_by_its_body_and_by_readiness(status, body, ready, verdict):

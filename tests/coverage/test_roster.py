@@ -7,12 +7,12 @@ from lastgood.coverage.compare import View, differences
 from lastgood.coverage.discovery import from_aggregated
 from lastgood.coverage.guards import Precaution
 from lastgood.coverage.report import MAX_BYTES, report, size
-from lastgood.coverage.servers import Findings, Member, Reading, Roster
+from lastgood.coverage.servers import Findings, Member, Reading, ServerSet
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, START, WIDGET, at, kind, served, view
 
 
 def roster_of(**servers):
-    roster = Roster(CoverageStatus())
+    roster = ServerSet(CoverageStatus())
     roster.announce([Member(name, f"{name}:6443") for name in servers], START)
     for name, types in servers.items():
         roster.note(name, Reading("v1.34.3", served(*types)), START)
@@ -148,7 +148,7 @@ def test_a_server_that_was_never_read_is_a_doubt():
 def test_the_published_status_restores_every_set_and_gap(sets):
     before = published(roster_of(**{f"cp{number}": types for number, types in enumerate(sets)}))
 
-    after = published(Roster(before), 100)
+    after = published(ServerSet(before), 100)
 
     assert (after.group_versions, after.gaps) == (before.group_versions, before.gaps)
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from lastgood.host.files import MAX_BYTES, Host
+from lastgood.host.files import MAX_BYTES, HostFiles
 
 
 @pytest.fixture
@@ -16,11 +16,11 @@ def root(tmp_path):
 @pytest.mark.parametrize("target", ["/pki/real", "pki/real", "../../../pki/real"])
 def test_follows_a_symlink_as_the_node_would(root, target):
     (root / "link").symlink_to(target)
-    assert Host(root).read("/link") == b"the node's"
+    assert HostFiles(root).read("/link") == b"the node's"
 
 
 def test_no_path_leads_out_of_the_node(root):
-    assert Host(root).find("/../outside") is None
+    assert HostFiles(root).find("/../outside") is None
 
 
 def test_refuses_a_pipe_a_loop_and_a_large_file_at_once(root):
@@ -29,8 +29,8 @@ def test_refuses_a_pipe_a_loop_and_a_large_file_at_once(root):
     (root / "large").write_bytes(bytes(MAX_BYTES + 1))
     for name, says in (("pipe", "not a regular file"), ("loop", "loop"), ("large", "larger than 1 MiB")):
         with pytest.raises(OSError, match=says):
-            Host(root).read(f"/{name}")
+            HostFiles(root).read(f"/{name}")
 
 
 def test_does_not_call_a_path_missing_where_it_cannot_see(root):
-    assert not Host(root).lacks("/not/mounted")
+    assert not HostFiles(root).lacks("/not/mounted")

@@ -9,7 +9,7 @@ from lastgood.manifest.command import expand
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import Overlay, for_node, render
 from lastgood.manifest.rebase import strip
-from lastgood.manifest.validation import flaws
+from lastgood.manifest.validation import validate_pod
 from tests.manifest.samples import HOME, base, rendered
 
 
@@ -141,6 +141,6 @@ def test_stripping_keeps_a_plugin_that_was_added_by_hand():
     ],
 )
 def test_finds_what_the_kubelet_would_turn_down_silently(spec, says):
-    found = list(flaws(rendered(**spec), {"cpu": "2", "memory": "8388608Ki"}))
+    found = list(validate_pod(rendered(**spec), {"cpu": "2", "memory": "8388608Ki"}))
     assert len(found) == len(says)
     assert all(part in flaw for part, flaw in zip(says, found, strict=True))

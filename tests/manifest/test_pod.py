@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.manifest import yaml_io
-from lastgood.manifest.pod import Manifest, Unsupported
+from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from tests.manifest.samples import KUBEADM, base, rendered
 
 
@@ -86,7 +86,7 @@ def test_keeps_sidecars_and_fields_that_it_does_not_know():
     ],
 )
 def test_names_what_it_cannot_work_with(data, says):
-    with pytest.raises(Unsupported, match=says):
+    with pytest.raises(UnsupportedManifest, match=says):
         Manifest.parse(data)
 
 

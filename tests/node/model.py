@@ -18,25 +18,25 @@ from pathlib import Path
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import Availability, NodeStatus, RevisionRef, Target
 from lastgood.api.revision import Snapshot
-from lastgood.checks.credentials import Kit
-from lastgood.checks.results import Answer, Reason, Survey
+from lastgood.checks.credentials import CheckCredentials
+from lastgood.checks.results import CheckAnswer, CheckResults, RegressionKind
 from lastgood.host.clock import Clock
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.host.filesystems import Filesystems
-from lastgood.host.kubelet import Kubelet, Pod
-from lastgood.manifest.drift import Patience
+from lastgood.host.kubelet import Kubelet, StaticPod
+from lastgood.manifest.drift import DriftTimeouts
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.manifest.yaml_io import pod_name
-from lastgood.node.agent.installer import Order
+from lastgood.node.agent.installer import InstallRequest
 from lastgood.node.agent.launcher import Launcher
-from lastgood.node.agent.reconciler import Keeper, Membership
+from lastgood.node.agent.reconciler import Membership, NodeReconciler
 from lastgood.node.handover.steering import Incidents, Route, SteeringFailed
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 from lastgood.node.monitor import monitor
 from lastgood.node.site import Site
 from lastgood.node.store.journal import JournalFile
-from lastgood.node.store.revisions import Store
+from lastgood.node.store.revisions import RevisionStore
 from tests.manifest.samples import KUBEADM
 
 TICK, STARTUP, GRACE, REQUEUE = 0.5, 2, 30, 10
@@ -65,7 +65,7 @@ def _server_in(data: bytes) -> tuple[str, int, str]:
 class World(Clock):
     """Time, and all that happens by itself as it passes."""
 
-    layout: Layout
+    layout: NodeLayout
     time: float = 0
     clock_step: float = 0  # how far the wall clock has been set
     load: float = 1  # how many times slower servers start
@@ -98,7 +98,7 @@ class World(Clock):
             self.tick()
 
     def tick(self) -> None:
-        files = [p for p in self.layout.manifests.glob("[!.]*") if p.stem != Companion.MONITOR]
+        files = [p for p in self.layout.manifests.glob("[!.]*") if p.stem != TrialPod.MONITOR]
         contents = (data for data in map(Path.read_bytes, files) if pod_name(data))
         wanted = {hashlib.md5(data).hexdigest(): data for data in contents}
         if not self.kubelet_runs:
@@ -169,7 +169,7 @@ class World(Clock):
     def kill(self, server: Server) -> None:
         (self._logs(server) / f"{server.runs - 2}.log").unlink(missing_ok=True)  # one dead container is kept
         back_off = 1 if server.runs < 2 else min(300, 10 * 2 ** (server.runs - 2))
-        never = server.name.startswith(Companion.PREFLIGHT)
+        never = server.name.startswith(TrialPod.PREFLIGHT)
         server.started, server.due = None, float("inf") if never else self.time + back_off
 
     def reboot(self) -> None:
@@ -202,7 +202,7 @@ class _WithoutSystemFolders(Filesystems):
         return None if path.is_relative_to("/etc") or path.is_relative_to("/usr") else super().look(path)
 
 
-class ModelHost(Host):
+class ModelHost(HostFiles):
     """This machine, whose system folders say nothing of the files that kubeadm's manifest names there."""
 
     def filesystems(self) -> Filesystems:
@@ -217,17 +217,17 @@ class ModelKubelet(Kubelet):
     def is_running(self) -> bool:
         return self.world.kubelet_runs
 
-    def _running(self, pods: list[Pod]) -> list[Server]:
+    def _running(self, pods: list[StaticPod]) -> list[Server]:
         return [s for pod in pods if (s := self.world.servers.get(pod.uid)) and s.started is not None]
 
-    def processes(self, pods: list[Pod]) -> list[int]:
+    def processes(self, pods: list[StaticPod]) -> list[int]:
         return [int(server.uid[:6], 16) for server in self._running(pods)]
 
-    def kill(self, pods: list[Pod]) -> None:
+    def kill(self, pods: list[StaticPod]) -> None:
         for server in self._running(pods):
             self.world.kill(server)
 
-    def memory_used(self, pods: list[Pod]) -> int:
+    def memory_used(self, pods: list[StaticPod]) -> int:
         return 2**29
 
     def memory_available(self) -> int:
@@ -261,11 +261,13 @@ class ModelNetwork:
         ready = self.world.ready(server.endpoint()[1])
         return ["widgets.example.com"] if ready and ready.fault == "partial" else []
 
-    def survey(self, server: Manifest, baseline: Survey | None = None) -> Survey:
+    def survey(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults:
         ready = self.world.ready(server.endpoint()[1])
         status = 200 if ready and ready.fault != "harmful" else 403
-        return Survey(
-            answers={"a node's read": Answer(reason=Reason.AUTHORIZATION, status=status, said="403")}
+        return CheckResults(
+            answers={
+                "a node's read": CheckAnswer(reason=RegressionKind.AUTHORIZATION, status=status, said="403")
+            }
         )
 
     def etcd_reachable(self) -> bool:
@@ -306,7 +308,7 @@ class ModelNetwork:
 
 class ModelNode:
     def __init__(self, root: Path, manifest: Path | None = None, running: bytes = KUBEADM) -> None:
-        self.layout = layout = Layout(
+        self.layout = layout = NodeLayout(
             node_name="cp",
             kubernetes_dir=root / "etc",
             manifest=manifest,
@@ -320,26 +322,26 @@ class ModelNode:
         self.kubelet, self.network, self.store = (
             ModelKubelet(self.world),
             ModelNetwork(self.world),
-            Store(layout),
+            RevisionStore(layout),
         )
         network, journal = self.network, JournalFile(layout)
         self.site = Site(layout, self.store, journal, self.kubelet, network, network, self.world, network)  # type: ignore[arg-type]
         self.number, self.membership = 1, Membership("cluster", "node", 3, ())
-        self.patience = Patience(ready_seconds=20, rollback_seconds=80)
+        self.patience = DriftTimeouts(ready_seconds=20, rollback_seconds=80)
         self.restart_agent()
         self.world.sleep(2 * STARTUP)
         self.world.outage = 0
         self.tend()
 
     def restart_agent(self) -> None:
-        kit = Kit(node_name="cp", namespace="lastgood", service_account="agent")
-        self.keeper = Keeper(
+        kit = CheckCredentials(node_name="cp", namespace="lastgood", service_account="agent")
+        self.keeper = NodeReconciler(
             self.site, ModelHost(Path("/")), Launcher("image"), lambda *_: kit, self.patience
         )
 
     def tend(self) -> NodeStatus:
         self.keeper.membership = self.membership
-        return self.keeper.tend()
+        return self.keeper.reconcile()
 
     def ask(
         self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: object
@@ -355,11 +357,11 @@ class ModelNode:
             revision=RevisionRef(number=self.number, digest=snapshot.digest(contents or {})),
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )
-        order = Order(target, snapshot, contents or {}, {}, {"cpu": "2"}, [], "")
+        order = InstallRequest(target, snapshot, contents or {}, {}, {"cpu": "2"}, [], "")
         self.keeper.begin(self.keeper.prepare(order), "", last.id if last else "")
 
     def run_monitor(self) -> None:
-        if self.layout.companion(Companion.MONITOR).exists():
+        if self.layout.trial_pod(TrialPod.MONITOR).exists():
             monitor(self.site)
 
     def roll_out(

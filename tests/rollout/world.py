@@ -12,7 +12,7 @@ from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
 from lastgood.rollout.resolve import Source, resolve
 from lastgood.rollout.state import Node, Rollout
-from lastgood.rollout.steps import Assign, Cut, Record
+from lastgood.rollout.steps import Assign, Cut, RecordStatus
 from tests.rollout import agent
 
 
@@ -129,7 +129,7 @@ class World:
                     self._add(
                         RevisionSpec(number=number, digest=wanted.digest, reason="", snapshot=wanted.snapshot)
                     )
-                case Record(revision, verdict):
+                case RecordStatus(revision, verdict):
                     self.revisions[revision.spec.number] = revision.model_copy(update={"status": verdict})
                 case Assign(node, target):
                     self.change(node.name, spec=NodeSpec(target=target))

@@ -17,7 +17,7 @@ import yaml
 from pydantic import Field, field_validator
 
 from lastgood.api.base import Model
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
 
 Read = Callable[[str], bytes | None]
@@ -25,7 +25,7 @@ Read = Callable[[str], bytes | None]
 KUBEADM_PROBES = ("/livez", "/readyz")
 
 
-class Who(StrEnum):
+class Identity(StrEnum):
     """A client of the server, as messages name it. Briefings and journals store these values."""
 
     ANONYMOUS = "an anonymous client"
@@ -41,11 +41,11 @@ class Who(StrEnum):
 
 
 _KUBECONFIGS = {
-    Who.NODE: "kubelet.conf",
-    Who.CONTROLLER_MANAGER: "controller-manager.conf",
-    Who.SCHEDULER: "scheduler.conf",
-    Who.ADMIN: "admin.conf",
-    Who.SUPER_ADMIN: "super-admin.conf",
+    Identity.NODE: "kubelet.conf",
+    Identity.CONTROLLER_MANAGER: "controller-manager.conf",
+    Identity.SCHEDULER: "scheduler.conf",
+    Identity.ADMIN: "admin.conf",
+    Identity.SUPER_ADMIN: "super-admin.conf",
 }
 
 
@@ -71,13 +71,13 @@ class Etcd(Model):
     credential: Credential = Credential()
 
 
-class Kit(Model):
+class CheckCredentials(Model):
     """Everything that the checks need. What is missing only drops the checks that need it."""
 
     node_name: str
     namespace: str
     service_account: str
-    credentials: dict[Who, Credential] = Field(default_factory=dict)
+    credentials: dict[Identity, Credential] = Field(default_factory=dict)
     trusts: list[Trust] = Field(default_factory=list)
     probes: list[str] = Field(default_factory=list)
     """The paths that the kubelet asks for, without credentials."""
@@ -91,7 +91,7 @@ class Kit(Model):
         """Return the credentials without those of clients that only another release knows."""
         if not isinstance(credentials, dict):
             return credentials
-        return {who: credential for who, credential in credentials.items() if who in set(Who)}
+        return {who: credential for who, credential in credentials.items() if who in set(Identity)}
 
     @property
     def authority(self) -> str:
@@ -103,7 +103,7 @@ class Kit(Model):
         cls,
         node_name: str,
         namespace: str,
-        server: Server,
+        server: EffectiveConfig,
         read: Read,
         kubernetes_dir: str,
         token: str,
@@ -118,7 +118,7 @@ class Kit(Model):
         }
         credentials = {who: c.credential for who, c in configs.items() if c.credential != Credential()}
         if token:
-            credentials[Who.OLD_TOKEN] = Credential(token=token)
+            credentials[Identity.OLD_TOKEN] = Credential(token=token)
         trusts = [config.trust for config in configs.values()]
         own_names = {node_name, server.value("advertise-address"), "localhost", "127.0.0.1", "::1"}
         balanced = any(trust.name not in own_names for trust in trusts)
@@ -174,7 +174,7 @@ def _kubeconfig(path: str, read: Read) -> _Kubeconfig | None:
         return None
 
 
-def _names_in_pods(server: Server) -> list[str]:
+def _names_in_pods(server: EffectiveConfig) -> list[str]:
     names = ["kubernetes.default.svc", server.value("advertise-address")]
     with suppress(ValueError, IndexError):
         names.append(str(ipaddress.ip_network(items(server, "service-cluster-ip-range")[0], strict=False)[1]))

@@ -6,13 +6,13 @@ from itertools import zip_longest
 from textwrap import shorten
 
 from lastgood.api.node import CheckNotRun, CheckReport
-from lastgood.checks.results import Answer, Reason, Survey, is_chance, listing_of
+from lastgood.checks.results import CheckAnswer, CheckResults, RegressionKind, is_chance, listing_of
 
 _MOST_LISTED = 20
 _MOST_CHARACTERS = 300
 
 
-def report(before: Survey, after: Survey) -> CheckReport:
+def report(before: CheckResults, after: CheckResults) -> CheckReport:
     """Return how many checks compared the two servers, and which could not. Messages quote the server."""
     gaps = dict(_gaps(before, after))
     not_run = [
@@ -36,7 +36,7 @@ def _each_cause_first(not_run: list[CheckNotRun]) -> list[CheckNotRun]:
     return [each for turn in zip_longest(*by_cause.values()) for each in turn if each]
 
 
-def _gaps(before: Survey, after: Survey) -> Iterator[tuple[str, str]]:
+def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]]:
     """Yield every check that applies, with why it did not run; that is empty if it did."""
     for check, then, now in (
         ("comparing the cluster's identity", bool(before.cluster), bool(after.cluster)),
@@ -53,7 +53,7 @@ def _gaps(before: Survey, after: Survey) -> Iterator[tuple[str, str]]:
     gone = set(before.served or ()) - set(after.served) if after.served is not None else set()
     moot = tuple(f"{listing_of(name)}," for name in gone)
     for question, answer in before.answers.items():
-        if answer.reason == Reason.OPENED and answer.ok:
+        if answer.reason == RegressionKind.OPENED and answer.ok:
             continue  # no change can open what is open
         if not answer.is_comparable:
             yield question, _no_baseline(answer)
@@ -64,17 +64,17 @@ def _gaps(before: Survey, after: Survey) -> Iterator[tuple[str, str]]:
             yield question, f"it was not asked of the new server: {why}"
 
 
-def _no_baseline(then: Answer) -> str:
-    if then.status or then.reason == Reason.TLS:
+def _no_baseline(then: CheckAnswer) -> str:
+    if then.status or then.reason == RegressionKind.TLS:
         return f"it failed on the old server already: {then.said}"
     return f"the old server did not answer it: {then.said}"
 
 
-def _no_verdict(before: Survey, then: Answer, now: Answer) -> str:
+def _no_verdict(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> str:
     """Return why the new server's answer neither passes nor fails a check; empty if it does either."""
     if is_chance(before, then, now):
         return f"it timed out on the new server, but took {then.seconds:.1f} s on the old one already"
-    if then.reason == Reason.OPENED and not (now.ok or now.is_comparable):
+    if then.reason == RegressionKind.OPENED and not (now.ok or now.is_comparable):
         return f"the new server neither denied nor allowed it: {now.said}"
     return ""
 

@@ -17,7 +17,7 @@ _NAMED = 5
 _CRAWL_OF_DEADLINE, _CRAWL_FACTOR = 0.1, 10
 
 
-class Reason(StrEnum):
+class RegressionKind(StrEnum):
     """The kinds of harm, causes before their effects. The first that is found is reported."""
 
     TLS = "ServingCertificateRejected"
@@ -42,27 +42,34 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    Reason.TLS: _Kind("clients no longer trust the serving certificate", "tls-name-lost"),
-    Reason.OTHER_CLUSTER: _Kind("another cluster's data is behind the server"),
-    Reason.PROBES: _Kind("the kubelet's probes fail, so it would keep killing the server"),
-    Reason.LOAD_BALANCER: _Kind("a load balancer that checks /healthz would drop the server", "healthz-lost"),
-    Reason.AUTHENTICATION: _Kind("a client can no longer authenticate", "authentication-lost"),
-    Reason.AUTHORIZATION: _Kind("a client is no longer authorized", "authorization-lost"),
-    Reason.OPENED: _Kind("access that was denied is now allowed", "access-opened"),
-    Reason.SECRETS: _Kind("Secrets can no longer be read"),
-    Reason.NOT_SERVED: _Kind("a type that has objects is no longer served", "type-not-served"),
-    Reason.UNREADABLE: _Kind("stored objects can no longer be read"),
-    Reason.ADMISSION: _Kind("pods are no longer admitted", "pods-refused"),
-    Reason.KUBELET: _Kind("logs and exec are cut off from the kubelet", "kubelet-unreachable"),
-    Reason.AGGREGATION: _Kind("an aggregated API is cut off", "aggregated-api-unreachable"),
-    Reason.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
+    RegressionKind.TLS: _Kind("clients no longer trust the serving certificate", "tls-name-lost"),
+    RegressionKind.OTHER_CLUSTER: _Kind("another cluster's data is behind the server"),
+    RegressionKind.PROBES: _Kind("the kubelet's probes fail, so it would keep killing the server"),
+    RegressionKind.LOAD_BALANCER: _Kind(
+        "a load balancer that checks /healthz would drop the server", "healthz-lost"
+    ),
+    RegressionKind.AUTHENTICATION: _Kind("a client can no longer authenticate", "authentication-lost"),
+    RegressionKind.AUTHORIZATION: _Kind("a client is no longer authorized", "authorization-lost"),
+    RegressionKind.OPENED: _Kind("access that was denied is now allowed", "access-opened"),
+    RegressionKind.SECRETS: _Kind("Secrets can no longer be read"),
+    RegressionKind.NOT_SERVED: _Kind("a type that has objects is no longer served", "type-not-served"),
+    RegressionKind.UNREADABLE: _Kind("stored objects can no longer be read"),
+    RegressionKind.ADMISSION: _Kind("pods are no longer admitted", "pods-refused"),
+    RegressionKind.KUBELET: _Kind("logs and exec are cut off from the kubelet", "kubelet-unreachable"),
+    RegressionKind.AGGREGATION: _Kind("an aggregated API is cut off", "aggregated-api-unreachable"),
+    RegressionKind.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
 }
 
 # For any other question, silence says nothing about what was asked.
-_ABOUT_CONNECTING = (Reason.TLS, Reason.PROBES, Reason.KUBELET, Reason.AGGREGATION)
+_ABOUT_CONNECTING = (
+    RegressionKind.TLS,
+    RegressionKind.PROBES,
+    RegressionKind.KUBELET,
+    RegressionKind.AGGREGATION,
+)
 
 
-class Answer(Model):
+class CheckAnswer(Model):
     """How the server answered one question."""
 
     reason: str
@@ -81,13 +88,13 @@ class Answer(Model):
     @property
     def is_comparable(self) -> bool:
         """Tell whether this is the answer that the check hopes for. No other can turn for the worse."""
-        return self.status in (401, 403) if self.reason == Reason.OPENED else self.ok
+        return self.status in (401, 403) if self.reason == RegressionKind.OPENED else self.ok
 
 
-class Survey(Model):
+class CheckResults(Model):
     """What one server answered at one time. It holds no credential and no object's content."""
 
-    answers: dict[str, Answer] = Field(default_factory=dict)
+    answers: dict[str, CheckAnswer] = Field(default_factory=dict)
     """By question. One that could not be put, for want of a credential or of an earlier answer, is absent."""
     unasked: dict[str, str] = Field(default_factory=dict)
     """Why a question could not be put, unless it does not apply to this cluster."""
@@ -105,20 +112,22 @@ class Survey(Model):
     """The CRDs in discovery; None if that could not be read."""
 
 
-class Harm(NamedTuple):
-    reason: Reason
+class Regression(NamedTuple):
+    reason: RegressionKind
     message: str
     entry: str  # what overrules it in acceptRisks; empty if nothing does
     indirect: bool  # a webhook or an aggregated API failed, whose pods may need time after an outage
 
 
-def harm(before: Survey, after: Survey, change: str = "", accepted: Collection[str] = ()) -> Harm | None:
+def find_regression(
+    before: CheckResults, after: CheckResults, change: str = "", accepted: Collection[str] = ()
+) -> Regression | None:
     """The first harm that the change did and the admin has not accepted.
 
     `change` is the digest that binds entries of acceptRisks to this change. Without it none is offered.
     """
     findings = list(_findings(before, after))
-    for reason in Reason:
+    for reason in RegressionKind:
         kind = _KINDS[reason]
         entry = entry_of(kind.risk, change) if kind.risk and change else ""
         evidence = [text for found, text in findings if found is reason]
@@ -126,8 +135,12 @@ def harm(before: Survey, after: Survey, change: str = "", accepted: Collection[s
             message = f"{kind.summary}: {evidence[0]}"
             if len(evidence) > 1:
                 message += f" (and {len(evidence) - 1} more like it)"
-            indirect = reason is Reason.AGGREGATION or all("failed calling webhook" in e for e in evidence)
-            return Harm(reason, f"{message}. {overruling(entry)}" if entry else message, entry, indirect)
+            indirect = reason is RegressionKind.AGGREGATION or all(
+                "failed calling webhook" in e for e in evidence
+            )
+            return Regression(
+                reason, f"{message}. {overruling(entry)}" if entry else message, entry, indirect
+            )
     return None
 
 
@@ -136,7 +149,7 @@ def listing_of(name: str) -> str:
     return f"listing one of the {name}"
 
 
-def is_chance(before: Survey, then: Answer, now: Answer) -> bool:
+def is_chance(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> bool:
     """Tell whether a check timed out that was near its deadline already, so that any server might have."""
     if then.seconds is None or now.seconds is None or then.seconds < before.deadline_seconds / 2:
         return False
@@ -144,24 +157,27 @@ def is_chance(before: Survey, then: Answer, now: Answer) -> bool:
     return (now.status in (0, 429) or now.status >= 500) and now.seconds >= then.seconds
 
 
-def _findings(before: Survey, after: Survey) -> Iterator[tuple[Reason, str]]:
+def _findings(before: CheckResults, after: CheckResults) -> Iterator[tuple[RegressionKind, str]]:
     if before.cluster and after.cluster and before.cluster != after.cluster:
         yield (
-            Reason.OTHER_CLUSTER,
+            RegressionKind.OTHER_CLUSTER,
             f"the namespace kube-system with the UID {before.cluster} is not found; it has {after.cluster}",
         )
     if after.served is not None and (gone := sorted(set(before.populated) - set(after.served))):
         more = f" and {len(gone) - _NAMED} more" if len(gone) > _NAMED else ""
-        yield Reason.NOT_SERVED, f"discovery lacks {', '.join(gone[:_NAMED])}{more}, so clients get 404"
+        yield (
+            RegressionKind.NOT_SERVED,
+            f"discovery lacks {', '.join(gone[:_NAMED])}{more}, so clients get 404",
+        )
     for question, now in after.answers.items():
         then = before.answers.get(question)
         if then and not is_chance(before, then, now) and (finding := _compared(question, then, now)):
             yield finding
     if crawl := _crawl(before, after):
-        yield Reason.BURST, crawl
+        yield RegressionKind.BURST, crawl
 
 
-def _crawl(before: Survey, after: Survey) -> str | None:
+def _crawl(before: CheckResults, after: CheckResults) -> str | None:
     """Return the evidence that every request is slow now, as behind an authorizer that times out."""
     then, now = before.read_seconds, after.read_seconds
     if then is None or now is None:
@@ -171,15 +187,15 @@ def _crawl(before: Survey, after: Survey) -> str | None:
     return f"reading a namespace takes {now:.3f} s at best, and took {then:.3f} s"
 
 
-def _compared(question: str, then: Answer, now: Answer) -> tuple[Reason, str] | None:
-    reason = Reason(now.reason)
-    if reason is Reason.OPENED:
+def _compared(question: str, then: CheckAnswer, now: CheckAnswer) -> tuple[RegressionKind, str] | None:
+    reason = RegressionKind(now.reason)
+    if reason is RegressionKind.OPENED:
         opened = then.status in (401, 403) and now.ok
         return (reason, f"{question} succeeds, and got {then.said}") if opened else None
     if not then.ok or now.ok:
         return None
-    if reason is Reason.AUTHORIZATION and (now.status == 401 or "system:anonymous" in now.said):
-        reason = Reason.AUTHENTICATION
+    if reason is RegressionKind.AUTHORIZATION and (now.status == 401 or "system:anonymous" in now.said):
+        reason = RegressionKind.AUTHENTICATION
     elif now.status == 429 or (now.status == 0 and reason not in _ABOUT_CONNECTING):
-        reason = Reason.BURST
+        reason = RegressionKind.BURST
     return reason, f"{question} got {now.said}"

@@ -10,9 +10,9 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Self
 
 from lastgood.checks.concurrency import Lanes
-from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import JSON, Connection, Deadline, Reply, no_answer
-from lastgood.checks.results import DEADLINE_SECONDS, Answer, Reason, Survey
+from lastgood.checks.results import DEADLINE_SECONDS, CheckAnswer, CheckResults, RegressionKind
 from lastgood.common.address import Address
 from lastgood.components.apiserver.readiness import connect
 
@@ -27,31 +27,35 @@ _ROUND_SECONDS = 60  # about as long as a round takes on a server that answers n
 
 
 class Request(NamedTuple):
-    who: Who
+    who: Identity
     path: str
     method: str = "GET"
     body: object = None
     accept: str = JSON
 
 
-class Session:
+class CheckSession:
     """Only the thread that made a session calls it. Its workers do nothing but send requests."""
 
     def __init__(
-        self, address: Address, kit: Kit, baseline: Survey | None = None, slowdown: float = 1
+        self,
+        address: Address,
+        kit: CheckCredentials,
+        baseline: CheckResults | None = None,
+        slowdown: float = 1,
     ) -> None:
         self.address, self.kit, self.baseline = address, kit, baseline
         self.deadline_seconds = DEADLINE_SECONDS * slowdown
         self.ends = time.time() + _ROUND_SECONDS * slowdown
         """A token that expires before this time would be refused through no fault of the server's."""
-        self.credentials = {Who.ANONYMOUS: Credential()} | {
+        self.credentials = {Identity.ANONYMOUS: Credential()} | {
             who: credential
             for who, credential in kit.credentials.items()
             if not _expires(credential.token, self.ends)
         }
         self.unasked: dict[str, str] = {}
-        self._answers: dict[str, Answer | None] = {}
-        self._idle: dict[Who, SimpleQueue[Connection]] = defaultdict(SimpleQueue)
+        self._answers: dict[str, CheckAnswer | None] = {}
+        self._idle: dict[Identity, SimpleQueue[Connection]] = defaultdict(SimpleQueue)
         self._workers = ThreadPoolExecutor(_WORKERS, "check")
         self._lanes = Lanes()
         self._started: list[Future[Reply]] = []
@@ -64,23 +68,23 @@ class Session:
         self._hang_up()
 
     @property
-    def answers(self) -> dict[str, Answer]:
+    def answers(self) -> dict[str, CheckAnswer]:
         """Return the answers so far, in the order of asking."""
         return {question: answer for question, answer in self._answers.items() if answer}
 
-    def known(self, *clients: Who) -> list[Who]:
+    def known(self, *clients: Identity) -> list[Identity]:
         """Return those of these clients that there is a credential for."""
         return [who for who in clients if who in self.credentials]
 
-    def lack(self, who: Who) -> str:
+    def lack(self, who: Identity) -> str:
         """Return why there is no credential of this client."""
         if who in self.kit.credentials:
             return f"the credential of {who} is about to expire"
-        if who is Who.FRESH_TOKEN:
+        if who is Identity.FRESH_TOKEN:
             return "the server issued no token to ask with"
         return f"the node has no credential of {who} that lastgood can read"
 
-    def connect(self, who: Who) -> Connection:
+    def connect(self, who: Identity) -> Connection:
         return connect(self.address, self.credentials[who], self.kit)
 
     def open_all(self, connections: list[Connection], seconds: float) -> Reply | None:
@@ -96,7 +100,7 @@ class Session:
             return None
         return max(self.deadline_seconds, _HEADROOM * (then.seconds or 0))
 
-    def ask(self, reason: Reason, doing: str, request: Request) -> Future[Reply]:
+    def ask(self, reason: RegressionKind, doing: str, request: Request) -> Future[Reply]:
         """Start a check, and return its reply to come. One that is not asked has no answer at once."""
         question = question_of(request.who, doing)
         if request.who not in self.credentials:
@@ -121,8 +125,8 @@ class Session:
         """Send a request that is no check, from this thread, and return its reply."""
         return self._send(request, self._idle[request.who], self.deadline_seconds)
 
-    def note(self, reason: Reason, question: str, reply: Reply, seconds: float) -> None:
-        self._answers[question] = Answer(
+    def note(self, reason: RegressionKind, question: str, reply: Reply, seconds: float) -> None:
+        self._answers[question] = CheckAnswer(
             reason=reason, status=reply.status, said="" if reply.ok else str(reply), seconds=round(seconds, 3)
         )
 
@@ -157,12 +161,12 @@ class Session:
                 idle.get().close()
 
 
-def question_of(who: Who, doing: str) -> str:
+def question_of(who: Identity, doing: str) -> str:
     """Return a check's name. Journals store it, and a later release looks the answer up by it."""
     return f"{who}, {doing},"
 
 
-def whole_table(who: Who, path: str) -> Request:
+def whole_table(who: Identity, path: str) -> Request:
     """Return a request for a whole list from the server's cache: from etcd, CRDs can take many seconds."""
     return Request(who, f"{path}?{ROWS_ONLY}&resourceVersion=0", accept=TABLE)
 

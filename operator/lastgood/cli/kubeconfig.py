@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from lastgood.cli.outcome import Failure
+from lastgood.cli.outcome import CommandFailed
 
 Document = dict[str, Any]
 
@@ -30,11 +30,11 @@ def choose(given: str | None, context: str | None) -> Choice:
     if not found:
         if not (named or context) and "KUBERNETES_SERVICE_HOST" in os.environ:
             return Choice(None, None)
-        raise Failure(f"there is no kubeconfig in {paths}; name one with --kubeconfig or KUBECONFIG")
+        raise CommandFailed(f"there is no kubeconfig in {paths}; name one with --kubeconfig or KUBECONFIG")
     try:
         return Choice(os.pathsep.join(found), _context(list(found.values()), context))
     except (AttributeError, KeyError, TypeError):
-        raise Failure(f"cannot load {paths}: it is not a kubeconfig") from None
+        raise CommandFailed(f"cannot load {paths}: it is not a kubeconfig") from None
 
 
 def _read(path: str) -> Any:
@@ -43,10 +43,10 @@ def _read(path: str) -> Any:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise Failure(f"cannot read {path}: {error.strerror}") from None
+        raise CommandFailed(f"cannot read {path}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError, RecursionError):
         # The parser's own message would quote the line, which may hold a key.
-        raise Failure(f"cannot load {path}: it is not valid YAML") from None
+        raise CommandFailed(f"cannot load {path}: it is not valid YAML") from None
 
 
 def _context(documents: list[Document], given: str | None) -> str:
@@ -54,10 +54,14 @@ def _context(documents: list[Document], given: str | None) -> str:
     name = given or next(filter(None, (each.get("current-context") for each in documents)), None)
     if name not in contexts:
         wrong = f'no context "{name}"' if name else "no current context"
-        raise Failure(f"the kubeconfig has {wrong}; for --context it has {', '.join(contexts) or 'none'}")
+        raise CommandFailed(
+            f"the kubeconfig has {wrong}; for --context it has {', '.join(contexts) or 'none'}"
+        )
     if _merged(documents, "user").get(contexts[name].get("user", ""), {}).get("as"):
         # The client would drop that, and act with the rights that the context is there to shed.
-        raise Failure(f'the context "{name}" impersonates a user, which lastgood cannot do; choose another')
+        raise CommandFailed(
+            f'the context "{name}" impersonates a user, which lastgood cannot do; choose another'
+        )
     return name
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from lastgood.cli import options
-from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.program import app, command
 from lastgood.cli.session import Session
 
@@ -70,7 +70,7 @@ def diff(session: Session, revisions: options.Sides = None, path: options.File =
 
     file = load(path) if path else None
     if file and file.mistakes:
-        raise Failure("\n".join(file.complaints), Exit.NO)
+        raise CommandFailed("\n".join(file.complaints), Exit.NO)
     return session.run(lambda client: diff(session, client, file, numbers))
 
 

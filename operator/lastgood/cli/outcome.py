@@ -13,7 +13,7 @@ class Exit(IntEnum):
     PENDING = 4  # it could, and there is a change still to be made
 
 
-class Failure(Exception):
+class CommandFailed(Exception):
     """Ends a command with this message, which names the cause and the mend."""
 
     def __init__(self, message: str, code: Exit = Exit.ERROR) -> None:
@@ -26,7 +26,7 @@ def reporting() -> Iterator[None]:
     try:
         yield
         print(end="", flush=True)  # left to the interpreter's exit, a failure would be past reporting
-    except Failure as error:
+    except CommandFailed as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.code)
     except BrokenPipeError:

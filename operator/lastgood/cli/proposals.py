@@ -8,7 +8,7 @@ from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import Proposal
 from lastgood.api.revision import APIServerRevision, RevisionSpec, Snapshot, revision_name
 from lastgood.cli.cluster.admin import Admin, Machine
-from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.common.text import some
 from lastgood.kube.revisions import Revisions
@@ -41,7 +41,7 @@ def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevisi
         if revision.spec.number == number:
             return revision
     kept = some([str(each.spec.number) for each in reversed(revisions)]) or "none"
-    raise Failure(f"there is no revision {number}; the cluster has {kept}")
+    raise CommandFailed(f"there is no revision {number}; the cluster has {kept}")
 
 
 async def of_revision(admin: Admin, namespace: str, revision: APIServerRevision) -> Subject:
@@ -49,7 +49,7 @@ async def of_revision(admin: Admin, namespace: str, revision: APIServerRevision)
     has_secret = any(not file.host_path for file in spec.snapshot.files.values())
     contents = await Revisions(admin.client, namespace).contents(spec.number) if has_secret else {}
     if spec.snapshot.digest(contents) != spec.digest:
-        raise Failure(
+        raise CommandFailed(
             f"the files of revision {spec.number} are lost: its Secret in {namespace} was changed or deleted"
         )
     return Subject(revision, contents, past=True)
@@ -61,7 +61,7 @@ async def of_file(admin: Admin, namespace: str, file: SpecFile) -> Subject:
     found = await read_sources(admin.client, namespace, sources(spec) - file.brought.keys()) | file.brought
     wanted = resolve(spec, found, namespace)
     if isinstance(wanted, Invalid):
-        raise Failure(f"{file.name}: {wanted.message}", Exit.NO)
+        raise CommandFailed(f"{file.name}: {wanted.message}", Exit.NO)
     # The input of the newest revision cuts no other, so a node that runs it copies no hostPath file anew.
     same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
     return Subject(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lastgood.cli.kubeconfig import Choice, choose
-from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, say, say_json
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Session:
         import asyncio
         import logging
 
-        from lastgood.cli.cluster.admin import Obstacle
+        from lastgood.cli.cluster.admin import PreconditionFailed
         from lastgood.kube.client import ApiError, NoCredentials, connect
 
         async def connected() -> Exit | None:
@@ -35,9 +35,9 @@ class Session:
                 async with connect(*self.cluster) as client:
                     return await work(client)
             except ApiError as error:
-                raise Failure(f"{client.server}: {error}") from None
-            except (NoCredentials, Obstacle) as error:
-                raise Failure(str(error)) from None
+                raise CommandFailed(f"{client.server}: {error}") from None
+            except (NoCredentials, PreconditionFailed) as error:
+                raise CommandFailed(str(error)) from None
 
         logging.basicConfig(format="warning: %(message)s")  # the client only logs a failed credential plugin
         return asyncio.run(connected()) or Exit.OK

@@ -31,7 +31,7 @@ _STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yello
 
 
 @dataclass(frozen=True)
-class Standing:
+class RolloutSummary:
     config: APIServerConfig | None
     nodes: Sequence[Node]
 

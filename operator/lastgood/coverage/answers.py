@@ -9,7 +9,7 @@ from enum import StrEnum
 from http import HTTPStatus
 
 
-class Verdict(StrEnum):
+class ProbeVerdict(StrEnum):
     FOUND = "found"
     OBJECT_MISSING = "object missing"
     NOT_SERVED = "type not served here"
@@ -21,21 +21,21 @@ class Verdict(StrEnum):
     @property
     def true(self) -> bool:
         """Whether a client may believe what this answer says about the object."""
-        return self in (Verdict.FOUND, Verdict.OBJECT_MISSING)
+        return self in (ProbeVerdict.FOUND, ProbeVerdict.OBJECT_MISSING)
 
 
-def judge(status: int, body: bytes, *, ready: bool) -> tuple[Verdict, str]:
+def judge(status: int, body: bytes, *, ready: bool) -> tuple[ProbeVerdict, str]:
     """The verdict, and the server's own words."""
     if status == HTTPStatus.OK:
-        return Verdict.FOUND, ""
+        return ProbeVerdict.FOUND, ""
     try:
         document = json.loads(body)
         message, named = str(document["message"]), (document.get("details") or {}).get("name")
     except (ValueError, KeyError, TypeError):
         message, named = body.decode(errors="replace").strip().partition("\n")[0][:200], None
     if not ready and status != HTTPStatus.UNAUTHORIZED:
-        return Verdict.STARTING, message
+        return ProbeVerdict.STARTING, message
     if status == HTTPStatus.NOT_FOUND:
-        return Verdict.OBJECT_MISSING if named else Verdict.NOT_SERVED, message
+        return ProbeVerdict.OBJECT_MISSING if named else ProbeVerdict.NOT_SERVED, message
     busy = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS
-    return Verdict.UNAVAILABLE if busy else Verdict.REFUSED, message
+    return ProbeVerdict.UNAVAILABLE if busy else ProbeVerdict.REFUSED, message

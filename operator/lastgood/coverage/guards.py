@@ -13,7 +13,7 @@ from enum import Enum, auto
 from lastgood.api.base import GROUP
 from lastgood.api.coverage import ANY
 from lastgood.coverage.discovery import Type
-from lastgood.coverage.servers import Exposure
+from lastgood.coverage.servers import ClientView
 
 # How long the servers must have agreed. It spans the pause between two nodes of a rollout.
 SETTLE_SECONDS = 10.0
@@ -33,11 +33,11 @@ def any_owner_in(group_version: str) -> str:
     return f"{group_version}/{ANY}"
 
 
-def owners_at_risk(exposure: Exposure) -> frozenset[str]:
+def owners_at_risk(exposure: ClientView) -> frozenset[str]:
     return bounded(owner_name(gap.type) for gap in exposure.gaps)
 
 
-def contents_at_risk(exposure: Exposure) -> frozenset[str]:
+def contents_at_risk(exposure: ClientView) -> frozenset[str]:
     """The resources that a namespace's deletion would miss: some server has them in no version at all."""
     swept = {
         view.name: {each.name for each in view.served.types.values() if each.swept}
@@ -57,7 +57,7 @@ def bounded(names: Iterable[str]) -> frozenset[str]:
     return unique if sum(len(name) + 1 for name in unique) <= _MAX_PARAMETER_BYTES else frozenset({ANY})
 
 
-def sources(exposure: Exposure, names: frozenset[str]) -> dict[str, Sequence[tuple[str, Type]]]:
+def sources(exposure: ClientView, names: frozenset[str]) -> dict[str, Sequence[tuple[str, Type]]]:
     """For each of these resources that is served anywhere, where to list it, the likeliest server first."""
     found: dict[str, list[tuple[str, Type]]] = {}
     for view in sorted(exposure.views, key=lambda view: bool(view.problem)):
@@ -75,12 +75,12 @@ class Precaution:
     types: frozenset[str] = frozenset()
     upsets: int = -1
 
-    def widened(self, types: frozenset[str], exposure: Exposure) -> "Precaution":
+    def widened(self, types: frozenset[str], exposure: ClientView) -> "Precaution":
         """Add types that were not guarded until now."""
         kept = self.types if self.upsets == exposure.upsets else frozenset()
         return Precaution(kept | types, exposure.upsets)
 
-    def was_needless(self, types: frozenset[str], exposure: Exposure) -> bool:
+    def was_needless(self, types: frozenset[str], exposure: ClientView) -> bool:
         """Whether every address answered as before all along. Then nobody was misled, and nobody restarts."""
         return types <= self.types and self.upsets == exposure.upsets
 

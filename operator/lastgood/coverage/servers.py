@@ -47,7 +47,7 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Exposure:
+class ClientView:
     """What clients may meet, answers during a trial included."""
 
     views: Sequence[View] = ()
@@ -60,7 +60,7 @@ def host_of(address: str) -> str:
     return address.rpartition(":")[0].strip("[]")
 
 
-class Roster:
+class ServerSet:
     def __init__(self, published: CoverageStatus) -> None:
         """Start from what was last published, which is all that is left of a server that is down."""
         self.members: dict[str, Member] = {}
@@ -127,7 +127,7 @@ class Roster:
         """The group/versions in which servers differ, if only for a moment."""
         return {gap.type.group_version for gap in self._compare()[1]}
 
-    def assess(self, now: datetime) -> tuple[Findings, Exposure]:
+    def assess(self, now: datetime) -> tuple[Findings, ClientView]:
         views = list(self._views.values())
         own, exposed = self._compare()
         stale = stale_apis(views)
@@ -147,7 +147,7 @@ class Roster:
             },
         )
         gaps = list(filter(counts, exposed))
-        return findings, Exposure(self._all_views(), gaps, self._doubt(), self._upsets)
+        return findings, ClientView(self._all_views(), gaps, self._doubt(), self._upsets)
 
     def _all_views(self) -> list[View]:
         return [*self._views.values(), *(view for view in self._in_trial.values() if view.served)]

@@ -8,14 +8,14 @@ from pathlib import Path, PurePosixPath
 
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.host.filesystems import Filesystems
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
 
 MAX_BYTES = 2**20
 _MAX_LINKS = 40
 
 
-class Host:
+class HostFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
 
@@ -70,12 +70,14 @@ class Host:
         seen = (folder for folder in resolved.parents if folder.is_relative_to(self._root))
         return any(map(os.path.ismount, seen))
 
-    def server(self, manifest: Manifest, own_files: Mapping[str, bytes]) -> Server:
+    def server(self, manifest: Manifest, own_files: Mapping[str, bytes]) -> EffectiveConfig:
         """The flags of a manifest, with the files that they name: the revision's own, or the node's."""
         flags = manifest.flags
         inputs = (values for name, values in flags.items() if name not in ("audit-log-path", "log-file"))
         files = {value: self._seen(manifest, own_files, value) for values in inputs for value in values}
-        return Server(flags, {path: content for path, content in files.items() if content is not None})
+        return EffectiveConfig(
+            flags, {path: content for path, content in files.items() if content is not None}
+        )
 
     def named_files(self, manifest: Manifest) -> list[bytes]:
         """The node's own files that flags name. PEM files are left out: their keys are masked anyway."""

@@ -17,7 +17,7 @@ _IN_MEMORY = ("tmpfs", "ramfs")
 _OPAQUE = re.compile(r"9p|afs|autofs|ceph|cifs|fuse.*|glusterfs|lustre|nfs.*|smb.*|proc|sysfs|devtmpfs")
 
 
-class Kind(Enum):
+class EntryKind(Enum):
     ABSENT = auto()
     FILE = auto()
     FOLDER = auto()
@@ -25,14 +25,14 @@ class Kind(Enum):
     SPECIAL = auto()
 
 
-_KINDS = {stat.S_IFREG: Kind.FILE, stat.S_IFDIR: Kind.FOLDER, stat.S_IFLNK: Kind.LINK}
+_KINDS = {stat.S_IFREG: EntryKind.FILE, stat.S_IFDIR: EntryKind.FOLDER, stat.S_IFLNK: EntryKind.LINK}
 
 
 @dataclass(frozen=True)
 class Entry:
     path: PurePosixPath
     """On the node."""
-    kind: Kind
+    kind: EntryKind
     target: str = ""
     """Of a symlink."""
     in_memory: PurePosixPath | None = None
@@ -47,13 +47,13 @@ def follow(path: str, look: Callable[[PurePosixPath], Entry | None]) -> Entry | 
         part = ahead.pop(0)
         done = ROOT if part.startswith("/") else done.parent if part == ".." else done / part
         entry = look(done)
-        if entry and entry.kind is Kind.LINK:
+        if entry and entry.kind is EntryKind.LINK:
             if (links := links + 1) > _MAX_LINKS:
-                return Entry(entry.path, Kind.ABSENT)
+                return Entry(entry.path, EntryKind.ABSENT)
             link_in_memory = link_in_memory or entry.in_memory
             done, ahead = done.parent, [".", *PurePosixPath(entry.target).parts, *ahead]
-        elif entry and entry.kind is Kind.ABSENT:
-            return Entry(entry.path.joinpath(*ahead), Kind.ABSENT)
+        elif entry and entry.kind is EntryKind.ABSENT:
+            return Entry(entry.path.joinpath(*ahead), EntryKind.ABSENT)
     return entry and replace(entry, in_memory=entry.in_memory or link_in_memory)
 
 
@@ -87,10 +87,10 @@ class Filesystems:
         seen = self._root / path.relative_to(ROOT)
         try:
             status = seen.lstat()
-            kind = _KINDS.get(stat.S_IFMT(status.st_mode), Kind.SPECIAL)
-            target = str(seen.readlink()) if kind is Kind.LINK else ""
+            kind = _KINDS.get(stat.S_IFMT(status.st_mode), EntryKind.SPECIAL)
+            target = str(seen.readlink()) if kind is EntryKind.LINK else ""
         except (FileNotFoundError, NotADirectoryError):
-            return Entry(path, Kind.ABSENT)
+            return Entry(path, EntryKind.ABSENT)
         except (OSError, ValueError):
             return None
         return Entry(path, kind, target, path if status.st_dev in self._memory_devices else None)

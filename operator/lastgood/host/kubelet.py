@@ -12,14 +12,14 @@ from pathlib import Path
 
 from lastgood.host import container_log
 from lastgood.manifest.pod import PROGRAM, Manifest
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 
 _PROC = Path("/proc")
 _STATIC_UID = re.compile(r"[0-9a-f]{32}")  # a hash; the UIDs of pods from the API have dashes
 
 
 @dataclass(frozen=True)
-class Pod:
+class StaticPod:
     """One version of a static pod whose server the kubelet has started at least once."""
 
     uid: str
@@ -40,7 +40,7 @@ class Pod:
 
 
 class Kubelet:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: NodeLayout) -> None:
         self._layout = layout
 
     def is_running(self) -> bool:
@@ -50,7 +50,7 @@ class Kubelet:
         """The UIDs of the static pods that it has begun to set up. They show long before their logs do."""
         return {path.name for path in self._layout.kubelet_pods.iterdir() if _STATIC_UID.fullmatch(path.name)}
 
-    def pods(self, manifest: Manifest) -> list[Pod]:
+    def pods(self, manifest: Manifest) -> list[StaticPod]:
         """The versions of the pod of this name, in the order in which they were set up."""
         prefix = (
             f"{manifest.metadata.get('namespace') or 'default'}_{manifest.name}-{self._layout.node_name}_"
@@ -62,14 +62,16 @@ class Kubelet:
                     files = (folder / manifest.container["name"]).iterdir()
                     logs = {int(f.stem): f for f in files if f.suffix == ".log" and f.stem.isdecimal()}
                     if logs:
-                        found.append((folder.stat().st_mtime_ns, Pod(folder.name.removeprefix(prefix), logs)))
+                        found.append(
+                            (folder.stat().st_mtime_ns, StaticPod(folder.name.removeprefix(prefix), logs))
+                        )
         return [pod for _, pod in sorted(found, key=lambda pair: pair[0])]
 
-    def processes(self, pods: list[Pod]) -> list[int]:
+    def processes(self, pods: list[StaticPod]) -> list[int]:
         """The running servers of these pods. A pod's UID is part of its control group's name."""
         return [pid for pid in _pids() if _belongs(pid, pods)]
 
-    def kill(self, pods: list[Pod]) -> None:
+    def kill(self, pods: list[StaticPod]) -> None:
         """Kill their servers. Where the node forbids that, the kubelet does it after the grace period."""
         for pid in self.processes(pods):
             with suppress(OSError):  # it is gone, AppArmor forbids the signal, or Linux is older than 5.3
@@ -80,7 +82,7 @@ class Kubelet:
                 finally:
                     os.close(handle)
 
-    def memory_used(self, pods: list[Pod]) -> int:
+    def memory_used(self, pods: list[StaticPod]) -> int:
         """Resident bytes."""
         used = 0
         for pid in self.processes(pods):
@@ -115,5 +117,5 @@ def _name(pid: int) -> str:
     return _read(pid, "comm").strip()
 
 
-def _belongs(pid: int, pods: list[Pod]) -> bool:
+def _belongs(pid: int, pods: list[StaticPod]) -> bool:
     return _name(pid) == PROGRAM and any(f"pod{pod.uid}" in _read(pid, "cgroup") for pod in pods)

@@ -23,7 +23,7 @@ from kubernetes.aio.client import Configuration
 from kubernetes.aio.client.rest import RESTClientObject
 from kubernetes.aio.config import ConfigException, load_incluster_config, load_kube_config
 
-from lastgood.kube.resources import Resource
+from lastgood.kube.resources import ResourceType
 
 Json = dict[str, Any]
 # Awaited before each write. It returns how many seconds the write may take, or raises an ApiError.
@@ -159,7 +159,7 @@ class Client:
             cause = f"no answer in {deadline:.3g} s" if isinstance(error, TimeoutError) else error
             raise Unreachable(f"{method} {path}: {cause}") from error
 
-    async def get(self, resource: Resource, name: str) -> Json | None:
+    async def get(self, resource: ResourceType, name: str) -> Json | None:
         """The object, or None if there is none of that name."""
         response = await self.request("GET", resource.path(name))
         try:
@@ -171,7 +171,7 @@ class Client:
             raise
 
     async def list(
-        self, resource: Resource, *, labels: str = "", fields: str = "", metadata_only: bool = False
+        self, resource: ResourceType, *, labels: str = "", fields: str = "", metadata_only: bool = False
     ) -> Sequence[Json]:
         """The objects that match both selectors, as they are now and not from a stale cache."""
         query = {"labelSelector": labels, "fieldSelector": fields}
@@ -180,40 +180,40 @@ class Client:
             "items"
         ] or []
 
-    async def create(self, resource: Resource, body: Json) -> Json:
+    async def create(self, resource: ResourceType, body: Json) -> Json:
         return (await self.request("POST", resource.path(), body=_typed(resource, body))).json()
 
-    async def post(self, resource: Resource, name: str, subresource: str, body: Json) -> Json:
+    async def post(self, resource: ResourceType, name: str, subresource: str, body: Json) -> Json:
         """Create a subresource, such as a service account's `token`."""
         return (await self.request("POST", resource.path(name, subresource), body=body)).json()
 
-    async def update(self, resource: Resource, body: Json) -> Json:
+    async def update(self, resource: ResourceType, body: Json) -> Json:
         path = resource.path(body["metadata"]["name"])
         return (await self.request("PUT", path, body=_typed(resource, body))).json()
 
-    async def patch(self, resource: Resource, name: str, patch: Json, *, subresource: str = "") -> Json:
+    async def patch(self, resource: ResourceType, name: str, patch: Json, *, subresource: str = "") -> Json:
         """A JSON merge patch. With `metadata.resourceVersion` in it, a changed object is a Conflict."""
         return await self._patch(resource.path(name, subresource), "merge-patch+json", patch)
 
-    async def apply(self, resource: Resource, body: Json) -> Json:
+    async def apply(self, resource: ResourceType, body: Json) -> Json:
         """Create or update by server-side apply, taking over the fields given."""
         path, query = resource.path(body["metadata"]["name"]), {"fieldManager": MANAGER, "force": "true"}
         return await self._patch(path, "apply-patch+yaml", _typed(resource, body), query)
 
     async def write_spec(
-        self, resource: Resource, name: str, spec: Json, *, resource_version: str | None = None
+        self, resource: ResourceType, name: str, spec: Json, *, resource_version: str | None = None
     ) -> Json:
         """Replace the whole spec. Given a resourceVersion, a changed object is a Conflict."""
         return await self._patch(resource.path(name), "json-patch+json", _set("spec", spec, resource_version))
 
     async def write_status(
-        self, resource: Resource, name: str, status: Json, *, resource_version: str | None = None
+        self, resource: ResourceType, name: str, status: Json, *, resource_version: str | None = None
     ) -> Json:
         """Replace the whole status. Given a resourceVersion, a changed object is a Conflict."""
         path = resource.path(name, "status")
         return await self._patch(path, "json-patch+json", _set("status", status, resource_version))
 
-    async def delete(self, resource: Resource, name: str, *, uid: str | None = None) -> None:
+    async def delete(self, resource: ResourceType, name: str, *, uid: str | None = None) -> None:
         """Delete the object if it exists. Given a UID, another object of that name is a Conflict."""
         options = {"preconditions": {"uid": uid}} if uid else None
         response = await self.request("DELETE", resource.path(name), body=options)
@@ -275,7 +275,7 @@ def _renew_token(loader: Any, configuration: Configuration) -> None:
     configuration.refresh_api_key_hook = renew  # type: ignore[assignment]
 
 
-def _typed(resource: Resource, body: Json) -> Json:
+def _typed(resource: ResourceType, body: Json) -> Json:
     return {"apiVersion": resource.api_version, "kind": resource.kind, **body}
 
 

@@ -12,12 +12,12 @@ from datetime import UTC, datetime
 from lastgood.api.base import GROUP
 from lastgood.coverage.guards import LEASE_HOLDER
 from lastgood.kube.client import Client, Json
-from lastgood.kube.resources import Resource
+from lastgood.kube.resources import ResourceType
 
 _GROUP = "admissionregistration.k8s.io"
-POLICIES = Resource(_GROUP, "v1", "validatingadmissionpolicies", "ValidatingAdmissionPolicy")
-BINDINGS = Resource(_GROUP, "v1", "validatingadmissionpolicybindings", "ValidatingAdmissionPolicyBinding")
-LEASES = Resource("coordination.k8s.io", "v1", "leases", "Lease", "kube-system")
+POLICIES = ResourceType(_GROUP, "v1", "validatingadmissionpolicies", "ValidatingAdmissionPolicy")
+BINDINGS = ResourceType(_GROUP, "v1", "validatingadmissionpolicybindings", "ValidatingAdmissionPolicyBinding")
+LEASES = ResourceType("coordination.k8s.io", "v1", "leases", "Lease", "kube-system")
 
 NAMESPACE_GUARD = "lastgood-namespace-guard"
 COLLECTOR_GUARD = "lastgood-garbage-collector-guard"
@@ -59,7 +59,7 @@ async def write_binding(client: Client, name: str, types: frozenset[str]) -> Non
     await client.apply(BINDINGS, {"metadata": metadata, "spec": spec})
 
 
-async def _find(client: Client, resource: Resource, name: str) -> Json | None:
+async def _find(client: Client, resource: ResourceType, name: str) -> Json | None:
     """None also where the cluster is too old for admission policies."""
     response = await client.request("GET", resource.path(name))
     return None if response.status == 404 else response.json()

@@ -6,7 +6,7 @@ from lastgood.api.base import now
 from lastgood.coverage.discovery import Type
 from lastgood.coverage.holds import HELD, Hold
 from lastgood.kube.client import METADATA_ONLY, Client, Json
-from lastgood.kube.resources import NAMESPACES, Resource
+from lastgood.kube.resources import NAMESPACES, ResourceType
 
 TERMINATING = "status.phase=Terminating"
 # An aggregated API may not know the first form.
@@ -14,18 +14,18 @@ _METADATA = {"Accept": f"{METADATA_ONLY},application/json"}
 _PAGE = 500
 
 
-def resource_of(each: Type, namespace: str | None = None) -> Resource:
-    return Resource(each.group, each.version, each.resource, each.kind, namespace)
+def resource_of(each: Type, namespace: str | None = None) -> ResourceType:
+    return ResourceType(each.group, each.version, each.resource, each.kind, namespace)
 
 
-async def has_any(server: Client, resource: Resource) -> bool:
+async def has_any(server: Client, resource: ResourceType) -> bool:
     response = await server.request(
         "GET", resource.path(), query={"limit": "1"}, headers=_METADATA, deadline=3
     )
     return bool(response.json()["items"])
 
 
-async def every(server: Client, resource: Resource) -> AsyncIterator[Json]:
+async def every(server: Client, resource: ResourceType) -> AsyncIterator[Json]:
     """The metadata of each object."""
     query = {"limit": str(_PAGE)}
     while True:

@@ -14,7 +14,7 @@ from lastgood.rollout.state import Node
 log = logging.getLogger(__name__)
 
 
-async def sync_members(client: Client) -> list[Node]:
+async def sync_nodes(client: Client) -> list[Node]:
     """Create and delete APIServerNodes to match the Nodes, and return them by name."""
     machines, existing = await together(
         client.list(NODES, labels=CONTROL_PLANE_LABEL, metadata_only=True), client.list(SERVER_NODES)

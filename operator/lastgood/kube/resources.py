@@ -7,7 +7,7 @@ from lastgood.api.base import GROUP, VERSION
 
 
 @dataclass(frozen=True)
-class Resource:
+class ResourceType:
     """A collection in the API. A namespaced one is narrowed with `within`."""
 
     group: str
@@ -24,7 +24,7 @@ class Resource:
     def discovery_path(self) -> str:
         return f"/apis/{self.api_version}" if self.group else f"/api/{self.api_version}"
 
-    def within(self, namespace: str) -> "Resource":
+    def within(self, namespace: str) -> "ResourceType":
         return replace(self, namespace=namespace)
 
     def reference(self, name: str, uid: str | None) -> dict[str, str | None]:
@@ -37,19 +37,19 @@ class Resource:
         return "/".join([self.discovery_path, *parts])
 
 
-CONFIGS = Resource(GROUP, VERSION, "apiserverconfigs", "APIServerConfig")
-REVISIONS = Resource(GROUP, VERSION, "apiserverrevisions", "APIServerRevision")
-SERVER_NODES = Resource(GROUP, VERSION, "apiservernodes", "APIServerNode")
-COVERAGES = Resource(GROUP, VERSION, "discoverycoverages", "DiscoveryCoverage")
+CONFIGS = ResourceType(GROUP, VERSION, "apiserverconfigs", "APIServerConfig")
+REVISIONS = ResourceType(GROUP, VERSION, "apiserverrevisions", "APIServerRevision")
+SERVER_NODES = ResourceType(GROUP, VERSION, "apiservernodes", "APIServerNode")
+COVERAGES = ResourceType(GROUP, VERSION, "discoverycoverages", "DiscoveryCoverage")
 
-CONFIG_MAPS = Resource("", "v1", "configmaps", "ConfigMap")
-EVENTS = Resource("", "v1", "events", "Event")
-NAMESPACES = Resource("", "v1", "namespaces", "Namespace")
-NODES = Resource("", "v1", "nodes", "Node")
-PODS = Resource("", "v1", "pods", "Pod")
-SECRETS = Resource("", "v1", "secrets", "Secret")
-SERVICE_ACCOUNTS = Resource("", "v1", "serviceaccounts", "ServiceAccount")
-SERVICES = Resource("", "v1", "services", "Service")
-ENDPOINT_SLICES = Resource("discovery.k8s.io", "v1", "endpointslices", "EndpointSlice")
+CONFIG_MAPS = ResourceType("", "v1", "configmaps", "ConfigMap")
+EVENTS = ResourceType("", "v1", "events", "Event")
+NAMESPACES = ResourceType("", "v1", "namespaces", "Namespace")
+NODES = ResourceType("", "v1", "nodes", "Node")
+PODS = ResourceType("", "v1", "pods", "Pod")
+SECRETS = ResourceType("", "v1", "secrets", "Secret")
+SERVICE_ACCOUNTS = ResourceType("", "v1", "serviceaccounts", "ServiceAccount")
+SERVICES = ResourceType("", "v1", "services", "Service")
+ENDPOINT_SLICES = ResourceType("discovery.k8s.io", "v1", "endpointslices", "EndpointSlice")
 
 CONTROL_PLANE_LABEL = "node-role.kubernetes.io/control-plane"

@@ -10,10 +10,10 @@ from lastgood.api.node import APIServerNode
 from lastgood.common.address import Address
 from lastgood.coverage.servers import Member, host_of
 from lastgood.kube.client import Client
-from lastgood.kube.resources import ENDPOINT_SLICES, SERVER_NODES, Resource
+from lastgood.kube.resources import ENDPOINT_SLICES, SERVER_NODES, ResourceType
 
 _SLICES = ENDPOINT_SLICES.within("default")
-_BETA_SLICES = Resource(_SLICES.group, "v1beta1", _SLICES.plural, _SLICES.kind, "default")  # before 1.21
+_BETA_SLICES = ResourceType(_SLICES.group, "v1beta1", _SLICES.plural, _SLICES.kind, "default")  # before 1.21
 # The servers keep this one themselves. Other slices of the service lead to stand-ins.
 _THEIR_OWN = {"fieldSelector": "metadata.name=kubernetes"}
 _WATCH_SECONDS = 60

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterable
 
 from lastgood.kube.client import Client, Json
-from lastgood.kube.resources import CONFIG_MAPS, SECRETS, Resource
+from lastgood.kube.resources import CONFIG_MAPS, SECRETS, ResourceType
 from lastgood.rollout.resolve import Source
 
 
@@ -18,7 +18,7 @@ def data_of(source: Json) -> dict[str, bytes]:
     }
 
 
-def kind_of(source: Source) -> Resource:
+def kind_of(source: Source) -> ResourceType:
     return SECRETS if source.kind == SECRETS.kind else CONFIG_MAPS
 
 

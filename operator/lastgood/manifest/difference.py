@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from lastgood.manifest.identity import essence, retyped
+from lastgood.manifest.identity import canonical, retyped
 from lastgood.manifest.pod import Json, Manifest
 
 
 def differences(old: Manifest, new: Manifest) -> list[str]:
     types = (f"changed the type of the volume {name}" for name in retyped(old, new))
-    return [*_compared(_parts(essence(old)), _parts(essence(new))), *types]
+    return [*_compared(_parts(canonical(old)), _parts(canonical(new))), *types]
 
 
 def _compared(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:

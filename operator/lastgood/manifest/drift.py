@@ -17,14 +17,14 @@ class Move(Enum):
 
 
 @dataclass(frozen=True)
-class Patience:
+class DriftTimeouts:
     ready_seconds: int = 60
     rollback_seconds: int = 360  # kubeadm rolls a failed upgrade back after five minutes
     restore: bool = True
 
 
 @dataclass(frozen=True)
-class Foreign:
+class ObservedDrift:
     """What is known of the manifest."""
 
     age: float
@@ -40,7 +40,7 @@ class Foreign:
     """Why the last known good manifest must not replace it."""
 
 
-def next_move(foreign: Foreign, patience: Patience) -> tuple[Move, str]:
+def next_move(foreign: ObservedDrift, patience: DriftTimeouts) -> tuple[Move, str]:
     """The move, and a sentence that completes "the manifest ..."."""
     if foreign.cannot_be_judged:
         return Move.WAIT, f"cannot be judged while {foreign.cannot_be_judged}"

@@ -7,7 +7,7 @@ from lastgood.api.args import Flags
 
 
 @dataclass(frozen=True)
-class Server:
+class EffectiveConfig:
     flags: Flags
     # The files that flags name, by their path in the container. One that cannot be read is left out.
     files: Mapping[str, bytes] = field(default_factory=dict)

@@ -12,10 +12,10 @@ from lastgood.manifest.quantity import amounts
 
 def fingerprint(manifest: Manifest, files: Mapping[str, bytes]) -> str:
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    return digest_of([essence(manifest), hashes])
+    return digest_of([canonical(manifest), hashes])
 
 
-def essence(manifest: Manifest) -> Json:
+def canonical(manifest: Manifest) -> Json:
     """The server's container and the rest of the pod, less what makes no difference to either.
 
     That is spelling, order, the names of volumes, and which folder holds the revision's files.

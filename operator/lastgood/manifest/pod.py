@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from lastgood.api.args import Flags
 from lastgood.manifest import command, pod_schema, yaml_io
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 
 Json = dict[str, Any]
 
@@ -18,7 +18,7 @@ PROGRAM = "kube-apiserver"
 PROBES = ("startupProbe", "livenessProbe", "readinessProbe")
 
 
-class Unsupported(Exception):
+class UnsupportedManifest(Exception):
     """A manifest that lastgood cannot work with. The message completes "the manifest ..."."""
 
 
@@ -52,7 +52,9 @@ class Manifest:
         self.spec: Json = document["spec"]
         servers = [(c, at) for c in self.spec["containers"] if (at := _first_flag(c)) is not None]
         if len(servers) != 1:
-            raise Unsupported(f"must have one container that runs {PROGRAM} directly, not through a shell")
+            raise UnsupportedManifest(
+                f"must have one container that runs {PROGRAM} directly, not through a shell"
+            )
         self.container: Json = servers[0][0]
         self._first_flag = servers[0][1]
 
@@ -60,21 +62,27 @@ class Manifest:
     def parse(cls, data: bytes) -> Self:
         try:
             document = yaml_io.load(data)
-            pod_schema.Pod.model_validate(document)
+            pod_schema.PodSchema.model_validate(document)
             manifest = cls(document)
             if not manifest.name or not manifest.spec.get("hostNetwork"):
-                raise Unsupported("must be a named pod on the host network")
+                raise UnsupportedManifest("must be a named pod on the host network")
             if "uid" in manifest.metadata:
-                raise Unsupported("sets metadata.uid, so the kubelet would not take a change as a new pod")
+                raise UnsupportedManifest(
+                    "sets metadata.uid, so the kubelet would not take a change as a new pod"
+                )
             manifest.endpoint()
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
-            raise Unsupported("is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")) from None
+            raise UnsupportedManifest(
+                "is not valid YAML" + (f" at line {mark.line + 1}" if mark else "")
+            ) from None
         except ValidationError as error:
             field = ".".join(map(str, error.errors()[0]["loc"]))
-            raise Unsupported("is not a well-formed pod" + (f": see {field}" if field else "")) from None
+            raise UnsupportedManifest(
+                "is not a well-formed pod" + (f": see {field}" if field else "")
+            ) from None
         except (RecursionError, ValueError):
-            raise Unsupported("is not a well-formed pod") from None
+            raise UnsupportedManifest("is not a well-formed pod") from None
         return manifest
 
     def dump(self) -> bytes:
@@ -119,7 +127,7 @@ class Manifest:
         return {name: [command.expand(v, env) for v in values] for name, values in self.written_flags.items()}
 
     def value(self, flag: str, default: str = "") -> str:
-        return Server(self.flags).value(flag, default)
+        return EffectiveConfig(self.flags).value(flag, default)
 
     def set_flags(self, changes: Flags) -> None:
         """Write these values as they are, so escape users' text first. No values remove a flag."""

@@ -67,6 +67,6 @@ class _Spec(_Part):
     volumes: list[_Volume] | None = None
 
 
-class Pod(_Part):
+class PodSchema(_Part):
     metadata: _Metadata
     spec: _Spec

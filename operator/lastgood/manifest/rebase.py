@@ -48,7 +48,7 @@ def _undo_list(edited: Json, rendered: Json, base: Json, field: str, key: str) -
     put(edited, field, list(_undo(*sides).values()))
 
 
-def disowned(manifest: Manifest) -> Manifest:
+def as_base(manifest: Manifest) -> Manifest:
     """As a base, if the revision that it was rendered from is gone: its mounts are now the node's own."""
     result = _unmarked(manifest)
     volumes = result.spec.get("volumes") or []
@@ -67,7 +67,7 @@ def _unmarked(manifest: Manifest) -> Manifest:
     return result
 
 
-def bare(manifest: Manifest) -> Manifest:
+def without_marks(manifest: Manifest) -> Manifest:
     """Without lastgood's marks and volumes. Those are its own, even if someone has changed their paths."""
     result = _unmarked(manifest)
     for parent, field in ((result.spec, "volumes"), (result.container, "volumeMounts")):
@@ -78,7 +78,7 @@ def bare(manifest: Manifest) -> Manifest:
 
 def strip(edited: Manifest, rendered: Manifest, base: Manifest, overlay: Overlay) -> Manifest:
     """Take out of `edited` the overlay that made `rendered` of `base`."""
-    result, rendered = bare(edited), bare(rendered)
+    result, rendered = without_marks(edited), without_marks(rendered)
     undone = _undo_flags(edited.written_flags, rendered.written_flags, base.written_flags)
     result.set_flags(undone | kubeadms_flags(edited, overlay))
     move_probes(result, edited.value("secure-port", "6443"))

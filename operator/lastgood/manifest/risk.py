@@ -7,7 +7,7 @@ from typing import NamedTuple
 OVERRULING = re.compile(r'To go ahead all the same, add "[a-z-]+:[0-9a-f]+" to spec\.acceptRisks')
 
 
-class Refusal(NamedTuple):
+class RuleRefusal(NamedTuple):
     entry: str
     message: str
 
@@ -19,9 +19,9 @@ class Risk(NamedTuple):
     reason: str
     safe_way: str
 
-    def refusal(self, change: str) -> Refusal:
+    def refusal(self, change: str) -> RuleRefusal:
         entry = entry_of(self.name, change)
-        return Refusal(entry, f"{self.reason}. {self.safe_way}. {overruling(entry)}")
+        return RuleRefusal(entry, f"{self.reason}. {self.safe_way}. {overruling(entry)}")
 
 
 def entry_of(risk: str, change: str) -> str:

@@ -23,7 +23,7 @@ TRIAL_LABEL = f"{GROUP}/trial"
 _CLOSED_PORT = "https://127.0.0.1:1"
 
 
-class Companion(StrEnum):
+class TrialPod(StrEnum):
     MONITOR = "lastgood-monitor"
     PREFLIGHT = "lastgood-preflight"
     STAND_IN = "lastgood-stand-in"
@@ -37,7 +37,7 @@ class Companion(StrEnum):
         return {"name": self.pod_name(trial), "namespace": "kube-system", "labels": labels}
 
 
-def _second_server(original: Manifest, kind: Companion, trial: str, port: int) -> Manifest:
+def _second_server(original: Manifest, kind: TrialPod, trial: str, port: int) -> Manifest:
     manifest = original.copy()
     manifest.metadata.clear()
     manifest.metadata.update(kind.metadata(trial))
@@ -58,7 +58,7 @@ def preflight(candidate: Manifest, trial: str, port: int, *, keep_gates: bool = 
     Its peer proxy is off, or it would wait for etcd before it has read its admission files. A server that
     refuses this (`serverlog.refuses_peer_gate`) gets a second pod, with `keep_gates` and another name.
     """
-    manifest = _second_server(candidate, Companion.PREFLIGHT, trial, port)
+    manifest = _second_server(candidate, TrialPod.PREFLIGHT, trial, port)
     if keep_gates:
         manifest.metadata["name"] += "-2"
     else:
@@ -77,7 +77,7 @@ def stand_in(good: Manifest, trial: str, port: int, cpu_millis: int = 0) -> Mani
     With a peer proxy it shares the real server's peer lease, and writes its own port there: the server
     ignores `peer-advertise-port`. The proxy stays on all the same, or clients would get false 404s.
     """
-    manifest = _second_server(good, Companion.STAND_IN, trial, port)
+    manifest = _second_server(good, TrialPod.STAND_IN, trial, port)
     manifest.container.update(_cpu_request(cpu_millis))
     manifest.set_flags(
         {
@@ -135,7 +135,7 @@ def monitor(
     return {
         "apiVersion": "v1",
         "kind": "Pod",
-        "metadata": Companion.MONITOR.metadata(trial),
+        "metadata": TrialPod.MONITOR.metadata(trial),
         "spec": {
             "containers": [container | _cpu_request(cpu_millis)],
             "hostNetwork": True,

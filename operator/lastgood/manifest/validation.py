@@ -6,7 +6,7 @@ from lastgood.manifest.pod import Manifest
 from lastgood.manifest.quantity import amount
 
 
-def flaws(manifest: Manifest, allocatable: Mapping[str, str]) -> Iterator[str]:
+def validate_pod(manifest: Manifest, allocatable: Mapping[str, str]) -> Iterator[str]:
     """Why the kubelet would not run this pod on a node that offers `allocatable`."""
     port = manifest.value("secure-port", "6443")
     if not (port.isascii() and port.isdecimal() and 0 < int(port) < 65536):

@@ -11,16 +11,16 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog, ReadMonitorLog
-from lastgood.components.apiserver.keys.rotation import CannotRekey
+from lastgood.components.apiserver.keys.rotation import CannotRotate
 from lastgood.host.clock import Clock
 from lastgood.host.excerpts import redacted
-from lastgood.host.files import Host
-from lastgood.manifest.pod import Unsupported
-from lastgood.node.agent.candidate import Uncopyable
-from lastgood.node.layout import Layout
+from lastgood.host.files import HostFiles
+from lastgood.manifest.pod import UnsupportedManifest
+from lastgood.node.agent.candidate import FileSourceError
+from lastgood.node.layout import NodeLayout
 from lastgood.node.rpc.add_key import add_key
 from lastgood.node.rpc.diff import compare
-from lastgood.node.rpc.dry_run import rehearse
+from lastgood.node.rpc.dry_run import dry_run
 from lastgood.node.site import Site
 from lastgood.node.store.monitor_logs import MonitorLogs
 
@@ -31,10 +31,10 @@ class _WhileAsked(Clock):
             sys.exit("nobody waits for the answer any more")
 
 
-def answer(site: Site, host: Host, question: Question) -> Message:
+def answer(site: Site, host: HostFiles, question: Question) -> Message:
     match question:
         case Check():
-            return rehearse(site, host, question)
+            return dry_run(site, host, question)
         case Compare():
             return compare(site.store, host, question)
         case ReadLog():
@@ -45,7 +45,7 @@ def answer(site: Site, host: Host, question: Question) -> Message:
             return add_key(site, host, question)
 
 
-def _kept_log(site: Site, host: Host, number: int) -> Log:
+def _kept_log(site: Site, host: HostFiles, number: int) -> Log:
     logs = site.store.logs
     for folder in reversed(site.store.folders()):
         if folder.number == number and logs.has(folder.name):
@@ -54,7 +54,7 @@ def _kept_log(site: Site, host: Host, number: int) -> Log:
     return Log()
 
 
-def _monitor_log(site: Site, host: Host, number: int | None) -> Log:
+def _monitor_log(site: Site, host: HostFiles, number: int | None) -> Log:
     """Return the monitor's log, redacted. The monitor redacts a server's errors, but not a traceback."""
     lines = MonitorLogs(site.layout).read(number)
     if not lines:
@@ -68,7 +68,7 @@ def _monitor_log(site: Site, host: Host, number: int | None) -> Log:
 
 
 def main(root: Path) -> None:
-    site = Site.real(Layout.from_environment(), _WhileAsked())
+    site = Site.real(NodeLayout.from_environment(), _WhileAsked())
     try:
         question: Question = TypeAdapter(Question).validate_json(sys.stdin.buffer.readline())
     except ValidationError:
@@ -76,10 +76,10 @@ def main(root: Path) -> None:
     if not site.store.has_good():
         sys.exit("the agent has yet to adopt the running server; see `lastgood status`")
     try:
-        print(answer(site, Host(root), question).model_dump_json())
-    except Unsupported as error:
+        print(answer(site, HostFiles(root), question).model_dump_json())
+    except UnsupportedManifest as error:
         sys.exit(f"the manifest {error}")
-    except (Uncopyable, CannotRekey, OSError) as error:
+    except (FileSourceError, CannotRotate, OSError) as error:
         sys.exit(str(error))
 
 

@@ -8,12 +8,12 @@ from typing import Self
 from pydantic import Field
 
 from lastgood.api.base import Model
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 
 _PREFIX = "LASTGOOD_"
 
 
-class Layout(Model):
+class NodeLayout(Model):
     node_name: str
     kubernetes_dir: Path = Path("/etc/kubernetes")
     manifest: Path | None = None
@@ -40,7 +40,7 @@ class Layout(Model):
     def live(self) -> Path:
         return self.manifest or self.kubernetes_dir / "manifests/kube-apiserver.yaml"
 
-    def companion(self, kind: Companion) -> Path:
+    def trial_pod(self, kind: TrialPod) -> Path:
         return self.manifests / f"{kind}.yaml"
 
     @property
@@ -56,7 +56,7 @@ class Layout(Model):
         return self.home / "set-aside" / f"{when:%Y%m%dT%H%M%SZ}{suffix}"
 
     @property
-    def briefing(self) -> Path:
+    def monitor_config(self) -> Path:
         return self.home / "briefing.json"
 
     @property

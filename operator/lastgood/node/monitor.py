@@ -11,11 +11,11 @@ from typing import Self
 from pydantic import ConfigDict, Field
 
 from lastgood.api.base import Model
-from lastgood.checks.credentials import Kit
+from lastgood.checks.credentials import CheckCredentials
 from lastgood.common import logs
 from lastgood.host import disk
-from lastgood.manifest.trial_pods import Companion
-from lastgood.node.layout import Layout
+from lastgood.manifest.trial_pods import TrialPod
+from lastgood.node.layout import NodeLayout
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Damaged, Journal, Trial
 from lastgood.node.trial import lost_journal
@@ -26,12 +26,12 @@ from lastgood.node.trial.telemetry import WatchedClock, observed
 log = logging.getLogger(__name__)
 
 
-class Briefing(Model):
+class MonitorConfig(Model):
     """What the agent leaves for the monitor, which can read neither the API nor the node's other files."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
-    kit: Kit | None = None
+    kit: CheckCredentials | None = None
     secrets: list[bytes] = Field(default_factory=list)
     """Files of the node that a server may quote in an error."""
     log_format: str = Field(default_factory=logs.chosen_format)
@@ -54,9 +54,9 @@ def read_journal(site: Site) -> Journal:
         if site.journal.exists():
             return site.journal.read()
     except Damaged:
-        if not Briefing.read(site.layout.briefing).journal:
+        if not MonitorConfig.read(site.layout.monitor_config).journal:
             raise
-    return lost_journal.rebuilt(site, Briefing.read(site.layout.briefing).journal or Journal())
+    return lost_journal.rebuilt(site, MonitorConfig.read(site.layout.monitor_config).journal or Journal())
 
 
 def monitor(
@@ -66,11 +66,13 @@ def monitor(
     with site.journal.locked(wait=True):
         journal = read_journal(site)
         if trial := journal.running:
-            briefing = Briefing.read(site.layout.briefing)
+            briefing = MonitorConfig.read(site.layout.monitor_config)
             site.probe.kit = briefing.kit
             with beside(trial):
                 if not briefing.kit:
-                    log.warning("%s is missing or damaged, so no client check can run", site.layout.briefing)
+                    log.warning(
+                        "%s is missing or damaged, so no client check can run", site.layout.monitor_config
+                    )
                 Runner(site, Recorder(site, journal, trial, briefing.secrets)).run()
         sweep(site)
 
@@ -78,7 +80,7 @@ def monitor(
 def has_leftovers(site: Site) -> bool:
     layout = site.layout
     return any(
-        path.exists() for path in (layout.briefing, layout.heartbeat, *map(layout.companion, Companion))
+        path.exists() for path in (layout.monitor_config, layout.heartbeat, *map(layout.companion, TrialPod))
     )
 
 
@@ -87,15 +89,15 @@ def sweep(site: Site) -> None:
     site.steering.remove()
     disk.release(site.layout.manifests)
     disk.release(site.layout.home)
-    disk.remove(site.layout.briefing)
+    disk.remove(site.layout.monitor_config)
     site.layout.heartbeat.unlink(missing_ok=True)
-    for companion in (Companion.PREFLIGHT, Companion.STAND_IN, Companion.MONITOR):
-        disk.remove(site.layout.companion(companion))
+    for companion in (TrialPod.PREFLIGHT, TrialPod.STAND_IN, TrialPod.MONITOR):
+        disk.remove(site.layout.trial_pod(companion))
 
 
 def main() -> None:
-    layout, clock = Layout.from_environment(), WatchedClock()
-    logs.set_up(Briefing.read(layout.briefing).log_format)
+    layout, clock = NodeLayout.from_environment(), WatchedClock()
+    logs.set_up(MonitorConfig.read(layout.monitor_config).log_format)
     site = Site.real(layout, clock)
     monitor(site, partial(observed, site, clock))
     signal.pause()  # the kubelet would restart a monitor that exits before it has seen the manifest go

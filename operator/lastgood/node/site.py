@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from lastgood.checks.credentials import Kit
+from lastgood.checks.credentials import CheckCredentials
 from lastgood.common.address import Address
 from lastgood.components.apiserver import checks, etcd, readiness
 from lastgood.host import sockets
@@ -11,9 +11,9 @@ from lastgood.host.clock import Clock
 from lastgood.host.kubelet import Kubelet
 from lastgood.manifest.pod import Manifest
 from lastgood.node.handover.steering import Steering
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import JournalFile
-from lastgood.node.store.revisions import Store
+from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial import capacity
 from lastgood.node.trial.availability import Meter
 
@@ -25,7 +25,7 @@ def address_of(manifest: Manifest) -> Address:
 class Probe:
     """Asks the server that a manifest describes: that very server, whatever is steered or gated."""
 
-    def __init__(self, kit: Kit | None, clock: Clock) -> None:
+    def __init__(self, kit: CheckCredentials | None, clock: Clock) -> None:
         self.kit, self._clock = kit, clock
 
     def listens(self, server: Manifest) -> bool:
@@ -42,10 +42,12 @@ class Probe:
             return []
         return checks.undiscovered(address_of(server), self.kit, expected, self._clock.slowdown())
 
-    def survey(self, server: Manifest, baseline: checks.Survey | None = None) -> checks.Survey | None:
+    def survey(
+        self, server: Manifest, baseline: checks.CheckResults | None = None
+    ) -> checks.CheckResults | None:
         if not self.kit:
             return None
-        return checks.survey(address_of(server), self.kit, baseline, self._clock.slowdown())
+        return checks.run_checks(address_of(server), self.kit, baseline, self._clock.slowdown())
 
     def free_cpu_millis(self, server: Manifest) -> int:
         return capacity.ask_free_millis(address_of(server), self.kit) if self.kit else 0
@@ -57,8 +59,8 @@ class Probe:
 
 @dataclass(frozen=True)
 class Site:
-    layout: Layout
-    store: Store
+    layout: NodeLayout
+    store: RevisionStore
     journal: JournalFile
     kubelet: Kubelet
     probe: Probe
@@ -67,7 +69,7 @@ class Site:
     meter: Meter
 
     @classmethod
-    def real(cls, layout: Layout, clock: Clock | None = None) -> Self:
+    def real(cls, layout: NodeLayout, clock: Clock | None = None) -> Self:
         clock = clock or Clock()
         probe, journal = Probe(None, clock), JournalFile(layout)
-        return cls(layout, Store(layout), journal, Kubelet(layout), probe, Steering(), clock, Meter())
+        return cls(layout, RevisionStore(layout), journal, Kubelet(layout), probe, Steering(), clock, Meter())

@@ -24,7 +24,7 @@ from lastgood.rollout.steps import (
     Decision,
     Phase,
     Reason,
-    Record,
+    RecordStatus,
     progress,
     stall,
 )
@@ -65,7 +65,7 @@ def _still_refused(rollout: Rollout, decision: Decision) -> Decision:
     match decision.action:
         case Assign(_, target):
             retrying = target is not None and target.attempt > 1
-        case Record(_, status):
+        case RecordStatus(_, status):
             retrying = status.refusal is not None
         case Cut():
             retrying = False

@@ -7,7 +7,7 @@ until every node runs that revision again.
 from lastgood.api.node import Outcome
 from lastgood.api.revision import ADOPTED, APIServerRevision
 from lastgood.rollout.state import Fleet, Node, refers_to
-from lastgood.rollout.steps import Record
+from lastgood.rollout.steps import RecordStatus
 
 
 def is_restored(fleet: Fleet, node: Node) -> bool:
@@ -42,10 +42,10 @@ def ways_back(fleet: Fleet) -> list[APIServerRevision]:
     return [revision for revision in fleet.complete if not was_left(fleet, revision)]
 
 
-def unrecorded(fleet: Fleet) -> list[Record]:
+def unrecorded(fleet: Fleet) -> list[RecordStatus]:
     """Return the notes that have yet to be written or removed."""
     return [
-        Record(revision, revision.status.changed(left_by_hand=left))
+        RecordStatus(revision, revision.status.changed(left_by_hand=left))
         for revision in fleet.complete
         if (left := was_left(fleet, revision)) != revision.status.left_by_hand
     ]

@@ -59,7 +59,7 @@ class Cut:
 
 
 @dataclass(frozen=True)
-class Record:
+class RecordStatus:
     """Write what became of a revision."""
 
     revision: APIServerRevision
@@ -74,7 +74,7 @@ class Assign:
     target: Target | None
 
 
-Action = Cut | Record | Assign
+Action = Cut | RecordStatus | Assign
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from lastgood.api.node import Failure, Outcome, TrialReport
 from lastgood.api.revision import ADOPTED, APIServerRevision, Refusal, RevisionStatus, Verdict, digest_of
 from lastgood.common.text import sentences
 from lastgood.rollout.state import Fleet, Node, Rollout, refers_to
-from lastgood.rollout.steps import Record
+from lastgood.rollout.steps import RecordStatus
 
 _FAILED_HOW = {
     FailureReason.PREFLIGHT_FAILED: "was refused on {} before any restart",
@@ -22,17 +22,17 @@ _ASKED_AGAIN = (
 _NOT_ASKED_AGAIN = "After a fix on the node, run `lastgood retry`"
 
 
-def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> Record | None:
+def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> RecordStatus | None:
     """A verdict that has been reached and not yet written. A running trial may still change any."""
     if any(node.running for node in fleet.nodes):
         return None
     for revision in fleet.revisions:
         if not has_unknown_verdict(revision) and (status := _verdict(fleet, revision, risks)):
-            return Record(revision, status)
+            return RecordStatus(revision, status)
     return None
 
 
-def unrecorded_refusal(rollout: Rollout) -> Record | None:
+def unrecorded_refusal(rollout: Rollout) -> RecordStatus | None:
     """Return a new refusal of the newest revision on the terms that still hold, or the end of one."""
     revision = rollout.latest
     if revision.status.verdict:
@@ -46,11 +46,11 @@ def unrecorded_refusal(rollout: Rollout) -> Record | None:
         if refuses(rollout, node, revision) and (refused_before or not is_refused(rollout)):
             terms = _terms(rollout)
             refusal = Refusal(node=node.name, trial=answer.id, terms=terms, retriable=answer.retriable)
-            return Record(
+            return RecordStatus(
                 revision, RevisionStatus(refusal=refusal, message=refusal_message(node.name, answer))
             )
         if refused_before and refers_to(answer.revision, revision) and answer.outcome is not Outcome.REFUSED:
-            return Record(revision, RevisionStatus())
+            return RecordStatus(revision, RevisionStatus())
     return None
 
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from lastgood.api.node import KeyRecord
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.evaluate import refusals
-from lastgood.components.apiserver.rules.unreadable_keys import unseen_keys
-from lastgood.manifest.effective_config import Server
+from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
+from lastgood.manifest.effective_config import EffectiveConfig
 from tests.support.pki import Authority, write_token_key
 
-PLAIN = Server({})
+PLAIN = EffectiveConfig({})
 NEW, DROP = "new-encryption-key", "drop-encryption-key"
 
 
@@ -31,7 +31,7 @@ def provider(name):
 
 def with_file(content):
     path = "/etc/lastgood/encryption.yaml"
-    return Server({"encryption-provider-config": [path]}, {path: content.encode()})
+    return EffectiveConfig({"encryption-provider-config": [path]}, {path: content.encode()})
 
 
 def config(by_resource):
@@ -158,10 +158,10 @@ def test_a_file_that_the_server_will_refuse_is_left_for_preflight(content):
 
 def test_a_file_that_only_the_server_understands_is_refused_after_preflight():
     known, unknown = keys_of(secrets("a")), keys_of(with_file("!odd"))
-    assert unseen_keys(known, unknown, "x", []).entry == "unseen-keys:x"
-    assert unseen_keys(known, unknown, "x", ["unseen-keys:x"]) is None
-    assert unseen_keys(known, keys_of(PLAIN), "x", []) is None
-    assert unseen_keys(unknown, unknown, "x", []) is None
+    assert unreadable_keys(known, unknown, "x", []).entry == "unseen-keys:x"
+    assert unreadable_keys(known, unknown, "x", ["unseen-keys:x"]) is None
+    assert unreadable_keys(known, keys_of(PLAIN), "x", []) is None
+    assert unreadable_keys(unknown, unknown, "x", []) is None
 
 
 def test_keys_hold_neither_a_secret_nor_its_name():
@@ -215,7 +215,7 @@ def signing(tmp_path_factory):
     Authority(folder, "ca")
     files = {path.name: path.read_bytes() for path in folder.iterdir()}
     files["both.pub"] = files["old.pub"] + b"a comment\n" + files["new.pub"]
-    return lambda key, *accepted: Server(
+    return lambda key, *accepted: EffectiveConfig(
         {"service-account-signing-key-file": [key], "service-account-key-file": list(accepted)}, files
     )
 
@@ -238,7 +238,7 @@ def test_a_token_key_is_accepted_before_it_signs_and_after(signing, running, can
 
 
 def issuing(issuers, audiences=""):
-    return Server({"service-account-issuer": issuers.split(), "api-audiences": [audiences]})
+    return EffectiveConfig({"service-account-issuer": issuers.split(), "api-audiences": [audiences]})
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lastgood.api.args import flags
 from lastgood.components.apiserver.rules.evaluate import refusals
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from tests.support.pki import Authority
 
 KUBEADM = {
@@ -81,7 +81,9 @@ def server(tmp_path_factory):
         "open.yaml": b"authorizers: [{type: Node}, {type: AlwaysAllow}]",
         "policy.yaml": b"rules: []",
     }
-    return lambda args: Server(flags({k: v for k, v in (KUBEADM | args).items() if v is not None}), files)
+    return lambda args: EffectiveConfig(
+        flags({k: v for k, v in (KUBEADM | args).items() if v is not None}), files
+    )
 
 
 @pytest.mark.parametrize(("args", "rule"), RISKY)
@@ -138,7 +140,7 @@ def test_a_value_that_the_server_rejects_is_left_for_preflight(server, args):
 
 NAMES = sorted({name for args, _ in RISKY for name in args} | {"service-account-key-file"})
 any_server = st.builds(
-    Server,
+    EffectiveConfig,
     st.dictionaries(st.sampled_from(NAMES), st.lists(st.just("file") | st.text(max_size=8), max_size=2)),
     st.fixed_dictionaries({"file": st.binary(max_size=40) | st.text("[]{}:-&*!a \n").map(str.encode)}),
 )

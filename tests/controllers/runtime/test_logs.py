@@ -9,15 +9,15 @@ import sys
 from lastgood.controllers.runtime.log_filter import RetryNoise
 from lastgood.controllers.runtime.loop import Loop
 from lastgood.kube.client import Unreachable
-from lastgood.node.layout import Layout
-from lastgood.node.monitor import Briefing
+from lastgood.node.layout import NodeLayout
+from lastgood.node.monitor import MonitorConfig
 
 
 def log_of_a_monitor(folder, briefing):
     """A damaged journal ends it before it touches anything."""
-    layout = Layout(node_name="cp1", kubernetes_dir=folder, kubelet_dir=folder, pod_logs_dir=folder)
+    layout = NodeLayout(node_name="cp1", kubernetes_dir=folder, kubelet_dir=folder, pod_logs_dir=folder)
     layout.home.mkdir()
-    layout.briefing.write_text(briefing)
+    layout.monitor_config.write_text(briefing)
     (layout.home / "journal.json").write_text("damaged")
     command = [sys.executable, "-m", "lastgood.node.monitor"]
     ended = subprocess.run(command, env=layout.environment(), capture_output=True, text=True, timeout=60)
@@ -28,7 +28,7 @@ def log_of_a_monitor(folder, briefing):
 def test_the_monitor_logs_in_the_format_of_the_agent_to_its_last_line(tmp_path, monkeypatch):
     monkeypatch.setenv("LASTGOOD_LOG_FORMAT", "json")
 
-    [line] = map(json.loads, log_of_a_monitor(tmp_path, Briefing().model_dump_json()).splitlines())
+    [line] = map(json.loads, log_of_a_monitor(tmp_path, MonitorConfig().model_dump_json()).splitlines())
 
     assert line.keys() == {"time", "level", "logger", "message", "exc_info"}
     assert "journal.json is damaged" in line["exc_info"]

@@ -22,13 +22,13 @@ from lastgood.kube.client import (
     Unreachable,
     connect,
 )
-from lastgood.kube.resources import CONFIG_MAPS, SERVER_NODES, Resource
+from lastgood.kube.resources import CONFIG_MAPS, SERVER_NODES, ResourceType
 from tests.support.cluster import NAMESPACE, ROOT
 from tests.support.process import free_port
 from tests.support.waiting import eventually
 
 MAPS = CONFIG_MAPS.within(NAMESPACE)
-CRDS = Resource("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition")
+CRDS = ResourceType("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition")
 
 
 @pytest.fixture(scope="module")
@@ -57,8 +57,8 @@ async def test_a_missing_object_is_none_but_a_missing_type_is_an_error(client):
     assert await client.get(MAPS, "absent") is None
     assert await client.get(SERVER_NODES, "absent") is None
     for unserved in (
-        Resource("absent.example", "v1", "things", "Thing"),
-        Resource("", "v1", "things", "Thing"),
+        ResourceType("absent.example", "v1", "things", "Thing"),
+        ResourceType("", "v1", "things", "Thing"),
     ):
         with pytest.raises(NotFound):
             await client.get(unserved, "absent")

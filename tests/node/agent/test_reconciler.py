@@ -4,7 +4,7 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from tests.manifest.samples import KUBEADM, UPGRADED, rendered
 from tests.node.model import REAL_PORT, ModelNode
 
@@ -53,7 +53,7 @@ def test_copies_a_host_file_so_that_a_later_edit_changes_nothing(node, tmp_path)
 )
 def test_what_cannot_be_staged_fails_with_no_monitor(node, spec, reason, says):
     node.ask(spec)
-    assert not node.layout.companion(Companion.MONITOR).exists()
+    assert not node.layout.trial_pod(TrialPod.MONITOR).exists()
     status = node.tend()
     assert (status.trial.step, status.last_failure.reason) == (Step.DONE, reason)
     assert says in status.last_failure.errors[0]
@@ -94,7 +94,7 @@ def test_a_node_that_joined_again_copies_its_files_anew_and_keeps_the_old_ones_a
 
 def test_a_trial_that_a_reset_has_cut_short_is_not_carried_into_the_next_cluster(node):
     node.ask(GOOD)
-    node.layout.companion(Companion.MONITOR).unlink()
+    node.layout.trial_pod(TrialPod.MONITOR).unlink()
     node.restart_agent()
     status = node.wait(30)
     assert (status.trial.outcome, node.layout.live.read_bytes()) == (Outcome.INCONCLUSIVE, KUBEADM)
@@ -122,7 +122,7 @@ def test_a_trial_whose_monitor_never_runs_ends_without_blame(node):
         node.tend()
     status = node.tend()
     assert (status.trial.step, status.trial.outcome) == (Step.DONE, Outcome.INCONCLUSIVE)
-    assert not node.layout.companion(Companion.MONITOR).exists()
+    assert not node.layout.trial_pod(TrialPod.MONITOR).exists()
 
 
 def crash(node, times):

@@ -9,9 +9,9 @@ import yaml
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.node.agent.restartability import problems
-from lastgood.node.store.revisions import Record
+from lastgood.node.store.revisions import RevisionMetadata
 from lastgood.rollout.resolve import resolve
 from tests.compat.releases import Release
 from tests.manifest.samples import base, rendered
@@ -34,7 +34,7 @@ def test_files_arrive_in_their_folders_and_a_change_of_one_restarts_the_server(n
 
 def test_keys_in_a_folder_are_known_to_the_rules_and_reach_a_node_that_joins(node):
     spec = {"args": {"encryption-provider-config": "/etc/lastgood/keys/all"}, "files": {"keys/all": {}}}
-    assert Host(Path("/")).server(rendered(**spec), {"keys/all": KEYS}).file(*spec["args"]) == KEYS
+    assert HostFiles(Path("/")).server(rendered(**spec), {"keys/all": KEYS}).file(*spec["args"]) == KEYS
 
     node.roll_out(spec, {"keys/all": KEYS})
 
@@ -45,7 +45,7 @@ def test_keys_in_a_folder_are_known_to_the_rules_and_reach_a_node_that_joins(nod
 def test_no_name_leaves_the_revisions_folder(node, name):
     before = sorted(node.layout.home.rglob("*"))
     with pytest.raises(ValueError, match="would leave"):
-        node.store.add(Record(revision=RevisionRef(number=2, digest="d")), base(), {name: b""})
+        node.store.add(RevisionMetadata(revision=RevisionRef(number=2, digest="d")), base(), {name: b""})
     assert sorted(node.layout.home.rglob("*")) == before
 
 
@@ -56,7 +56,9 @@ def test_the_example_has_the_folder_that_its_admission_configuration_names():
 
     def findings(files):
         return [
-            each.message for each in problems(Host(Path("/")), manifest, files) if "--admis" in each.message
+            each.message
+            for each in problems(HostFiles(Path("/")), manifest, files)
+            if "--admis" in each.message
         ]
 
     assert findings(wanted.contents) == []

@@ -11,14 +11,14 @@ from lastgood.api.node import Step
 from lastgood.common.address import Address
 from lastgood.host import ipvs, nft, sockets
 from lastgood.node.handover import gate, steering_rules
-from lastgood.node.handover.server_observer import Servers, Watch
+from lastgood.node.handover.server_observer import ServerObserver, Servers
 from lastgood.node.handover.steering import Route, SteeringFailed
 from lastgood.node.handover.steering_decision import (
     DROPPED,
     UNREADY_SECONDS,
-    Decision,
     Drops,
     Observation,
+    SteeringDecision,
     decide,
 )
 from lastgood.node.handover.steering_rules import Counts
@@ -91,14 +91,20 @@ def test_a_listener_is_found_by_its_own_address_and_a_connection_by_its_ports():
 @pytest.mark.parametrize(
     ("seen", "decision"),
     [
-        ({}, Decision(True)),
-        ({"listening": False}, Decision(False, "it stopped listening")),
-        ({"has_been_ready": False}, Decision(False, "it restarted")),
-        ({"unready_seconds": 1.4, "real_ready_seconds": 0.5}, Decision(True)),
-        ({"unready_seconds": 1.5, "real_ready_seconds": 0.5}, Decision(False, "it stopped answering")),
-        ({"unready_seconds": 60, "real_ready_seconds": 4.9}, Decision(False, "it stopped answering")),
-        ({"unready_seconds": 6, "real_ready_seconds": 5}, Decision(False, "it stopped answering", kill=True)),
-        ({"dropping": True, "real_ready_seconds": 0}, Decision(False, DROPPED, give_up=True)),
+        ({}, SteeringDecision(True)),
+        ({"listening": False}, SteeringDecision(False, "it stopped listening")),
+        ({"has_been_ready": False}, SteeringDecision(False, "it restarted")),
+        ({"unready_seconds": 1.4, "real_ready_seconds": 0.5}, SteeringDecision(True)),
+        (
+            {"unready_seconds": 1.5, "real_ready_seconds": 0.5},
+            SteeringDecision(False, "it stopped answering"),
+        ),
+        ({"unready_seconds": 60, "real_ready_seconds": 4.9}, SteeringDecision(False, "it stopped answering")),
+        (
+            {"unready_seconds": 6, "real_ready_seconds": 5},
+            SteeringDecision(False, "it stopped answering", kill=True),
+        ),
+        ({"dropping": True, "real_ready_seconds": 0}, SteeringDecision(False, DROPPED, give_up=True)),
     ],
 )
 def test_the_stand_in_gets_connections_while_it_is_fit_for_them(seen, decision):
@@ -107,7 +113,7 @@ def test_the_stand_in_gets_connections_while_it_is_fit_for_them(seen, decision):
 
 @pytest.mark.parametrize("trouble", [{"unready_seconds": 600}, {"dropping": True}])
 def test_a_stand_in_that_may_answer_some_is_kept_while_the_real_server_is_unavailable(trouble):
-    assert decide(Observation(real_ready_seconds=None, **trouble)) == Decision(True)
+    assert decide(Observation(real_ready_seconds=None, **trouble)) == SteeringDecision(True)
 
 
 def test_a_stand_in_that_is_starting_again_is_not_killed():
@@ -173,7 +179,7 @@ def test_time_that_the_watcher_itself_missed_is_not_held_against_the_stand_in():
     ended = threading.Event()
     silent = Servers(lambda: True, lambda: False, lambda: 1, lambda: None)
     with socket.create_server(("127.0.0.1", 0)) as stand_in:
-        watch = Watch(route("127.0.0.1", stand_in=stand_in.getsockname()), silent, ended, ready=True)
+        watch = ServerObserver(route("127.0.0.1", stand_in=stand_in.getsockname()), silent, ended, ready=True)
         time.sleep(UNREADY_SECONDS)
         seen = watch.look(dropping=False)
         ended.set()

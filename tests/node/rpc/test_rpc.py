@@ -13,10 +13,10 @@ import pytest
 from lastgood.api.inquiry import AddKey, Check, Finding, Proposal, ReadLog
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
-from lastgood.components.apiserver.keys.rotation import FLAG, CannotRekey, stages
+from lastgood.components.apiserver.keys.rotation import FLAG, CannotRotate, stages
 from lastgood.host.excerpts import redacted
-from lastgood.host.files import Host
-from lastgood.manifest.effective_config import Server
+from lastgood.host.files import HostFiles
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.node.inquiry import answer
 from lastgood.node.rpc.dry_run import sweep_checks
 from tests.cli.stage import INQUIRY
@@ -39,7 +39,7 @@ def question(spec, contents=None, **more):
 
 
 def ask(node, asked):
-    return answer(node.site, Host(Path("/")), asked)
+    return answer(node.site, HostFiles(Path("/")), asked)
 
 
 def files(node):
@@ -140,5 +140,5 @@ def test_key_files_are_for_root_alone_and_never_overwritten(node):
     ],
 )
 def test_a_configuration_that_cannot_be_rekeyed_is_refused(content, why):
-    with pytest.raises(CannotRekey, match=why):
-        stages(Server({FLAG: ["/e"]}, {"/e": content} if content else {}), "name", "secret")
+    with pytest.raises(CannotRotate, match=why):
+        stages(EffectiveConfig({FLAG: ["/e"]}, {"/e": content} if content else {}), "name", "secret")

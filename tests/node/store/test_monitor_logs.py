@@ -8,15 +8,15 @@ import sys
 
 import pytest
 
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 from lastgood.node.store.monitor_logs import GAP, KEPT_TRIALS, LATEST_PARTS, PART_BYTES, MonitorLogs
-from lastgood.node.store.revisions import Store
+from lastgood.node.store.revisions import RevisionStore
 from tests.support.waiting import eventually
 
 
 @pytest.fixture
 def layout(tmp_path):
-    layout = Layout(node_name="cp1", kubernetes_dir=tmp_path)
+    layout = NodeLayout(node_name="cp1", kubernetes_dir=tmp_path)
     layout.home.mkdir(mode=0o700)
     return layout
 
@@ -131,6 +131,6 @@ def test_a_disk_that_hangs_does_not_hold_the_trial_up(logs):
 def test_the_logs_of_another_cluster_are_set_aside_with_its_revisions(layout, logs):
     run_monitor(logs, "a", 2, "Done")
 
-    Store(layout).put_away(layout.home / "set-aside")
+    RevisionStore(layout).put_away(layout.home / "set-aside")
 
     assert logs.read() == []

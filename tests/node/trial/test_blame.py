@@ -8,7 +8,7 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
 from lastgood.node.trial import preflight
-from lastgood.node.trial.blame import Circumstances, Culprit, Finding, Symptom, blame
+from lastgood.node.trial.blame import Circumstances, Culprit, ServerFailure, Symptom, blame
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
 
 GOOD = {"args": {"v": 2}}
@@ -58,7 +58,7 @@ def test_a_taken_port_is_never_the_revisions_fault():
     ],
 )
 def test_an_exit_is_classified_by_the_servers_error(last_line, symptom):
-    assert Finding.of_exit([last_line]).symptom is symptom
+    assert ServerFailure.of_exit([last_line]).symptom is symptom
 
 
 def assert_excused(status, cause):

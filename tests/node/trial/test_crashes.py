@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from lastgood.api.node import Outcome, Step
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from tests.node.model import ModelNode
 
 MISHAPS = ["kill", "reboot", "full disk"]
@@ -79,7 +79,7 @@ class Saboteur:
 def assert_safe(node):
     node.store.live()  # is whole
     assert not node.store.good().manifest.value("fault")
-    assert node.store.is_live(node.store.good()) or node.layout.companion(Companion.MONITOR).exists()
+    assert node.store.is_live(node.store.good()) or node.layout.trial_pod(TrialPod.MONITOR).exists()
 
 
 def attempt(node, fault, saboteur, **options):

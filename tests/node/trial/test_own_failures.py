@@ -12,7 +12,7 @@ from lastgood.api.node import Outcome, Step
 from lastgood.host.clock import Stopwatch, slowdown_of
 from lastgood.host.kubelet import Kubelet
 from lastgood.manifest import yaml_io
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.handover.steering import Incidents
 from lastgood.node.store import heartbeat
 from lastgood.node.store.heartbeat import Beat
@@ -40,7 +40,7 @@ def stop_monitor_at(node, step):
 
 
 def monitor_pod(node):
-    return node.layout.companion(Companion.MONITOR).read_bytes()
+    return node.layout.trial_pod(TrialPod.MONITOR).read_bytes()
 
 
 @pytest.mark.parametrize("step", STEPS)
@@ -244,7 +244,7 @@ def test_a_proven_revision_needs_no_checks_and_reports_none_as_not_run(node):
 
 def test_a_damaged_briefing_is_in_the_monitors_log(node, caplog):
     node.ask(GOOD)
-    node.layout.briefing.write_text("{")
+    node.layout.monitor_config.write_text("{")
     node.run_monitor()
     assert "briefing.json is missing or damaged, so no client check can run" in caplog.text
 

@@ -4,7 +4,7 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from tests.node.model import STAND_IN_PORT
 from tests.node.trial.test_own_failures import GOOD, NEVER_READY, STEPS, monitor_pod, stop_monitor_at
 
@@ -77,7 +77,7 @@ def test_a_new_monitor_does_not_wait_for_a_stand_in_that_hangs(node):
     assert (status.last_failure.reason, status.ready) == (FailureReason.FELL_BACK, True)
     assert "but not throughout" in status.trial.stand_in
     assert node.world.outage < 15
-    assert not node.layout.companion(Companion.STAND_IN).exists()
+    assert not node.layout.trial_pod(TrialPod.STAND_IN).exists()
 
 
 def test_a_new_monitor_renews_the_steering_before_it_asks_any_server(node):

@@ -9,10 +9,10 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target
 from lastgood.api.revision import Snapshot
-from lastgood.node.agent.installer import Order
+from lastgood.node.agent.installer import InstallRequest
 from lastgood.node.handover.steering import Incidents
 from lastgood.node.trial import preconditions, swap
-from lastgood.node.trial.blame import Finding
+from lastgood.node.trial.blame import ServerFailure
 from tests.host.test_container_log import GAVE_UP, dial
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
 
@@ -206,7 +206,7 @@ def test_always_holds_if_the_stand_in_goes_during_the_last_baseline(node):
     ],
 )
 def test_a_stand_in_that_cannot_authenticate_to_etcd_proves_that_there_is_no_way_back(dial_error, proves):
-    assert preconditions.real_server_would_meet(Finding.of_exit([dial(dial_error), GAVE_UP])) is proves
+    assert preconditions.real_server_would_meet(ServerFailure.of_exit([dial(dial_error), GAVE_UP])) is proves
 
 
 @pytest.mark.parametrize(("mode", "outcome"), [("Auto", Outcome.PROMOTED), ("Always", Outcome.REFUSED)])
@@ -271,10 +271,10 @@ def test_going_back_to_a_revision_that_is_gone_from_the_api_takes_all_of_it_from
     node.roll_out({"args": {"v": 3}})
     snapshot = Snapshot() if gone == "revision" else Snapshot.model_validate(spec)
     target = Target(id="back", revision=wanted, proven=True)
-    trial = node.keeper.prepare(Order(target, snapshot, {}, {}, {"cpu": "2"}, [], ""))
+    trial = node.keeper.prepare(InstallRequest(target, snapshot, {}, {}, {"cpu": "2"}, [], ""))
     candidate = node.store.folder(trial.candidate)
     assert (candidate.manifest.value("v"), candidate.secrets) == ("2", [b"secret"])
 
     for_other_labels = target.changed(revision=wanted.changed(overrides=[0]))
-    trial = node.keeper.prepare(Order(for_other_labels, snapshot, {}, {}, {"cpu": "2"}, [], ""))
+    trial = node.keeper.prepare(InstallRequest(for_other_labels, snapshot, {}, {}, {"cpu": "2"}, [], ""))
     assert trial.reason is FailureReason.INSTALLER_FAILED

@@ -13,14 +13,7 @@ from lastgood.api.base import SINGLETON, Model
 from lastgood.api.config import APIServerConfig
 from lastgood.api.revision import APIServerRevision
 from lastgood.kube.client import Client, Conflict, Denied, Json, NotFound
-from lastgood.kube.resources import (
-    CONFIGS,
-    CONTROL_PLANE_LABEL,
-    NODES,
-    REVISIONS,
-    SERVER_NODES,
-    Resource,
-)
+from lastgood.kube.resources import CONFIGS, CONTROL_PLANE_LABEL, NODES, REVISIONS, SERVER_NODES, ResourceType
 from lastgood.kube.sources import kind_of, read_sources
 from lastgood.kube.tasks import together
 from lastgood.rollout.resolve import Source
@@ -28,14 +21,14 @@ from lastgood.rollout.state import Node
 
 M = TypeVar("M", bound=Model)
 
-_BINDINGS = Resource("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding")
+_BINDINGS = ResourceType("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding")
 _USUAL_NAMESPACE = "lastgood-system"
 _NOT_INSTALLED = (
     "this cluster does not serve lastgood's resources; install the chart, or choose another --context"
 )
 
 
-class Obstacle(Exception):
+class PreconditionFailed(Exception):
     """The cluster is not in a state for this. The message names the cause and the mend."""
 
 
@@ -81,12 +74,12 @@ class Admin:
         try:
             document = await self.client.get(CONFIGS, SINGLETON)
         except NotFound:
-            raise Obstacle(_NOT_INSTALLED) from None
+            raise PreconditionFailed(_NOT_INSTALLED) from None
         return Stored(document) if document else None
 
     async def existing(self) -> Stored:
         if not (stored := await self.stored()):
-            raise Obstacle("this cluster has no APIServerConfig; apply one first")
+            raise PreconditionFailed("this cluster has no APIServerConfig; apply one first")
         return stored
 
     async def revisions(self) -> list[APIServerRevision]:
@@ -111,7 +104,7 @@ class Admin:
         }
         known = (each for each in members if each["metadata"]["name"] in facts)
         if not (found := [_parsed(Machine, each | facts[each["metadata"]["name"]]) for each in known]):
-            raise Obstacle(
+            raise PreconditionFailed(
                 "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
             )
         return found
@@ -137,7 +130,7 @@ class Admin:
             # The operator writes the status all the time, and only a change of the spec is in the way.
             present = await self.stored()
             if _identity(present) != _identity(read):
-                raise Obstacle(
+                raise PreconditionFailed(
                     "someone else has changed the APIServerConfig meanwhile; look at it, and try again"
                 )
             document = present.document if present else {"metadata": {"name": SINGLETON}}
@@ -147,18 +140,18 @@ class Admin:
             with suppress(Conflict):
                 return Stored(await (self.client.update if present else self.client.create)(CONFIGS, body))
 
-    async def _list(self, resource: Resource) -> list[Json]:
+    async def _list(self, resource: ResourceType) -> list[Json]:
         try:
             return list(await self.client.list(resource))
         except NotFound:
-            raise Obstacle(_NOT_INSTALLED) from None
+            raise PreconditionFailed(_NOT_INSTALLED) from None
 
 
 def chosen(machines: Sequence[Machine], name: str | None) -> list[Machine]:
     """The one of this name, or else all."""
     if not (found := [each for each in machines if name in (None, each.name)]):
         names = ", ".join(each.name for each in machines)
-        raise Obstacle(f"{name} is no control-plane node; there are {names}")
+        raise PreconditionFailed(f"{name} is no control-plane node; there are {names}")
     return found
 
 
@@ -167,7 +160,7 @@ def _parsed(model: type[M], document: Json) -> M:
         return model.model_validate(document)
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))
-        raise Obstacle(
+        raise PreconditionFailed(
             f"this release cannot read {field} of the {document['kind']} {document['metadata']['name']}; "
             "use the command line of the chart's release"
         ) from None

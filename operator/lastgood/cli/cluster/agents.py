@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding, Message, Question
-from lastgood.cli.cluster.admin import Obstacle
+from lastgood.cli.cluster.admin import PreconditionFailed
 from lastgood.kube.client import ApiError, Client
 from lastgood.kube.exec import execute
 from lastgood.kube.resources import PODS
@@ -19,7 +19,7 @@ _LABELS = "app.kubernetes.io/name=lastgood,app.kubernetes.io/component=agent"
 _NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName")
 
 
-class Unanswered(Obstacle):
+class AgentError(PreconditionFailed):
     def __init__(self, node: str, why: str) -> None:
         super().__init__(f"{node}: {why}")
         self.why = why
@@ -34,12 +34,12 @@ class Agents:
             line = question.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
             if done.complaint:
-                raise Unanswered(node, done.complaint)
+                raise AgentError(node, done.complaint)
             return form.model_validate_json(done.stdout)
         except ApiError as error:
-            raise Unanswered(node, str(error)) from None
+            raise AgentError(node, str(error)) from None
         except ValidationError:
-            raise Unanswered(node, "its agent is of another release than this command line") from None
+            raise AgentError(node, "its agent is of another release than this command line") from None
 
     async def check(self, node: str, question: Check) -> Checked:
         """Only the API knows why a pod does not start, so its mirror is watched meanwhile."""
@@ -65,7 +65,7 @@ class Agents:
         for pod in pods:
             if "deletionTimestamp" not in pod["metadata"]:
                 return str(pod["metadata"]["name"])
-        raise Unanswered(node, f"no agent runs there; see `kubectl get pods -n {self._namespace}`")
+        raise AgentError(node, f"no agent runs there; see `kubectl get pods -n {self._namespace}`")
 
     async def _failed_pull(self, mirror: str) -> Checked:
         while True:

@@ -10,7 +10,7 @@ from kubernetes.aio.config import ConfigException, list_kube_config_contexts
 
 from lastgood.api.base import SINGLETON
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
-from lastgood.coverage.answers import Verdict, judge
+from lastgood.coverage.answers import ProbeVerdict, judge
 from lastgood.coverage.discovery import Served, Type
 from lastgood.coverage.servers import Member
 from lastgood.kube import namespaces, servers
@@ -23,16 +23,16 @@ _DEADLINE_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
-class Server:
+class DirectServer:
     member: Member
     client: Client
     served: Served | None
     problem: str  # why `served` is unknown
 
 
-class Answer(NamedTuple):
+class ProbeAnswer(NamedTuple):
     status: int | None
-    verdict: Verdict
+    verdict: ProbeVerdict
     message: str
 
 
@@ -51,7 +51,7 @@ def default_namespace(kubeconfig: str | None, context: str | None) -> str:
 
 
 @asynccontextmanager
-async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator[list[Server]]:
+async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator[list[DirectServer]]:
     """The servers at these addresses, or else all that can be found, each with its own discovery."""
     members = [Member(address, address) for address in addresses] or await _find(client)
     async with AsyncExitStack() as stack:
@@ -61,11 +61,11 @@ async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator
         yield await together(*map(read, members, clients))
 
 
-async def read(member: Member, client: Client) -> Server:
+async def read(member: Member, client: Client) -> DirectServer:
     try:
-        return Server(member, client, (await Reader(client).read()).served, "")
+        return DirectServer(member, client, (await Reader(client).read()).served, "")
     except ApiError as error:
-        return Server(member, client, None, str(error))
+        return DirectServer(member, client, None, str(error))
 
 
 async def _find(client: Client) -> list[Member]:
@@ -94,7 +94,7 @@ async def _find(client: Client) -> list[Member]:
     return sorted(members)
 
 
-async def ask(server: Client, each: Type, namespace: str | None, name: str) -> Answer:
+async def ask(server: Client, each: Type, namespace: str | None, name: str) -> ProbeAnswer:
     """GET an object or, without a name, the start of the list."""
     path = namespaces.resource_of(each, namespace if each.namespaced else None).path(name)
     try:
@@ -102,8 +102,8 @@ async def ask(server: Client, each: Type, namespace: str | None, name: str) -> A
         query = None if name else {"limit": "1"}
         response = await server.request("GET", path, query=query, deadline=_DEADLINE_SECONDS)
     except Unreachable as error:
-        return Answer(None, Verdict.NO_ANSWER, str(error.__cause__ or "") or str(error))
-    return Answer(response.status, *judge(response.status, response.body, ready=ready))
+        return ProbeAnswer(None, ProbeVerdict.NO_ANSWER, str(error.__cause__ or "") or str(error))
+    return ProbeAnswer(response.status, *judge(response.status, response.body, ready=ready))
 
 
 async def _is_ready(server: Client) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from http import HTTPStatus
 from typing import NamedTuple
 
-from lastgood.components.apiserver.keys.usage import Use
+from lastgood.components.apiserver.keys.usage import KeyUsage
 from lastgood.coverage.discovery import Served, Type
 from lastgood.kube import namespaces
 from lastgood.kube.client import ApiError, Client, Unreachable
@@ -22,13 +22,13 @@ _HEADERS = {
 }
 
 
-class Target(NamedTuple):
+class RewriteTarget(NamedTuple):
     of: Type
     namespace: str | None
     name: str
 
 
-def encrypted_types(served: Served, uses: Sequence[Use]) -> list[Type]:
+def encrypted_types(served: Served, uses: Sequence[KeyUsage]) -> list[Type]:
     """One version of each: they all share what is stored."""
     stored = (each for each in served.types.values() if {"list", "patch"} <= set(each.verbs))
     return list(
@@ -36,16 +36,18 @@ def encrypted_types(served: Served, uses: Sequence[Use]) -> list[Type]:
     )
 
 
-async def targets(client: Client, types: Iterable[Type]) -> list[Target]:
+async def targets(client: Client, types: Iterable[Type]) -> list[RewriteTarget]:
     """All are listed first, because the token of a list's next page lasts only some minutes."""
     return [
-        Target(each, metadata.get("namespace"), metadata["name"])
+        RewriteTarget(each, metadata.get("namespace"), metadata["name"])
         for each in types
         async for metadata in namespaces.every(client, namespaces.resource_of(each))
     ]
 
 
-async def rewrite(client: Client, objects: Iterable[Target], advance: Callable[[], object]) -> list[str]:
+async def rewrite(
+    client: Client, objects: Iterable[RewriteTarget], advance: Callable[[], object]
+) -> list[str]:
     """Returns what the servers said of those that they would not write. Raises Unreachable."""
     queue, refused = iter(objects), []
 

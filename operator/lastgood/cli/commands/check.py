@@ -8,7 +8,7 @@ from rich.text import Text
 from lastgood.api.inquiry import Check, Checked, Finding
 from lastgood.cli import proposals
 from lastgood.cli.cluster.admin import Admin, Machine, chosen
-from lastgood.cli.cluster.agents import Agents, Unanswered
+from lastgood.cli.cluster.agents import AgentError, Agents
 from lastgood.cli.commands.check_offline import findings
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, Format, say_json, say_table
@@ -42,7 +42,7 @@ async def check(
         )
         try:
             answer: Checked = await agents.check(machine.name, question)
-        except Unanswered as error:
+        except AgentError as error:
             return {"node": machine.name, "finding": _UNKNOWN, "message": error.why}
         return {"node": machine.name} | answer.wire()
 

@@ -2,11 +2,11 @@
 
 from lastgood.api.base import now
 from lastgood.cli.cluster.admin import Admin
-from lastgood.cli.outcome import Failure
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import stamp
 from lastgood.cli.proposals import RETRY
 from lastgood.cli.session import Session
-from lastgood.cli.summary import Standing, State
+from lastgood.cli.summary import RolloutSummary, State
 from lastgood.kube.client import Client
 from lastgood.rollout.steps import Reason
 
@@ -30,12 +30,14 @@ async def set_paused(session: Session, client: Client, *, paused: bool) -> None:
 async def retry(session: Session, client: Client) -> None:
     admin = Admin(client)
     stored = await admin.existing()
-    standing = Standing(stored.config, ())
+    standing = RolloutSummary(stored.config, ())
     if standing.state is not State.STALLED:
         # A new reason would restart servers that have nothing wrong with them.
-        raise Failure(f"there is nothing to retry, as the rollout is {standing.state}: {standing.message}")
+        raise CommandFailed(
+            f"there is nothing to retry, as the rollout is {standing.state}: {standing.message}"
+        )
     if standing.reason == Reason.INVALID_SPEC:
-        raise Failure(f"the same spec would be refused again: {standing.message}")
+        raise CommandFailed(f"the same spec would be refused again: {standing.message}")
     reason = f"{RETRY} of revision {standing.revision} at {stamp(now())}"
     await admin.write(stored, stored.spec | {"forceRedeploymentReason": reason})
     session.tell(f"Trying revision {standing.revision} again, under a new number.", retried=standing.revision)

@@ -8,7 +8,7 @@ from rich.text import Text
 from lastgood.api.base import now
 from lastgood.api.coverage import ANY, HEARTBEAT_SECONDS, CoverageStatus, Server
 from lastgood.cli.cluster.direct import published
-from lastgood.cli.outcome import Failure
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import Cell, Format, say, say_json, say_table, warn
 from lastgood.cli.session import Session
 from lastgood.common.text import few
@@ -20,7 +20,7 @@ _YES, _MISSING, _UNKNOWN = Text("yes", "green"), Text("MISSING", "bold red"), Te
 async def show_coverage(session: Session, client: Client, *, everything: bool) -> None:
     status = await published(client)
     if status is None or not status.conditions:
-        raise Failure(
+        raise CommandFailed(
             "this cluster has no DiscoveryCoverage. Install lastgood's chart, and check that its operator "
             "runs. `lastgood probe` works without it."
         )

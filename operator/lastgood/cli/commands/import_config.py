@@ -3,16 +3,16 @@
 import yaml
 
 from lastgood.api.base import API_VERSION, SINGLETON
-from lastgood.cli.outcome import Failure
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import Format, note, say_json
 from lastgood.cli.session import Session
-from lastgood.components.apiserver.importer import Running, take_over
+from lastgood.components.apiserver.importer import RunningServer, import_spec
 from lastgood.components.apiserver.kubeadm import Kubeadm
 from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import CONFIG_MAPS, CONFIGS, CONTROL_PLANE_LABEL, NODES, PODS
 from lastgood.manifest import yaml_io
 from lastgood.manifest.overlay import HOME_ANNOTATION
-from lastgood.manifest.pod import Manifest, Unsupported
+from lastgood.manifest.pod import Manifest, UnsupportedManifest
 
 _HOSTNAME = "kubernetes.io/hostname"
 
@@ -23,8 +23,8 @@ async def import_config(session: Session, client: Client) -> None:
     pods = await client.list(PODS.within("kube-system"), labels="component=kube-apiserver")
     mirrors = {pod["spec"].get("nodeName"): pod for pod in pods}
     if not nodes:
-        raise Failure(f"no Node has the label {CONTROL_PLANE_LABEL}")
-    spec, unsaid = take_over([_running(node["metadata"], mirrors) for node in nodes], tool)
+        raise CommandFailed(f"no Node has the label {CONTROL_PLANE_LABEL}")
+    spec, unsaid = import_spec([_running(node["metadata"], mirrors) for node in nodes], tool)
     config = {"apiVersion": API_VERSION, "kind": CONFIGS.kind, "metadata": {"name": SINGLETON}, "spec": spec}
     if session.output is Format.JSON:
         say_json(config)
@@ -45,24 +45,26 @@ async def _kubeadm(client: Client) -> Kubeadm:
     except (KeyError, yaml.YAMLError):
         configuration = None
     if not isinstance(configuration, dict):
-        raise Failure(
+        raise CommandFailed(
             "the ConfigMap kube-system/kubeadm-config holds no ClusterConfiguration, so there is no telling "
             "what kubeadm would write"
         )
     return Kubeadm(configuration)
 
 
-def _running(node: Json, mirrors: dict[str, Json]) -> Running:
+def _running(node: Json, mirrors: dict[str, Json]) -> RunningServer:
     name = node["name"]
     if name not in mirrors:
         # What the other nodes share would be given to this one unseen.
-        raise Failure(f"{name} has no mirror pod of kube-apiserver; wait until its kubelet has made one")
+        raise CommandFailed(
+            f"{name} has no mirror pod of kube-apiserver; wait until its kubelet has made one"
+        )
     try:
         manifest = Manifest(mirrors[name])
-    except Unsupported as error:
-        raise Failure(f"the manifest on {name} {error}") from None
+    except UnsupportedManifest as error:
+        raise CommandFailed(f"the manifest on {name} {error}") from None
     if HOME_ANNOTATION in manifest.annotations:
-        raise Failure(
+        raise CommandFailed(
             f"{name} runs a revision of lastgood's already; see `kubectl get apiserverconfig -o yaml`"
         )
-    return Running(name, {_HOSTNAME: node["labels"].get(_HOSTNAME, name)}, manifest)
+    return RunningServer(name, {_HOSTNAME: node["labels"].get(_HOSTNAME, name)}, manifest)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lastgood.cli.cluster import direct
 from lastgood.cli.cluster.leftovers import leftovers
-from lastgood.cli.outcome import Failure
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import Format, say, say_json, say_table, warn
 from lastgood.cli.session import Session
 from lastgood.kube.client import Client
@@ -14,7 +14,7 @@ async def show_leftovers(session: Session, client: Client, addresses: Sequence[s
     async with direct.each_server(client, addresses) as servers:
         if all(server.problem for server in servers):
             first = servers[0]
-            raise Failure(
+            raise CommandFailed(
                 f"cannot read any server directly ({first.member.address}: {first.problem}). "
                 "Name addresses that this machine can reach with --server."
             )

@@ -2,8 +2,8 @@
 
 from lastgood.api.inquiry import Log, ReadLog, ReadMonitorLog
 from lastgood.cli.cluster.admin import Admin, chosen
-from lastgood.cli.cluster.agents import Agents, Unanswered
-from lastgood.cli.outcome import Failure
+from lastgood.cli.cluster.agents import AgentError, Agents
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import Format, note, say_json
 from lastgood.cli.session import Session
 from lastgood.kube.client import Client
@@ -15,7 +15,7 @@ _Answers = dict[str, list[str] | None]
 async def show_logs(session: Session, client: Client, number: int, node: str | None) -> None:
     answers = await _ask(client, node, ReadLog(number=number))
     if not _found(answers):
-        raise Failure(
+        raise CommandFailed(
             f"no node that answered has a log of revision {number}. One is kept only of a server that "
             "started and failed, for as long as the node keeps the revision; see `lastgood history`. "
             f"For the steps of its trial, run `lastgood logs --monitor {number}`"
@@ -26,13 +26,13 @@ async def show_logs(session: Session, client: Client, number: int, node: str | N
 async def show_monitor_logs(session: Session, client: Client, number: int | None, node: str | None) -> None:
     answers = await _ask(client, node, ReadMonitorLog(number=number))
     if not answers:
-        raise Failure(
+        raise CommandFailed(
             "no node answered. An agent that does not understand the question is of an older release, "
             "which keeps no monitor's log; upgrade the chart to get the logs of later trials"
         )
     if not _found(answers):
         wanted = f"a monitor's log of revision {number}" if number else "a monitor's log"
-        raise Failure(
+        raise CommandFailed(
             f"no node that answered has {wanted}. A node keeps those of its last few trials, and a revision "
             "that a rule refused or that changed nothing has none; see `lastgood history`"
         )
@@ -46,7 +46,7 @@ async def _ask(client: Client, node: str | None, question: ReadLog | ReadMonitor
     for machine in chosen(await admin.machines(), node):
         try:
             answers[machine.name] = (await agents.ask(machine.name, question, Log)).lines
-        except Unanswered as error:
+        except AgentError as error:
             note(str(error))
     return answers
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from rich.text import Text
 
 from lastgood.cli.cluster import direct
-from lastgood.cli.cluster.direct import Answer, Server
-from lastgood.cli.outcome import Failure
+from lastgood.cli.cluster.direct import DirectServer, ProbeAnswer
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import Cell, Format, heading, row, say, say_json
 from lastgood.cli.session import Session
-from lastgood.coverage.answers import Verdict
+from lastgood.coverage.answers import ProbeVerdict
 from lastgood.coverage.discovery import Type
 from lastgood.coverage.lookup import UnknownResource, resolve
 from lastgood.coverage.servers import Member
@@ -31,7 +31,7 @@ class Question(NamedTuple):
 class Line(NamedTuple):
     time: datetime
     member: Member
-    answer: Answer
+    answer: ProbeAnswer
 
 
 async def run_probe(
@@ -46,14 +46,14 @@ async def run_probe(
             len("00:00:00.000"),
             max(len(text) for text in ("SERVER", *(member.name for member in members))),
             max(len(member.address) for member in members),
-            *(len("STATUS"), max(map(len, Verdict)), len("TRUE"), 0),
+            *(len("STATUS"), max(map(len, ProbeVerdict)), len("TRUE"), 0),
         ]
 
-        async def ask(server: Server) -> Line:
+        async def ask(server: DirectServer) -> Line:
             answer = await direct.ask(server.client, asked, namespace, question.name)
             return Line(datetime.now(UTC), server.member, answer)
 
-        async def keep_asking(server: Server, pause: float) -> None:
+        async def keep_asking(server: DirectServer, pause: float) -> None:
             while True:
                 line = await ask(server)
                 if session.output is Format.JSON:
@@ -73,16 +73,16 @@ async def run_probe(
         say(Text("\n").join(_row(line, widths) for line in lines))
 
 
-async def _type(client: Client, typed: str, servers: Sequence[Server]) -> Type:
+async def _type(client: Client, typed: str, servers: Sequence[DirectServer]) -> Type:
     if all(server.problem for server in servers):
         # They may all be starting, or out of this machine's reach. Each answer will say which.
         servers = [await direct.read(Member("", client.server), client)]
         if servers[0].problem:
-            raise Failure(f"cannot look up {typed!r} at {client.server}: {servers[0].problem}")
+            raise CommandFailed(f"cannot look up {typed!r} at {client.server}: {servers[0].problem}")
     try:
         return resolve(typed, (each for s in servers if s.served for each in s.served.types.values()))
     except UnknownResource as error:
-        raise Failure(str(error)) from None
+        raise CommandFailed(str(error)) from None
 
 
 def _row(line: Line, widths: Sequence[int]) -> Text:

@@ -18,14 +18,14 @@ from lastgood.cli.cluster import rewrite
 from lastgood.cli.cluster.admin import Admin, Stored
 from lastgood.cli.cluster.agents import Agents
 from lastgood.cli.commands import status
-from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, note
 from lastgood.cli.plans.rotation import ANNOTATION, Rotation, overriding, undisturbed
 from lastgood.cli.session import Session
-from lastgood.cli.summary import Standing, State
+from lastgood.cli.summary import RolloutSummary, State
 from lastgood.common.text import some
 from lastgood.components.apiserver.keys.rotation import FLAG, Stage
-from lastgood.components.apiserver.keys.usage import Use
+from lastgood.components.apiserver.keys.usage import KeyUsage
 from lastgood.kube.client import Client
 from lastgood.kube.discovery import Reader
 from lastgood.kube.sources import read_sources
@@ -65,7 +65,9 @@ async def rotate(session: Session, client: Client, *, force: bool) -> None:
             case Stage.RETIRE:
                 break
             case None:
-                raise Failure(f"someone has changed {FLAG} or its file in the spec, which ends this rotation")
+                raise CommandFailed(
+                    f"someone has changed {FLAG} or its file in the spec, which ends this rotation"
+                )
     risks = [entry for entry in stored.config.spec.accept_risks if entry != rotation.accepted]
     spec = {key: value for key, value in stored.spec.items() if key != "acceptRisks"}
     await admin.write(stored, spec | ({"acceptRisks": risks} if risks else {}), {ANNOTATION: None})
@@ -77,13 +79,13 @@ async def rotate(session: Session, client: Client, *, force: bool) -> None:
     note("if the spec lives in a repository, bring the changes to spec.args and spec.files there")
 
 
-async def _ready(session: Session, admin: Admin) -> tuple[Stored, Standing]:
+async def _ready(session: Session, admin: Admin) -> tuple[Stored, RolloutSummary]:
     """The config, once every node runs it."""
     show = status.progress_lines("  ") if session.output is Format.TABLE else lambda _: None
     while True:
         standing = await status.outcome(admin, show)
         if standing.state is not State.READY:
-            raise Failure(
+            raise CommandFailed(
                 f"the rollout is {standing.state}: {standing.message} {_AGAIN} once it is Ready",
                 standing.exit or Exit.ERROR,
             )
@@ -95,9 +97,11 @@ async def _ready(session: Session, admin: Admin) -> tuple[Stored, Standing]:
 async def _begin(session: Session, admin: Admin) -> Rotation:
     stored, standing = await _ready(session, admin)
     if stored.config.spec.rollout.paused:
-        raise Failure("rollouts are paused; `lastgood resume` first", Exit.PENDING)
+        raise CommandFailed("rollouts are paused; `lastgood resume` first", Exit.PENDING)
     if places := overriding(stored.config.spec):
-        raise Failure(f"{some(places)} names {FLAG}, and all nodes need the same keys; move it to spec.args")
+        raise CommandFailed(
+            f"{some(places)} names {FLAG}, and all nodes need the same keys; move it to spec.args"
+        )
     question = AddKey(
         name=f"key-{datetime.now(UTC):%Y%m%d-%H%M%S}",
         secret=base64.b64encode(secrets.token_bytes(32)).decode(),
@@ -105,7 +109,7 @@ async def _begin(session: Session, admin: Admin) -> Rotation:
     agents = Agents(admin.client, await admin.namespace())
     first, *others = await together(*(agents.ask(node.name, question, KeyAdded) for node in standing.nodes))
     if any(other != first for other in others):
-        raise Failure(
+        raise CommandFailed(
             "the nodes encrypt with different providers; give them one configuration in spec.files first"
         )
     rotation = Rotation(folder=first.folder, key=first.key)
@@ -118,18 +122,18 @@ async def _enter(session: Session, admin: Admin, stored: Stored, rotation: Rotat
     session.tell(_TITLES[stage], key=rotation.key)
 
 
-def _covered(rotation: Rotation, standing: Standing) -> list[Use]:
+def _covered(rotation: Rotation, standing: RolloutSummary) -> list[KeyUsage]:
     """What the new key is for, by the nodes' own word. Only that makes it safe to drop the others."""
     first, *others = map(rotation.covered, standing.nodes)
     if not first or any(other != first for other in others):
-        raise Failure(
+        raise CommandFailed(
             f"not every node writes the same resources with the key {rotation.key}, so the old keys "
             f"stay; compare the files in {rotation.folder} on the nodes"
         )
     return first
 
 
-async def _rewrite(session: Session, client: Client, uses: Sequence[Use], *, force: bool) -> None:
+async def _rewrite(session: Session, client: Client, uses: Sequence[KeyUsage], *, force: bool) -> None:
     types = rewrite.encrypted_types((await Reader(client).read()).served, uses)
     objects = await rewrite.targets(client, types)
     names = some(sorted(each.name for each in types))
@@ -140,13 +144,13 @@ async def _rewrite(session: Session, client: Client, uses: Sequence[Use], *, for
         task = bar.add_task("rewriting", total=len(objects))
         refused = await rewrite.rewrite(client, objects, lambda: bar.advance(task))
     if refused:
-        raise Failure(
+        raise CommandFailed(
             f"{len(refused)} of {len(objects)} objects could not be rewritten, so the old keys stay: "
             f"{some(refused, '; ')}. Mend or delete them. {_AGAIN}"
         )
     unseen = sorted({use.patterns[0] for use in uses} - {each.name for each in types})
     if unseen and not force:
-        raise Failure(
+        raise CommandFailed(
             f"all that the API serves is rewritten, but {some(unseen)} may cover objects that are "
             "stored and not served, such as those of an API that is turned off. They would be unreadable "
             "without the old keys. Add --force to retire those keys all the same"
@@ -160,6 +164,6 @@ async def _entry(admin: Admin, stored: Stored, rotation: Rotation) -> str:
         spec = ConfigSpec.model_validate(rotation.spec_at(stage, stored.spec))
         wanted = resolve(spec, await read_sources(admin.client, namespace, sources(spec)), namespace)
         if isinstance(wanted, Invalid):
-            raise Failure(f"{wanted.message}. {_AGAIN}")
+            raise CommandFailed(f"{wanted.message}. {_AGAIN}")
         digests.append(wanted.digest)
     return entry_of("drop-encryption-key", change_between(*digests))

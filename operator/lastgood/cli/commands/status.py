@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.live import Live
 
-from lastgood.cli.cluster.admin import Admin, Obstacle
-from lastgood.cli.outcome import Exit, Failure
+from lastgood.cli.cluster.admin import Admin, PreconditionFailed
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, note, say, say_json
 from lastgood.cli.session import Session
-from lastgood.cli.summary import Standing, State
+from lastgood.cli.summary import RolloutSummary, State
 from lastgood.kube.client import ApiError, Client
 
 _POLL_SECONDS = 0.5
@@ -35,13 +35,15 @@ async def show_status(session: Session, client: Client, *, watch: bool, seconds:
     return standing.exit
 
 
-async def look(admin: Admin) -> Standing:
+async def look(admin: Admin) -> RolloutSummary:
     # The nodes are read last, so that they are no older than an outcome.
     stored = await admin.stored()
-    return Standing(stored.config if stored else None, await admin.nodes())
+    return RolloutSummary(stored.config if stored else None, await admin.nodes())
 
 
-async def outcome(admin: Admin, show: Callable[[Standing], None], seconds: float | None = None) -> Standing:
+async def outcome(
+    admin: Admin, show: Callable[[RolloutSummary], None], seconds: float | None = None
+) -> RolloutSummary:
     """Wait while the rollout goes on. It restarts the server that is asked, so errors are sat out."""
     standing = await look(admin)
     began = answered = time.monotonic()
@@ -53,20 +55,20 @@ async def outcome(admin: Admin, show: Callable[[Standing], None], seconds: float
         await asyncio.sleep(_POLL_SECONDS)
         try:
             standing, answered, told = await look(admin), time.monotonic(), False
-        except (ApiError, Obstacle) as error:
+        except (ApiError, PreconditionFailed) as error:
             if time.monotonic() - answered > _OUTAGE_SECONDS:
-                raise Failure(f"the API has not answered for {_OUTAGE_SECONDS} s: {error}") from None
+                raise CommandFailed(f"the API has not answered for {_OUTAGE_SECONDS} s: {error}") from None
             if not told and time.monotonic() - answered > _BLIP_SECONDS:
                 note(f"waiting for the API to answer again: {error}")
                 told = True
 
 
 def on_change(
-    say_it: Callable[[Standing], None], key: Callable[[Standing], object]
-) -> Callable[[Standing], None]:
+    say_it: Callable[[RolloutSummary], None], key: Callable[[RolloutSummary], object]
+) -> Callable[[RolloutSummary], None]:
     last: object = None
 
-    def show(standing: Standing) -> None:
+    def show(standing: RolloutSummary) -> None:
         nonlocal last
         if (new := key(standing)) != last:
             say_it(standing)
@@ -75,12 +77,12 @@ def on_change(
     return show
 
 
-def progress_lines(indent: str = "") -> Callable[[Standing], None]:
+def progress_lines(indent: str = "") -> Callable[[RolloutSummary], None]:
     """Return a display that prints each new message of a rollout, and each trial that it sees end."""
     message = ""
     known_trials: set[str] | None = None
 
-    def show(standing: Standing) -> None:
+    def show(standing: RolloutSummary) -> None:
         nonlocal message, known_trials
         trials = standing.ended_trials()
         if known_trials is None:
@@ -97,11 +99,11 @@ def progress_lines(indent: str = "") -> Callable[[Standing], None]:
 
 
 @contextmanager
-def _display(output: Format) -> Iterator[Callable[[Standing], None]]:
+def _display(output: Format) -> Iterator[Callable[[RolloutSummary], None]]:
     """A page that is redrawn on a terminal, and a line for each change in a pipe."""
     console = Console(highlight=False)
     if output is Format.JSON:
-        yield on_change(lambda standing: say_json(standing.wire(), one_line=True), Standing.wire)
+        yield on_change(lambda standing: say_json(standing.wire(), one_line=True), RolloutSummary.wire)
     elif console.is_terminal:
         with Live(console=console, transient=True, auto_refresh=False) as live:
             yield lambda standing: live.update(standing.page(), refresh=True)

@@ -5,9 +5,9 @@ import json
 from lastgood.api.revision import APIServerRevision, Verdict, digest_of
 from lastgood.cli import proposals
 from lastgood.cli.cluster.admin import Admin, Stored
-from lastgood.cli.cluster.agents import Unanswered
+from lastgood.cli.cluster.agents import AgentError
 from lastgood.cli.commands.diff import compare
-from lastgood.cli.outcome import Failure
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import note
 from lastgood.cli.plans.undo import previous, restore
 from lastgood.cli.proposals import Subject
@@ -29,7 +29,7 @@ async def undo(session: Session, client: Client, number: int | None, *, force: b
     digest = present.digest if isinstance(present, Input) else None
     goal = proposals.find(revisions, number) if number else previous(revisions, digest)
     if not goal:
-        raise Failure(
+        raise CommandFailed(
             "no other revision has run on every node; see `lastgood history`, and name one with --to"
         )
     number = goal.spec.number
@@ -57,8 +57,8 @@ async def _require_same_host_files(admin: Admin, namespace: str, then: Subject) 
         return
     try:
         answers = await compare(admin, namespace, then, then.anew())
-    except Unanswered as error:
-        raise Failure(
+    except AgentError as error:
+        raise CommandFailed(
             f"cannot tell whether the hostPath files are still those of revision {spec.number}: {error}. "
             "--force goes on without knowing"
         ) from None
@@ -68,7 +68,7 @@ async def _require_same_host_files(admin: Admin, namespace: str, then: Subject) 
         for file in answer.files
     ]
     if changed:
-        raise Failure(
+        raise CommandFailed(
             f"{', '.join(changed)} has changed since revision {spec.number}. Copy it back from "
             f"revisions/{spec.number}-*/files in lastgood's folder there, or take it as it is with --force"
         )

@@ -16,7 +16,7 @@ from lastgood.api.config import ConfigSpec
 from lastgood.api.node import Keys
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.components.apiserver.keys.rotation import FLAG, Stage
-from lastgood.components.apiserver.keys.usage import Use
+from lastgood.components.apiserver.keys.usage import KeyUsage
 from lastgood.rollout.state import Node
 
 ANNOTATION = f"{GROUP}/key-rotation"
@@ -55,11 +55,12 @@ class Rotation(Model):
             {"acceptRisks": [*typed.accept_risks, self.accepted]} if stage is Stage.RETIRE else {}
         )
 
-    def covered(self, node: Node) -> list[Use]:
+    def covered(self, node: Node) -> list[KeyUsage]:
         """The resources that have the new key on this node; none until it writes with that key."""
         keys = node.status.keys.running if node.status.keys else Keys()
         reads, writes = (
-            [u for u in map(Use.parse, lines) if u.key == self.key] for lines in (keys.reads, keys.writes)
+            [u for u in map(KeyUsage.parse, lines) if u.key == self.key]
+            for lines in (keys.reads, keys.writes)
         )
         return reads if writes else []
 

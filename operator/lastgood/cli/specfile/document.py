@@ -54,7 +54,7 @@ class Mistake(NamedTuple):
     message: str
 
 
-class Unreadable(Exception):
+class UnreadableDocument(Exception):
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
         self.mistake = Mistake(line, message)
@@ -81,7 +81,9 @@ def read(content: bytes) -> list[Value]:
     text = _decoded(content)
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
-        raise Unreadable(line, f"the control character U+{ord(control[0]):04X}; save the file as UTF-8 text")
+        raise UnreadableDocument(
+            line, f"the control character U+{ord(control[0]):04X}; save the file as UTF-8 text"
+        )
     if is_json := bool(re.match(r'\s*\{\s*"', text)):
         text = _as_yaml(text)
     try:
@@ -92,7 +94,7 @@ def read(content: bytes) -> list[Value]:
 
 def _decoded(content: bytes) -> str:
     if len(content) > MAX_BYTES:
-        raise Unreadable(
+        raise UnreadableDocument(
             1, f"the file is larger than {MAX_BYTES >> 20} MiB; a spec's files hold 1 MiB at most"
         )
     encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8-sig")
@@ -100,7 +102,7 @@ def _decoded(content: bytes) -> str:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise Unreadable(
+        raise UnreadableDocument(
             line, f"a byte that is not {error.encoding.upper()}; save the file as UTF-8"
         ) from None
     # Files that were joined keep their marks.
@@ -114,17 +116,17 @@ def _as_yaml(text: str) -> str:
     return _NEXT_DOCUMENT.sub(r"\g<0>--- ", text)
 
 
-def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Unreadable:
+def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> UnreadableDocument:
     """The parser's own message would quote the line, which may be a Secret's."""
     at = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
     # The parser often gets past the cause, and stumbles a line or two later.
     for near in range(at, max(at - 3, -1), -1):
         for pattern, message in _HABITS.items():
             if re.match(pattern, lines[near]):
-                return Unreadable(near + 1, message)
+                return UnreadableDocument(near + 1, message)
     began = error.context_mark.line if error.context_mark else at
     context = f", {error.context} that begins on line {began + 1}" if began != at else ""
-    return Unreadable(at + 1, f"this is not valid YAML or JSON: {error.problem}{context}")
+    return UnreadableDocument(at + 1, f"this is not valid YAML or JSON: {error.problem}{context}")
 
 
 class _Builder:
@@ -142,7 +144,9 @@ class _Builder:
         line, values, characters = event.start_mark.line + 1, self._values, self._characters
         if isinstance(event, yaml.AliasEvent):
             if not (named := self._anchors.get(event.anchor or "")):
-                raise Unreadable(line, "this alias has no anchor before it; quote a value that begins with *")
+                raise UnreadableDocument(
+                    line, "this alias has no anchor before it; quote a value that begins with *"
+                )
             self._count(line, named.weight, named.characters, depth + named.depth)
             return replace(named, line=line)
         self._count(line, 1, len(getattr(event, "value", "")), depth)
@@ -166,19 +170,23 @@ class _Builder:
         for event in self._until(yaml.MappingEndEvent):
             key, value = self._value(event, depth), self._value(next(self._events), depth)
             if isinstance(key.data, dict | list):
-                raise Unreadable(key.line, "a key must be text; is this a template that was not filled in?")
+                raise UnreadableDocument(
+                    key.line, "a key must be text; is this a template that was not filled in?"
+                )
             name = key.data if isinstance(key.data, str) else json.dumps(key.data)
             if name.startswith("\xa0"):
-                raise Unreadable(key.line, _NO_BREAK)
+                raise UnreadableDocument(key.line, _NO_BREAK)
             if name in own:
-                raise Unreadable(key.line, f"{json.dumps(name)} is also on line {own[name].line}; keep one")
+                raise UnreadableDocument(
+                    key.line, f"{json.dumps(name)} is also on line {own[name].line}; keep one"
+                )
             value.line = key.line
             if name != "<<":
                 own[name] = value
                 continue
             for each in value.parts.values() if isinstance(value.data, list) else [value]:
                 if not isinstance(each.data, dict):
-                    raise Unreadable(key.line, "<< merges only maps")
+                    raise UnreadableDocument(key.line, "<< merges only maps")
                 merged |= {name: part for name, part in each.parts.items() if name not in merged}
         return merged | own
 
@@ -190,11 +198,13 @@ class _Builder:
         self._values += values
         self._characters += characters
         if depth > MAX_DEPTH:
-            raise Unreadable(line, f"the file is nested more than {MAX_DEPTH} levels deep")
+            raise UnreadableDocument(line, f"the file is nested more than {MAX_DEPTH} levels deep")
         if self._values > MAX_VALUES:
-            raise Unreadable(line, f"the file holds more than {MAX_VALUES} values, with its aliases expanded")
+            raise UnreadableDocument(
+                line, f"the file holds more than {MAX_VALUES} values, with its aliases expanded"
+            )
         if self._characters > MAX_BYTES:
-            raise Unreadable(
+            raise UnreadableDocument(
                 line, f"the file is larger than {MAX_BYTES >> 20} MiB, with its aliases expanded"
             )
 
@@ -202,15 +212,15 @@ class _Builder:
 def _scalar(event: yaml.ScalarEvent, line: int, *, is_json: bool) -> object:
     text, kind = event.value, (event.tag or "").removeprefix("tag:yaml.org,2002:")
     if kind not in ("", "str", "int", "bool", "float", "null"):
-        raise Unreadable(line, "a YAML tag has no use here; quote a value that begins with !")
+        raise UnreadableDocument(line, "a YAML tag has no use here; quote a value that begins with !")
     if kind == "str" or (event.style and not kind):
         return text
     if text in _WORDS:
         return _WORDS[text]
     if _NOT_FINITE.fullmatch(text):
-        raise Unreadable(line, f"YAML reads {text} as a number that JSON cannot hold; quote it")
+        raise UnreadableDocument(line, f"YAML reads {text} as a number that JSON cannot hold; quote it")
     if is_json and text in ("NaN", "Infinity", "-Infinity"):  # as Python writes them; YAML would see text
-        raise Unreadable(line, f"JSON has no number {text}; give a finite one, or quote it")
+        raise UnreadableDocument(line, f"JSON has no number {text}; give a finite one, or quote it")
     digits = text if text.startswith("_") else text.replace("_", "")
     if _INTEGER.fullmatch(digits):
         return int(digits, 8 if re.fullmatch(r"[-+]?0[0-7]+", digits) else 0)

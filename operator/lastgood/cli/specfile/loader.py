@@ -20,9 +20,9 @@ from lastgood.api.base import API_VERSION
 from lastgood.api.config import APIServerConfig, ConfigSpec
 from lastgood.api.crds import KINDS, root_schema
 from lastgood.api.settings import FILES_MOUNT
-from lastgood.cli.outcome import Failure
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.specfile import document, schema
-from lastgood.cli.specfile.document import Mistake, Path, Unreadable, Value
+from lastgood.cli.specfile.document import Mistake, Path, UnreadableDocument, Value
 from lastgood.rollout import validation
 from lastgood.rollout.resolve import Invalid, Source, resolve, sources
 
@@ -48,12 +48,12 @@ def load(path: str) -> SpecFile:
     try:
         if path == "-":
             if not sys.stdin:
-                raise Failure("cannot read stdin: it is closed")
+                raise CommandFailed("cannot read stdin: it is closed")
             return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1))
         with pathlib.Path(path).open("rb") as file:
             return parse(path, file.read(document.MAX_BYTES + 1))
     except OSError as error:
-        raise Failure(f"cannot read {path}: {error.strerror}") from None
+        raise CommandFailed(f"cannot read {path}: {error.strerror}") from None
 
 
 def parse(name: str, content: bytes) -> SpecFile:
@@ -67,7 +67,7 @@ def parse(name: str, content: bytes) -> SpecFile:
             return SpecFile(name, sorted(Mistake(config.line_of(path), text) for path, text in problems))
         spec = ConfigSpec.model_validate(data.get("spec", {}))
         brought = dict(_brought(objects, sources(spec)))
-    except Unreadable as error:
+    except UnreadableDocument as error:
         return SpecFile(name, [error.mistake])
     texts = list(islice(chain(validation.problems(spec), _missing_files(spec)), _SHOWN_MISTAKES))
     texts = texts or _unresolvable(spec, brought)
@@ -91,18 +91,18 @@ def _objects(documents: Sequence[Value]) -> Iterator[Value]:
 def _config(objects: Sequence[Value]) -> Value:
     configs = [each for each in objects if each.data.get("kind") == KIND]
     if len(configs) > 1:
-        raise Unreadable(
+        raise UnreadableDocument(
             configs[1].line, f"a second {KIND}; a cluster has one, which begins on line {configs[0].line}"
         )
     if not configs:
         for each in objects:
             if (typed := str(each.data.get("kind"))) and schema.meant(typed, [KIND]):
-                raise Unreadable(
+                raise UnreadableDocument(
                     each.line_of(("kind",)), f'kind is {json.dumps(typed[:80])}; did you mean "{KIND}"?'
                 )
-        raise Unreadable(1, f"no document has `kind: {KIND}`")
+        raise UnreadableDocument(1, f"no document has `kind: {KIND}`")
     if configs[0].data.get("apiVersion") != API_VERSION:
-        raise Unreadable(configs[0].line_of(("apiVersion",)), f"apiVersion must be {API_VERSION}")
+        raise UnreadableDocument(configs[0].line_of(("apiVersion",)), f"apiVersion must be {API_VERSION}")
     return configs[0]
 
 
@@ -120,7 +120,7 @@ def _brought(objects: Sequence[Value], wanted: set[Source]) -> Iterator[tuple[So
                 )
             except (AttributeError, TypeError, ValueError):
                 message = f"this {source.kind} must have text in {plain}, and base64 in {encoded}"
-                raise Unreadable(each.line, message) from None
+                raise UnreadableDocument(each.line, message) from None
 
 
 def _missing_files(spec: ConfigSpec) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from lastgood.checks.credentials import Etcd, Kit
+from lastgood.checks.credentials import CheckCredentials, Etcd
 from lastgood.checks.http import Connection
 from lastgood.common.address import Address
 
@@ -10,7 +10,7 @@ TIMEOUT = 2.0  # what kube-apiserver's own check allows
 _CLIENT_PORT = 2379
 
 
-def reachable(kit: Kit) -> bool:
+def reachable(kit: CheckCredentials) -> bool:
     """Whether some etcd member of the last known good configuration answers, and has a quorum.
 
     An etcd that cannot be asked from here counts as reachable, or no revision could ever be blamed.

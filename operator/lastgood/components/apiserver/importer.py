@@ -31,13 +31,13 @@ _POD_FIELDS: Json = {
 }
 
 
-class Running(NamedTuple):
+class RunningServer(NamedTuple):
     node: str
     selector: dict[str, str]
     manifest: Manifest
 
 
-class Takeover(NamedTuple):
+class ImportedSpec(NamedTuple):
     spec: Json
     unsaid: list[str]
 
@@ -60,7 +60,7 @@ class _Edits:
     unsaid: list[str] = field(default_factory=list)
 
 
-def take_over(servers: Sequence[Running], tool: Kubeadm) -> Takeover:
+def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec:
     edits = [_edits(server.manifest, tool) for server in servers]
     # With a single node all is shared, and the next one to join would be given its address.
     flags = _shared([{n: flag for n, flag in each.flags.items() if n not in each.personal} for each in edits])
@@ -86,7 +86,7 @@ def take_over(servers: Sequence[Running], tool: Kubeadm) -> Takeover:
         "resources": resources,
         "nodeOverrides": overrides,
     }
-    return Takeover({key: value for key, value in spec.items() if value}, unsaid)
+    return ImportedSpec({key: value for key, value in spec.items() if value}, unsaid)
 
 
 def _shared(each: Sequence[Mapping[K, T]]) -> dict[K, T]:

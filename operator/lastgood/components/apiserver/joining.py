@@ -13,7 +13,7 @@ from lastgood.components.apiserver.keys.rotation import FLAG
 from lastgood.components.apiserver.kubeadm import SYSTEM_CERTIFICATES
 from lastgood.manifest.overlay import HOME_ANNOTATION, Overlay
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.rebase import bare
+from lastgood.manifest.rebase import without_marks
 
 HOME_PREFIX = "join-"  # in place of a revision's number, in the name of the folder that holds the file
 _PKI_VOLUME = "k8s-certs"
@@ -41,6 +41,6 @@ def home_of(manifest: Manifest) -> str | None:
 
 def base_of(joined: Manifest) -> Manifest:
     """What kubeadm would have written without them."""
-    base = bare(joined)
+    base = without_marks(joined)
     base.set_flags({FLAG: joined.written_flags.get(FLAG, [])[:-1]})
     return base

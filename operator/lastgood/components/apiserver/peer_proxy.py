@@ -7,7 +7,7 @@ error there. With it off, nothing is lost: the proxy reads its CA file only afte
 import re
 
 from lastgood.api.args import Flags
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
 from lastgood.manifest.pod import Manifest
 
@@ -20,7 +20,7 @@ _DEFAULT_FROM = (1, 36)
 
 def turned_off(manifest: Manifest) -> Flags:
     """Return the changes that turn the proxy off, or none if they could hide that the server refuses it."""
-    server = Server(manifest.flags)
+    server = EffectiveConfig(manifest.flags)
     version = _version(server, manifest.image)
     if version and version < _STANDS_ALONE_FROM:
         return {}
@@ -32,14 +32,14 @@ def turned_off(manifest: Manifest) -> Flags:
     return {"feature-gates": gates} | {flag: [] for flag in _FLAGS}
 
 
-def _is_surely_on(server: Server, version: tuple[int, int] | None) -> bool:
+def _is_surely_on(server: EffectiveConfig, version: tuple[int, int] | None) -> bool:
     pairs = (gate.removeprefix("kube:").partition("=") for gate in items(server, "feature-gates"))
     gates = {name.strip(): value.strip().lower() in ("true", "t", "1") for name, _, value in pairs}
     by_default = version is not None and version >= _DEFAULT_FROM and gates.get("AllBeta", True)
     return gates.get(GATE, by_default)
 
 
-def _version(server: Server, image: str) -> tuple[int, int] | None:
+def _version(server: EffectiveConfig, image: str) -> tuple[int, int] | None:
     """Return the version that the server behaves as, if its flags or its image's tag tell."""
     emulated = [version.removeprefix("kube=") for version in items(server, "emulated-version")]
     tag = image.rpartition("/")[2].partition("@")[0].partition(":")[2]

@@ -6,23 +6,29 @@ kind of credential, or has a bad certificate, is reported as ready, so that the 
 
 import re
 
-from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import Connection, Reply
 from lastgood.common.address import Address
 
 TIMEOUT = 3.0  # the server gives its own etcd check two seconds
 
-_ORDINARY = (Who.NODE, Who.OLD_TOKEN, Who.SCHEDULER, Who.CONTROLLER_MANAGER, Who.ADMIN)
+_ORDINARY = (
+    Identity.NODE,
+    Identity.OLD_TOKEN,
+    Identity.SCHEDULER,
+    Identity.CONTROLLER_MANAGER,
+    Identity.ADMIN,
+)
 _FAILING = re.compile(r"^\[-\](\S+) failed", re.MULTILINE)
 _NAMED_CHECKS = 5
 
 
-def connect(address: Address, credential: Credential, kit: Kit | None) -> Connection:
+def connect(address: Address, credential: Credential, kit: CheckCredentials | None) -> Connection:
     """A connection that verifies the server only where it must: before it is given a token."""
     return Connection(address, credential, kit.authority if kit and credential.token else "")
 
 
-def unready(address: Address, kit: Kit | None = None) -> str | None:
+def unready(address: Address, kit: CheckCredentials | None = None) -> str | None:
     """None if /readyz is 200, or else why not."""
     credential, reply = _readyz(address, kit)
     if reply.ok:
@@ -43,14 +49,14 @@ def unready(address: Address, kit: Kit | None = None) -> str | None:
     return "/readyz: " + ", ".join(said)
 
 
-def _readyz(address: Address, kit: Kit | None) -> tuple[Credential, Reply]:
+def _readyz(address: Address, kit: CheckCredentials | None) -> tuple[Credential, Reply]:
     """The verdict, got with the least credential that will do; or else the most telling refusal."""
     best = Credential(), _get(address, Credential(), kit, "/readyz")
     if kit is None or not best[1].status or _is_verdict(best[1]):
         return best
     # Other ordinary clients fare no better with the authorizer than the first that gets as far as it,
     # but system:masters skips it.
-    for group in (_ORDINARY, (Who.SUPER_ADMIN,)):
+    for group in (_ORDINARY, (Identity.SUPER_ADMIN,)):
         for credential in (kit.credentials[who] for who in group if who in kit.credentials):
             reply = _get(address, credential, kit, "/readyz")
             if _is_verdict(reply):
@@ -65,6 +71,6 @@ def _is_verdict(reply: Reply) -> bool:
     return reply.ok or bool(_FAILING.search(reply.text))
 
 
-def _get(address: Address, credential: Credential, kit: Kit | None, path: str) -> Reply:
+def _get(address: Address, credential: Credential, kit: CheckCredentials | None, path: str) -> Reply:
     with connect(address, credential, kit) as connection:
         return connection.request(path, TIMEOUT)

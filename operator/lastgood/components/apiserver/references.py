@@ -11,7 +11,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
 
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
 from lastgood.manifest.yaml_io import document
 
@@ -90,7 +90,7 @@ class Reference:
         return [Reference(self.flag, path, self.path, is_folder, quotable=bool(_PATH.fullmatch(text)))]
 
 
-def references(server: Server, read: Read) -> Iterator[Reference]:
+def references(server: EffectiveConfig, read: Read) -> Iterator[Reference]:
     """Yield each file that the server needs. `read` takes a path in the container."""
     for flag, value, holds in _named_by_flags(server):
         if value and (flag not in _NEEDS or server.value(_NEEDS[flag])):
@@ -107,7 +107,7 @@ def references(server: Server, read: Read) -> Iterator[Reference]:
                     yield from _in_egress(file, read)
 
 
-def sockets(server: Server, read: Read) -> list[str]:
+def sockets(server: EffectiveConfig, read: Read) -> list[str]:
     """Return the container's paths of the Unix sockets that the server dials."""
     encryption, egress, tracing = (
         _load(posixpath.join("/", server.value(flag)), read)
@@ -131,7 +131,7 @@ def sockets(server: Server, read: Read) -> list[str]:
     return [path for path in paths if path.startswith("/")]
 
 
-def _named_by_flags(server: Server) -> Iterator[tuple[str, str, _Format]]:
+def _named_by_flags(server: EffectiveConfig) -> Iterator[tuple[str, str, _Format]]:
     for flag, holds in _FLAGS.items():
         yield flag, server.value(flag), holds
     for path in server.flags.get("service-account-key-file", []):
@@ -158,7 +158,7 @@ def _in_kubeconfig(file: Reference, read: Read) -> Iterator[Reference]:
         yield from file.naming(_field(user, "tokenFile"), beside=True)
 
 
-def _enabled_plugins(server: Server) -> list[str]:
+def _enabled_plugins(server: EffectiveConfig) -> list[str]:
     enabled = [*_DEFAULT_PLUGINS, *items(server, "enable-admission-plugins")]
     disabled = items(server, "disable-admission-plugins")
     return items(server, "admission-control") or [plugin for plugin in enabled if plugin not in disabled]

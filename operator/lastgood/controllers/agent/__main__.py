@@ -10,31 +10,31 @@ from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 
-from lastgood.checks.credentials import Kit
-from lastgood.controllers.agent.fetcher import Orders
+from lastgood.checks.credentials import CheckCredentials
+from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.reporter import Reporter
 from lastgood.controllers.runtime import process
 from lastgood.controllers.runtime.loop import Loop, Watch
 from lastgood.controllers.runtime.settings import seconds, setting, switch
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.kube.client import Client
 from lastgood.kube.resources import SERVER_NODES
-from lastgood.manifest.drift import Patience
-from lastgood.manifest.pod import Manifest, Unsupported
+from lastgood.manifest.drift import DriftTimeouts
+from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.node.agent.launcher import Launcher
-from lastgood.node.agent.reconciler import Keeper
+from lastgood.node.agent.reconciler import NodeReconciler
 from lastgood.node.handover.gate import Gate, Watched
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 from lastgood.node.site import Site, address_of
 
 
 @asynccontextmanager
 async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
-    site, host = Site.real(Layout.from_environment()), Host(Path("/host"))
+    site, host = Site.real(NodeLayout.from_environment()), HostFiles(Path("/host"))
     account = setting("LASTGOOD_SERVICE_ACCOUNT")
 
-    def gather(running: Manifest, token: str) -> Kit:
-        return Kit.gather(
+    def gather(running: Manifest, token: str) -> CheckCredentials:
+        return CheckCredentials.gather(
             site.layout.node_name,
             namespace,
             host.server(running, site.store.files_of(running)),
@@ -45,8 +45,8 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
             probes=sorted({probe.get("path", "/") for probe in running.http_probes}),
         )
 
-    keeper = Keeper(site, host, Launcher(setting("LASTGOOD_IMAGE")), gather, _patience())
-    reporter = Reporter(client, keeper, Orders(client, namespace, account))
+    keeper = NodeReconciler(site, host, Launcher(setting("LASTGOOD_IMAGE")), gather, _patience())
+    reporter = Reporter(client, keeper, RevisionFetcher(client, namespace, account))
     reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
 
     async def tend() -> float:
@@ -58,9 +58,9 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
         yield [Loop("tending", tend), reporting]
 
 
-def _patience() -> Patience:
-    usual = Patience()
-    return Patience(
+def _patience() -> DriftTimeouts:
+    usual = DriftTimeouts()
+    return DriftTimeouts(
         ready_seconds=seconds("LASTGOOD_DRIFT_READY_SECONDS", usual.ready_seconds),
         rollback_seconds=seconds("LASTGOOD_DRIFT_ROLLBACK_SECONDS", usual.rollback_seconds),
         restore=switch("LASTGOOD_DRIFT_RESTORE"),
@@ -68,7 +68,7 @@ def _patience() -> Patience:
 
 
 @contextmanager
-def _gate(keeper: Keeper, *, enabled: bool) -> Iterator[None]:
+def _gate(keeper: NodeReconciler, *, enabled: bool) -> Iterator[None]:
     if not enabled:
         Gate.remove()
         yield
@@ -84,11 +84,11 @@ def _gate(keeper: Keeper, *, enabled: bool) -> Iterator[None]:
         thread.join()
 
 
-def _watched(keeper: Keeper) -> Watched | None:
+def _watched(keeper: NodeReconciler) -> Watched | None:
     kubelet = keeper.site.kubelet
     try:
         live = keeper.site.store.live()
-    except Unsupported:
+    except UnsupportedManifest:
         return None
     pid = next(iter(kubelet.processes(kubelet.pods(live))), None)
     return Watched(pid, address_of(live).port, live.bind_address)

@@ -14,16 +14,16 @@ from lastgood.kube.resources import (
     SECRETS,
     SERVICE_ACCOUNTS,
     SERVICES,
-    Resource,
+    ResourceType,
 )
 from lastgood.kube.revisions import files_in
 from lastgood.kube.tasks import together
-from lastgood.node.agent.installer import Order
+from lastgood.node.agent.installer import InstallRequest
 
 _TOKEN_MARGIN_SECONDS = 1800
 
 
-class Orders:
+class RevisionFetcher:
     def __init__(self, client: Client, namespace: str, service_account: str) -> None:
         self._client, self._namespace, self._account = client, namespace, service_account
 
@@ -39,7 +39,7 @@ class Orders:
             (datetime.fromisoformat(r["metadata"]["creationTimestamp"]) for r in revisions), default=None
         )
 
-    async def fetch(self, node_name: str, target: Target, fleet: Mapping[str, KeyRecord]) -> Order:
+    async def fetch(self, node_name: str, target: Target, fleet: Mapping[str, KeyRecord]) -> InstallRequest:
         """A revision or Secret that is gone comes out empty, and then fails the check of its digest."""
         name = revision_name(target.revision.number)
         revision, secret, node, service, token = await together(
@@ -50,7 +50,7 @@ class Orders:
             self._token(target),
         )
         snapshot = APIServerRevision.model_validate(revision).spec.snapshot if revision else Snapshot()
-        return Order(
+        return InstallRequest(
             target=target,
             snapshot=snapshot,
             contents={name: content for name, content in files_in(secret).items() if name in snapshot.files},
@@ -79,7 +79,7 @@ class Orders:
         )
         return str(answer["status"]["token"])
 
-    async def _need(self, resource: Resource, name: str) -> Json:
+    async def _need(self, resource: ResourceType, name: str) -> Json:
         if (found := await self._client.get(resource, name)) is None:
             raise NotFound(f"there is no {resource.kind} {name}")
         return found

@@ -13,11 +13,11 @@ from lastgood.api.node import (
     Step,
     Target,
 )
-from lastgood.controllers.agent.fetcher import Orders
-from lastgood.controllers.agent.trial_resources import Traces
+from lastgood.controllers.agent.fetcher import RevisionFetcher
+from lastgood.controllers.agent.trial_resources import TrialResources
 from lastgood.kube.client import Client
 from lastgood.kube.resources import SERVER_NODES
-from lastgood.node.agent.reconciler import Keeper, Membership
+from lastgood.node.agent.reconciler import Membership, NodeReconciler
 from lastgood.node.site import address_of
 
 log = logging.getLogger(__name__)
@@ -28,10 +28,10 @@ _HOLD_SECONDS = 5
 
 
 class Reporter:
-    def __init__(self, client: Client, keeper: Keeper, orders: Orders) -> None:
+    def __init__(self, client: Client, keeper: NodeReconciler, orders: RevisionFetcher) -> None:
         self._client, self._keeper, self._orders = client, keeper, orders
         self._name = keeper.site.layout.node_name
-        self._traces = Traces(client, self._name)
+        self._traces = TrialResources(client, self._name)
         self._status: NodeStatus | None = None
         self._looking = asyncio.Lock()  # so that an older look never replaces a newer one
         self._slice_may_exist = True  # an earlier agent may have left one
@@ -45,7 +45,7 @@ class Reporter:
         async with self._looking:
             before = self._status
             try:
-                self._status = await asyncio.to_thread(self._keeper.tend)
+                self._status = await asyncio.to_thread(self._keeper.reconcile)
             except Exception:
                 self._status = None  # a heartbeat would vouch for a status that nobody has checked
                 raise

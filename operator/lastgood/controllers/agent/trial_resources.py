@@ -6,15 +6,15 @@ from contextlib import suppress
 from lastgood.api.base import GROUP
 from lastgood.common.address import Address
 from lastgood.kube.client import Client, Conflict, Json
-from lastgood.kube.resources import ENDPOINT_SLICES, PODS, Resource
+from lastgood.kube.resources import ENDPOINT_SLICES, PODS, ResourceType
 from lastgood.manifest.trial_pods import TRIAL_LABEL
 
 _SLICES = ENDPOINT_SLICES.within("default")
-_ROLES = Resource("rbac.authorization.k8s.io", "v1", "roles", "Role").within("default")
+_ROLES = ResourceType("rbac.authorization.k8s.io", "v1", "roles", "Role").within("default")
 _OWNER = "lastgood-agent-stand-in"  # the chart's, so that an uninstall in mid-trial takes the slice along
 
 
-class Traces:
+class TrialResources:
     def __init__(self, client: Client, node_name: str) -> None:
         self._client, self._node = client, node_name
         self._name = f"lastgood-{node_name}"

@@ -18,7 +18,7 @@ from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
 from lastgood.controllers.runtime.loop import LASTING_FAILURES, Loop, Watch
 from lastgood.kube.client import ApiError, Client, Json
-from lastgood.kube.nodes import sync_members
+from lastgood.kube.nodes import sync_nodes
 from lastgood.kube.resources import (
     CONFIG_MAPS,
     CONFIGS,
@@ -38,7 +38,7 @@ from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
 from lastgood.rollout.resolve import Input, Invalid, resolve, sources
 from lastgood.rollout.state import Fleet, Node, Rollout
-from lastgood.rollout.steps import Action, Assign, Cut, Decision, Phase, Reason, Record
+from lastgood.rollout.steps import Action, Assign, Cut, Decision, Phase, Reason, RecordStatus
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ class RolloutController:
 
     async def _step(self) -> float | None:
         document, revisions, nodes = await together(
-            self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_members(self._client)
+            self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_nodes(self._client)
         )
         if not revisions:
             await self._revisions.create(history.adopted(), {})
@@ -149,7 +149,7 @@ class RolloutController:
         match action:
             case Cut(number, wanted):
                 await self._cut(rollout, number, wanted)
-            case Record():
+            case RecordStatus():
                 await self._record(action)
             case Assign(node, target):
                 if target:
@@ -166,7 +166,7 @@ class RolloutController:
         spec = RevisionSpec(number=number, digest=wanted.digest, reason=reason, snapshot=wanted.snapshot)
         await self._revisions.create(spec, wanted.contents)
 
-    async def _record(self, record: Record) -> None:
+    async def _record(self, record: RecordStatus) -> None:
         metadata = record.revision.metadata
         await self._client.write_status(
             REVISIONS, metadata.name, record.status.wire(), resource_version=metadata.resource_version

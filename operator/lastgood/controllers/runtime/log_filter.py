@@ -6,7 +6,7 @@ from collections.abc import Hashable
 _QUIET_SECONDS = 60.0
 
 
-def hush(handler: logging.Handler) -> None:
+def install(handler: logging.Handler) -> None:
     handler.addFilter(RetryNoise())
     # Below this level kopf reports every event, and may quote objects.
     logging.getLogger("kopf").setLevel(logging.WARNING)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from lastgood.controllers.runtime import backoff
 from lastgood.controllers.runtime.backoff import Backoff
 from lastgood.kube.client import AlreadyExists, ApiError, Conflict, Denied, Unreachable
-from lastgood.kube.resources import Resource
+from lastgood.kube.resources import ResourceType
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ _HUNG_SECONDS = 300.0
 class Watch:
     """Objects whose changes wake a loop: cluster-scoped ones, or those in lastgood's namespace."""
 
-    resource: Resource
+    resource: ResourceType
     labels: str = ""
     fields: str = ""
 

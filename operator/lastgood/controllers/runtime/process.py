@@ -42,7 +42,7 @@ Program = Callable[[Client, str], AbstractAsyncContextManager[Sequence[Worker]]]
 def run(program: Program) -> None:
     """Run a program's loops until SIGTERM or SIGINT."""
     try:
-        log_filter.hush(logs.set_up(log_format()))
+        log_filter.install(logs.set_up(log_format()))
         asyncio.run(_serve(program))
     except (CannotStart, NoCredentials) as error:
         log.critical("cannot start: %s", error)

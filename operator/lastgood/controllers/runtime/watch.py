@@ -20,7 +20,7 @@ from lastgood.api.base import now
 from lastgood.controllers.runtime import backoff
 from lastgood.controllers.runtime.loop import RETRY_SECONDS, Loop, Watch
 from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, NotFound
-from lastgood.kube.resources import Resource
+from lastgood.kube.resources import ResourceType
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def _run_kopf(
             stop.set()
 
 
-async def _require_served(client: Client, resources: Collection[Resource]) -> None:
+async def _require_served(client: Client, resources: Collection[ResourceType]) -> None:
     """kopf reads discovery once, and never watches a type that a starting server had yet to list."""
     groups = {"", *(group["name"] for group in (await client.request("GET", "/apis")).json()["groups"])}
     for resource in resources:
@@ -113,7 +113,7 @@ def _registry(client: Client, loops: Sequence[Loop]) -> kopf.OperatorRegistry:
             server=client.server, aiohttp_session=session, expiration=now() + _LOGIN_LIFETIME
         )
 
-    def connect(resource: Resource, name: str, wake: Callable[[], None]) -> None:
+    def connect(resource: ResourceType, name: str, wake: Callable[[], None]) -> None:
         # A selector without its group would make kopf scan every group, and a broken one would end it.
         @kopf.on.event(resource.group, resource.version, resource.plural, id=name, registry=registry)
         async def changed(**_: object) -> None:

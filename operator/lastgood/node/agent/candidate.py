@@ -13,16 +13,16 @@ from lastgood.api.node import KeyRecord
 from lastgood.api.revision import ADOPTED, digest_of
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.evaluate import refusals
-from lastgood.host.files import MAX_BYTES, Host
+from lastgood.host.files import MAX_BYTES, HostFiles
 from lastgood.host.redact import redact
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
-from lastgood.manifest.validation import flaws
-from lastgood.node.store.revisions import Folder, Record, Store
+from lastgood.manifest.validation import validate_pod
+from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, RevisionStore
 
 
-class Uncopyable(Exception):
+class FileSourceError(Exception):
     """The revision's files cannot be brought together on this node."""
 
 
@@ -32,18 +32,20 @@ def change_between(old_digest: str, new_digest: str) -> str:
 
 
 class Candidate:
-    def __init__(self, store: Store, host: Host, record: Record, files: Mapping[str, bytes]) -> None:
+    def __init__(
+        self, store: RevisionStore, host: HostFiles, record: RevisionMetadata, files: Mapping[str, bytes]
+    ) -> None:
         self._store, self._host, self._record = store, host, record
         self.good, self.files = store.good(), files
         self.manifest = render(self.good.base, record.overlay, PurePosixPath())
 
     @classmethod
-    def of(cls, store: Store, host: Host, proposal: Proposal) -> Self:
+    def of(cls, store: RevisionStore, host: HostFiles, proposal: Proposal) -> Self:
         """Raises Uncopyable."""
         wanted, snapshot = proposal.revision, proposal.snapshot
         stored = _stored(store, proposal)
         if snapshot.digest(proposal.contents) == wanted.digest:
-            record = Record(
+            record = RevisionMetadata(
                 revision=wanted,
                 overlay=for_node(snapshot, wanted.overrides),
                 secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
@@ -53,13 +55,13 @@ class Candidate:
         for folder in stored:
             if folder.record.revision == wanted:
                 return cls(store, host, folder.record.changed(overlay_missing=False), folder.files)
-        raise Uncopyable(
+        raise FileSourceError(
             f"revision {wanted.number} or its Secret was changed or deleted after it was cut. "
             "Change spec.forceRedeploymentReason to cut a new one"
         )
 
     @cached_property
-    def _server(self) -> Server:
+    def _server(self) -> EffectiveConfig:
         return self._host.server(self.manifest, self.files)
 
     @cached_property
@@ -68,7 +70,7 @@ class Candidate:
         return fingerprint(self.manifest, self.files) == self._store.fingerprint(self.good.manifest)
 
     @property
-    def record(self) -> Record:
+    def record(self) -> RevisionMetadata:
         # The running server has the keys that it started with, whatever has become of the node's files.
         return self._record.changed(keys=self.good.record.keys if self.unchanged else keys_of(self._server))
 
@@ -87,7 +89,7 @@ class Candidate:
             for mount in self._record.overlay.host_mounts
             if mount.read_only and self._host.lacks(mount.path)
         )
-        return "; ".join([*missing, *flaws(self.manifest, allocatable)])
+        return "; ".join([*missing, *validate_pod(self.manifest, allocatable)])
 
     def refusal(
         self, fleet: Mapping[str, KeyRecord], accepted: Collection[str], *, proven: bool = False
@@ -110,7 +112,7 @@ class Candidate:
         return ("new-",) * has_own_keys + ("drop-",) * (not joins)
 
 
-def _stored(store: Store, proposal: Proposal) -> list[Folder]:
+def _stored(store: RevisionStore, proposal: Proposal) -> list[RevisionDir]:
     """Return this node's folders of a revision that it is to go back to, newest first.
 
     Going back means going back to the files as they were, not to what is on the node today.
@@ -122,20 +124,20 @@ def _stored(store: Store, proposal: Proposal) -> list[Folder]:
     return [folder for folder in same_number if folder.record.revision.digest == wanted.digest]
 
 
-def _files(host: Host, proposal: Proposal) -> dict[str, bytes]:
+def _files(host: HostFiles, proposal: Proposal) -> dict[str, bytes]:
     files = dict(proposal.contents)
     for name, file in proposal.snapshot.files.items():
         if file.host_path:
             try:
                 files[name] = host.read(file.host_path)
             except OSError as error:
-                raise Uncopyable(
+                raise FileSourceError(
                     f"spec.files[{name}].hostPath: cannot copy {file.host_path}: {error.strerror}. Put the "
                     "file on every control-plane node, within the chart's agent.readableHostPaths, and then "
                     "change spec.forceRedeploymentReason"
                 ) from None
     if sum(map(len, files.values())) > MAX_BYTES:
-        raise Uncopyable(
+        raise FileSourceError(
             "spec.files: over 1 MiB in all, with those from hostPath. Use spec.hostMounts for large ones"
         )
     return files

@@ -7,12 +7,12 @@ from datetime import datetime
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import Drift, DriftState, Outcome
 from lastgood.host import disk
-from lastgood.host.files import Host
-from lastgood.host.kubelet import Pod
+from lastgood.host.files import HostFiles
+from lastgood.host.kubelet import StaticPod
 from lastgood.manifest.difference import differences
-from lastgood.manifest.drift import Foreign, Move, Patience, next_move
-from lastgood.manifest.pod import Manifest, Unsupported
-from lastgood.node.agent.adoption import Rebased, strays
+from lastgood.manifest.drift import DriftTimeouts, Move, ObservedDrift, next_move
+from lastgood.manifest.pod import Manifest, UnsupportedManifest
+from lastgood.node.agent.adoption import AdoptedManifest, duplicate_manifests
 from lastgood.node.agent.probation import own_trial, unreadable_after
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Journal, Trial
@@ -37,12 +37,12 @@ class _Seen:
 
 
 class DriftWatcher:
-    def __init__(self, site: Site, host: Host, patience: Patience) -> None:
+    def __init__(self, site: Site, host: HostFiles, patience: DriftTimeouts) -> None:
         self._site, self._host, self._patience = site, host, patience
         self._seen: _Seen | None = None
         self._own_pods: set[str] = set()  # of the last known good manifest, when it was last seen live
 
-    def adopt(self, journal: Journal, rebased: Rebased) -> Journal:
+    def adopt(self, journal: Journal, rebased: AdoptedManifest) -> Journal:
         folder = rebased.as_it_runs()
         self._site.store.promote(folder)
         log.info("the running manifest is the base of revision %d", folder.number)
@@ -59,7 +59,7 @@ class DriftWatcher:
             return self._resolved(journal.changed(other_image_ran=False)), None
         live, flaw = self._read()
         seen = self._observe(live, ready=ready)
-        rebased = Rebased(site.store, self._host, live, good) if live else None
+        rebased = AdoptedManifest(site.store, self._host, live, good) if live else None
         if live and live.image != good.manifest.image and self._foreign_pod(live):
             journal = journal.changed(other_image_ran=True)
         move, words = next_move(self._facts(journal, seen, live, flaw, rebased), self._patience)
@@ -100,14 +100,14 @@ class DriftWatcher:
             return journal.changed(drift=journal.drift.changed(state=DriftState.ADOPTED, message=message))
         return journal.changed(drift=None)
 
-    def _foreign_pod(self, live: Manifest) -> Pod | None:
+    def _foreign_pod(self, live: Manifest) -> StaticPod | None:
         pods = reversed(self._site.kubelet.pods(live))
         return next((pod for pod in pods if pod.uid not in self._own_pods), None)
 
     def _read(self) -> tuple[Manifest | None, str]:
         try:
             return self._site.store.live(), ""
-        except Unsupported as error:
+        except UnsupportedManifest as error:
             return None, str(error)
 
     def _observe(self, live: Manifest | None, *, ready: bool) -> _Seen:
@@ -120,16 +120,16 @@ class DriftWatcher:
         return self._seen
 
     def _facts(
-        self, journal: Journal, seen: _Seen, live: Manifest | None, flaw: str, rebased: Rebased | None
-    ) -> Foreign:
+        self, journal: Journal, seen: _Seen, live: Manifest | None, flaw: str, rebased: AdoptedManifest | None
+    ) -> ObservedDrift:
         now = self._site.clock.uptime()
         age = now - seen.counted_from
         if obstacle := self._obstacle(ready=bool(seen.ready_since)):
             seen.counted_from, seen.ready_since = now, None
-            return Foreign(0, None, flaw, cannot_be_judged=obstacle)
+            return ObservedDrift(0, None, flaw, cannot_be_judged=obstacle)
         if seen.ready_since:
-            return Foreign(age, now - seen.ready_since, flaw)
-        return Foreign(
+            return ObservedDrift(age, now - seen.ready_since, flaw)
+        return ObservedDrift(
             age,
             None,
             flaw,
@@ -139,13 +139,13 @@ class DriftWatcher:
 
     def _obstacle(self, *, ready: bool) -> str:
         site = self._site
-        if strays(site.layout, site.store.good().manifest.name):
+        if duplicate_manifests(site.layout, site.store.good().manifest.name):
             return "another file describes the same pod"
         if not site.kubelet.is_running():
             return "the kubelet does not run"
         return "" if ready or site.probe.etcd_reachable() else "etcd is away"
 
-    def _no_way_back(self, journal: Journal, live: Manifest | None, rebased: Rebased | None) -> str:
+    def _no_way_back(self, journal: Journal, live: Manifest | None, rebased: AdoptedManifest | None) -> str:
         site, good = self._site, self._site.store.good()
         if not site.layout.live.exists():
             return "moving it away is how an admin stops the server"

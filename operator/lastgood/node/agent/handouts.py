@@ -15,22 +15,24 @@ from lastgood.components.apiserver import joining
 from lastgood.host import disk
 from lastgood.manifest import patches
 from lastgood.manifest.overlay import render
-from lastgood.manifest.pod import Unsupported
-from lastgood.node.layout import Layout
-from lastgood.node.store.revisions import Folder, Store
+from lastgood.manifest.pod import UnsupportedManifest
+from lastgood.node.layout import NodeLayout
+from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 _PATCH_NAMES = (patches.MERGE_PATCH, patches.FLAGS_PATCH)
 
 
 class Handouts:
-    def __init__(self, layout: Layout, store: Store) -> None:
+    def __init__(self, layout: NodeLayout, store: RevisionStore) -> None:
         self._layout, self._store = layout, store
         self._patches, self._join = layout.home / "patches", layout.home / "join"
         self._note = layout.restore_note
-        self._written_for: Folder | None = None
+        self._written_for: RevisionDir | None = None
 
     def update(self) -> None:
-        with suppress(Unsupported):  # kubeadm may have put the patches on a manifest with another user
+        with suppress(
+            UnsupportedManifest
+        ):  # kubeadm may have put the patches on a manifest with another user
             self._store.share_files(self._store.live())
         if (good := self._store.good()) == self._written_for:
             return
@@ -49,7 +51,7 @@ class Handouts:
             _put_patches(self._patches, {path.name: path.read_bytes() for path in brought if path.exists()})
         self._written_for = good
 
-    def _update_join(self, good: Folder) -> None:
+    def _update_join(self, good: RevisionDir) -> None:
         """Whole in itself, to be copied to another node. A file never changes, as a server may mount it."""
         overlay = joining.needed(good.base, good.record.overlay)
         contents = {name: good.files[name] for name in overlay.files}

@@ -8,15 +8,15 @@ from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.common.address import Address
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.manifest.risk import rebound
-from lastgood.node.agent.candidate import Candidate, Uncopyable, change_between
+from lastgood.node.agent.candidate import Candidate, FileSourceError, change_between
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Trial
 
 
 @dataclass(frozen=True)
-class Order:
+class InstallRequest:
     """A target, with all that the API has to say about it."""
 
     target: Target
@@ -28,7 +28,7 @@ class Order:
     token: str
 
 
-def stage(site: Site, host: Host, order: Order) -> Trial:
+def install(site: Site, host: HostFiles, order: InstallRequest) -> Trial:
     """The trial for an order. If it needs no monitor, it has ended already."""
     target, good, now = order.target, site.store.good(), site.clock.now()
     change = change_between(good.record.revision.digest, target.revision.digest)
@@ -54,7 +54,7 @@ def stage(site: Site, host: Host, order: Order) -> Trial:
     )
     try:
         candidate = Candidate.of(site.store, host, proposal)
-    except Uncopyable as error:
+    except FileSourceError as error:
         return trial.ended(Outcome.FAILED, str(error), FailureReason.INSTALLER_FAILED)
     if candidate.unchanged:
         trial = trial.then(Step.CLEAN_UP, outcome=Outcome.UNCHANGED)

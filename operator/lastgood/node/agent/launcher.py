@@ -6,7 +6,7 @@ import uuid
 from lastgood.host import disk
 from lastgood.host.clock import Stopwatch
 from lastgood.manifest import trial_pods, yaml_io
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.handover.steering import SteeringFailed
 from lastgood.node.site import Site
 from lastgood.node.store import heartbeat
@@ -48,7 +48,7 @@ class Launcher:
             True,
             heartbeat.read(layout.heartbeat),
         )
-        disk.write(layout.companion(Companion.MONITOR), yaml_io.dump(pod), vital=True)
+        disk.write(layout.trial_pod(TrialPod.MONITOR), yaml_io.dump(pod), vital=True)
 
     def saw_monitor(self, site: Site, trial: Trial) -> None:
         """Look at a monitor that holds the lock. An earlier release's has no heartbeat, and is trusted."""
@@ -62,7 +62,7 @@ class Launcher:
     def missed_monitor(self, site: Site, trial: Trial) -> None:
         """Look after a running trial whose lock nobody holds."""
         self._silence = self._silence or Stopwatch(site.clock)
-        if site.layout.companion(Companion.MONITOR).exists():
+        if site.layout.trial_pod(TrialPod.MONITOR).exists():
             self._step_in(site, trial, self._silence, _RESTART_SECONDS, "the trial has no monitor")
         else:
             log.warning("the trial's monitor was removed; starting another")

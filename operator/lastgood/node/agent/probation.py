@@ -6,19 +6,19 @@ from contextlib import suppress
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import KeyRecord, Keys, Outcome, Step
 from lastgood.components.apiserver.rules.keys import key_risks
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.host.redact import redact
 from lastgood.node.site import Site
-from lastgood.node.store.journal import Journal, Trial, Watch
-from lastgood.node.store.revisions import Folder
-from lastgood.node.trial.blame import Circumstances, Culprit, Finding, blame
+from lastgood.node.store.journal import Journal, Probation, Trial
+from lastgood.node.store.revisions import RevisionDir
+from lastgood.node.trial.blame import Circumstances, Culprit, ServerFailure, blame
 from lastgood.node.trial.judge import etcd_is_away
 
 SECONDS = 600
 EXITS = 3
 
 
-def look(site: Site, host: Host, journal: Journal) -> tuple[Journal, Trial | None]:
+def look(site: Site, host: HostFiles, journal: Journal) -> tuple[Journal, Trial | None]:
     """At an unready server: the journal afterwards, and the trial that takes it back if the time has come."""
     watch, good = journal.watch, site.store.good()
     pods = site.kubelet.pods(good.manifest)[-1:]
@@ -27,7 +27,7 @@ def look(site: Site, host: Host, journal: Journal) -> tuple[Journal, Trial | Non
     pod, running = pods[0], bool(site.kubelet.processes(pods))
     exits, fallback = pod.restarts + (not running), site.store.folder(watch.fallback)
     trial = own_trial(site, journal, good, fallback, watch.options)
-    finding = Finding.of_exit(pod.exit_log())
+    finding = ServerFailure.of_exit(pod.exit_log())
     circumstances = Circumstances(
         etcd_unavailable=etcd_is_away(site, trial), kubelet_stopped=not site.kubelet.is_running()
     )
@@ -43,7 +43,7 @@ def look(site: Site, host: Host, journal: Journal) -> tuple[Journal, Trial | Non
     return journal.changed(watch=None), trial.abandoned(Outcome.FAILED, why)
 
 
-def _age(site: Site, watch: Watch) -> float:
+def _age(site: Site, watch: Probation) -> float:
     if watch.since_uptime is not None and watch.boot == site.kubelet.boot():
         return site.clock.uptime() - watch.since_uptime
     return abs(site.clock.since(watch.since))
@@ -56,7 +56,7 @@ def unreadable_after(running: Keys, fallback: Keys, journal: Journal) -> bool:
 
 
 def own_trial(
-    site: Site, journal: Journal, candidate: Folder, fallback: Folder, options: TrialOptions
+    site: Site, journal: Journal, candidate: RevisionDir, fallback: RevisionDir, options: TrialOptions
 ) -> Trial:
     """A trial that the node starts unasked, because its server is down."""
     now, last = site.clock.now(), journal.trial

@@ -11,24 +11,24 @@ from pydantic import ValidationError
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import DriftState, NodeStatus, Outcome, Step
-from lastgood.checks.credentials import Kit
+from lastgood.checks.credentials import CheckCredentials
 from lastgood.host import disk
 from lastgood.host.clock import Stopwatch
-from lastgood.host.files import Host
-from lastgood.manifest.drift import Patience
-from lastgood.manifest.pod import Manifest, Unsupported
-from lastgood.manifest.trial_pods import Companion
+from lastgood.host.files import HostFiles
+from lastgood.manifest.drift import DriftTimeouts
+from lastgood.manifest.pod import Manifest, UnsupportedManifest
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.agent import probation, restartability
-from lastgood.node.agent.adoption import Rebased, strays
+from lastgood.node.agent.adoption import AdoptedManifest, duplicate_manifests
 from lastgood.node.agent.drift import DriftWatcher
 from lastgood.node.agent.handouts import Handouts
-from lastgood.node.agent.installer import Order, stage
+from lastgood.node.agent.installer import InstallRequest, install
 from lastgood.node.agent.launcher import Launcher
 from lastgood.node.agent.status import with_current_revision, with_journal
-from lastgood.node.monitor import Briefing, has_leftovers, read_journal, sweep
+from lastgood.node.monitor import MonitorConfig, has_leftovers, read_journal, sweep
 from lastgood.node.rpc.dry_run import sweep_checks
 from lastgood.node.site import Site, address_of
-from lastgood.node.store.journal import Journal, Locked, Trial, Unreadable
+from lastgood.node.store.journal import Journal, Locked, Trial, UnreadableJournal
 from lastgood.node.trial import swap
 from lastgood.node.trial.runner import BEFORE_SWAP
 
@@ -54,14 +54,14 @@ class Membership:
     """When the newest revision was cut. It is asked for only while the node is on hold."""
 
 
-class Keeper:
+class NodeReconciler:
     def __init__(
         self,
         site: Site,
-        host: Host,
+        host: HostFiles,
         launcher: Launcher,
-        gather: Callable[[Manifest, str], Kit],
-        patience: Patience,
+        gather: Callable[[Manifest, str], CheckCredentials],
+        patience: DriftTimeouts,
     ) -> None:
         """`gather` makes a kit for a running server, with a token or without."""
         self.site = site
@@ -75,7 +75,7 @@ class Keeper:
         self._no_monitor: Stopwatch | None = None
         self._prepared: list[str] = []
 
-    def tend(self) -> NodeStatus:
+    def reconcile(self) -> NodeStatus:
         """Do what is due, and say how things stand."""
         site, swept, server, ready = self.site, False, None, False
         try:
@@ -83,9 +83,9 @@ class Keeper:
             ready = server is not None and self._is_ready(server)
             sweep_checks(site.layout)
             hold, swept = self._act(server, ready=ready)
-        except Unreadable as error:
+        except UnreadableJournal as error:
             return NodeStatus(ready=ready, hold=str(error))
-        except Unsupported as error:
+        except UnsupportedManifest as error:
             hold = f"{site.layout.live} {error}"
             if not os.path.lexists(site.layout.live):
                 hold += "; if the kubelet loads it from elsewhere, name it in the chart's agent.manifest"
@@ -99,7 +99,7 @@ class Keeper:
                 status, journal, site.store, has_leftovers=not swept and has_leftovers(site)
             )
             return with_current_revision(status, journal, site.store)
-        except Unreadable as error:
+        except UnreadableJournal as error:
             return status.changed(hold=str(error))
         except (OSError, ValidationError) as error:
             return status.changed(hold=self._cannot_keep_order(error))
@@ -131,10 +131,10 @@ class Keeper:
             self._launcher.saw_monitor(site, trial)
             return _stuck(trial), False
 
-    def prepare(self, order: Order) -> Trial:
+    def prepare(self, order: InstallRequest) -> Trial:
         """Put on disk all that a trial needs, without starting it."""
         with self.site.journal.locked(wait=True):
-            trial = stage(self.site, self._host, order)
+            trial = install(self.site, self._host, order)
             self._prepared = [trial.candidate]
             return trial
 
@@ -163,8 +163,8 @@ class Keeper:
         fallback, candidate = (site.store.folder(name).manifest for name in (trial.fallback, trial.candidate))
         secrets = {*self._host.named_files(fallback), *self._host.named_files(candidate)}
         journal = journal.noting(self.writes(trial)).with_trial(trial)
-        briefing = Briefing(kit=self._gather(fallback, token), secrets=list(secrets), journal=journal)
-        disk.write(site.layout.briefing, briefing.model_dump_json().encode())
+        briefing = MonitorConfig(kit=self._gather(fallback, token), secrets=list(secrets), journal=journal)
+        disk.write(site.layout.monitor_config, briefing.model_dump_json().encode())
         if trial.step in BEFORE_SWAP:
             disk.reserve(site.layout.home, _JOURNAL_WRITES)
             disk.reserve(site.layout.manifests, _MANIFEST_WRITES)
@@ -205,7 +205,7 @@ class Keeper:
         """A trial runs, and no monitor holds the lock."""
         site = self.site
         self._no_monitor = self._no_monitor or Stopwatch(site.clock)
-        if trial.step in BEFORE_SWAP and not site.layout.companion(Companion.MONITOR).exists():
+        if trial.step in BEFORE_SWAP and not site.layout.trial_pod(TrialPod.MONITOR).exists():
             # As after `kubeadm reset`. The node may be in another cluster by now.
             why = "its monitor's manifest is gone"
         elif trial.step is Step.PREFLIGHT and self._no_monitor.read() >= _NO_MONITOR_SECONDS:
@@ -222,7 +222,7 @@ class Keeper:
         journal, trial = self._drift.look(journal, ready=ready)
         if journal.drift and journal.drift.state is DriftState.WAITING:
             hold = journal.drift.message
-        if names := strays(site.layout, store.good().manifest.name):
+        if names := duplicate_manifests(site.layout, store.good().manifest.name):
             hold = (
                 f"{', '.join(names)} in {site.layout.manifests} would be loaded as this pod too; move it out"
             )
@@ -253,7 +253,7 @@ class Keeper:
                 journal = Journal(highest_revision=journal.highest_revision)
             journal = journal.noting(member.ledger).changed(cluster_uid=now[0], node_uid=now[1])
         if not store.has_good():
-            return self._drift.adopt(journal, Rebased(store, self._host, store.live(), None))
+            return self._drift.adopt(journal, AdoptedManifest(store, self._host, store.live(), None))
         return journal
 
     def _honour_restore(self, journal: Journal, *, ready: bool) -> tuple[Journal, str]:
@@ -286,7 +286,7 @@ class Keeper:
         store = self.site.store
         try:
             return store.live()
-        except Unsupported:
+        except UnsupportedManifest:
             return store.good().manifest if store.has_good() else None
 
     def _is_ready(self, server: Manifest) -> bool:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from lastgood.components.apiserver.references import Reference, references, sockets
-from lastgood.host.files import Host
-from lastgood.host.filesystems import Entry, Kind, follow
-from lastgood.manifest.effective_config import Server
+from lastgood.host.files import HostFiles
+from lastgood.host.filesystems import Entry, EntryKind, follow
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.overlay import FILES_VOLUME
 from lastgood.manifest.pod import Json, Manifest
 
 # The kubelet starts no pod without these. Sockets are left out: they come and go with their servers.
-_DEMANDED = {"Directory": Kind.FOLDER, "File": Kind.FILE}
+_DEMANDED = {"Directory": EntryKind.FOLDER, "File": EntryKind.FILE}
 _PUT_BACK = "so kube-apiserver could not start again. Put it back on the node"
 _IN_MEMORY = "is in memory (tmpfs or ramfs), so kube-apiserver would not start after a reboot"
 
@@ -28,18 +28,18 @@ class Problem:
     """True if the server could not start now; false if it could, but not after a reboot."""
 
 
-def problems(host: Host, manifest: Manifest, own_files: Mapping[str, bytes]) -> list[Problem]:
+def problems(host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]) -> list[Problem]:
     """Return what would keep this server from starting again, the missing files first."""
-    container, server = _Container(host, manifest, own_files), Server(manifest.flags)
+    container, server = _Container(host, manifest, own_files), EffectiveConfig(manifest.flags)
     of_files = (_file_problem(each, container) for each in references(server, container.read))
     found = [*filter(None, of_files), *container.volume_problems(sockets(server, container.read))]
     return sorted(dict.fromkeys(found), key=lambda problem: not problem.missing)
 
 
 def _file_problem(reference: Reference, container: "_Container") -> Problem | None:
-    if not (entry := follow(reference.path, container.look)) or entry.kind is Kind.SPECIAL:
+    if not (entry := follow(reference.path, container.look)) or entry.kind is EntryKind.SPECIAL:
         return None
-    if reference.is_folder and entry.kind is Kind.ABSENT and container.is_mount_point(reference.path):
+    if reference.is_folder and entry.kind is EntryKind.ABSENT and container.is_mount_point(reference.path):
         return None  # it is made anew as the pod starts, unless the volume's type forbids that
 
     def shown(path: PurePosixPath) -> str:
@@ -47,7 +47,7 @@ def _file_problem(reference: Reference, container: "_Container") -> Problem | No
 
     through = f" through {reference.named_in}" if reference.named_in else ""
     needs = f"--{reference.flag} needs {shown(entry.path)}{through}"
-    if wrong := _wrong(entry, Kind.FOLDER if reference.is_folder else Kind.FILE):
+    if wrong := _wrong(entry, EntryKind.FOLDER if reference.is_folder else EntryKind.FILE):
         return Problem(f"{needs}, which {wrong}, {_PUT_BACK}", missing=True)
     if entry.in_memory:
         what = "which" if entry.in_memory == entry.path else f"and the symlink {shown(entry.in_memory)} to it"
@@ -55,20 +55,20 @@ def _file_problem(reference: Reference, container: "_Container") -> Problem | No
     return None
 
 
-def _wrong(entry: Entry, wanted: Kind) -> str:
+def _wrong(entry: Entry, wanted: EntryKind) -> str:
     """Return how an entry differs from what is wanted; empty if it does not."""
     if entry.kind is wanted:
         return ""
-    if entry.kind is Kind.ABSENT:
+    if entry.kind is EntryKind.ABSENT:
         return "does not exist"
     # A container runtime makes a folder in place of a mounted file that is gone.
-    return "is not a file" if wanted is Kind.FILE else "is not a folder"
+    return "is not a file" if wanted is EntryKind.FILE else "is not a folder"
 
 
 class _Container:
     """The files that the server's container would have, if it were started now."""
 
-    def __init__(self, host: Host, manifest: Manifest, own_files: Mapping[str, bytes]) -> None:
+    def __init__(self, host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]) -> None:
         self._host, self._node = host, host.filesystems()
         self._own_files = {PurePosixPath(name): content for name, content in own_files.items()}
         self._mounts: dict[PurePosixPath, Json] = {
@@ -104,7 +104,7 @@ class _Container:
         entry = self._node.look((top.path if top else source) / below) if below.parts else top
         if not entry:
             return None
-        if entry.kind is Kind.ABSENT and self._is_created(path, volume):
+        if entry.kind is EntryKind.ABSENT and self._is_created(path, volume):
             return None
         if top and top.in_memory and top.in_memory != top.path:  # a symlink on the way to the volume
             return Entry(entry.path, entry.kind, entry.target, entry.in_memory or top.in_memory)
@@ -118,7 +118,7 @@ class _Container:
         if place and self._is_own(place[0]):
             return self._own_files.get(place[1])
         entry = follow(path, self.look)
-        return self._host.find(str(entry.path)) if entry and entry.kind is Kind.FILE else None
+        return self._host.find(str(entry.path)) if entry and entry.kind is EntryKind.FILE else None
 
     def volume_problems(self, dialled: list[str]) -> Iterator[Problem]:
         """Yield what the kubelet would have against the volumes. `dialled` are the server's sockets."""
@@ -129,7 +129,7 @@ class _Container:
                 continue
             needs = f"the volume {mount['name']} of type {volume['type']} needs {entry.path}"
             # A mount point is back after a reboot, and a socket's server makes the socket's folder.
-            comes_back = wanted is Kind.FOLDER and (
+            comes_back = wanted is EntryKind.FOLDER and (
                 self._node.is_mount_point(entry.path)
                 or any(PurePosixPath(socket).is_relative_to(point) for socket in dialled)
             )
@@ -150,10 +150,10 @@ class _Container:
     def _is_own(self, mount: Json) -> bool:
         return mount["name"] == FILES_VOLUME and bool(self._own_files)
 
-    def _own_kind(self, name: PurePosixPath) -> Kind:
+    def _own_kind(self, name: PurePosixPath) -> EntryKind:
         if name in self._own_files:
-            return Kind.FILE
-        return Kind.FOLDER if any(name in each.parents for each in self._own_files) else Kind.ABSENT
+            return EntryKind.FILE
+        return EntryKind.FOLDER if any(name in each.parents for each in self._own_files) else EntryKind.ABSENT
 
     def _is_created(self, path: PurePosixPath, volume: Json) -> bool:
         """Return whether the path is made as the container starts: on the way to a mount, or as a volume."""

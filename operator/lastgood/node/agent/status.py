@@ -2,10 +2,12 @@
 
 from lastgood.api.node import KeyRecord, NodeStatus, Step
 from lastgood.node.store.journal import Journal
-from lastgood.node.store.revisions import Store
+from lastgood.node.store.revisions import RevisionStore
 
 
-def with_journal(status: NodeStatus, journal: Journal, store: Store, *, has_leftovers: bool) -> NodeStatus:
+def with_journal(
+    status: NodeStatus, journal: Journal, store: RevisionStore, *, has_leftovers: bool
+) -> NodeStatus:
     trial = journal.trial
     if trial and trial.step is Step.DONE and has_leftovers:
         trial = trial.then(Step.CLEAN_UP)
@@ -18,7 +20,7 @@ def with_journal(status: NodeStatus, journal: Journal, store: Store, *, has_left
     )
 
 
-def with_current_revision(status: NodeStatus, journal: Journal, store: Store) -> NodeStatus:
+def with_current_revision(status: NodeStatus, journal: Journal, store: RevisionStore) -> NodeStatus:
     if not store.has_good():
         return status
     record = store.good().record

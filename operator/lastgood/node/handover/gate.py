@@ -52,22 +52,22 @@ class Watched(NamedTuple):
         return sockets.is_listening(self.bind, self.port)
 
 
-class Verdict(NamedTuple):
+class GateDecision(NamedTuple):
     shut: bool
     reason: str
 
 
-def decide(age_seconds: float | None, *, ready: bool) -> Verdict:
+def decide(age_seconds: float | None, *, ready: bool) -> GateDecision:
     """Choose whether to keep clients from a server of this age, or (None) one that is not listening."""
     if age_seconds is None:
-        return Verdict(True, "kube-apiserver is down")
+        return GateDecision(True, "kube-apiserver is down")
     if ready:
-        return Verdict(False, "kube-apiserver is ready")
+        return GateDecision(False, "kube-apiserver is ready")
     if age_seconds >= PATIENCE_SECONDS:
-        return Verdict(
+        return GateDecision(
             False, f"kube-apiserver is unready after {PATIENCE_SECONDS} s, and an admin may need it"
         )
-    return Verdict(True, "kube-apiserver is starting")
+    return GateDecision(True, "kube-apiserver is starting")
 
 
 def chains(watched: Watched, balanced: Iterable[IP] = ()) -> list[nft.Chain]:

@@ -26,7 +26,7 @@ class Servers(NamedTuple):
     kill_stand_in: Callable[[], None]
 
 
-class Watch:
+class ServerObserver:
     """Each server is probed on a thread of its own until `ended` is set.
 
     Times are counted from look to look, and a long pause counts as a short one. So a process that was

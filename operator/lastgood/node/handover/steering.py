@@ -16,8 +16,8 @@ from lastgood.common.address import Address
 from lastgood.host import ipvs, nft, sockets
 from lastgood.host.sockets import IP
 from lastgood.node.handover import gate, steering_rules
-from lastgood.node.handover.server_observer import Servers, Watch, real_is_listening
-from lastgood.node.handover.steering_decision import DROPPED, Decision, Drops, decide
+from lastgood.node.handover.server_observer import ServerObserver, Servers, real_is_listening
+from lastgood.node.handover.steering_decision import DROPPED, Drops, SteeringDecision, decide
 from lastgood.node.handover.steering_rules import ON, TABLE, VACANT, Route, SteeringFailed, checked
 
 __all__ = ["Incidents", "Route", "Servers", "Steering", "SteeringFailed"]
@@ -135,12 +135,12 @@ class _Renewer:
         self._rules, self._wall_clock = rules, wall_clock
         self._shared = _shared_here(route)
         self._ended = threading.Event()
-        self._watch = Watch(route, servers, self._ended, ready=rules is not None)
+        self._watch = ServerObserver(route, servers, self._ended, ready=rules is not None)
         self._has_joined = rules is not None
         self._table: nft.Listing | None = None
         self._read_due = 0.0
         self._drops = Drops()
-        self._decision = Decision(True)
+        self._decision = SteeringDecision(True)
         self._written: list[str] | None = None
         self._renewed = 0.0
         self._thread = threading.Thread(target=self._run, name="steering", daemon=True)
@@ -206,7 +206,7 @@ class _Renewer:
         )
         self._ended.set()
 
-    def _note(self, decision: Decision) -> None:
+    def _note(self, decision: SteeringDecision) -> None:
         if decision.steer and not self._decision.steer:
             log.info("new connections go to the stand-in again")
         elif self._decision.steer and not decision.steer:

@@ -25,7 +25,7 @@ class Observation(NamedTuple):
     """Whether a firewall drops steered connections."""
 
 
-class Decision(NamedTuple):
+class SteeringDecision(NamedTuple):
     steer: bool
     cause: str = ""
     """Why not, as a clause for the status."""
@@ -33,18 +33,18 @@ class Decision(NamedTuple):
     give_up: bool = False
 
 
-def decide(seen: Observation) -> Decision:
+def decide(seen: Observation) -> SteeringDecision:
     """Choose where new connections go. A stand-in that may still answer is left only for a ready server."""
     if seen.dropping and seen.real_ready_seconds is not None:
-        return Decision(False, DROPPED, give_up=True)
+        return SteeringDecision(False, DROPPED, give_up=True)
     if not seen.listening:
-        return Decision(False, "it stopped listening")
+        return SteeringDecision(False, "it stopped listening")
     if not seen.has_been_ready:  # until then it gives false 403s
-        return Decision(False, "it restarted")
+        return SteeringDecision(False, "it restarted")
     if seen.unready_seconds >= UNREADY_SECONDS and seen.real_ready_seconds is not None:
         # Clients that keep a connection to it reconnect only when that breaks.
-        return Decision(False, "it stopped answering", kill=seen.real_ready_seconds >= KILL_SECONDS)
-    return Decision(True)
+        return SteeringDecision(False, "it stopped answering", kill=seen.real_ready_seconds >= KILL_SECONDS)
+    return SteeringDecision(True)
 
 
 class Drops(NamedTuple):

@@ -5,30 +5,32 @@ Nothing removes them: an etcd backup needs the keys of its day.
 """
 
 from lastgood.api.inquiry import AddKey, KeyAdded
-from lastgood.components.apiserver.keys.rotation import FLAG, CannotRekey, Stage, stages
-from lastgood.components.apiserver.keys.usage import IDENTITY, Kind, Use, keys_of
+from lastgood.components.apiserver.keys.rotation import FLAG, CannotRotate, Stage, stages
+from lastgood.components.apiserver.keys.usage import IDENTITY, KeyKind, KeyUsage, keys_of
 from lastgood.host import disk
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.manifest import yaml_io
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.node.site import Site
 
 
-def add_key(site: Site, host: Host, question: AddKey) -> KeyAdded:
+def add_key(site: Site, host: HostFiles, question: AddKey) -> KeyAdded:
     """Raises CannotRekey."""
     manifest = site.store.good().manifest
     running = host.server(manifest, site.store.files_of(manifest))
     planned = stages(running, question.name, question.secret)
     files = {stage: yaml_io.dump(configuration) for stage, configuration in planned.items()}
-    last = keys_of(Server({FLAG: [Stage.RETIRE]}, {Stage.RETIRE: files[Stage.RETIRE]}))
-    keys = {use.key for use in map(Use.parse, last.writes) if use.kind == Kind.ENCRYPTION} - {IDENTITY}
+    last = keys_of(EffectiveConfig({FLAG: [Stage.RETIRE]}, {Stage.RETIRE: files[Stage.RETIRE]}))
+    keys = {use.key for use in map(KeyUsage.parse, last.writes) if use.kind == KeyKind.ENCRYPTION} - {
+        IDENTITY
+    }
     if len(keys) != 1:
-        raise CannotRekey("the running encryption configuration has a provider that lastgood does not know")
+        raise CannotRotate("the running encryption configuration has a provider that lastgood does not know")
     folder = site.layout.home / "keys" / question.name
     folder.parent.mkdir(mode=0o700, exist_ok=True)
     folder.mkdir(mode=0o700)  # fails if it exists, so that no key is ever overwritten
     for stage, content in files.items():
         disk.write(folder / stage, content)
     if host.find(str(folder / Stage.ADD)) is None:
-        raise CannotRekey(f"add {folder.parent} to the chart's agent.readableHostPaths")
+        raise CannotRotate(f"add {folder.parent} to the chart's agent.readableHostPaths")
     return KeyAdded(folder=str(folder), key=keys.pop())

@@ -6,12 +6,12 @@ from typing import NamedTuple, Self
 
 from lastgood.api.inquiry import Compare, Compared, FileChange
 from lastgood.host.excerpts import redacted
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import FILES_VOLUME, HOME_ANNOTATION, WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
 from lastgood.node.agent.candidate import Candidate
-from lastgood.node.store.revisions import Store
+from lastgood.node.store.revisions import RevisionStore
 
 
 class _Side(NamedTuple):
@@ -24,7 +24,7 @@ class _Side(NamedTuple):
         return cls(candidate.manifest, candidate.files, candidate.secrets)
 
 
-def compare(store: Store, host: Host, question: Compare) -> Compared:
+def compare(store: RevisionStore, host: HostFiles, question: Compare) -> Compared:
     """Raises Uncopyable."""
     new = _Side.of(Candidate.of(store, host, question.new))
     if question.old:

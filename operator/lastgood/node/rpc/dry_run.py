@@ -15,25 +15,25 @@ from functools import partial
 from pathlib import Path
 
 from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
-from lastgood.components.apiserver.rules.unreadable_keys import unseen_keys
+from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
 from lastgood.host import disk
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.host.redact import redact
 from lastgood.manifest import trial_pods
 from lastgood.manifest.pod import Manifest
-from lastgood.node.agent.candidate import Candidate, Uncopyable
-from lastgood.node.layout import Layout
+from lastgood.node.agent.candidate import Candidate, FileSourceError
+from lastgood.node.layout import NodeLayout
 from lastgood.node.site import Site
-from lastgood.node.store.revisions import Store
+from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial import preflight
 
 _PULL_SECONDS = 300
 
 
-def rehearse(site: Site, host: Host, check: Check) -> Checked:
+def dry_run(site: Site, host: HostFiles, check: Check) -> Checked:
     try:
         candidate = _candidate(site.store, host, check)
-    except Uncopyable as error:
+    except FileSourceError as error:
         return Checked(finding=Finding.FAILED, message=str(error))
     if candidate.unchanged and not check.image:
         return Checked(finding=Finding.UNCHANGED, message="it runs this already, and would not restart")
@@ -50,7 +50,7 @@ def rehearse(site: Site, host: Host, check: Check) -> Checked:
     image = check.image or server.image
     if not found:
         keys = (candidate.good.record.keys, candidate.record.keys)
-        if check.proposal and (unseen := unseen_keys(*keys, candidate.change, check.accept_risks)):
+        if check.proposal and (unseen := unreadable_keys(*keys, candidate.change, check.accept_risks)):
             return Checked(finding=Finding.REFUSED, message=unseen.message)
         return Checked(finding=Finding.PASSED, message=f"{image} accepts the flags and files")
     secrets = candidate.secrets + candidate.good.secrets + host.named_files(server)
@@ -58,14 +58,14 @@ def rehearse(site: Site, host: Host, check: Check) -> Checked:
     return Checked(finding=Finding.FAILED, message=f"with {image}, {said}" if check.image else said)
 
 
-def sweep_checks(layout: Layout) -> None:
+def sweep_checks(layout: NodeLayout) -> None:
     """Remove what killed checks have left. It does nothing while one runs, and never waits."""
     with suppress(FileNotFoundError, BlockingIOError), _locked(layout, fcntl.LOCK_EX | fcntl.LOCK_NB):
         for folder in list(_checks(layout).iterdir()):
             _remove(layout, folder.name)
 
 
-def _candidate(store: Store, host: Host, check: Check) -> Candidate:
+def _candidate(store: RevisionStore, host: HostFiles, check: Check) -> Candidate:
     if check.proposal:
         return Candidate.of(store, host, check.proposal)
     good = store.good()
@@ -83,34 +83,34 @@ def _pod(server: Manifest, check: Check, port: int, *, keep_gates: bool) -> Mani
 
 
 @contextmanager
-def _staged(layout: Layout, candidate: Candidate, check: Check) -> Iterator[Manifest]:
+def _staged(layout: NodeLayout, candidate: Candidate, check: Check) -> Iterator[Manifest]:
     """Yield the candidate's manifest, with its files on disk; and afterwards remove them and the pod."""
     _checks(layout).mkdir(mode=0o700, exist_ok=True)
     with _locked(layout, fcntl.LOCK_SH):
         own = _checks(layout) / check.id
         own.mkdir(mode=0o700)  # first made and last removed, so that the sweep finds the manifest by it
         try:
-            store = Store(layout.changed(kubernetes_dir=own))
+            store = RevisionStore(layout.changed(kubernetes_dir=own))
             yield store.add(candidate.record, candidate.good.base, candidate.files).manifest
         finally:
             _remove(layout, check.id)
 
 
-def _remove(layout: Layout, check_id: str) -> None:
+def _remove(layout: NodeLayout, check_id: str) -> None:
     disk.remove(_manifest(layout, check_id))
     shutil.rmtree(_checks(layout) / check_id, ignore_errors=True)
 
 
-def _checks(layout: Layout) -> Path:
+def _checks(layout: NodeLayout) -> Path:
     return layout.home / "checks"
 
 
-def _manifest(layout: Layout, check_id: str) -> Path:
+def _manifest(layout: NodeLayout, check_id: str) -> Path:
     return layout.manifests / f"{CHECK_POD}-{check_id}.yaml"
 
 
 @contextmanager
-def _locked(layout: Layout, how: int) -> Iterator[None]:
+def _locked(layout: NodeLayout, how: int) -> Iterator[None]:
     descriptor = os.open(_checks(layout), os.O_RDONLY | os.O_DIRECTORY)
     try:
         fcntl.flock(descriptor, how)

@@ -17,9 +17,9 @@ from lastgood.api.base import Model, is_known
 from lastgood.api.config import FailureReason, TrialOptions
 from lastgood.api.node import Drift, Failure, Outcome, Step, TrialReport
 from lastgood.common.address import Address
-from lastgood.components.apiserver.checks import Survey
+from lastgood.components.apiserver.checks import CheckResults
 from lastgood.host import disk
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 from lastgood.node.store.revisions import number_of
 
 FORMAT = 1
@@ -29,11 +29,11 @@ class Locked(Exception):
     """Another process holds the lock."""
 
 
-class Unreadable(Exception):
+class UnreadableJournal(Exception):
     """The journal is damaged, or was written by a later release. It is left as it is."""
 
 
-class Damaged(Unreadable):
+class Damaged(UnreadableJournal):
     """No release can read the journal."""
 
 
@@ -70,7 +70,7 @@ class Trial(TrialReport):
     """Whether `stand_in` says already that clients were taken off it."""
     old_pods: list[str] = Field(default_factory=list)
     """The static pods that existed before the latest change of the live manifest."""
-    before: Survey | None = None
+    before: CheckResults | None = None
     etcd_answers: bool = True
     """False for an etcd that serves the API but not our question, so that its silence means nothing."""
     reason: FailureReason | None = None
@@ -118,7 +118,7 @@ class Trial(TrialReport):
         return TrialReport(**fields if settled else fields | {"outcome": None})
 
 
-class Watch(Model):
+class Probation(Model):
     """A promoted server is on probation for a while."""
 
     since: datetime
@@ -141,7 +141,7 @@ class Journal(Model):
     drift: Drift | None = None
     other_image_ran: bool = False
     """Since the last known good manifest was last live. The kubelet forgets it with the pod."""
-    watch: Watch | None = None
+    watch: Probation | None = None
     ledger: list[str] = Field(default_factory=list)
     restored_revision: int = 0
     """The revision that an admin restored by hand, until a trial promotes another."""
@@ -200,8 +200,8 @@ class Journal(Model):
         )
 
 
-def _watch_after(trial: Trial) -> Watch:
-    return Watch(
+def _watch_after(trial: Trial) -> Probation:
+    return Probation(
         since=trial.step_time,
         since_uptime=trial.step_uptime,
         boot=trial.boot,
@@ -211,7 +211,7 @@ def _watch_after(trial: Trial) -> Watch:
 
 
 class JournalFile:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: NodeLayout) -> None:
         self._path = layout.home / "journal.json"
         self._lock = layout.home / "lock"
 
@@ -220,7 +220,9 @@ class JournalFile:
             document = json.loads(self._path.read_bytes())
             journal = None if document["format"] > FORMAT else Journal.model_validate(document)
             if not journal or (journal.trial and not is_known(journal.trial.step)):
-                raise Unreadable(f"{self._path} was written by a later release of lastgood; install that one")
+                raise UnreadableJournal(
+                    f"{self._path} was written by a later release of lastgood; install that one"
+                )
             return journal
         except FileNotFoundError:
             return Journal()

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.common.logs import text_formatter
-from lastgood.node.layout import Layout
+from lastgood.node.layout import NodeLayout
 
 KEPT_TRIALS = 5
 PART_BYTES = 128 * 1024
@@ -41,7 +41,7 @@ class _TrialFolder(NamedTuple):
 
 
 class MonitorLogs:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: NodeLayout) -> None:
         # Inside the failed servers' logs, so that both are set aside when the node joins another cluster.
         self.path = layout.home / "logs" / "monitor"
 

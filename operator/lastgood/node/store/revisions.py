@@ -23,8 +23,8 @@ from lastgood.api.revision import digest_of
 from lastgood.host import disk
 from lastgood.manifest.identity import fingerprint, retyped, volume_types
 from lastgood.manifest.overlay import HOME_ANNOTATION, Overlay, render
-from lastgood.manifest.pod import Manifest, Unsupported
-from lastgood.node.layout import Layout
+from lastgood.manifest.pod import Manifest, UnsupportedManifest
+from lastgood.node.layout import NodeLayout
 from lastgood.node.store.failed_logs import FailedLogs
 
 _MANIFEST = "kube-apiserver.yaml"
@@ -36,7 +36,7 @@ def number_of(folder_name: str) -> int:
     return int(folder_name.partition("-")[0])
 
 
-class Record(Model):
+class RevisionMetadata(Model):
     revision: RevisionRef
     overlay: Overlay = Overlay()
     secret_files: list[str] = Field(default_factory=list)
@@ -47,7 +47,7 @@ class Record(Model):
 
 
 @dataclass(frozen=True)
-class Folder:
+class RevisionDir:
     path: Path
 
     @property
@@ -55,8 +55,8 @@ class Folder:
         return self.path.name
 
     @cached_property
-    def record(self) -> Record:
-        return Record.model_validate_json((self.path / "revision.json").read_bytes())
+    def record(self) -> RevisionMetadata:
+        return RevisionMetadata.model_validate_json((self.path / "revision.json").read_bytes())
 
     @property
     def number(self) -> int:
@@ -80,27 +80,27 @@ class Folder:
         return [content for name, content in self.files.items() if name in self.record.secret_files]
 
 
-class Store:
-    def __init__(self, layout: Layout) -> None:
+class RevisionStore:
+    def __init__(self, layout: NodeLayout) -> None:
         self._layout = layout
         self._revisions = layout.home / "revisions"
         self.logs = FailedLogs(layout.home / "logs")
 
-    def folder(self, name: str) -> Folder:
-        return Folder(self._revisions / name)
+    def folder(self, name: str) -> RevisionDir:
+        return RevisionDir(self._revisions / name)
 
-    def folders(self) -> list[Folder]:
+    def folders(self) -> list[RevisionDir]:
         """Oldest first."""
-        found = [Folder(path) for path in self._revisions.glob("[0-9]*-*")]
+        found = [RevisionDir(path) for path in self._revisions.glob("[0-9]*-*")]
         return sorted(found, key=lambda folder: (folder.number, folder.path.stat().st_mtime_ns))
 
     def has_good(self) -> bool:
         return self._layout.last_known_good.exists()
 
-    def good(self) -> Folder:
+    def good(self) -> RevisionDir:
         return self.folder(self._layout.last_known_good.readlink().parent.name)
 
-    def home_of(self, manifest: Manifest) -> Folder | None:
+    def home_of(self, manifest: Manifest) -> RevisionDir | None:
         """The folder that a manifest was rendered into, however it has been edited since."""
         name = manifest.annotations.get(HOME_ANNOTATION)
         return next((folder for folder in self.folders() if folder.name == name), None)
@@ -124,18 +124,24 @@ class Store:
             return _parse(self._layout.live.read_bytes())
         except FileNotFoundError:
             if self._layout.live.is_symlink():
-                raise Unsupported("is a symlink that the agent cannot follow; put the file there") from None
-            raise Unsupported("is missing") from None
+                raise UnsupportedManifest(
+                    "is a symlink that the agent cannot follow; put the file there"
+                ) from None
+            raise UnsupportedManifest("is missing") from None
 
-    def is_live(self, folder: Folder) -> bool:
+    def is_live(self, folder: RevisionDir) -> bool:
         try:
             return self.same(self.live(), folder.manifest)
-        except Unsupported:
+        except UnsupportedManifest:
             return False
 
     def add(
-        self, record: Record, base: Manifest, files: Mapping[str, bytes], ran: Manifest | None = None
-    ) -> Folder:
+        self,
+        record: RevisionMetadata,
+        base: Manifest,
+        files: Mapping[str, bytes],
+        ran: Manifest | None = None,
+    ) -> RevisionDir:
         """Render a revision into its folder, or keep there the manifest that `ran` in its place."""
         if any(part in ("", ".", "..") for name in files for part in name.split("/")):
             raise ValueError("a file's name would leave the revision's folder")
@@ -157,7 +163,12 @@ class Store:
             disk.share(home.path / "files")
 
     def _write(
-        self, folder: Folder, manifest: Manifest, record: Record, base: Manifest, files: Mapping[str, bytes]
+        self,
+        folder: RevisionDir,
+        manifest: Manifest,
+        record: RevisionMetadata,
+        base: Manifest,
+        files: Mapping[str, bytes],
     ) -> None:
         staged = self._revisions / ".new"
         shutil.rmtree(staged, ignore_errors=True)
@@ -174,7 +185,7 @@ class Store:
             disk.sync(path)
         disk.rename(staged, folder.path)
 
-    def promote(self, folder: Folder) -> None:
+    def promote(self, folder: RevisionDir) -> None:
         """Make this the last known good revision. If it already is, nothing is written."""
         link, base = self._layout.last_known_good, self._layout.home / "base.yaml"
         wanted = (folder.path / "base.yaml").read_bytes()

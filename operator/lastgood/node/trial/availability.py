@@ -11,7 +11,7 @@ from http import HTTPStatus
 from urllib.parse import quote
 
 from lastgood.api.node import Availability
-from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import Connection
 from lastgood.common.address import Address
 from lastgood.node.handover.steering import Incidents
@@ -58,17 +58,20 @@ class Meter:
         """The total so far; None unless it was started."""
         self._stopped = threading.Event()
 
-    def start(self, address: Address, kit: Kit | None, so_far: Availability) -> None:
+    def start(self, address: Address, kit: CheckCredentials | None, so_far: Availability) -> None:
         self.reading = so_far
         threading.Thread(target=self._measure, args=(address, kit, so_far), name="meter", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def _measure(self, address: Address, kit: Kit | None, total: Availability) -> None:
+    def _measure(self, address: Address, kit: CheckCredentials | None, total: Availability) -> None:
         # A read that reaches etcd, and that adds no failed login to the server's metrics or its audit log.
-        if kit and Who.NODE in kit.credentials:
-            credential, path = kit.credentials[Who.NODE], f"/api/v1/nodes/{quote(kit.node_name, safe='')}"
+        if kit and Identity.NODE in kit.credentials:
+            credential, path = (
+                kit.credentials[Identity.NODE],
+                f"/api/v1/nodes/{quote(kit.node_name, safe='')}",
+            )
         else:
             credential, path = Credential(), "/version"
         last = time.monotonic()

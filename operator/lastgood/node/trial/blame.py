@@ -25,7 +25,7 @@ class Symptom(Enum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class ServerFailure:
     """What was seen of a server. The message and the log are not redacted."""
 
     symptom: Symptom

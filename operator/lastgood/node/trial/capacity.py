@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
-from lastgood.checks.credentials import Kit, Who
+from lastgood.checks.credentials import CheckCredentials, Identity
 from lastgood.common.address import Address
 from lastgood.components.apiserver import readiness
 from lastgood.manifest.pod import Json
@@ -35,12 +35,12 @@ def free_millis(node: Json, pods: Iterable[Json]) -> int:
     return _millis(node.get("status", {}).get("allocatable")) - sum(map(_requested_by, running))
 
 
-def ask_free_millis(address: Address, kit: Kit) -> int:
+def ask_free_millis(address: Address, kit: CheckCredentials) -> int:
     """Return `free_millis` as the server tells it to the kubelet; 0 if it does not."""
-    if Who.NODE not in kit.credentials:
+    if Identity.NODE not in kit.credentials:
         return 0
     name = quote(kit.node_name, safe="")
-    with readiness.connect(address, kit.credentials[Who.NODE], kit) as connection:
+    with readiness.connect(address, kit.credentials[Identity.NODE], kit) as connection:
         node = connection.request(f"/api/v1/nodes/{name}", readiness.TIMEOUT)
         if not node.ok:
             return 0

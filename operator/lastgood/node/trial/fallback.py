@@ -4,7 +4,7 @@ from lastgood.host.clock import Stopwatch
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Trial
 from lastgood.node.trial import swap
-from lastgood.node.trial.blame import Finding
+from lastgood.node.trial.blame import ServerFailure
 from lastgood.node.trial.judge import etcd_is_away
 
 _MIN_SECONDS = 60  # a short timeout is meant for the candidate
@@ -34,5 +34,5 @@ def await_server(site: Site, trial: Trial) -> str | None:
             swap.write(site, trial, fallback, over=fallback)
             waited_for_etcd = False
         elif counted.read() >= allowed:
-            return Finding.of_exit(pod.exit_log()).message if pod and pod.restarts else problem
+            return ServerFailure.of_exit(pod.exit_log()).message if pod and pod.restarts else problem
         site.clock.sleep(0.2)

@@ -8,11 +8,11 @@ from lastgood.api.node import CheckNotRun, CheckReport
 from lastgood.components.apiserver import checks
 from lastgood.host import container_log
 from lastgood.host.clock import Stopwatch
-from lastgood.host.kubelet import Pod
+from lastgood.host.kubelet import StaticPod
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Trial
 from lastgood.node.trial import swap
-from lastgood.node.trial.blame import Circumstances, Culprit, Finding, Symptom, blame
+from lastgood.node.trial.blame import Circumstances, Culprit, ServerFailure, Symptom, blame
 
 _HARM_SECONDS = 4  # harm that passes within this time was a blip, or a cache that was still filling
 _INDIRECT_HARM_SECONDS = 60  # a webhook or an aggregated API may have crashed while the server was away
@@ -31,7 +31,7 @@ class Judge:
         self.checks: CheckReport | None = None
         """Which checks ran in the latest round."""
 
-    def finding(self) -> Finding | None:
+    def finding(self) -> ServerFailure | None:
         """Watch the candidate until it has passed or failed, and return why it failed."""
         clock, options = self._site.clock, self._trial.options
         waited = Stopwatch(clock)
@@ -45,7 +45,7 @@ class Judge:
             # A process can live for under a tenth of a second, but the kubelet's restart leaves a file. And
             # it does not restart a pod that it has ended itself, in favour of a later write.
             if pod and pod.restarts:
-                return Finding.of_exit(pod.exit_log())
+                return ServerFailure.of_exit(pod.exit_log())
             if problem := self._unfit(pod, thoroughly=soak is None):
                 if soak:
                     soak, since_relapse, relapses = None, Stopwatch(clock), relapses + 1
@@ -61,12 +61,12 @@ class Judge:
                     if self._site.probe.unready(self._candidate.manifest):
                         soak = None  # every check fails on a server that has died: find out why it did
                         continue
-                    return Finding(Symptom.FAILED_CHECK, harm, pod.log() if pod else [])
+                    return ServerFailure(Symptom.FAILED_CHECK, harm, pod.log() if pod else [])
                 if soaked:
                     return None
             clock.sleep(0.2)
 
-    def relapse(self) -> Finding | None:
+    def relapse(self) -> ServerFailure | None:
         """Return what is wrong with a candidate that passed, if anything is and it is to blame."""
         pod = swap.new_pod(self._site, self._trial, self._candidate)
         if not (problem := self._unfit(pod, thoroughly=False)):
@@ -74,7 +74,7 @@ class Judge:
         finding = self._too_late(problem, pod, was_ready=True)
         return finding if blame(finding.symptom, self.etcd.circumstances()) is Culprit.REVISION else None
 
-    def _unfit(self, pod: Pod | None, *, thoroughly: bool) -> str | None:
+    def _unfit(self, pod: StaticPod | None, *, thoroughly: bool) -> str | None:
         server = self._candidate.manifest
         if not pod or not self._site.kubelet.processes([pod]):
             return "its process is not running"
@@ -97,23 +97,23 @@ class Judge:
                 self.checks = _none_ran(_NO_CREDENTIALS)
                 return None
             self.checks = checks.report(trial.before, after)
-            if not (harm := checks.harm(trial.before, after, trial.change, trial.accept_risks)):
+            if not (harm := checks.find_regression(trial.before, after, trial.change, trial.accept_risks)):
                 return None
             self.etcd.look()
             if waited >= (_INDIRECT_HARM_SECONDS if harm.indirect else _HARM_SECONDS):
                 return f"kube-apiserver got ready but failed the check {harm.reason}: {harm.message}"
             self._site.clock.sleep(0.5)
 
-    def _too_late(self, problem: str, pod: Pod | None, *, was_ready: bool) -> Finding:
+    def _too_late(self, problem: str, pod: StaticPod | None, *, was_ready: bool) -> ServerFailure:
         seconds, log = self._trial.options.startup_timeout_seconds, pod.log() if pod else []
         if not (pod and self._site.kubelet.processes([pod])):
             if log:
-                return Finding.of_exit(log)
+                return ServerFailure.of_exit(log)
             why = f"the kubelet did not start its process within {seconds} s; see the kubelet's log"
-            return Finding(Symptom.NOT_STARTED, why)
+            return ServerFailure(Symptom.NOT_STARTED, why)
         what = "did not stay ready" if was_ready else f"was not ready within {seconds} s"
         said = f"; its log says: {complaint}" if (complaint := container_log.complaint(log)) else ""
-        return Finding(Symptom.NOT_READY, f"kube-apiserver {what}: {problem}{said}", log)
+        return ServerFailure(Symptom.NOT_READY, f"kube-apiserver {what}: {problem}{said}", log)
 
 
 def _none_ran(why: str) -> CheckReport:

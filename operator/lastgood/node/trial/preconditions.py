@@ -8,12 +8,12 @@ from lastgood.api.config import StandIn
 from lastgood.host import container_log
 from lastgood.manifest.risk import Risk, entry_of
 from lastgood.node.store.journal import Trial
-from lastgood.node.trial.blame import Finding, Symptom
+from lastgood.node.trial.blame import ServerFailure, Symptom
 
 _NO_FALLBACK = "no-fallback"
 
 
-def real_server_would_meet(finding: Finding | None) -> bool:
+def real_server_would_meet(finding: ServerFailure | None) -> bool:
     """Return whether a second server failed of its configuration, and not of being the second, or slow."""
     if not finding or finding.symptom is not Symptom.EXITED:
         return False

@@ -9,11 +9,11 @@ from lastgood.host import container_log, disk
 from lastgood.host.clock import Stopwatch
 from lastgood.manifest import trial_pods
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Trial
 from lastgood.node.trial import stand_in
-from lastgood.node.trial.blame import Circumstances, Culprit, Finding, Symptom, blame
+from lastgood.node.trial.blame import Circumstances, Culprit, ServerFailure, Symptom, blame
 from lastgood.node.trial.judge import etcd_is_away
 
 START_SECONDS = 45  # the kubelet lists its folder every 20 s, should it miss the new file
@@ -24,7 +24,7 @@ _END_SECONDS = 10
 _STAND_IN_SECONDS = 3  # it was started first, so it is about as far
 
 
-def of_candidate(site: Site, trial: Trial) -> tuple[Finding, Culprit] | None:
+def of_candidate(site: Site, trial: Trial) -> tuple[ServerFailure, Culprit] | None:
     """Return why the candidate did not start, and what is at fault; None if nothing speaks against it."""
     candidate = site.store.folder(trial.candidate).manifest
     if not (finding := _run(site, candidate, _first_run_id(site, trial))):
@@ -48,14 +48,14 @@ def of_candidate(site: Site, trial: Trial) -> tuple[Finding, Culprit] | None:
     return finding, blame(finding.symptom, circumstances)
 
 
-def of_fallback(site: Site, trial: Trial) -> Finding | None:
+def of_fallback(site: Site, trial: Trial) -> ServerFailure | None:
     """Return why the last known good configuration did not start, or None."""
     return _run(site, site.store.folder(trial.fallback).manifest, f"{trial.id}/{trial.monitors}/fallback")
 
 
 def _first_run_id(site: Site, trial: Trial) -> str:
     """Return the id that an earlier release looks for after a rollback, unless a pod may have had it."""
-    is_first = trial.monitors <= 1 and not site.layout.companion(Companion.PREFLIGHT).exists()
+    is_first = trial.monitors <= 1 and not site.layout.trial_pod(TrialPod.PREFLIGHT).exists()
     return trial.id if is_first else f"{trial.id}/{trial.monitors}/candidate"
 
 
@@ -80,20 +80,22 @@ def _circumstances(site: Site, trial: Trial) -> Circumstances:
     )
 
 
-def _run(site: Site, server: Manifest, run_id: str) -> Finding | None:
+def _run(site: Site, server: Manifest, run_id: str) -> ServerFailure | None:
     """Run one pre-flight pod in place of any earlier one, and return what went wrong with it."""
-    port, path = site.layout.preflight_port, site.layout.companion(Companion.PREFLIGHT)
+    port, path = site.layout.preflight_port, site.layout.trial_pod(TrialPod.PREFLIGHT)
     make_pod = partial(trial_pods.preflight, server, run_id, port)
     disk.remove(path)
     if all(site.probe.listens(make_pod()) for _ in site.clock.ticks(_END_SECONDS)):
         advice = "free it, or give the chart another one"
-        return Finding(Symptom.PORT_TAKEN, f"the pre-flight's port {port} is taken on this node; {advice}")
+        return ServerFailure(
+            Symptom.PORT_TAKEN, f"the pre-flight's port {port} is taken on this node; {advice}"
+        )
     return run_pod(site, path, make_pod)
 
 
 def run_pod(
     site: Site, path: Path, make_pod: Callable[..., Manifest], start_seconds: int = START_SECONDS
-) -> Finding | None:
+) -> ServerFailure | None:
     """Write a pre-flight pod to that path, and return its start-up error if it has one."""
     finding = _watch(site, path, make_pod(keep_gates=False), start_seconds)
     if finding and container_log.refuses_peer_gate(finding.log):  # that may be lastgood's own flag
@@ -101,12 +103,12 @@ def run_pod(
     return finding
 
 
-def _watch(site: Site, path: Path, pod: Manifest, start_seconds: int) -> Finding | None:
+def _watch(site: Site, path: Path, pod: Manifest, start_seconds: int) -> ServerFailure | None:
     disk.write(path, pod.dump())
     # Its log appears before its process does, on a busy node by seconds.
     if not any(_is_alive(site, pod) or _log(site, pod) for _ in site.clock.ticks(start_seconds)):
         why = f"the kubelet did not start its pod within {start_seconds} s; see the kubelet's log"
-        return Finding(Symptom.NOT_STARTED, why)
+        return ServerFailure(Symptom.NOT_STARTED, why)
     silent, waiting_for_etcd = Stopwatch(site.clock), Stopwatch(site.clock)
     for _ in site.clock.ticks(_RUN_SECONDS):
         alive, lines = _is_alive(site, pod), _log(site, pod)
@@ -119,7 +121,7 @@ def _watch(site: Site, path: Path, pod: Manifest, start_seconds: int) -> Finding
         elif container_log.lacks_only_etcd(lines):
             return None
         elif container_log.last_error(lines) or silent.read() >= _SILENT_SECONDS:
-            return Finding.of_exit(lines)
+            return ServerFailure.of_exit(lines)
     return None  # slow, or a version that words its log anew: the real trial will tell
 
 

@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from lastgood.api.config import StandIn
 from lastgood.host import disk
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.handover.steering import SteeringFailed
 from lastgood.node.site import Site
 from lastgood.node.trial import preconditions, preflight, stand_in
-from lastgood.node.trial.blame import Finding
+from lastgood.node.trial.blame import ServerFailure
 from lastgood.node.trial.judge import EtcdWatch
 from lastgood.node.trial.recorder import Recorder
 
@@ -89,7 +89,7 @@ class Protection:
         if not recorder.trial.steered:
             recorder.record(recorder.trial.changed(steered=True, stand_in=said))
 
-    def _why_fallback_cannot_start(self, of_stand_in: Finding | None) -> str:
+    def _why_fallback_cannot_start(self, of_stand_in: ServerFailure | None) -> str:
         """Return the proof that a fallback would fail, if there is one."""
         trial = self._recorder.trial
         if of_stand_in and preconditions.real_server_would_meet(of_stand_in):
@@ -99,5 +99,5 @@ class Protection:
         if not trial.options.preflight or preconditions.is_waived(trial):
             return ""
         finding = preflight.of_fallback(self._site, trial)
-        disk.remove(self._site.layout.companion(Companion.PREFLIGHT))
+        disk.remove(self._site.layout.trial_pod(TrialPod.PREFLIGHT))
         return finding.message if finding and preconditions.real_server_would_meet(finding) else ""

@@ -6,7 +6,7 @@ from lastgood.api.node import Step
 from lastgood.host.redact import redact
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Journal, Trial
-from lastgood.node.store.revisions import Folder
+from lastgood.node.store.revisions import RevisionDir
 from lastgood.node.trial import availability
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ class Recorder:
         return trial
 
 
-def _secrets_of(folder: Folder) -> list[bytes]:
+def _secrets_of(folder: RevisionDir) -> list[bytes]:
     """Return the revision's secret files; all its files, if its record no longer says which those are."""
     try:
         return folder.secrets

@@ -18,15 +18,15 @@ from contextlib import suppress
 from lastgood.api.config import FailureReason
 from lastgood.api.node import CheckReport, Outcome, Step
 from lastgood.api.revision import ADOPTED
-from lastgood.components.apiserver.checks import Survey
-from lastgood.components.apiserver.rules.unreadable_keys import unseen_keys
+from lastgood.components.apiserver.checks import CheckResults
+from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
 from lastgood.host import disk
 from lastgood.host.clock import Stopwatch
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Ending, Trial
 from lastgood.node.trial import fallback, preflight, stand_in, swap
-from lastgood.node.trial.blame import ETCD_UNAVAILABLE, Culprit, Finding, Symptom, blame, outcome_of
+from lastgood.node.trial.blame import ETCD_UNAVAILABLE, Culprit, ServerFailure, Symptom, blame, outcome_of
 from lastgood.node.trial.judge import EtcdWatch, Judge, etcd_is_away
 from lastgood.node.trial.protection import Protection
 from lastgood.node.trial.recorder import Recorder
@@ -99,7 +99,7 @@ class Runner:
         """Return the trial as refused for a cause on this node, which may go away."""
         return self.trial.ended(Outcome.REFUSED, why).changed(retriable=True)
 
-    def _blamed(self, finding: Finding, culprit: Culprit) -> tuple[Outcome, str]:
+    def _blamed(self, finding: ServerFailure, culprit: Culprit) -> tuple[Outcome, str]:
         """Keep the log of a server that failed, and return the trial's outcome and message."""
         if finding.log:
             with suppress(OSError):
@@ -150,13 +150,13 @@ class Runner:
             return trial.ended(outcome, why, reason)
         if not trial.proven:
             keys = (self.fallback.record.keys, self.candidate.record.keys)
-            if refusal := unseen_keys(*keys, trial.change, trial.accept_risks):
+            if refusal := unreadable_keys(*keys, trial.change, trial.accept_risks):
                 return self._refused(refusal.message)
         return trial.then(Step.STAND_IN)
 
     def _stand_in(self) -> Trial:
         site = self.site
-        disk.remove(site.layout.companion(Companion.PREFLIGHT))
+        disk.remove(site.layout.trial_pod(TrialPod.PREFLIGHT))
         if not site.probe.etcd_reachable():
             site.clock.sleep(_NOTICE_ETCD_SECONDS)
             if site.probe.unready(self.fallback.manifest):
@@ -180,7 +180,7 @@ class Runner:
             return self.trial  # it has recovered, so the step starts over
         return self._refused(refusal) if refusal else self.trial.then(Step.SWAP, before=before)
 
-    def _baseline(self) -> Survey | None:
+    def _baseline(self) -> CheckResults | None:
         """Return the old server's answers to the client checks, if the candidate has to face them."""
         # What other nodes or an earlier base have proven says nothing of someone else's new manifest.
         joins = self.fallback.number == ADOPTED
@@ -275,7 +275,7 @@ class Runner:
 
     def _clean_up(self) -> Trial:
         site = self.site
-        disk.remove(site.layout.companion(Companion.PREFLIGHT))
+        disk.remove(site.layout.trial_pod(TrialPod.PREFLIGHT))
         if self.trial.steered and stand_in.is_there(site):
             # While the last known good server is down, the stand-in is the only API and tells the admin what
             # to do. Any other manifest gets the time of a restart.

@@ -5,13 +5,13 @@ from contextlib import suppress
 from lastgood.api.node import Step
 from lastgood.host import disk
 from lastgood.manifest import trial_pods
-from lastgood.manifest.pod import Manifest, Unsupported
-from lastgood.manifest.trial_pods import Companion
+from lastgood.manifest.pod import Manifest, UnsupportedManifest
+from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.handover.steering import Route, Servers, SteeringFailed
 from lastgood.node.site import Site, address_of
 from lastgood.node.store.journal import Trial
 from lastgood.node.trial import capacity, preconditions
-from lastgood.node.trial.blame import Finding
+from lastgood.node.trial.blame import ServerFailure
 
 _MIB = 2**20
 _HEADROOM = 256 * _MIB  # the kubelet starts evicting at 100 MiB, unless it is told otherwise
@@ -24,7 +24,7 @@ _END_SECONDS = 5
 class Unavailable(Exception):
     """There can be no stand-in, for the reason given. `finding` says how it ended, if it did."""
 
-    def __init__(self, why: str, finding: Finding | None = None) -> None:
+    def __init__(self, why: str, finding: ServerFailure | None = None) -> None:
         super().__init__(why)
         self.finding = finding
 
@@ -36,7 +36,7 @@ def manifest(site: Site, trial: Trial) -> Manifest:
 
 
 def is_there(site: Site) -> bool:
-    return site.layout.companion(Companion.STAND_IN).exists()
+    return site.layout.trial_pod(TrialPod.STAND_IN).exists()
 
 
 def lack_of_memory(available: int, used_by_server: int) -> str | None:
@@ -63,7 +63,7 @@ def start(site: Site, trial: Trial) -> None:
     if not is_there(site):
         if site.probe.listens(pod):
             raise Unavailable(f"its port {site.layout.stand_in_port} is taken")
-        disk.write(site.layout.companion(Companion.STAND_IN), pod.dump(), vital=True)
+        disk.write(site.layout.trial_pod(TrialPod.STAND_IN), pod.dump(), vital=True)
 
 
 def engage(site: Site, trial: Trial) -> str:
@@ -114,7 +114,7 @@ def servers(site: Site, trial: Trial) -> Servers:
 
 
 def _real_is_ready(site: Site) -> bool:
-    with suppress(Unsupported):
+    with suppress(UnsupportedManifest):
         return not site.probe.unready(site.store.live())
     return False
 
@@ -133,7 +133,7 @@ def _await_ready(site: Site, trial: Trial) -> None:
         for started in site.kubelet.pods(pod):
             gave_up = started.restarts > excused
             if gave_up or not site.kubelet.processes([started]):
-                finding = Finding.of_exit(started.exit_log() if gave_up else started.log())
+                finding = ServerFailure.of_exit(started.exit_log() if gave_up else started.log())
                 if gave_up or preconditions.real_server_would_meet(finding):
                     raise Unavailable(f"it did not start: {finding.message}", finding)
     raise Unavailable(f"it was not ready within {seconds} s: {problem}")
@@ -155,7 +155,7 @@ def bridge(site: Site, trial: Trial, seconds: float) -> bool:
 def dismiss(site: Site, trial: Trial) -> None:
     """Steer back, let the stand-in finish its requests, and only then take the rules away."""
     site.steering.stop()
-    disk.remove(site.layout.companion(Companion.STAND_IN))
+    disk.remove(site.layout.trial_pod(TrialPod.STAND_IN))
     pod = manifest(site, trial)
     pods = site.kubelet.pods(pod)
     # One that is still starting has no clients, and ignores SIGTERM.

@@ -13,11 +13,11 @@ from lastgood.api.revision import digest_of
 from lastgood.components.apiserver import drain
 from lastgood.host import disk
 from lastgood.host.clock import Stopwatch
-from lastgood.host.kubelet import Pod
+from lastgood.host.kubelet import StaticPod
 from lastgood.manifest.overlay import WRITE_ANNOTATION
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Trial
-from lastgood.node.store.revisions import Folder
+from lastgood.node.store.revisions import RevisionDir
 
 # Seconds to give the kubelet for each rewrite. One too many costs a restart, so they grow and end.
 _REWRITE_AFTER = (0.8, 1.0, 1.0, 1.0, 1.5, 2.0, 3.0)
@@ -29,26 +29,26 @@ class Superseded(Exception):
     """Someone else wrote the live manifest."""
 
 
-def is_written(site: Site, trial: Trial, folder: Folder) -> bool:
+def is_written(site: Site, trial: Trial, folder: RevisionDir) -> bool:
     """Whether this trial has made that revision live."""
     return site.store.is_live(folder) and site.store.live().annotations.get(WRITE_ANNOTATION, "").startswith(
         f"{trial.id}/"
     )
 
 
-def is_untouched(site: Site, trial: Trial, fallback: Folder) -> bool:
+def is_untouched(site: Site, trial: Trial, fallback: RevisionDir) -> bool:
     """Whether the server from before the trial is still the live one."""
     return site.store.is_live(fallback) and not is_written(site, trial, fallback)
 
 
-def stamped(trial: Trial, folder: Folder) -> bytes:
+def stamped(trial: Trial, folder: RevisionDir) -> bytes:
     """A revision's manifest, as a pod that the kubelet has never seen and so holds no back-off against."""
     manifest = folder.manifest.copy()
     manifest.annotate(WRITE_ANNOTATION, f"{trial.id}/{uuid.uuid4().hex[:8]}")
     return manifest.dump()
 
 
-def write(site: Site, trial: Trial, folder: Folder, *, over: Folder, vital: bool = False) -> None:
+def write(site: Site, trial: Trial, folder: RevisionDir, *, over: RevisionDir, vital: bool = False) -> None:
     disk.write(site.layout.live, stamped(trial, folder), vital=vital, check=lambda: expect(site, over))
 
 
@@ -58,7 +58,7 @@ def live_digest(site: Site) -> str:
     return digest_of(path.read_bytes().hex() if path.exists() else "")
 
 
-def write_over_foreign(site: Site, trial: Trial, folder: Folder) -> None:
+def write_over_foreign(site: Site, trial: Trial, folder: RevisionDir) -> None:
     """Replace the very file of someone else's that the trial was started to replace."""
 
     def still_theirs() -> None:
@@ -68,23 +68,25 @@ def write_over_foreign(site: Site, trial: Trial, folder: Folder) -> None:
     disk.write(site.layout.live, stamped(trial, folder), vital=True, check=still_theirs)
 
 
-def expect(site: Site, folder: Folder) -> None:
+def expect(site: Site, folder: RevisionDir) -> None:
     if not site.store.is_live(folder):
         raise Superseded
 
 
-def known_pods(site: Site, folder: Folder) -> list[str]:
+def known_pods(site: Site, folder: RevisionDir) -> list[str]:
     return sorted(site.kubelet.admitted() | {pod.uid for pod in site.kubelet.pods(folder.manifest)})
 
 
-def new_pod(site: Site, trial: Trial, folder: Folder) -> Pod | None:
+def new_pod(site: Site, trial: Trial, folder: RevisionDir) -> StaticPod | None:
     """The pod that came of the latest write."""
     return next(
         (p for p in reversed(site.kubelet.pods(folder.manifest)) if p.uid not in trial.old_pods), None
     )
 
 
-def hurry(site: Site, trial: Trial, old: Folder, new: Folder, drain_seconds: float | None) -> Iterator[None]:
+def hurry(
+    site: Site, trial: Trial, old: RevisionDir, new: RevisionDir, drain_seconds: float | None
+) -> Iterator[None]:
     """Bring on the pod of `new`, which is live. Yields at every look, until that pod has started.
 
     The old server gets up to `drain_seconds` from when it closes its port. With None it has no clients.

@@ -5,12 +5,12 @@ import os
 import shutil
 from pathlib import Path
 
-from lastgood.checks.credentials import Kit
+from lastgood.checks.credentials import CheckCredentials
 from lastgood.common.address import Address
-from lastgood.components.apiserver.checks import Harm, harm, survey
+from lastgood.components.apiserver.checks import Regression, find_regression, run_checks
 from lastgood.components.apiserver.readiness import unready
 from lastgood.controllers.operator.namespace import ENFORCE
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from tests.components.apiserver.faults import Configuration
 from tests.support.cluster import NAMESPACE, ApiServer, Cluster, Flags, arguments
 from tests.support.pki import Authority
@@ -76,12 +76,14 @@ class Rig(Cluster):
             for name, value in configuration.args.items()
         }
 
-    def describe(self, flags: Flags) -> Server:
+    def describe(self, flags: Flags) -> EffectiveConfig:
         """The server that these flags make, as the agent would see it."""
         merged = {**self.default_flags(), **flags}
         listed = {name: [v] if isinstance(v, str) else list(v) for name, v in merged.items() if v is not None}
         files = {path: read(path) for values in listed.values() for path in values}
-        return Server(listed, {path: content for path, content in files.items() if content is not None})
+        return EffectiveConfig(
+            listed, {path: content for path, content in files.items() if content is not None}
+        )
 
     def launch(self, flags: Flags, *, version: str | None = None, wait: bool = False) -> ApiServer:
         return self.server(flags, version=version, wait=wait, host=HOST)
@@ -89,9 +91,11 @@ class Rig(Cluster):
     def preflight(self, flags: Flags, *, version: str | None = None) -> ApiServer:
         return self.launch({**flags, "etcd-servers": f"https://127.0.0.1:{free_port()}"}, version=version)
 
-    def kit(self, server: ApiServer, flags: Flags) -> Kit:
+    def kit(self, server: ApiServer, flags: Flags) -> CheckCredentials:
         token = server.token(NAMESPACE, AGENT)
-        return Kit.gather(NODE, NAMESPACE, self.describe(flags), read, str(self.folder), token, AGENT)
+        return CheckCredentials.gather(
+            NODE, NAMESPACE, self.describe(flags), read, str(self.folder), token, AGENT
+        )
 
     def populate(self, server: ApiServer) -> None:
         """The objects that kubeadm, the controllers and the chart would have made."""
@@ -157,9 +161,9 @@ class Trial:
         self.address = address(self.running)
         rig.populate(self.running)
         self.kit = rig.kit(self.running, flags)
-        self.before = survey(self.address, self.kit)
+        self.before = run_checks(self.address, self.kit)
 
-    def harm_of(self, candidate: Configuration) -> Harm | None:
+    def harm_of(self, candidate: Configuration) -> Regression | None:
         server = self.rig.launch(self.rig.stage(candidate))
         server.wait_until(lambda: unready(address(server), self.kit) is None, "it is ready")
-        return harm(self.before, survey(address(server), self.kit, self.before))
+        return find_regression(self.before, run_checks(address(server), self.kit, self.before))

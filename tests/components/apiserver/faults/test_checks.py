@@ -10,11 +10,18 @@ import sys
 import pytest
 
 from lastgood.checks import report
-from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import Connection
 from lastgood.common.address import Address
 from lastgood.components.apiserver import etcd
-from lastgood.components.apiserver.checks import Reason, Survey, harm, served_crds, survey, undiscovered
+from lastgood.components.apiserver.checks import (
+    CheckResults,
+    RegressionKind,
+    find_regression,
+    run_checks,
+    served_crds,
+    undiscovered,
+)
 from lastgood.components.apiserver.readiness import unready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.host import container_log
@@ -48,11 +55,13 @@ def crd(plural, kind, served=True):
 def assert_all_is_well(found):
     """A question that a healthy server fails could never show harm."""
     for question, answer in found.answers.items():
-        if answer.reason == Reason.OPENED:
+        if answer.reason == RegressionKind.OPENED:
             assert answer.status in (401, 403), question
-        elif answer.reason != Reason.KUBELET:  # there is none
+        elif answer.reason != RegressionKind.KUBELET:  # there is none
             assert answer.ok, f"{question} {answer.said}"
-    assert all(any(who in question for question in found.answers) for who in set(Who) - {Who.SUPER_ADMIN})
+    assert all(
+        any(who in question for question in found.answers) for who in set(Identity) - {Identity.SUPER_ADMIN}
+    )
     assert {"secrets", "deployments.apps"} <= set(found.populated)
     assert "jobs.batch" in set(found.served) - set(found.populated)
 
@@ -75,38 +84,40 @@ def test_a_survey_leaves_nothing_in_the_cluster(shared):
         return [shared.running.api.get(f"/api/v1/{path}")["items"] for path in paths]
 
     before = stored()
-    assert harm(shared.before, survey(shared.address, shared.kit)) is None
+    assert find_regression(shared.before, run_checks(shared.address, shared.kit)) is None
     assert stored() == before
 
 
 def test_a_survey_holds_no_credential_and_a_kit_prints_none(shared):
     for text in (shared.before.model_dump_json(), repr(shared.kit)):
         assert not any(secret in text for secret in ("PRIVATE KEY", "eyJ", "0123456789abcdef"))
-    assert Kit.model_validate_json(shared.kit.model_dump_json()) == shared.kit
-    assert Survey.model_validate_json(shared.before.model_dump_json()) == shared.before
+    assert CheckCredentials.model_validate_json(shared.kit.model_dump_json()) == shared.kit
+    assert CheckResults.model_validate_json(shared.before.model_dump_json()) == shared.before
 
 
 @pytest.mark.parametrize("junk", [None, b"", b"[", b"contexts: 3", b"\xff"])
 def test_missing_credentials_only_drop_their_checks(shared, junk):
-    kit = Kit.gather(NODE, NAMESPACE, shared.rig.describe({}), lambda _: junk, "/etc/kubernetes", "", AGENT)
-    found = survey(shared.address, kit)
+    kit = CheckCredentials.gather(
+        NODE, NAMESPACE, shared.rig.describe({}), lambda _: junk, "/etc/kubernetes", "", AGENT
+    )
+    found = run_checks(shared.address, kit)
     assert kit.credentials == {}
-    assert all(answer.ok for answer in found.answers.values() if answer.reason == Reason.PROBES)
-    assert harm(found, survey(Address(HOST, free_port()), kit)).reason is Reason.PROBES
+    assert all(answer.ok for answer in found.answers.values() if answer.reason == RegressionKind.PROBES)
+    assert find_regression(found, run_checks(Address(HOST, free_port()), kit)).reason is RegressionKind.PROBES
     assert undiscovered(shared.address, kit) == []
 
 
 def test_on_a_healthy_node_every_check_runs(shared):
-    checks = report(shared.before, survey(shared.address, shared.kit, shared.before))
+    checks = report(shared.before, run_checks(shared.address, shared.kit, shared.before))
     # There is no kubelet here.
     assert [gap.check for gap in checks.not_run] == ["admin.conf, calling the kubelet through the server"]
     assert checks.ran > len(shared.before.served)
 
 
 def test_the_checks_that_lack_a_credential_are_reported_as_not_run(shared):
-    kit = only(shared.kit, *set(shared.kit.credentials) - {Who.SCHEDULER, Who.SUPER_ADMIN})
-    before = survey(shared.address, kit)
-    gaps = report(before, survey(shared.address, kit, before)).not_run
+    kit = only(shared.kit, *set(shared.kit.credentials) - {Identity.SCHEDULER, Identity.SUPER_ADMIN})
+    before = run_checks(shared.address, kit)
+    gaps = report(before, run_checks(shared.address, kit, before)).not_run
     assert [gap.check for gap in gaps if "no credential" in gap.message] == [
         "kube-scheduler, listing nodes",
         "kube-scheduler, reading its lease",
@@ -117,7 +128,7 @@ def test_the_checks_that_lack_a_credential_are_reported_as_not_run(shared):
 def test_a_kit_with_a_client_of_a_later_release_loses_only_that_credential(shared):
     written = shared.kit.wire()
     written["credentials"]["kube-proxy"] = {"token": "a"}
-    assert Kit.model_validate_json(json.dumps(written)) == shared.kit
+    assert CheckCredentials.model_validate_json(json.dumps(written)) == shared.kit
 
 
 def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(shared):
@@ -128,23 +139,23 @@ def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(sh
     user["client-certificate"] = "pki/node.crt"
     config["clusters"][0]["cluster"]["server"] = "https://balancer.example.com:6443"
     files["/k/kubelet.conf"] = json.dumps(config).encode()
-    kit = Kit.gather(NODE, NAMESPACE, shared.rig.describe({}), files.get, "/k", "", AGENT)
-    assert kit.credentials == only(shared.kit, Who.NODE).credentials
+    kit = CheckCredentials.gather(NODE, NAMESPACE, shared.rig.describe({}), files.get, "/k", "", AGENT)
+    assert kit.credentials == only(shared.kit, Identity.NODE).credentials
     assert kit.balanced
     assert not shared.kit.balanced
 
 
 def test_a_token_that_has_expired_meanwhile_blames_nobody(shared):
     claims = base64.urlsafe_b64encode(b'{"exp": 1700000000}').decode().rstrip("=")
-    expired = shared.kit.credentials | {Who.OLD_TOKEN: Credential(token=f"e30.{claims}.e30")}
-    after = survey(shared.address, shared.kit.model_copy(update={"credentials": expired}))
-    assert harm(shared.before, after) is None
+    expired = shared.kit.credentials | {Identity.OLD_TOKEN: Credential(token=f"e30.{claims}.e30")}
+    after = run_checks(shared.address, shared.kit.model_copy(update={"credentials": expired}))
+    assert find_regression(shared.before, after) is None
     gaps = {gap.check: gap.message for gap in report(shared.before, after).not_run}
-    assert "about to expire" in gaps[f"{Who.OLD_TOKEN}, reading a namespace"]
+    assert "about to expire" in gaps[f"{Identity.OLD_TOKEN}, reading a namespace"]
 
 
 def test_a_token_is_not_sent_to_a_server_that_the_ca_does_not_vouch_for(shared):
-    token = shared.kit.credentials[Who.OLD_TOKEN]
+    token = shared.kit.credentials[Identity.OLD_TOKEN]
     for authority, said in (("", "no CA"), (shared.kit.etcd.authority, "x509")):
         with Connection(shared.address, token, authority) as connection:
             reply = connection.request("/api", 5)
@@ -159,7 +170,7 @@ def test_admission_that_would_refuse_the_agents_next_pod_is_harm(shared):
         )
 
     def found():
-        return harm(shared.before, survey(shared.address, shared.kit))
+        return find_regression(shared.before, run_checks(shared.address, shared.kit))
 
     enforce("baseline")
     try:
@@ -179,7 +190,9 @@ def test_readiness_is_told_by_whichever_credential_still_works(shared):
     server = shared.rig.launch(broken | {"requestheader-client-ca-file": None})
     server.wait_until(lambda: unready(address(server), shared.kit) is None, "it is ready")
     assert "401 Unauthorized" in unready(address(server))
-    assert "401 Unauthorized" in unready(address(server), only(shared.kit, Who.NODE, Who.SUPER_ADMIN))
+    assert "401 Unauthorized" in unready(
+        address(server), only(shared.kit, Identity.NODE, Identity.SUPER_ADMIN)
+    )
 
 
 def test_only_an_established_and_served_crd_belongs_in_discovery(shared):
@@ -214,8 +227,8 @@ def lost_crd(shared):
 def test_a_crd_that_discovery_lacks_is_waited_for_only_if_the_old_server_had_it(shared, lost_crd):
     had = served_crds(shared.address, shared.kit)
     assert lost_crd not in had
-    assert survey(shared.address, shared.kit).crds == had
-    for who in (Who.CONTROLLER_MANAGER, Who.ADMIN, Who.OLD_TOKEN):
+    assert run_checks(shared.address, shared.kit).crds == had
+    for who in (Identity.CONTROLLER_MANAGER, Identity.ADMIN, Identity.OLD_TOKEN):
         kit = only(shared.kit, who)
         assert undiscovered(shared.address, kit, had) == []
         assert undiscovered(shared.address, kit, [*had, lost_crd, "deleted.example.com"]) == [lost_crd]
@@ -245,8 +258,8 @@ def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared)
         eventually(is_established, "it is established")
         eventually(lambda: name not in served_crds(shared.address, shared.kit), "discovery lacks it")
         assert undiscovered(shared.address, shared.kit) == []
-        asked = survey(shared.address, shared.kit).answers.values()
-        assert [answer.status for answer in asked if answer.reason == Reason.AGGREGATION] == [503]
+        asked = run_checks(shared.address, shared.kit).answers.values()
+        assert [answer.status for answer in asked if answer.reason == RegressionKind.AGGREGATION] == [503]
     finally:
         api.delete(service)
 
@@ -254,7 +267,7 @@ def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared)
 def test_etcd_is_reachable_only_while_it_answers(tmp_path):
     with Rig(tmp_path) as rig:
         members = {"etcd-servers": f"https://127.0.0.1:{free_port()},{rig.etcd.url}"}
-        kit = Kit.gather(NODE, NAMESPACE, rig.describe(members), read, str(tmp_path), "", AGENT)
+        kit = CheckCredentials.gather(NODE, NAMESPACE, rig.describe(members), read, str(tmp_path), "", AGENT)
         eventually(lambda: etcd.reachable(kit), "etcd answers")
         os.kill(rig.etcd.pid, signal.SIGSTOP)
         assert not etcd.reachable(kit)
@@ -269,7 +282,7 @@ def test_an_etcd_without_a_quorum_is_not_reachable(tmp_path):
     with rig:
         rig.etcd.wait_until(Address("127.0.0.1", rig.etcd.port).is_open, "it listens")
         assert not etcd.reachable(
-            Kit.gather(NODE, NAMESPACE, rig.describe({}), read, str(tmp_path), "", AGENT)
+            CheckCredentials.gather(NODE, NAMESPACE, rig.describe({}), read, str(tmp_path), "", AGENT)
         )
 
 

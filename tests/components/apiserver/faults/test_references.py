@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lastgood.host.files import Host
+from lastgood.host.files import HostFiles
 from lastgood.node.agent.restartability import problems
 from tests.components.apiserver.faults.rig import Rig
 from tests.manifest.samples import base
@@ -150,7 +150,9 @@ class Files:
         manifest.container["volumeMounts"] = []
         manifest.set_flags(self.rig.describe(flags).flags)
         manifest.mount("files", {"path": str(self.folder)}, str(self.folder), read_only=True)
-        return [problem.message for problem in problems(Host(Path("/")), manifest, {}) if problem.missing]
+        return [
+            problem.message for problem in problems(HostFiles(Path("/")), manifest, {}) if problem.missing
+        ]
 
 
 @contextmanager

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from lastgood.checks import report
-from lastgood.checks.credentials import Credential, Who
-from lastgood.components.apiserver.checks import Reason, Survey, harm, survey
+from lastgood.checks.credentials import Credential, Identity
+from lastgood.components.apiserver.checks import CheckResults, RegressionKind, find_regression, run_checks
 from tests.compat.releases import RELEASES
 
 SURVEY = """
@@ -31,17 +31,20 @@ def test_a_release_and_today_compare_each_others_surveys(shared, release, tmp_pa
         return json.loads(source.python("-c", SURVEY, stdin=json.dumps(given)))
 
     locked_out = shared.kit.changed(
-        credentials=shared.kit.credentials | {Who.SCHEDULER: Credential(token="a")}
+        credentials=shared.kit.credentials | {Identity.SCHEDULER: Credential(token="a")}
     )
     healthy = as_released(shared.kit)
     assert healthy["harm"] is None
-    assert as_released(locked_out)["harm"] == Reason.AUTHENTICATION
+    assert as_released(locked_out)["harm"] == RegressionKind.AUTHENTICATION
 
-    before = Survey.model_validate(healthy["survey"])
-    after = survey(shared.address, shared.kit, before)
+    before = CheckResults.model_validate(healthy["survey"])
+    after = run_checks(shared.address, shared.kit, before)
     assert {
         question for question, then in before.answers.items() if then.is_comparable
     } <= after.answers.keys()
-    assert harm(before, after) is None
+    assert find_regression(before, after) is None
     assert report(before, after).ran > len(before.served)
-    assert harm(before, survey(shared.address, locked_out, before)).reason is Reason.AUTHENTICATION
+    assert (
+        find_regression(before, run_checks(shared.address, locked_out, before)).reason
+        is RegressionKind.AUTHENTICATION
+    )

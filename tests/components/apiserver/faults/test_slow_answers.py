@@ -13,7 +13,7 @@ from lastgood.checks import report
 from lastgood.checks.credentials import Credential
 from lastgood.checks.http import Connection
 from lastgood.common.address import Address
-from lastgood.components.apiserver.checks import Reason, harm, survey, undiscovered
+from lastgood.components.apiserver.checks import RegressionKind, find_regression, run_checks, undiscovered
 from lastgood.components.apiserver.readiness import unready
 from tests.components.apiserver.faults import Configuration
 from tests.components.apiserver.faults.rig import Rig, Trial, address
@@ -51,18 +51,20 @@ def pod_webhook(trial, port, policy, seconds=30):
         yield
     finally:
         api.delete(f"{WEBHOOKS}/silent")
-        eventually(lambda: all(a.ok for a in dry_runs(survey(trial.address, trial.kit))), "it is forgotten")
+        eventually(
+            lambda: all(a.ok for a in dry_runs(run_checks(trial.address, trial.kit))), "it is forgotten"
+        )
 
 
 def dry_runs(found):
-    return [answer for answer in found.answers.values() if answer.reason == Reason.ADMISSION]
+    return [answer for answer in found.answers.values() if answer.reason == RegressionKind.ADMISSION]
 
 
 def baseline_where(trial, is_so):
     """Return the first survey in which every dry run of a pod shows that the server knows the webhook."""
 
     def attempt():
-        found = survey(trial.address, trial.kit)
+        found = run_checks(trial.address, trial.kit)
         return found if all(map(is_so, dry_runs(found))) else None
 
     return eventually(attempt, "the webhook is called", 120)
@@ -78,10 +80,10 @@ def started(trial, flags):
 def test_a_silent_webhook_hides_no_harm_and_blames_no_good_revision(shared, silent_port, policy):
     with pod_webhook(shared, silent_port, policy):
         before = baseline_where(shared, lambda answer: answer.status == 0)
-        harmful = survey(started(shared, NO_APPS), shared.kit, before)
-        good = survey(shared.address, shared.kit, before)
-    assert harm(before, harmful).reason is Reason.NOT_SERVED
-    assert harm(before, good) is None
+        harmful = run_checks(started(shared, NO_APPS), shared.kit, before)
+        good = run_checks(shared.address, shared.kit, before)
+    assert find_regression(before, harmful).reason is RegressionKind.NOT_SERVED
+    assert find_regression(before, good) is None
     assert dry_runs(harmful) == dry_runs(good) == []
     unanswered = [gap.check for gap in report(before, good).not_run if "did not answer" in gap.message]
     assert len(unanswered) == 4
@@ -93,7 +95,7 @@ def test_a_silent_webhook_hides_no_harm_and_blames_no_good_revision(shared, sile
 def test_a_webhook_that_falls_silent_only_for_the_new_server_is_harm(shared, silent_port):
     with pod_webhook(shared, silent_port, "Ignore"):
         after = baseline_where(shared, lambda answer: answer.status == 0)
-    assert "as a dry run, got no answer within 5 s" in harm(shared.before, after).message
+    assert "as a dry run, got no answer within 5 s" in find_regression(shared.before, after).message
 
 
 @pytest.mark.slow
@@ -102,9 +104,9 @@ def test_an_answer_that_was_slow_on_the_old_server_may_be_slower_on_the_new(shar
         before = baseline_where(shared, lambda answer: answer.ok and answer.seconds >= 3)
     with pod_webhook(shared, silent_port, "Ignore", seconds=7):
         baseline_where(shared, lambda answer: answer.status == 0)
-        after = survey(shared.address, shared.kit, before)
+        after = run_checks(shared.address, shared.kit, before)
     assert [answer.ok for answer in dry_runs(after)] == [True] * 4
-    assert harm(before, after) is None
+    assert find_regression(before, after) is None
 
 
 @pytest.mark.slow
@@ -127,18 +129,18 @@ def test_a_slow_authorizer_drops_no_check_and_is_harm_only_when_it_is_new(shared
         },
     )
     slow = started(shared, shared.rig.stage(configuration))
-    before = survey(slow, shared.kit)
+    before = run_checks(slow, shared.kit)
     assert before.answers.keys() == shared.before.answers.keys()
-    assert before.populated == survey(shared.address, shared.kit).populated
-    assert harm(before, survey(slow, shared.kit, before)) is None
-    assert harm(shared.before, before).reason is Reason.BURST
+    assert before.populated == run_checks(shared.address, shared.kit).populated
+    assert find_regression(before, run_checks(slow, shared.kit, before)) is None
+    assert find_regression(shared.before, before).reason is RegressionKind.BURST
 
 
 @pytest.mark.slow
 def test_under_a_low_limit_only_the_burst_is_throttled(shared):
     limited = started(shared, {"max-requests-inflight": "4", "enable-priority-and-fairness": "false"})
-    answers = survey(limited, shared.kit).answers.values()
-    assert {answer.reason for answer in answers if answer.status == 429} == {Reason.BURST}
+    answers = run_checks(limited, shared.kit).answers.values()
+    assert {answer.reason for answer in answers if answer.status == 429} == {RegressionKind.BURST}
 
 
 @pytest.mark.slow
@@ -160,12 +162,12 @@ def test_hundreds_of_crds_a_dead_conversion_webhook_and_a_dead_api_hide_no_harm(
         spec = {"group": "dead.example.com", "version": "v1", "groupPriorityMinimum": 9, "versionPriority": 9}
         spec["service"] = {"namespace": "default", "name": "absent"}
         api.create(API_SERVICES, {"metadata": {"name": "v1.dead.example.com"}, "spec": spec})
-        eventually(lambda: len(survey(trial.address, trial.kit).crds or ()) == 200, "all are served", 300)
+        eventually(lambda: len(run_checks(trial.address, trial.kit).crds or ()) == 200, "all are served", 300)
 
-        before, candidate = survey(trial.address, trial.kit), started(trial, NO_APPS)
+        before, candidate = run_checks(trial.address, trial.kit), started(trial, NO_APPS)
         eventually(lambda: undiscovered(candidate, trial.kit, before.crds) == [], "it has every CRD")
-        after = survey(candidate, trial.kit, before)
-    assert harm(before, after).reason is Reason.NOT_SERVED
+        after = run_checks(candidate, trial.kit, before)
+    assert find_regression(before, after).reason is RegressionKind.NOT_SERVED
     assert [gap.check for gap in report(before, after).not_run] == [
         "admin.conf, calling the kubelet through the server",
         "kube-controller-manager, reading dead.example.com/v1",

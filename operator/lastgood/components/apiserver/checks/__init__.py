@@ -7,8 +7,17 @@ Every request is a read, a review or a dry run: nothing is left in the cluster.
 """
 
 from lastgood.checks.report import report
-from lastgood.checks.results import Harm, Reason, Survey, harm
-from lastgood.components.apiserver.checks.clients import survey
+from lastgood.checks.results import CheckResults, Regression, RegressionKind, find_regression
+from lastgood.components.apiserver.checks.clients import run_checks
 from lastgood.components.apiserver.checks.discovery import served_crds, undiscovered
 
-__all__ = ["Harm", "Reason", "Survey", "harm", "report", "served_crds", "survey", "undiscovered"]
+__all__ = [
+    "CheckResults",
+    "Regression",
+    "RegressionKind",
+    "harm",
+    "report",
+    "served_crds",
+    "survey",
+    "undiscovered",
+]

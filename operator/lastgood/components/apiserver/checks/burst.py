@@ -8,10 +8,10 @@ import json
 import time
 from contextlib import ExitStack
 
-from lastgood.checks.credentials import Who
+from lastgood.checks.credentials import Identity
 from lastgood.checks.http import Connection, Deadline, Reply
-from lastgood.checks.results import Reason
-from lastgood.checks.session import Session
+from lastgood.checks.results import RegressionKind
+from lastgood.checks.session import CheckSession
 
 SIZE = 24
 
@@ -24,12 +24,12 @@ _BURSTS = {
 }
 
 
-def survey_burst(session: Session) -> None:
+def check_burst(session: CheckSession) -> None:
     # Not system:masters, whom no limit applies to; and lastgood's own account first, so that
     # priority and fairness queues the burst apart from the cluster's real work.
-    clients = session.known(Who.FRESH_TOKEN, Who.OLD_TOKEN, Who.ADMIN)
+    clients = session.known(Identity.FRESH_TOKEN, Identity.OLD_TOKEN, Identity.ADMIN)
     if not clients:
-        session.unasked |= dict.fromkeys(_BURSTS, session.lack(Who.ADMIN))
+        session.unasked |= dict.fromkeys(_BURSTS, session.lack(Identity.ADMIN))
         return
     with ExitStack() as stack:
         connections = [stack.enter_context(session.connect(clients[0])) for _ in range(SIZE)]
@@ -41,7 +41,7 @@ def survey_burst(session: Session) -> None:
             replies = [failure] if failure else _at_once(connections, method, path, body, seconds)
             failed = [reply for reply in replies if not reply.ok]
             worst = max(failed or replies, key=lambda reply: reply.status)
-            session.note(Reason.BURST, question, worst, time.monotonic() - began)
+            session.note(RegressionKind.BURST, question, worst, time.monotonic() - began)
 
 
 def _at_once(

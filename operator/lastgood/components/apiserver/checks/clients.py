@@ -5,14 +5,14 @@ import time
 from concurrent.futures import Future
 from datetime import datetime
 
-from lastgood.checks.credentials import Credential, Kit, Who
+from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import Connection, Reply
-from lastgood.checks.results import Reason, Survey
-from lastgood.checks.session import ROWS_ONLY, TABLE, Request, Session, question_of
+from lastgood.checks.results import CheckResults, RegressionKind
+from lastgood.checks.session import ROWS_ONLY, TABLE, CheckSession, Request, question_of
 from lastgood.common.address import Address
-from lastgood.components.apiserver.checks.burst import survey_burst
-from lastgood.components.apiserver.checks.discovery import Types, survey_types
-from lastgood.components.apiserver.checks.pods import survey_mirror_pod, survey_pods
+from lastgood.components.apiserver.checks.burst import check_burst
+from lastgood.components.apiserver.checks.discovery import Types, check_types
+from lastgood.components.apiserver.checks.pods import check_mirror_pod, check_pods
 
 _KUBE_SYSTEM = "/api/v1/namespaces/kube-system"
 _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases"
@@ -20,42 +20,44 @@ _ONE_ROW = f"limit=1&{ROWS_ONLY}"
 _TIMED_READS = 3
 _NOBODYS_TOKEN = "lastgood-check"
 # The controller manager's rights are built in, so it can read even a cluster that is new and empty.
-_READERS = (Who.CONTROLLER_MANAGER, Who.ADMIN)
+_READERS = (Identity.CONTROLLER_MANAGER, Identity.ADMIN)
 
 
-def survey(address: Address, kit: Kit, baseline: Survey | None = None, slowdown: float = 1) -> Survey:
+def run_checks(
+    address: Address, kit: CheckCredentials, baseline: CheckResults | None = None, slowdown: float = 1
+) -> CheckResults:
     """Put every question to the server at this address, and return its answers. This never raises.
 
     `baseline` is the old server's survey: what did not pass there is not asked again, and what was slow
     there gets more time. `slowdown` stretches every deadline, for a busy node.
     """
-    with Session(address, kit, baseline, slowdown) as session:
+    with CheckSession(address, kit, baseline, slowdown) as session:
         _probes(session)
         node = _kubelet(session)
         namespaces = _control_plane(session)
         token = _token(session)
         _denials(session)
-        survey_pods(session)
+        check_pods(session)
         _through_to_the_kubelet(session)
         _tls(session)
         # The rest needs an answer from above. What admission can hold up is waited for last.
         cluster, reader = _cluster(namespaces)
         if reader:
             _secrets(session, reader)
-            types = survey_types(session, reader)
+            types = check_types(session, reader)
             _bootstrap_token(session, reader)
         else:
             types = Types()
             session.unasked["listing Secrets, the built-in types and the aggregated APIs"] = (
                 f"neither {' nor '.join(_READERS)} could read the namespace kube-system"
             )
-        survey_mirror_pod(session, _uid(node.result()))
+        check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
         # These have the server to themselves: they neither delay another check, nor are delayed by one.
         session.settle()
         read_seconds = _read_seconds(session, reader) if reader else None
-        survey_burst(session)
-    return Survey(
+        check_burst(session)
+    return CheckResults(
         answers=session.answers,
         unasked=session.unasked,
         deadline_seconds=session.deadline_seconds,
@@ -67,7 +69,7 @@ def survey(address: Address, kit: Kit, baseline: Survey | None = None, slowdown:
     )
 
 
-def _tls(session: Session) -> None:
+def _tls(session: CheckSession) -> None:
     trusts = session.kit.trusts
     if not trusts:
         session.unasked["verifying the serving certificate"] = "the node has no CA that lastgood can read"
@@ -82,27 +84,31 @@ def _tls(session: Session) -> None:
             with Connection(session.address, Credential(), trust.authority, name=trust.name) as connection:
                 reply = connection.open(seconds) or Reply(200, b"")
             if reply.ok or b"x509" in reply.body or b"SSL" in reply.body:
-                session.note(Reason.TLS, question, reply, time.monotonic() - began)
+                session.note(RegressionKind.TLS, question, reply, time.monotonic() - began)
                 continue
             # A server that is not there at all is the probes' finding.
             silence = f"the server completed no TLS handshake: {reply}"
         session.unasked[question] = silence
 
 
-def _probes(session: Session) -> None:
+def _probes(session: CheckSession) -> None:
     for path in session.kit.probes:
         session.ask(
-            Reason.PROBES, f"asking for {path} at {session.address.host}", Request(Who.ANONYMOUS, path)
+            RegressionKind.PROBES,
+            f"asking for {path} at {session.address.host}",
+            Request(Identity.ANONYMOUS, path),
         )
     if session.kit.balanced:
-        session.ask(Reason.LOAD_BALANCER, "asking for /healthz", Request(Who.ANONYMOUS, "/healthz"))
+        session.ask(
+            RegressionKind.LOAD_BALANCER, "asking for /healthz", Request(Identity.ANONYMOUS, "/healthz")
+        )
 
 
-def _kubelet(session: Session) -> Future[Reply]:
+def _kubelet(session: CheckSession) -> Future[Reply]:
     """Ask for what a kubelet needs to keep its node alive and to serve logs, and return its Node to come."""
 
     def ask(doing: str, path: str, method: str = "GET", body: object = None) -> Future[Reply]:
-        return session.ask(Reason.AUTHORIZATION, doing, Request(Who.NODE, path, method, body))
+        return session.ask(RegressionKind.AUTHORIZATION, doing, Request(Identity.NODE, path, method, body))
 
     name = session.kit.node_name
     node = ask("reading its Node", f"/api/v1/nodes/{name}")
@@ -113,7 +119,7 @@ def _kubelet(session: Session) -> Future[Reply]:
         {"status": {}},
     )
     pods = f"/api/v1/pods?fieldSelector=spec.nodeName%3D{name}&resourceVersion=0&{_ONE_ROW}"
-    session.ask(Reason.AUTHORIZATION, "listing its pods", Request(Who.NODE, pods, accept=TABLE))
+    session.ask(RegressionKind.AUTHORIZATION, "listing its pods", Request(Identity.NODE, pods, accept=TABLE))
     ask(
         "reviewing a token",
         "/apis/authentication.k8s.io/v1/tokenreviews",
@@ -127,30 +133,32 @@ def _kubelet(session: Session) -> Future[Reply]:
     return node
 
 
-def _through_to_the_kubelet(session: Session) -> None:
+def _through_to_the_kubelet(session: CheckSession) -> None:
     path = f"/api/v1/nodes/{session.kit.node_name}/proxy/healthz"
-    session.ask(Reason.KUBELET, "calling the kubelet through the server", Request(Who.ADMIN, path))
+    session.ask(
+        RegressionKind.KUBELET, "calling the kubelet through the server", Request(Identity.ADMIN, path)
+    )
 
 
-def _control_plane(session: Session) -> dict[Who, Future[Reply]]:
+def _control_plane(session: CheckSession) -> dict[Identity, Future[Reply]]:
     """Ask for what the control plane needs, and return the namespace kube-system as each client gets it."""
-    admins = _read_namespace(session, Who.ADMIN)
-    for who in (Who.CONTROLLER_MANAGER, Who.SCHEDULER):
+    admins = _read_namespace(session, Identity.ADMIN)
+    for who in (Identity.CONTROLLER_MANAGER, Identity.SCHEDULER):
         nodes = Request(who, f"/api/v1/nodes?{_ONE_ROW}", accept=TABLE)
-        session.ask(Reason.AUTHORIZATION, "listing nodes", nodes)
-        session.ask(Reason.AUTHORIZATION, "reading its lease", Request(who, f"{_LEASES}/{who}"))
+        session.ask(RegressionKind.AUTHORIZATION, "listing nodes", nodes)
+        session.ask(RegressionKind.AUTHORIZATION, "reading its lease", Request(who, f"{_LEASES}/{who}"))
     return {
-        Who.CONTROLLER_MANAGER: _read_namespace(session, Who.CONTROLLER_MANAGER),
-        Who.ADMIN: admins,
-        Who.OLD_TOKEN: _read_namespace(session, Who.OLD_TOKEN),
+        Identity.CONTROLLER_MANAGER: _read_namespace(session, Identity.CONTROLLER_MANAGER),
+        Identity.ADMIN: admins,
+        Identity.OLD_TOKEN: _read_namespace(session, Identity.OLD_TOKEN),
     }
 
 
-def _read_namespace(session: Session, who: Who) -> Future[Reply]:
-    return session.ask(Reason.AUTHORIZATION, "reading a namespace", Request(who, _KUBE_SYSTEM))
+def _read_namespace(session: CheckSession, who: Identity) -> Future[Reply]:
+    return session.ask(RegressionKind.AUTHORIZATION, "reading a namespace", Request(who, _KUBE_SYSTEM))
 
 
-def _cluster(namespaces: dict[Who, Future[Reply]]) -> tuple[str, Who | None]:
+def _cluster(namespaces: dict[Identity, Future[Reply]]) -> tuple[str, Identity | None]:
     """Return the cluster's identity, and a client that may list everything."""
     for who, namespace in namespaces.items():
         if uid := _uid(namespace.result()):
@@ -158,7 +166,7 @@ def _cluster(namespaces: dict[Who, Future[Reply]]) -> tuple[str, Who | None]:
     return "", None
 
 
-def _read_seconds(session: Session, reader: Who) -> float | None:
+def _read_seconds(session: CheckSession, reader: Identity) -> float | None:
     """Return the time of the quickest of a few reads. A busy node delays some, and a slow server all."""
     times = []
     for _ in range(_TIMED_READS):
@@ -173,27 +181,29 @@ def _uid(reply: Reply) -> str:
     return str(reply.json().get("metadata", {}).get("uid", ""))
 
 
-def _token(session: Session) -> Future[Reply]:
+def _token(session: CheckSession) -> Future[Reply]:
     kit = session.kit
     path = f"/api/v1/namespaces/{kit.namespace}/serviceaccounts/{kit.service_account}/token"
-    who = next(iter(session.known(*_READERS)), Who.OLD_TOKEN)
+    who = next(iter(session.known(*_READERS)), Identity.OLD_TOKEN)
     body = {"spec": {"expirationSeconds": 600}}  # the least that a server grants
-    return session.ask(Reason.AUTHORIZATION, "requesting a token", Request(who, path, "POST", body))
+    return session.ask(RegressionKind.AUTHORIZATION, "requesting a token", Request(who, path, "POST", body))
 
 
-def _fresh_token(session: Session, issued: Reply) -> None:
+def _fresh_token(session: CheckSession, issued: Reply) -> None:
     if issued.ok and (token := issued.json().get("status", {}).get("token")):
-        session.credentials[Who.FRESH_TOKEN] = Credential(token=token)
-    _read_namespace(session, Who.FRESH_TOKEN)
+        session.credentials[Identity.FRESH_TOKEN] = Credential(token=token)
+    _read_namespace(session, Identity.FRESH_TOKEN)
 
 
-def _bootstrap_token(session: Session, reader: Who) -> None:
+def _bootstrap_token(session: CheckSession, reader: Identity) -> None:
     """If a node could join with some token, it must still be able to."""
     doing = "reading discovery"
     path = f"{_KUBE_SYSTEM}/secrets?fieldSelector=type%3Dbootstrap.kubernetes.io/token"
-    secrets = session.ask(Reason.SECRETS, "listing bootstrap tokens", Request(reader, path)).result()
+    secrets = session.ask(RegressionKind.SECRETS, "listing bootstrap tokens", Request(reader, path)).result()
     if not secrets.ok:
-        session.unasked[question_of(Who.BOOTSTRAP_TOKEN, doing)] = "the bootstrap tokens could not be listed"
+        session.unasked[question_of(Identity.BOOTSTRAP_TOKEN, doing)] = (
+            "the bootstrap tokens could not be listed"
+        )
     for secret in secrets.json().get("items") or []:
         try:
             data = {key: base64.b64decode(value).decode() for key, value in secret["data"].items()}
@@ -202,31 +212,33 @@ def _bootstrap_token(session: Session, reader: Who) -> None:
         except (KeyError, ValueError):
             continue
         if data.get("usage-bootstrap-authentication") == "true" and (not ends or ends > session.ends):
-            session.credentials[Who.BOOTSTRAP_TOKEN] = Credential(token=token)
-            session.ask(Reason.AUTHORIZATION, doing, Request(Who.BOOTSTRAP_TOKEN, "/api"))
+            session.credentials[Identity.BOOTSTRAP_TOKEN] = Credential(token=token)
+            session.ask(RegressionKind.AUTHORIZATION, doing, Request(Identity.BOOTSTRAP_TOKEN, "/api"))
             return
 
 
-def _denials(session: Session) -> None:
-    def list_one(who: Who, what: str, path: str) -> None:
-        session.ask(Reason.OPENED, f"listing {what}", Request(who, f"{path}?{_ONE_ROW}", accept=TABLE))
+def _denials(session: CheckSession) -> None:
+    def list_one(who: Identity, what: str, path: str) -> None:
+        session.ask(
+            RegressionKind.OPENED, f"listing {what}", Request(who, f"{path}?{_ONE_ROW}", accept=TABLE)
+        )
 
-    for who in (Who.ANONYMOUS, Who.OLD_TOKEN, Who.NODE, Who.SCHEDULER):
+    for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.NODE, Identity.SCHEDULER):
         list_one(who, "Secrets in kube-system", f"{_KUBE_SYSTEM}/secrets")
-    for who in (Who.ANONYMOUS, Who.OLD_TOKEN, Who.NODE):
+    for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.NODE):
         list_one(who, "ClusterRoles", "/apis/rbac.authorization.k8s.io/v1/clusterroles")
-    list_one(Who.ANONYMOUS, "pods", "/api/v1/pods")
-    session.credentials[Who.UNKNOWN_TOKEN] = Credential(token=_NOBODYS_TOKEN)
-    session.ask(Reason.OPENED, "reading discovery", Request(Who.UNKNOWN_TOKEN, "/api"))
+    list_one(Identity.ANONYMOUS, "pods", "/api/v1/pods")
+    session.credentials[Identity.UNKNOWN_TOKEN] = Credential(token=_NOBODYS_TOKEN)
+    session.ask(RegressionKind.OPENED, "reading discovery", Request(Identity.UNKNOWN_TOKEN, "/api"))
     label = {"metadata": {"labels": {"node-restriction.kubernetes.io/lastgood-check": "true"}}}
     session.ask(
-        Reason.OPENED,
+        RegressionKind.OPENED,
         "giving its Node a label that NodeRestriction reserves, as a dry run",
-        Request(Who.NODE, f"/api/v1/nodes/{session.kit.node_name}?dryRun=All", "PATCH", label),
+        Request(Identity.NODE, f"/api/v1/nodes/{session.kit.node_name}?dryRun=All", "PATCH", label),
     )
 
 
-def _secrets(session: Session, reader: Who) -> None:
+def _secrets(session: CheckSession, reader: Identity) -> None:
     """The server decrypts every Secret to fill its cache before it is ready, so one page will do here."""
     path = f"/api/v1/secrets?limit=500&{ROWS_ONLY}"
-    session.ask(Reason.SECRETS, "listing Secrets", Request(reader, path, accept=TABLE))
+    session.ask(RegressionKind.SECRETS, "listing Secrets", Request(reader, path, accept=TABLE))

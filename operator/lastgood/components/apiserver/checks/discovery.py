@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from lastgood.checks.credentials import Kit, Who
+from lastgood.checks.credentials import CheckCredentials, Identity
 from lastgood.checks.http import Reply
-from lastgood.checks.results import Reason, listing_of
-from lastgood.checks.session import ROWS_ONLY, TABLE, Request, Session, rows, whole_table
+from lastgood.checks.results import RegressionKind, listing_of
+from lastgood.checks.session import ROWS_ONLY, TABLE, CheckSession, Request, rows, whole_table
 from lastgood.common.address import Address
 
 _AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
@@ -16,7 +16,7 @@ _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _API_SERVICES = "/apis/apiregistration.k8s.io/v1/apiservices"
 # The control plane keeps these for itself while their feature is on, and nobody misses them afterwards.
 _BOOKKEEPING = ("storageversions.internal.apiserver.k8s.io", "leasecandidates.coordination.k8s.io")
-_CRD_READERS = (Who.CONTROLLER_MANAGER, Who.ADMIN, Who.OLD_TOKEN)
+_CRD_READERS = (Identity.CONTROLLER_MANAGER, Identity.ADMIN, Identity.OLD_TOKEN)
 _NAMED = 10
 
 
@@ -38,9 +38,9 @@ class _Unanswered(Exception):
         """Whether it is the server's last word to this client. Anything else may pass."""
 
 
-def served_crds(address: Address, kit: Kit, slowdown: float = 1) -> list[str] | None:
+def served_crds(address: Address, kit: CheckCredentials, slowdown: float = 1) -> list[str] | None:
     """Return the CRDs in a server's discovery, as in `Survey.crds`; None if the server does not tell."""
-    with Session(address, kit, slowdown=slowdown) as session:
+    with CheckSession(address, kit, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
             try:
                 custom = _names(session.request(whole_table(who, _CRDS)))
@@ -52,7 +52,7 @@ def served_crds(address: Address, kit: Kit, slowdown: float = 1) -> list[str] | 
 
 
 def undiscovered(
-    address: Address, kit: Kit, expected: Collection[str] | None = None, slowdown: float = 1
+    address: Address, kit: CheckCredentials, expected: Collection[str] | None = None, slowdown: float = 1
 ) -> list[str]:
     """Return the first few CRDs that the server's discovery lacks, though it may call itself ready.
 
@@ -62,7 +62,7 @@ def undiscovered(
     """
     if expected is not None and not expected:
         return []
-    with Session(address, kit, slowdown=slowdown) as session:
+    with CheckSession(address, kit, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
             lacking = set(expected or ())
             try:
@@ -77,12 +77,14 @@ def undiscovered(
     return []
 
 
-def survey_types(session: Session, who: Who) -> Types:
+def check_types(session: CheckSession, who: Identity) -> Types:
     """Read one object of every built-in type and each aggregated API's discovery, and return the types."""
-    core = session.ask(Reason.UNREADABLE, "reading the core group's discovery", _discovery(who, "/api"))
-    groups = session.ask(Reason.UNREADABLE, "reading discovery", _discovery(who, "/apis"))
-    crds = session.ask(Reason.UNREADABLE, "listing CRDs", whole_table(who, _CRDS))
-    services = session.ask(Reason.UNREADABLE, "listing APIServices", whole_table(who, _API_SERVICES))
+    core = session.ask(
+        RegressionKind.UNREADABLE, "reading the core group's discovery", _discovery(who, "/api")
+    )
+    groups = session.ask(RegressionKind.UNREADABLE, "reading discovery", _discovery(who, "/apis"))
+    crds = session.ask(RegressionKind.UNREADABLE, "listing CRDs", whole_table(who, _CRDS))
+    services = session.ask(RegressionKind.UNREADABLE, "listing APIServices", whole_table(who, _API_SERVICES))
     aggregated = _aggregated(services.result())
     try:
         discovered = _types("/api", core.result()) | _types("/apis", groups.result())
@@ -99,7 +101,7 @@ def survey_types(session: Session, who: Who) -> Types:
     }
     tables = {
         name: session.ask(
-            Reason.UNREADABLE,
+            RegressionKind.UNREADABLE,
             listing_of(name),
             Request(who, f"{found.path}?limit=1&{ROWS_ONLY}", accept=TABLE),
         )
@@ -108,7 +110,7 @@ def survey_types(session: Session, who: Who) -> Types:
     }
     # These last: any number of them may hang, through no fault of the server's.
     for api in aggregated:
-        session.ask(Reason.AGGREGATION, f"reading {api}", Request(who, f"/apis/{api}"))
+        session.ask(RegressionKind.AGGREGATION, f"reading {api}", Request(who, f"/apis/{api}"))
     if discovered is None:
         return Types()
     populated = (name for name, table in tables.items() if rows(table.result()) and name not in _BOOKKEEPING)
@@ -128,7 +130,7 @@ def _aggregated(services: Reply) -> list[str]:
     return [f"{group}/{version}" for version, _, group in names]
 
 
-def _discovery(who: Who, root: str) -> Request:
+def _discovery(who: Identity, root: str) -> Request:
     return Request(who, root, accept=_OWN_DISCOVERY)
 
 
@@ -155,7 +157,7 @@ def _names(table: Reply) -> set[str]:
     return {cells[0] for cells in rows(table)}
 
 
-def _belonging_in_discovery(session: Session, who: Who, names: Collection[str]) -> list[str]:
+def _belonging_in_discovery(session: CheckSession, who: Identity, names: Collection[str]) -> list[str]:
     """Return the first few of these CRDs that exist, are established, and have a group of their own."""
     if not names:
         return []
@@ -165,7 +167,7 @@ def _belonging_in_discovery(session: Session, who: Who, names: Collection[str]) 
     return _established(session, who, (name for name in names if name.partition(".")[2] not in elsewhere))
 
 
-def _established(session: Session, who: Who, names: Iterable[str]) -> list[str]:
+def _established(session: CheckSession, who: Identity, names: Iterable[str]) -> list[str]:
     """Return the first few that are established and served. Each is read alone: a schema can be megabytes."""
     found: list[str] = []
     for name in sorted(names):

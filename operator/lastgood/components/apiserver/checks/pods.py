@@ -6,9 +6,9 @@ Without the agent's own pod, no later revision could undo this one.
 
 from typing import Any
 
-from lastgood.checks.credentials import Who
-from lastgood.checks.results import Reason
-from lastgood.checks.session import Request, Session, question_of
+from lastgood.checks.credentials import Identity
+from lastgood.checks.results import RegressionKind
+from lastgood.checks.session import CheckSession, Request, question_of
 
 _NAME = "lastgood-check"
 _RESTRICTED = {
@@ -24,29 +24,29 @@ _ON_THE_HOST = {
 }
 
 
-def survey_pods(session: Session) -> None:
-    _dry_run(session, Who.ADMIN, "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
+def check_pods(session: CheckSession) -> None:
+    _dry_run(session, Identity.ADMIN, "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
     privileged = _pod({"privileged": True}, _ON_THE_HOST, {})
-    _dry_run(session, Who.ADMIN, "a privileged host-network pod", "kube-system", privileged)
+    _dry_run(session, Identity.ADMIN, "a privileged host-network pod", "kube-system", privileged)
     agent = _pod({"capabilities": {"add": ["NET_ADMIN"]}}, _ON_THE_HOST | {"hostPID": True}, {})
-    _dry_run(session, Who.ADMIN, "a pod like lastgood's agent", session.kit.namespace, agent)
+    _dry_run(session, Identity.ADMIN, "a pod like lastgood's agent", session.kit.namespace, agent)
 
 
-def survey_mirror_pod(session: Session, node_uid: str) -> None:
+def check_mirror_pod(session: CheckSession, node_uid: str) -> None:
     node = session.kit.node_name
     if not node_uid:
-        question = question_of(Who.NODE, _creating("a mirror pod", "kube-system"))
+        question = question_of(Identity.NODE, _creating("a mirror pod", "kube-system"))
         session.unasked[question] = "the kubelet could not read its Node, which would own the pod"
         return
     owner = {"apiVersion": "v1", "kind": "Node", "name": node, "uid": node_uid, "controller": True}
     metadata = {"annotations": {"kubernetes.io/config.mirror": _NAME}, "ownerReferences": [owner]}
     mirror = _pod({}, _ON_THE_HOST | {"nodeName": node}, metadata)
-    _dry_run(session, Who.NODE, "a mirror pod", "kube-system", mirror)
+    _dry_run(session, Identity.NODE, "a mirror pod", "kube-system", mirror)
 
 
-def _dry_run(session: Session, who: Who, what: str, namespace: str, pod: dict[str, Any]) -> None:
+def _dry_run(session: CheckSession, who: Identity, what: str, namespace: str, pod: dict[str, Any]) -> None:
     path = f"/api/v1/namespaces/{namespace}/pods?dryRun=All"
-    session.ask(Reason.ADMISSION, _creating(what, namespace), Request(who, path, "POST", pod))
+    session.ask(RegressionKind.ADMISSION, _creating(what, namespace), Request(who, path, "POST", pod))
 
 
 def _creating(what: str, namespace: str) -> str:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from lastgood.components.apiserver.keys.usage import IDENTITY
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Json
 from lastgood.manifest.yaml_io import document
 
@@ -28,24 +28,24 @@ class Stage(StrEnum):
     RETIRE = "3-retire-old-keys.yaml"
 
 
-class CannotRekey(Exception):
+class CannotRotate(Exception):
     pass
 
 
-def stages(running: Server, name: str, secret: str) -> dict[Stage, Json]:
+def stages(running: EffectiveConfig, name: str, secret: str) -> dict[Stage, Json]:
     """Resources that the configuration exempts stay exempt. If it encrypts nothing, it exempts nothing."""
     path = running.value(FLAG)
     present = document(running.file(FLAG)) if path else _OFF
     try:
         kinds = [_kinds(entry["providers"]) for entry in present["resources"]]
     except (AttributeError, LookupError, TypeError):
-        raise CannotRekey(
+        raise CannotRotate(
             f"the agent cannot read {path} as an encryption configuration; restore the file, or add its "
             "folder to the chart's agent.readableHostPaths"
         ) from None
     used = [kind for of_entry in kinds for kind in of_entry]
     if "kms" in used:
-        raise CannotRekey(f"{path} names a KMS provider, whose keys are rotated in the KMS")
+        raise CannotRotate(f"{path} names a KMS provider, whose keys are rotated in the KMS")
     new = {used[0] if used else "secretbox": {"keys": [{"name": name, "secret": secret}]}}
 
     def at(stage: Stage, entry: Json) -> Json:

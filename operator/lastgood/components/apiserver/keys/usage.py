@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 
 from lastgood.api.node import Keys
 from lastgood.components.apiserver.keys.pem import public_keys
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
 from lastgood.manifest.yaml_io import document
 
@@ -32,14 +32,14 @@ _FILE_KINDS = ("EncryptionConfiguration", "EncryptionConfig")
 _KEY_SIZES = {"aescbc": (16, 24, 32), "aesgcm": (16, 24, 32), "secretbox": (32,)}
 
 
-class Kind(StrEnum):
+class KeyKind(StrEnum):
     ENCRYPTION = "encryption"
     TOKEN_KEY = "token-key"
     ISSUER = "issuer"
     AUDIENCE = "audience"
 
 
-class Use(NamedTuple):
+class KeyUsage(NamedTuple):
     """One line."""
 
     kind: str
@@ -47,7 +47,7 @@ class Use(NamedTuple):
     key: str
 
     @classmethod
-    def parse(cls, line: str) -> "Use":
+    def parse(cls, line: str) -> "KeyUsage":
         kind, _, rest = line.partition(" ")
         scope, _, key = rest.partition(" ")
         return cls(kind, scope, key)
@@ -66,21 +66,21 @@ class Use(NamedTuple):
         return _covers(pattern, resource) and not any(_covers(other, resource) for other in exceptions)
 
 
-def keys_of(server: Server) -> Keys:
-    writes: list[Use] = []
-    reads: list[Use] = []
+def keys_of(server: EffectiveConfig) -> Keys:
+    writes: list[KeyUsage] = []
+    reads: list[KeyUsage] = []
     for scope, keys in _encryption(server).items():
-        writes.append(Use(Kind.ENCRYPTION, scope, keys[0]))
-        reads += [Use(Kind.ENCRYPTION, scope, key) for key in keys]
+        writes.append(KeyUsage(KeyKind.ENCRYPTION, scope, keys[0]))
+        reads += [KeyUsage(KeyKind.ENCRYPTION, scope, key) for key in keys]
     issuers = server.flags.get("service-account-issuer", [])
     audiences = items(server, "api-audiences") or issuers
     for kind, written, read in (
-        (Kind.TOKEN_KEY, *_token_keys(server)),
-        (Kind.ISSUER, issuers[:1], issuers),
-        (Kind.AUDIENCE, [",".join(sorted(audiences))] if audiences else [], audiences),
+        (KeyKind.TOKEN_KEY, *_token_keys(server)),
+        (KeyKind.ISSUER, issuers[:1], issuers),
+        (KeyKind.AUDIENCE, [",".join(sorted(audiences))] if audiences else [], audiences),
     ):
-        writes += [Use(kind, "*", key) for key in written]
-        reads += [Use(kind, "*", key) for key in read]
+        writes += [KeyUsage(kind, "*", key) for key in written]
+        reads += [KeyUsage(kind, "*", key) for key in read]
     return Keys(writes=sorted(set(map(str, writes))), reads=sorted(set(map(str, reads))))
 
 
@@ -92,7 +92,7 @@ def _fingerprint(*parts: str | bytes) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def _encryption(server: Server) -> dict[str, list[str]]:
+def _encryption(server: EffectiveConfig) -> dict[str, list[str]]:
     """The keys of each scope, the one that writes first. Scopes do not overlap, and leave nothing out."""
     by_pattern: dict[str, list[str]] = {}
     if server.value("encryption-provider-config"):
@@ -141,7 +141,7 @@ def _provider_keys(provider: dict[str, Any]) -> Iterator[str]:
             yield f"{kind}:{_fingerprint(str(key['name']), secret)}"
 
 
-def _token_keys(server: Server) -> tuple[list[str], list[str]]:
+def _token_keys(server: EffectiveConfig) -> tuple[list[str], list[str]]:
     if endpoint := server.value("service-account-signing-endpoint"):
         signer = [f"signer:{_fingerprint(endpoint)}"]
         return signer, signer

@@ -16,9 +16,9 @@ from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.flags import moved_flags
 from lastgood.components.apiserver.rules.keys import key_risks
 from lastgood.components.apiserver.rules.safeguards import dropped_safeguards, is_on
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
-from lastgood.manifest.risk import Refusal, Risk
+from lastgood.manifest.risk import Risk, RuleRefusal
 from lastgood.manifest.yaml_io import document
 
 __all__ = ["Refusal", "refusals"]
@@ -27,8 +27,8 @@ _KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service
 
 
 def refusals(
-    running: Server, candidate: Server, fleet: Mapping[str, KeyRecord], change: str
-) -> list[Refusal]:
+    running: EffectiveConfig, candidate: EffectiveConfig, fleet: Mapping[str, KeyRecord], change: str
+) -> list[RuleRefusal]:
     """Every reason not to go from `running` to `candidate`. `change` binds the entries to this change."""
     risks = [
         *key_risks(keys_of(running), keys_of(candidate), fleet),
@@ -41,7 +41,7 @@ def refusals(
     return [risk.refusal(change) for risk in risks]
 
 
-def _unseen_keys(running: Server, candidate: Server) -> Iterator[Risk]:
+def _unseen_keys(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     unseen = [
         path for flag in _KEY_FILES for path in running.flags.get(flag, []) if path not in running.files
     ]
@@ -53,7 +53,7 @@ def _unseen_keys(running: Server, candidate: Server) -> Iterator[Risk]:
         )
 
 
-def _replaced_authorities(running: Server, candidate: Server) -> Iterator[Risk]:
+def _replaced_authorities(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     for flag, name, victims in (
         ("client-ca-file", "client-ca", "every client certificate that it signed"),
         ("requestheader-client-ca-file", "front-proxy-ca", "the front proxy of aggregated APIs"),
@@ -69,19 +69,19 @@ def _replaced_authorities(running: Server, candidate: Server) -> Iterator[Risk]:
             )
 
 
-def _audits_to_somewhere(server: Server) -> bool:
+def _audits_to_somewhere(server: EffectiveConfig) -> bool:
     return bool(server.value("audit-log-path") or server.value("audit-webhook-config-file"))
 
 
-def _audit_lacks_policy(server: Server) -> bool:
+def _audit_lacks_policy(server: EffectiveConfig) -> bool:
     return _audits_to_somewhere(server) and not server.value("audit-policy-file")
 
 
-def _audit_lacks_backend(server: Server) -> bool:
+def _audit_lacks_backend(server: EffectiveConfig) -> bool:
     return server.file("audit-policy-file") is not None and not _audits_to_somewhere(server)
 
 
-def _allows_everyone(server: Server) -> bool:
+def _allows_everyone(server: EffectiveConfig) -> bool:
     if not server.value("authorization-config"):
         return "AlwaysAllow" in (items(server, "authorization-mode") or ["AlwaysAllow"])
     try:
@@ -92,14 +92,14 @@ def _allows_everyone(server: Server) -> bool:
         return False
 
 
-def _any_client_is_a_proxy(server: Server) -> bool:
+def _any_client_is_a_proxy(server: EffectiveConfig) -> bool:
     shared = authorities(server.file("client-ca-file")) & authorities(
         server.file("requestheader-client-ca-file")
     )
     return bool(shared) and not items(server, "requestheader-allowed-names")
 
 
-def _own_proxy_is_untrusted(server: Server) -> bool:
+def _own_proxy_is_untrusted(server: EffectiveConfig) -> bool:
     """Aggregated APIs learn from this server whom to take for its proxy. There may be none to ask yet."""
     chain = certificates(server.file("proxy-client-cert-file"))
     trusted = {ca.subject for ca in certificates(server.file("requestheader-client-ca-file"))}
@@ -110,13 +110,13 @@ def _own_proxy_is_untrusted(server: Server) -> bool:
     return misnamed or not any(certificate.issuer in trusted for certificate in chain)
 
 
-def _reloads_keys_in_place(server: Server) -> bool:
+def _reloads_keys_in_place(server: EffectiveConfig) -> bool:
     path = server.value("encryption-provider-config")
     reloads = is_on(server, "encryption-provider-config-automatic-reload", default=False)
     return bool(path) and reloads and not posixpath.normpath(path).startswith(f"{FILES_MOUNT}/")
 
 
-def _listens_elsewhere(server: Server) -> bool:
+def _listens_elsewhere(server: EffectiveConfig) -> bool:
     try:
         bound = ipaddress.ip_address(server.value("bind-address", "0.0.0.0"))
         advertised = server.value("advertise-address")
@@ -127,7 +127,7 @@ def _listens_elsewhere(server: Server) -> bool:
 
 
 class _State(NamedTuple):
-    holds: Callable[[Server], bool]
+    holds: Callable[[EffectiveConfig], bool]
     risk: Risk
 
 

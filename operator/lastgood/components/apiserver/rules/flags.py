@@ -5,49 +5,49 @@ import posixpath
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Risk
 
 # What a flag's value means, so that another spelling is no change. ValueError: the server refuses it itself.
-Meaning = Callable[[Server, str], object]
+Meaning = Callable[[EffectiveConfig, str], object]
 
 
-def _set(server: Server, flag: str) -> object:
+def _set(server: EffectiveConfig, flag: str) -> object:
     return {item.rstrip("/") for item in items(server, flag)}
 
 
-def _prefix(server: Server, flag: str) -> object:
+def _prefix(server: EffectiveConfig, flag: str) -> object:
     return posixpath.normpath("/" + server.value(flag, "/registry").lstrip("/"))
 
 
-def _port(server: Server, flag: str) -> object:
+def _port(server: EffectiveConfig, flag: str) -> object:
     if not 0 < (port := int(server.value(flag, "6443"))) < 1 << 16:
         raise ValueError(port)
     return port
 
 
-def _networks(server: Server, flag: str) -> object:
+def _networks(server: EffectiveConfig, flag: str) -> object:
     return [
         ipaddress.ip_network(n.strip(), strict=False) for n in server.value(flag, "10.0.0.0/24").split(",")
     ]
 
 
-def _address(server: Server, flag: str) -> object:
+def _address(server: EffectiveConfig, flag: str) -> object:
     return ipaddress.ip_address(server.value(flag, "0.0.0.0"))
 
 
-def _versions(server: Server, flag: str) -> object:
+def _versions(server: EffectiveConfig, flag: str) -> object:
     return {item.removeprefix("kube=") for item in items(server, flag)}
 
 
-def _reconciler(server: Server, flag: str) -> object:
+def _reconciler(server: EffectiveConfig, flag: str) -> object:
     if (kind := server.value(flag) or "lease") not in ("lease", "master-count", "none"):
         raise ValueError(kind)
     return kind
 
 
-def _is_unusual_encoding(server: Server, flag: str) -> object:
+def _is_unusual_encoding(server: EffectiveConfig, flag: str) -> object:
     return server.value(flag) in ("application/yaml", "application/cbor")
 
 
@@ -123,7 +123,7 @@ _ANCHORS = (
 )
 
 
-def moved_flags(running: Server, candidate: Server) -> Iterator[Risk]:
+def moved_flags(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     for flag, meaning, effect, safe_way in _ANCHORS:
         try:
             moved = meaning(running, flag) != meaning(candidate, flag)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from lastgood.api.node import KeyRecord, Keys
-from lastgood.components.apiserver.keys.usage import EVERYTHING, IDENTITY, Kind, Use
+from lastgood.components.apiserver.keys.usage import EVERYTHING, IDENTITY, KeyKind, KeyUsage
 from lastgood.manifest.risk import Risk
 
 _NAMED = 3
@@ -18,7 +18,7 @@ _NAMED = 3
 
 class _Advice(NamedTuple):
     risk: str
-    kinds: tuple[Kind, ...]
+    kinds: tuple[KeyKind, ...]
     at_stake: str
     to_add: str
     to_drop: str
@@ -27,7 +27,7 @@ class _Advice(NamedTuple):
 _ADVICE = (
     _Advice(
         "encryption-key",
-        (Kind.ENCRYPTION,),
+        (KeyKind.ENCRYPTION,),
         "objects",
         "Take two steps: (1) add the new key for reading only, after the provider that writes now "
         "(`identity: {}` first, if encryption is off), and wait for Ready; (2) move it to the front",
@@ -37,7 +37,7 @@ _ADVICE = (
     ),
     _Advice(
         "token-key",
-        (Kind.TOKEN_KEY,),
+        (KeyKind.TOKEN_KEY,),
         "service account tokens",
         "Take two steps: (1) list both keys in service-account-key-file, and wait for Ready; (2) name the "
         "new one in service-account-signing-key-file",
@@ -46,7 +46,7 @@ _ADVICE = (
     ),
     _Advice(
         "issuer",
-        (Kind.ISSUER, Kind.AUDIENCE),
+        (KeyKind.ISSUER, KeyKind.AUDIENCE),
         "service account tokens",
         "Take two steps: (1) list the new value after the old one, in service-account-issuer or "
         "api-audiences, and wait for Ready; (2) move it to the front",
@@ -101,38 +101,40 @@ class _Reader:
         self._uses = _spread(keys.reads, resources)
         self._kinds = {use.kind for use in self._uses}
 
-    def reads(self, use: Use) -> bool:
-        keys = use.key.split(",") if use.kind == Kind.AUDIENCE else []
+    def reads(self, use: KeyUsage) -> bool:
+        keys = use.key.split(",") if use.kind == KeyKind.AUDIENCE else []
         return any(use._replace(key=key) in self._uses for key in (use.key, *keys))
 
-    def fails(self, use: Use) -> bool:
+    def fails(self, use: KeyUsage) -> bool:
         return use.kind in self._kinds and not self.reads(use)
 
 
 def _resources(lines: Iterable[str]) -> set[str]:
     """One resource for each set of them that all these lines treat alike."""
-    uses = map(Use.parse, lines)
-    return {EVERYTHING} | {pattern for use in uses if use.kind == Kind.ENCRYPTION for pattern in use.patterns}
+    uses = map(KeyUsage.parse, lines)
+    return {EVERYTHING} | {
+        pattern for use in uses if use.kind == KeyKind.ENCRYPTION for pattern in use.patterns
+    }
 
 
-def _spread(lines: Iterable[str], resources: set[str]) -> set[Use]:
+def _spread(lines: Iterable[str], resources: set[str]) -> set[KeyUsage]:
     """Each use once for every resource that it applies to, so that configurations compare as sets."""
     return {
         use._replace(scope=resource)
-        for use in map(Use.parse, set(lines))
-        for resource in (resources if use.kind == Kind.ENCRYPTION else ["*"])
+        for use in map(KeyUsage.parse, set(lines))
+        for resource in (resources if use.kind == KeyKind.ENCRYPTION else ["*"])
         if use.applies_to(resource)
     }
 
 
-def _named(uses: set[Use]) -> str:
+def _named(uses: set[KeyUsage]) -> str:
     names = sorted({_name(use) for use in uses})
     more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
     return " and ".join(names[:_NAMED]) + more
 
 
-def _name(use: Use) -> str:
-    if use.kind == Kind.ENCRYPTION:
+def _name(use: KeyUsage) -> str:
+    if use.kind == KeyKind.ENCRYPTION:
         key = "no encryption (identity)" if use.key == IDENTITY else f"the encryption key {use.key}"
         return f"{key} for {use.scope}"
-    return f"the {'signing key' if use.kind == Kind.TOKEN_KEY else use.kind} {use.key}"
+    return f"the {'signing key' if use.kind == KeyKind.TOKEN_KEY else use.kind} {use.key}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lastgood.manifest.effective_config import Server
+from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Risk
 
@@ -40,11 +40,11 @@ _SWITCHES = {
 }
 
 
-def is_on(server: Server, flag: str, *, default: bool) -> bool:
+def is_on(server: EffectiveConfig, flag: str, *, default: bool) -> bool:
     return server.value(flag, str(default)).lower() not in ("false", "f", "0")
 
 
-def dropped_safeguards(running: Server, candidate: Server) -> Iterator[Risk]:
+def dropped_safeguards(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     if plugins := _plugins(running) - _plugins(candidate):
         yield Risk(
             "admission-off",
@@ -64,11 +64,11 @@ def dropped_safeguards(running: Server, candidate: Server) -> Iterator[Risk]:
         )
 
 
-def _plugins(server: Server) -> frozenset[str]:
+def _plugins(server: EffectiveConfig) -> frozenset[str]:
     if only := items(server, "admission-control"):
         return _PLUGINS.intersection(only)
     return _PLUGINS.difference(items(server, "disable-admission-plugins"))
 
 
-def _compacts(server: Server) -> bool:
+def _compacts(server: EffectiveConfig) -> bool:
     return not re.fullmatch(r"[+-]?0[0.hmnsu]*", server.value("etcd-compaction-interval"))

@@ -7,12 +7,14 @@ instead, none of the key rules has seen what it would write with.
 from collections.abc import Collection
 
 from lastgood.api.node import Keys
-from lastgood.manifest.risk import Refusal, Risk
+from lastgood.manifest.risk import Risk, RuleRefusal
 
 _FLAGS = {"encryption": "--encryption-provider-config", "token-key": "the service account key flags"}
 
 
-def unseen_keys(running: Keys, candidate: Keys, change: str, accepted: Collection[str]) -> Refusal | None:
+def unreadable_keys(
+    running: Keys, candidate: Keys, change: str, accepted: Collection[str]
+) -> RuleRefusal | None:
     """Why not to swap in a candidate that has passed its pre-flight."""
     before, after = ({line.partition(" ")[0] for line in keys.reads} for keys in (running, candidate))
     if not (flags := [flag for kind, flag in _FLAGS.items() if kind in before - after]):

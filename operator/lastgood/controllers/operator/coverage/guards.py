@@ -14,7 +14,7 @@ from lastgood.api.base import now
 from lastgood.api.coverage import Guard, Guards
 from lastgood.common.text import few
 from lastgood.controllers.operator.coverage.namespaces import Holds
-from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, Survey
+from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, DiscoveryPoller
 from lastgood.controllers.runtime.loop import Loop
 from lastgood.coverage import guards as rules
 from lastgood.coverage.forecast import Forecast
@@ -42,7 +42,13 @@ class _Lifting:
 
 class Guarding:
     def __init__(
-        self, client: Client, survey: Survey, holds: Holds, on_news: Callable[[], None], *, may_restart: bool
+        self,
+        client: Client,
+        survey: DiscoveryPoller,
+        holds: Holds,
+        on_news: Callable[[], None],
+        *,
+        may_restart: bool,
     ) -> None:
         self.status: Guards | None = None
         self.loop = Loop("guards", self._step)

@@ -7,12 +7,12 @@ from contextlib import AsyncExitStack
 from typing import NamedTuple
 
 from lastgood.api.coverage import ANY
-from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, Survey
+from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, DiscoveryPoller
 from lastgood.controllers.runtime.loop import Loop, Watch
 from lastgood.coverage import holds as rules
 from lastgood.coverage.discovery import Type
 from lastgood.coverage.guards import sources
-from lastgood.kube import namespaces
+from lastgood.kube import namespaces as contents
 from lastgood.kube.client import ApiError, Client, Json, Unreachable
 from lastgood.kube.resources import NAMESPACES
 
@@ -35,9 +35,9 @@ _NEVER = _Look("", frozenset(), 0, 0)
 
 
 class Holds:
-    def __init__(self, client: Client, survey: Survey, on_news: Callable[[], None]) -> None:
+    def __init__(self, client: Client, survey: DiscoveryPoller, on_news: Callable[[], None]) -> None:
         self.by_dead_apis: Mapping[str, Sequence[str]] = {}
-        self.loop = Loop("namespaces", self._step, [Watch(NAMESPACES, fields=namespaces.TERMINATING)])
+        self.loop = Loop("namespaces", self._step, [Watch(NAMESPACES, fields=contents.TERMINATING)])
         self._client = client
         self._survey = survey
         self._on_news = on_news
@@ -61,7 +61,7 @@ class Holds:
     async def _step(self) -> float | None:
         findings, guarded = self._survey.findings, self._guarded
         needed = guarded[0] or self._looks or (findings and findings.stale)
-        namespaces = await self._client.list(NAMESPACES, fields=namespaces.TERMINATING) if needed else []
+        namespaces = await self._client.list(NAMESPACES, fields=contents.TERMINATING) if needed else []
         if (held := rules.held_by_dead_apis(namespaces)) != self.by_dead_apis:
             self.by_dead_apis = held
             self._on_news()
@@ -96,7 +96,7 @@ class Holds:
         hold = rules.hold(remaining, unchecked, guarded[1])
         last, pause = self._looks.get(uid), POLL_SECONDS
         if hold != rules.shown(namespace):
-            await namespaces.show_hold(self._client, namespace, hold)
+            await contents.show_hold(self._client, namespace, hold)
         elif last:
             pause = min(max(2 * last.pause, pause), _MAX_PAUSE_SECONDS)
         self._looks[uid] = _Look(name, frozenset(remaining), time.monotonic(), pause)
@@ -137,7 +137,7 @@ class _Inspector:
             self._servers[address] = self._client.at(address)
             self._stack.push_async_callback(self._servers[address].close)
         try:
-            return await namespaces.has_any(self._servers[address], namespaces.resource_of(each, namespace))
+            return await contents.has_any(self._servers[address], contents.resource_of(each, namespace))
         except Unreachable:
             # Without the request's own path, so that the message on a namespace does not vary.
             self._silent[address] = Unreachable("no answer")

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from lastgood.api.base import SINGLETON, now
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
 from lastgood.controllers.runtime.loop import RETRY_SECONDS, Loop, Watch
-from lastgood.coverage.servers import Exposure, Findings, Member, Reading, Roster
+from lastgood.coverage.servers import ClientView, Findings, Member, Reading, ServerSet
 from lastgood.kube import servers
 from lastgood.kube.client import ApiError, Client
 from lastgood.kube.discovery import Reader
@@ -18,19 +18,19 @@ from lastgood.kube.resources import COVERAGES, SERVER_NODES
 POLL_SECONDS = 1.0
 
 
-class Survey:
+class DiscoveryPoller:
     """`findings` and `exposure` are replaced as things change, and `on_news` is called."""
 
     def __init__(self, client: Client, on_news: Callable[[], None], *, nodes: bool) -> None:
         self.findings: Findings | None = None
-        self.exposure = Exposure()
+        self.exposure = ClientView()
         self.restored = CoverageStatus()
         self._client = client
         self._on_news = on_news
         self._endpoints = servers.Endpoints(client)
         self._announced: list[Member] | None = None
         self._on_nodes: list[Member] | None = None if nodes else []
-        self._roster: Roster | None = None
+        self._roster: ServerSet | None = None
         self._readers: dict[tuple[str, str, bool], asyncio.Task[None]] = {}
         self._heard: set[str] = set()
         self._news = False
@@ -59,7 +59,7 @@ class Survey:
             if published := await self._client.get(COVERAGES, SINGLETON):
                 with suppress(ValidationError):  # as from a later release; the servers are read anyway
                     self.restored = DiscoveryCoverage.model_validate(published).status
-            self._roster = Roster(self.restored)
+            self._roster = ServerSet(self.restored)
         if self._on_nodes is None or self._announced is None:
             return POLL_SECONDS
         roster, before = self._roster, self._roster.members
@@ -83,7 +83,7 @@ class Survey:
             self._on_news()
         return POLL_SECONDS
 
-    def _keep_readers(self, roster: Roster) -> None:
+    def _keep_readers(self, roster: ServerSet) -> None:
         wanted = {(name, member.address, member.in_trial) for name, member in roster.members.items()}
         for key, task in list(self._readers.items()):
             if key not in wanted:
@@ -92,7 +92,7 @@ class Survey:
         for key in wanted - self._readers.keys():
             self._readers[key] = asyncio.create_task(self._read(roster, *key))
 
-    async def _read(self, roster: Roster, name: str, address: str, in_trial: bool) -> None:
+    async def _read(self, roster: ServerSet, name: str, address: str, in_trial: bool) -> None:
         while True:
             server = self._client.at(address)
             try:
@@ -106,7 +106,7 @@ class Survey:
                 await server.close()
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _read_once(self, roster: Roster, name: str, reader: Reader) -> None:
+    async def _read_once(self, roster: ServerSet, name: str, reader: Reader) -> None:
         answer: Reading | str
         try:
             answer = await reader.read(roster.disputed)

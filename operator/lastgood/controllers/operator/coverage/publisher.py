@@ -11,7 +11,7 @@ from lastgood.api.base import SINGLETON, Condition, now
 from lastgood.api.coverage import HEARTBEAT_SECONDS, Guard, Guards
 from lastgood.controllers.operator.coverage.guards import Guarding
 from lastgood.controllers.operator.coverage.namespaces import Holds
-from lastgood.controllers.operator.coverage.poller import Survey
+from lastgood.controllers.operator.coverage.poller import DiscoveryPoller
 from lastgood.controllers.runtime.loop import Loop
 from lastgood.coverage.discovery import united
 from lastgood.coverage.forecast import forecast, may_change_types
@@ -28,7 +28,7 @@ class Coverage:
     def __init__(self, client: Client, *, nodes: bool, guards: bool, may_restart: bool = True) -> None:
         self._client = client
         self._publishing = Loop("coverage status", self._publish)
-        self._survey = Survey(client, self._surveyed, nodes=nodes)
+        self._survey = DiscoveryPoller(client, self._surveyed, nodes=nodes)
         self._holds = Holds(client, self._survey, self._publishing.wake)
         self.loops = [*self._survey.loops, self._holds.loop, self._publishing]
         self._guarding: Guarding | None = None
