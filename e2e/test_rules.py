@@ -23,8 +23,8 @@ from lastgood.controllers.agent.trial_resources import TrialResources
 from lastgood.host import ipvs, nft
 from lastgood.kube.client import connect
 from lastgood.node.handover import gate, steering_decision, steering_rules
-from lastgood.node.handover.gate import Gate, Watched
-from lastgood.node.handover.steering import Incidents, Route, Servers, Steering, SteeringFailed
+from lastgood.node.handover.gate import Gate, GatedServer
+from lastgood.node.handover.nft_steering import Incidents, NftSteering, Route, Servers, SteeringFailed
 from tests.support.cluster import Cluster
 from tests.support.waiting import eventually, throughout
 
@@ -46,7 +46,7 @@ def net():
 
 @pytest.fixture
 def steer(net):
-    steer = Steering()
+    steer = NftSteering()
     yield steer
     steer.remove()
 
@@ -261,7 +261,7 @@ def wait_for(net, answer):
 @both_families
 def test_the_gate_keeps_all_but_loopback_direct_and_steered_clients_out_until_ready(net, real, steer, family):
     proxy_the_service(family)
-    with gated(Watched(None, PORT)) as watch:
+    with gated(GatedServer(None, PORT)) as watch:
         wait_for(net, "refused")
         assert answers(net, family) == {"refused"}
         assert {net.who_answers("node", host, PORT) for host in ("127.0.0.1", "::1")} == {"real"}
@@ -277,7 +277,7 @@ def test_the_gate_keeps_all_but_loopback_direct_and_steered_clients_out_until_re
 
 def test_steering_does_not_hand_clients_back_to_a_shut_gate(net, real, steer):
     steer.start(route(), HEALTHY)
-    with gated(Watched(None, PORT)) as watch, ThreadPoolExecutor(1) as thread:
+    with gated(GatedServer(None, PORT)) as watch, ThreadPoolExecutor(1) as thread:
         eventually(lambda: gate.TABLE.name in net.tables())
         stopping = thread.submit(steer.stop)
         throughout(lambda: net.who_answers("outside", V4.node, PORT) == "stand-in", "steered", 1)
@@ -289,7 +289,7 @@ def test_steering_does_not_hand_clients_back_to_a_shut_gate(net, real, steer):
 def test_the_gate_rests_through_unreadiness_and_shuts_when_the_process_exits(net, real):
     with (
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process,
-        gated(Watched(process.pid, PORT)) as watch,
+        gated(GatedServer(process.pid, PORT)) as watch,
     ):
         wait_for(net, "refused")
         watch.ready = True
@@ -303,7 +303,7 @@ def test_the_gate_rests_through_unreadiness_and_shuts_when_the_process_exits(net
 
 
 def test_the_gate_shuts_when_the_port_closes(net, real):
-    with gated(Watched(None, PORT)) as watch:
+    with gated(GatedServer(None, PORT)) as watch:
         wait_for(net, "refused")
         watch.ready = True
         wait_for(net, "real")
@@ -312,7 +312,7 @@ def test_the_gate_shuts_when_the_port_closes(net, real):
 
 
 def test_the_gate_opens_for_a_server_that_stays_unready(net, real, monkeypatch):
-    with gated(Watched(None, PORT)):
+    with gated(GatedServer(None, PORT)):
         wait_for(net, "refused")
         monkeypatch.setattr(gate, "PATIENCE_SECONDS", 1)
         wait_for(net, "real")
@@ -320,7 +320,7 @@ def test_the_gate_opens_for_a_server_that_stays_unready(net, real, monkeypatch):
 
 @pytest.mark.parametrize("trouble", [None, PermissionError("/proc")])
 def test_the_gate_opens_when_it_cannot_find_the_server(net, real, trouble):
-    with gated(Watched(None, PORT)) as watch:
+    with gated(GatedServer(None, PORT)) as watch:
         wait_for(net, "refused")
         watch.watched = trouble
         eventually(lambda: net.tables() == [])
@@ -348,7 +348,7 @@ def test_a_real_server_reaches_itself_through_steering_and_a_shut_gate(
     net.listen("stand-in", SPARE)
     steer.start(route(bind=bind), HEALTHY)
     net.waiting()
-    with gated(Watched(None, PORT, bind)), Cluster(tmp_path) as cluster:
+    with gated(GatedServer(None, PORT, bind)), Cluster(tmp_path) as cluster:
         server = cluster.server({"bind-address": bind}, host=V4.node, port=PORT, wait=False)
         server.wait_until(is_ready, "the server is ready")
         assert gate.TABLE.name in net.tables()
@@ -412,7 +412,7 @@ def test_steering_passes_a_firewall_that_lets_only_the_real_port_reply(net, real
 @both_families
 def test_direct_connections_pass_steering_and_the_gate_under_foreign_marks(net, real, steer, family):
     load(FOREIGN_MARKS + default_deny(PORT))
-    with gated(Watched(None, PORT)):
+    with gated(GatedServer(None, PORT)):
         wait_for(net, "refused")
         assert net.who_answers("node", family.node, PORT) == "refused"
         steer.start(route(family), HEALTHY)
@@ -443,7 +443,7 @@ def test_steering_that_a_firewall_drops_is_given_up_for_good(net, real, steer, u
     assert not steer.is_active()
     throughout(lambda: net.who_answers("outside", V4.node, PORT) == "real", "over", nft.RENEW_SECONDS + 0.5)
     with pytest.raises(SteeringFailed, match="a firewall dropped"):
-        Steering().start(route(), HEALTHY)
+        NftSteering().start(route(), HEALTHY)
 
 
 def test_a_second_start_knows_the_clients_that_have_moved_to_the_stand_in(net, real, steer):
@@ -481,7 +481,7 @@ def test_what_ipvs_serves_for_others_is_neither_steered_nor_gated(net, real, ste
         "TCP 0A600007:192B rr\n -> 0AF40002:192B\nTCP C0000264:192B rr\n -> C0000201:192B\n"
     )
     hosts = ("10.96.0.7", V4.virtual_ip, V4.node)
-    with gated(Watched(None, PORT)):
+    with gated(GatedServer(None, PORT)):
         wait_for(net, "refused")
         assert [net.who_answers("pod", host, PORT) for host in hosts] == ["real", "real", "refused"]
         steer.start(route(), HEALTHY)
@@ -514,7 +514,7 @@ def probes():
 
 @pytest.fixture
 def understudy(net):
-    understudy = Steering()
+    understudy = NftSteering()
     yield understudy
     understudy.release()
 
@@ -585,7 +585,7 @@ def test_an_understudy_that_has_not_heard_from_the_stand_in_and_one_that_leaves_
     assert is_steered(net)
 
 
-@pytest.mark.parametrize("end", [Steering.stop, Steering.remove])
+@pytest.mark.parametrize("end", [NftSteering.stop, NftSteering.remove])
 def test_a_late_understudy_does_not_bring_steering_back(net, real, steer, understudy, end, monkeypatch):
     monkeypatch.setattr(nft, "RENEW_SECONDS", 0)
     steer.start(route(), HEALTHY)
@@ -625,10 +625,10 @@ def test_a_step_of_the_clock_ends_the_rules_and_they_are_renewed_at_once(net, re
         return [net.who_answers("outside", V4.node, port) for port in (PORT, 7443)]
 
     with ExitStack() as stack:
-        steer = Steering(clock)
+        steer = NftSteering(clock)
         stack.callback(steer.remove)
         steer.start(route(), HEALTHY)
-        stack.enter_context(gated(Watched(None, 7443), clock))
+        stack.enter_context(gated(GatedServer(None, 7443), clock))
         offset = step
         eventually(lambda: len(net.tables()) == 2 and state() == ["real", "gated"])
         offset = 0
@@ -639,7 +639,7 @@ def test_a_new_agent_does_not_gate_a_server_that_has_long_been_running(net, real
     monkeypatch.setattr(gate, "PATIENCE_SECONDS", 0.5)
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process:
         time.sleep(0.6)
-        with gated(Watched(process.pid, PORT)):
+        with gated(GatedServer(process.pid, PORT)):
             throughout(lambda: net.who_answers("outside", V4.node, PORT) == "real", "open", 0.5)
 
 
@@ -678,7 +678,7 @@ def test_steering_passes_the_gate_of_the_first_release(net, real, steer):
 def test_the_steering_of_the_first_release_passes_the_gate_and_can_be_taken_over(
     net, real, steer, understudy
 ):
-    with gated(Watched(None, PORT)):
+    with gated(GatedServer(None, PORT)):
         wait_for(net, "refused")
         load(OLD_STEERING)
         understudy.adopt(route(), HEALTHY)
@@ -700,7 +700,7 @@ def test_the_steering_of_the_first_release_can_be_stopped_and_removed(net, real,
 def test_no_table_holds_a_set_which_would_crash_an_older_nft(net, real, steer):
     net.connect("outside", V4.node, PORT)
     steer.start(route(bind=V4.node), HEALTHY)
-    with gated(Watched(None, PORT, V4.node)):
+    with gated(GatedServer(None, PORT, V4.node)):
         eventually(lambda: len(net.tables()) == 2)
         listed = run("nft", "--json", "list", "ruleset")
     assert '"rule"' in listed
@@ -720,8 +720,8 @@ def test_two_versions_of_nft_work_side_by_side(net, real, monkeypatch, ours):
     for table in (gate.TABLE, steering_rules.TABLE):
         monkeypatch.setattr(table, "_filtered", False)  # what one nft taught it must not outlast the test
     run(theirs, "add table inet neighbour; add set inet neighbour hosts { type ipv4_addr; }")
-    steer = Steering()
-    with gated(Watched(None, PORT)) as watch:
+    steer = NftSteering()
+    with gated(GatedServer(None, PORT)) as watch:
         wait_for(net, "refused")
         try:
             steer.start(route(), HEALTHY)

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastgood.checks import report
-from lastgood.checks.results import CheckAnswer
-from lastgood.components.apiserver.checks import CheckResults, RegressionKind, find_regression
+from lastgood.checks.report import report
+from lastgood.checks.results import CheckAnswer, CheckResults, RegressionKind, find_regression
 
 
 def survey(*answers, **fields):
@@ -140,7 +139,7 @@ def test_a_server_on_which_every_request_has_become_slow_is_harm(before, after, 
     ],
 )
 def test_a_check_without_two_answers_to_compare_is_reported_as_not_run(asked, then, why):
-    checks = report(survey((asked, then), **KNOWN), survey(unasked={asked: "no reason"}, **KNOWN))
+    checks = report(survey((asked, then), **KNOWN), survey(skipped={asked: "no reason"}, **KNOWN))
     assert [(gap.check, gap.message) for gap in checks.not_run] == [(asked, why)]
     assert checks.ran == len(KNOWN)
 
@@ -162,8 +161,8 @@ def test_a_check_of_a_denial_has_run_only_if_the_new_server_denied_or_allowed_it
 
 
 def test_many_checks_with_one_cause_do_not_hide_another_cause():
-    unasked = {f"reading API {number}": "it is down" for number in range(30)} | {"a pod": "a webhook hangs"}
-    checks = report(CheckResults(unasked=unasked, **KNOWN), CheckResults(**KNOWN))
+    skipped = {f"reading API {number}": "it is down" for number in range(30)} | {"a pod": "a webhook hangs"}
+    checks = report(CheckResults(skipped=skipped, **KNOWN), CheckResults(**KNOWN))
     assert [gap.check for gap in checks.not_run[:3]] == ["reading API 0", "a pod", "reading API 1"]
 
 
@@ -179,7 +178,7 @@ def test_the_check_of_a_type_that_is_no_longer_served_is_no_gap():
 
 
 def test_a_report_stays_small_and_counts_what_it_leaves_out():
-    before = CheckResults(unasked={f"check {number}": "word " * 500 for number in range(100)})
+    before = CheckResults(skipped={f"check {number}": "word " * 500 for number in range(100)})
     checks = report(before, CheckResults())
     assert checks.ran == 0
     assert len(checks.model_dump_json()) < 8000

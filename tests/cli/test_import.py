@@ -87,9 +87,9 @@ def test_the_spec_restarts_nothing_and_brings_the_edits_back_after_kubeadm_has_d
         "cp2": edited(shared, {"v": ["4"], "enable-admission-plugins": ["AlwaysPullImages"]}),
     }
 
-    spec, unsaid = imported(*nodes.values())
+    spec, skipped = imported(*nodes.values())
 
-    assert unsaid == []
+    assert skipped == []
     assert spec["args"] == {"audit-log-path": "/var/log/audit/log", "service-account-issuer": ["a", "b"]}
     assert [each["nodeSelector"] for each in spec["nodeOverrides"]] == [{"name": "cp1"}, {"name": "cp2"}]
     for name, running in nodes.items():
@@ -121,9 +121,9 @@ def test_what_a_spec_cannot_say_is_told_and_left_out(pristine, edit, told):
 def test_a_mount_is_imported_however_its_path_is_spelled(pristine, paths):
     running = edited(pristine, mount=paths)
 
-    spec, unsaid = imported(running)
+    spec, skipped = imported(running)
 
-    assert (spec, unsaid) == ({"hostMounts": [{"path": "/var/log/a", "readOnly": False}]}, [])
+    assert (spec, skipped) == ({"hostMounts": [{"path": "/var/log/a", "readOnly": False}]}, [])
     assert fingerprint(overlaid(running, spec, "cp1"), {}) == fingerprint(running, {})
 
 

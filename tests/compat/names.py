@@ -21,7 +21,7 @@ from lastgood.controllers.operator.metrics import Metrics
 from lastgood.coverage.guards import RESTARTED_ANNOTATION
 from lastgood.kube import guards, revisions
 from lastgood.manifest import overlay, patches, trial_pods
-from lastgood.node.handover import gate, steering
+from lastgood.node.handover import gate, nft_steering
 from lastgood.node.layout import NodeLayout
 from tests.compat import resources
 from tests.rollout.world import World
@@ -89,7 +89,7 @@ def constants() -> dict[str, object]:
     layout = NodeLayout(node_name="cp", manifest=Path("/srv/manifests/api.yaml"))
     return {
         "annotations": {
-            "revision": overlay.HOME_ANNOTATION,
+            "revision": overlay.REVISION_ANNOTATION,
             "force": overlay.FORCE_ANNOTATION,
             "write": overlay.WRITE_ANNOTATION,
             "rotation": rotation.ANNOTATION,
@@ -100,7 +100,7 @@ def constants() -> dict[str, object]:
         "static pods": {kind.name: kind.value for kind in trial_pods.TrialPod} | {"CHECK": CHECK_POD},
         "volumes": overlay.VOLUME_PREFIX,
         "patches": [patches.MERGE_PATCH, patches.FLAGS_PATCH, joining.HOME_PREFIX],
-        "nft": {"steering": steering.TABLE.name, "gate": gate.TABLE.name, "mark": address.DIRECT_MARK},
+        "nft": {"steering": nft_steering.TABLE.name, "gate": gate.TABLE.name, "mark": address.DIRECT_MARK},
         "monitor's variables": layout.environment(),
         "inquiry": list(agents.COMMAND),
         "exit statuses": {code.name: code.value for code in Exit},

@@ -98,9 +98,9 @@ def test_a_long_error_keeps_both_ends_and_whole_words():
 
 def test_the_complaint_is_what_is_said_again_and_again():
     lines = [klog("W", "once"), *[ABANDONED, klog("W", "Skipping API a/v1 because it has no resources.")] * 9]
-    assert container_log.complaint(lines) == ""
+    assert container_log.repeated_error(lines) == ""
     lines += [klog("E", f'"Failed to watch" err="no pods after {n} s" logger="x"') for n in (1, 2, 30)]
-    assert container_log.complaint(lines) == "Failed to watch: no pods after 30 s"
+    assert container_log.repeated_error(lines) == "Failed to watch: no pods after 30 s"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.host.redact import MASK, redact
-from lastgood.manifest.risk import overruling
+from lastgood.manifest.risk import how_to_accept
 
 KEY = b"0ne-very-private-key\xff\x00\x07of-32-byt"
 ENCODED = base64.b64encode(KEY).decode()
@@ -68,7 +68,7 @@ def test_a_private_key_is_masked_whatever_file_it_is_from():
 
 
 def test_the_entry_that_overrules_a_refusal_is_never_masked():
-    advice = overruling("authentication-lost:5e1f00aa")
+    advice = how_to_accept("authentication-lost:5e1f00aa")
     assert redact(advice, [b"server: https://authentication.example.com/5e1f00aa"]) == advice
 
 

@@ -8,7 +8,7 @@ from lastgood.api.revision import Snapshot
 from lastgood.manifest.command import expand
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import Overlay, for_node, render
-from lastgood.manifest.rebase import strip
+from lastgood.manifest.rebase import without_overlay
 from lastgood.manifest.validation import validate_pod
 from tests.manifest.samples import HOME, base, rendered
 
@@ -119,7 +119,9 @@ def test_stripping_an_edited_manifest_leaves_the_base_and_the_edit(spec):
         manifest.set_flags({"by-hand": ["1"], "etcd-servers": []})
         manifest.container["image"] = "kube-apiserver:v1.35.0"
     overlay = for_node(Snapshot.model_validate(spec), [])
-    assert fingerprint(strip(edited, rendered(**spec), base(), overlay), {}) == fingerprint(expected, {})
+    assert fingerprint(without_overlay(edited, rendered(**spec), base(), overlay), {}) == fingerprint(
+        expected, {}
+    )
 
 
 def test_stripping_keeps_a_plugin_that_was_added_by_hand():
@@ -127,7 +129,10 @@ def test_stripping_keeps_a_plugin_that_was_added_by_hand():
     edited = ours.copy()
     edited.set_flags({"enable-admission-plugins": ["NodeRestriction,Ours,Theirs"]})
     overlay = Overlay(flags={"enable-admission-plugins": ["Ours"]})
-    assert strip(edited, ours, base(), overlay).value("enable-admission-plugins") == "NodeRestriction,Theirs"
+    assert (
+        without_overlay(edited, ours, base(), overlay).value("enable-admission-plugins")
+        == "NodeRestriction,Theirs"
+    )
 
 
 @pytest.mark.parametrize(

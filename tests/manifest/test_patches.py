@@ -6,7 +6,7 @@ from lastgood.api.revision import Snapshot
 from lastgood.manifest.difference import differences
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.patches import patches
-from lastgood.manifest.rebase import strip
+from lastgood.manifest.rebase import without_overlay
 from tests.manifest.samples import HOME, USUAL, extra_args, written_by_kubeadm
 
 EVERYTHING = {
@@ -48,7 +48,7 @@ def test_an_upgrade_comes_out_as_the_new_base_under_the_overlay(kubeadm, spec):
     running = render(old, overlay, HOME)
     upgraded = kubeadm("1.34.3", patches(old, running, overlay))
     assert differences(render(new, overlay, HOME), upgraded) == []
-    assert differences(new, strip(upgraded, running, old, overlay)) == []
+    assert differences(new, without_overlay(upgraded, running, old, overlay)) == []
 
 
 def test_a_flag_that_kubeadm_sets_too_ends_with_the_overlays_value(kubeadm):
@@ -56,7 +56,7 @@ def test_a_flag_that_kubeadm_sets_too_ends_with_the_overlays_value(kubeadm):
     running = render(base, overlay, HOME)
     upgraded = kubeadm("1.34.3", patches(base, running, overlay))
     assert upgraded.value("allow-privileged") == "false"
-    assert differences(base, strip(upgraded, running, base, overlay)) == []
+    assert differences(base, without_overlay(upgraded, running, base, overlay)) == []
 
 
 @pytest.mark.parametrize(

@@ -29,9 +29,9 @@ from lastgood.manifest.pod import Manifest
 from lastgood.manifest.trial_pods import TrialPod
 from lastgood.manifest.yaml_io import pod_name
 from lastgood.node.agent.installer import InstallRequest
-from lastgood.node.agent.launcher import Launcher
 from lastgood.node.agent.reconciler import Membership, NodeReconciler
-from lastgood.node.handover.steering import Incidents, Route, SteeringFailed
+from lastgood.node.agent.supervisor import MonitorSupervisor
+from lastgood.node.handover.nft_steering import Incidents, Route, SteeringFailed
 from lastgood.node.layout import NodeLayout
 from lastgood.node.monitor import monitor
 from lastgood.node.site import Site
@@ -334,14 +334,14 @@ class ModelNode:
         self.tend()
 
     def restart_agent(self) -> None:
-        kit = CheckCredentials(node_name="cp", namespace="lastgood", service_account="agent")
-        self.keeper = NodeReconciler(
-            self.site, ModelHost(Path("/")), Launcher("image"), lambda *_: kit, self.patience
+        credentials = CheckCredentials(node_name="cp", namespace="lastgood", service_account="agent")
+        self.reconciler = NodeReconciler(
+            self.site, ModelHost(Path("/")), MonitorSupervisor("image"), lambda *_: credentials, self.patience
         )
 
     def tend(self) -> NodeStatus:
-        self.keeper.membership = self.membership
-        return self.keeper.reconcile()
+        self.reconciler.membership = self.membership
+        return self.reconciler.reconcile()
 
     def ask(
         self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: object
@@ -358,7 +358,7 @@ class ModelNode:
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )
         order = InstallRequest(target, snapshot, contents or {}, {}, {"cpu": "2"}, [], "")
-        self.keeper.begin(self.keeper.prepare(order), "", last.id if last else "")
+        self.reconciler.begin(self.reconciler.prepare(order), "", last.id if last else "")
 
     def run_monitor(self) -> None:
         if self.layout.trial_pod(TrialPod.MONITOR).exists():

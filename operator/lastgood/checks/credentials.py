@@ -29,7 +29,7 @@ class Identity(StrEnum):
     """A client of the server, as messages name it. Briefings and journals store these values."""
 
     ANONYMOUS = "an anonymous client"
-    NODE = "the kubelet"
+    KUBELET = "the kubelet"
     CONTROLLER_MANAGER = "kube-controller-manager"
     SCHEDULER = "kube-scheduler"
     ADMIN = "admin.conf"
@@ -41,7 +41,7 @@ class Identity(StrEnum):
 
 
 _KUBECONFIGS = {
-    Identity.NODE: "kubelet.conf",
+    Identity.KUBELET: "kubelet.conf",
     Identity.CONTROLLER_MANAGER: "controller-manager.conf",
     Identity.SCHEDULER: "scheduler.conf",
     Identity.ADMIN: "admin.conf",
@@ -77,7 +77,7 @@ class CheckCredentials(Model):
     node_name: str
     namespace: str
     service_account: str
-    credentials: dict[Identity, Credential] = Field(default_factory=dict)
+    clients: dict[Identity, Credential] = Field(default_factory=dict, alias="credentials")
     trusts: list[Trust] = Field(default_factory=list)
     probes: list[str] = Field(default_factory=list)
     """The paths that the kubelet asks for, without credentials."""
@@ -85,7 +85,7 @@ class CheckCredentials(Model):
     """Whether clients come through an address that is not this node's own."""
     etcd: Etcd = Etcd()
 
-    @field_validator("credentials", mode="before")
+    @field_validator("clients", mode="before")
     @classmethod
     def _of_known_clients(cls, credentials: object) -> object:
         """Return the credentials without those of clients that only another release knows."""
@@ -128,7 +128,7 @@ class CheckCredentials(Model):
             node_name=node_name,
             namespace=namespace,
             service_account=service_account,
-            credentials=credentials,
+            clients=credentials,
             trusts=[trust for trust in dict.fromkeys(trusts) if trust.name and trust.authority],
             probes=list(probes),
             balanced=balanced,

@@ -6,7 +6,13 @@ from itertools import zip_longest
 from textwrap import shorten
 
 from lastgood.api.node import CheckNotRun, CheckReport
-from lastgood.checks.results import CheckAnswer, CheckResults, RegressionKind, is_chance, listing_of
+from lastgood.checks.results import (
+    CheckAnswer,
+    CheckResults,
+    RegressionKind,
+    is_inconclusive_timeout,
+    listing_of,
+)
 
 _MOST_LISTED = 20
 _MOST_CHARACTERS = 300
@@ -48,7 +54,7 @@ def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]
             check,
             "" if then and now else f"it could not be read from the {'new' if then else 'old'} server",
         )
-    yield from before.unasked.items()
+    yield from before.skipped.items()
     # Whether a type may go is for the comparison of types to say.
     gone = set(before.served or ()) - set(after.served) if after.served is not None else set()
     moot = tuple(f"{listing_of(name)}," for name in gone)
@@ -60,7 +66,7 @@ def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]
         elif question in after.answers:
             yield question, _no_verdict(before, answer, after.answers[question])
         elif not question.endswith(moot):
-            why = after.unasked.get(question, "what it needs was not there, or could not be read")
+            why = after.skipped.get(question, "what it needs was not there, or could not be read")
             yield question, f"it was not asked of the new server: {why}"
 
 
@@ -72,7 +78,7 @@ def _no_baseline(then: CheckAnswer) -> str:
 
 def _no_verdict(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> str:
     """Return why the new server's answer neither passes nor fails a check; empty if it does either."""
-    if is_chance(before, then, now):
+    if is_inconclusive_timeout(before, then, now):
         return f"it timed out on the new server, but took {then.seconds:.1f} s on the old one already"
     if then.reason == RegressionKind.OPENED and not (now.ok or now.is_comparable):
         return f"the new server neither denied nor allowed it: {now.said}"

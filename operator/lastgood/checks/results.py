@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from lastgood.api.base import Model
-from lastgood.manifest.risk import entry_of, overruling
+from lastgood.manifest.risk import entry_of, how_to_accept
 
 DEADLINE_SECONDS = 5.0
 """How long one check may take on a node that is not busy."""
@@ -96,7 +96,7 @@ class CheckResults(Model):
 
     answers: dict[str, CheckAnswer] = Field(default_factory=dict)
     """By question. One that could not be put, for want of a credential or of an earlier answer, is absent."""
-    unasked: dict[str, str] = Field(default_factory=dict)
+    skipped: dict[str, str] = Field(default_factory=dict)
     """Why a question could not be put, unless it does not apply to this cluster."""
     deadline_seconds: float = DEADLINE_SECONDS
     """How long each answer was waited for, at least."""
@@ -139,7 +139,7 @@ def find_regression(
                 "failed calling webhook" in e for e in evidence
             )
             return Regression(
-                reason, f"{message}. {overruling(entry)}" if entry else message, entry, indirect
+                reason, f"{message}. {how_to_accept(entry)}" if entry else message, entry, indirect
             )
     return None
 
@@ -149,7 +149,7 @@ def listing_of(name: str) -> str:
     return f"listing one of the {name}"
 
 
-def is_chance(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> bool:
+def is_inconclusive_timeout(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> bool:
     """Tell whether a check timed out that was near its deadline already, so that any server might have."""
     if then.seconds is None or now.seconds is None or then.seconds < before.deadline_seconds / 2:
         return False
@@ -171,7 +171,11 @@ def _findings(before: CheckResults, after: CheckResults) -> Iterator[tuple[Regre
         )
     for question, now in after.answers.items():
         then = before.answers.get(question)
-        if then and not is_chance(before, then, now) and (finding := _compared(question, then, now)):
+        if (
+            then
+            and not is_inconclusive_timeout(before, then, now)
+            and (finding := _compared(question, then, now))
+        ):
             yield finding
     if crawl := _crawl(before, after):
         yield RegressionKind.BURST, crawl

@@ -50,10 +50,10 @@ class CheckSession:
         """A token that expires before this time would be refused through no fault of the server's."""
         self.credentials = {Identity.ANONYMOUS: Credential()} | {
             who: credential
-            for who, credential in kit.credentials.items()
+            for who, credential in kit.clients.items()
             if not _expires(credential.token, self.ends)
         }
-        self.unasked: dict[str, str] = {}
+        self.skipped: dict[str, str] = {}
         self._answers: dict[str, CheckAnswer | None] = {}
         self._idle: dict[Identity, SimpleQueue[Connection]] = defaultdict(SimpleQueue)
         self._workers = ThreadPoolExecutor(_WORKERS, "check")
@@ -78,7 +78,7 @@ class CheckSession:
 
     def lack(self, who: Identity) -> str:
         """Return why there is no credential of this client."""
-        if who in self.kit.credentials:
+        if who in self.kit.clients:
             return f"the credential of {who} is about to expire"
         if who is Identity.FRESH_TOKEN:
             return "the server issued no token to ask with"
@@ -104,8 +104,8 @@ class CheckSession:
         """Start a check, and return its reply to come. One that is not asked has no answer at once."""
         question = question_of(request.who, doing)
         if request.who not in self.credentials:
-            self.unasked[question] = self.lack(request.who)
-            return _unanswered(self.unasked[question])
+            self.skipped[question] = self.lack(request.who)
+            return _unanswered(self.skipped[question])
         if (seconds := self.seconds_for(question)) is None:
             return _unanswered("it did not pass on the old server")
         self._answers[question] = None  # holds its place

@@ -94,7 +94,7 @@ def has_said(lines: Sequence[str], message: str) -> bool:
     return any(record.text.strip('"') == message for record in _records(lines)[-RECENT_RECORDS:])
 
 
-def complaint(lines: Sequence[str]) -> str:
+def repeated_error(lines: Sequence[str]) -> str:
     """What a server that is alive but not ready keeps saying."""
     return _bounded(_repeated(_records(lines)), MAX_MESSAGE)
 

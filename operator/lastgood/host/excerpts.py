@@ -7,7 +7,7 @@ from lastgood.host.redact import redact
 _PIECE_CHARACTERS = 32 * 1024
 
 
-def redacted(lines: Iterable[str], secrets: Sequence[bytes]) -> list[str]:
+def redact_lines(lines: Iterable[str], secrets: Sequence[bytes]) -> list[str]:
     return [line for piece in _pieces(lines) for line in redact("\n".join(piece), secrets).split("\n")]
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import quote
 
-from lastgood.manifest.risk import OVERRULING
+from lastgood.manifest.risk import HOW_TO_ACCEPT
 
 MASK = "[redacted]"
 WINDOW = 6  # Go's YAML parser cuts the values that it quotes to seven characters
@@ -179,7 +179,7 @@ def _masked(text: str, spans: Iterable[Span]) -> str:
         if any(hidden[word.start() : word.end()]):
             hidden[word.start() : word.end()] = b"\1" * len(word[0])
     # These words are lastgood's own. Masked by coincidence, they would leave the admin no way forward.
-    for advice in OVERRULING.finditer(text):
+    for advice in HOW_TO_ACCEPT.finditer(text):
         hidden[advice.start() : advice.end()] = bytes(len(advice[0]))
     pieces, position = [], 0
     for run in re.finditer(rb"\x01+", hidden):

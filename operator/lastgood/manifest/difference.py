@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from lastgood.manifest.identity import canonical, retyped
+from lastgood.manifest.identity import canonical, retyped_volumes
 from lastgood.manifest.pod import Json, Manifest
 
 
 def differences(old: Manifest, new: Manifest) -> list[str]:
-    types = (f"changed the type of the volume {name}" for name in retyped(old, new))
+    types = (f"changed the type of the volume {name}" for name in retyped_volumes(old, new))
     return [*_compared(_parts(canonical(old)), _parts(canonical(new))), *types]
 
 

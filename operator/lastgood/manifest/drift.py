@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 
-class Move(Enum):
+class DriftAction(Enum):
     WAIT = auto()
     ADOPT = auto()
     REPAIR = auto()
@@ -40,26 +40,29 @@ class ObservedDrift:
     """Why the last known good manifest must not replace it."""
 
 
-def next_move(foreign: ObservedDrift, patience: DriftTimeouts) -> tuple[Move, str]:
+def next_action(foreign: ObservedDrift, patience: DriftTimeouts) -> tuple[DriftAction, str]:
     """The move, and a sentence that completes "the manifest ..."."""
     if foreign.cannot_be_judged:
-        return Move.WAIT, f"cannot be judged while {foreign.cannot_be_judged}"
+        return DriftAction.WAIT, f"cannot be judged while {foreign.cannot_be_judged}"
     if foreign.ready_for is not None:
         if foreign.flaw:
-            return Move.WAIT, foreign.flaw
+            return DriftAction.WAIT, foreign.flaw
         if foreign.ready_for >= patience.ready_seconds:
-            return Move.ADOPT, "works, and is the base now"
-        return Move.WAIT, f"becomes the base once it has been ready for {patience.ready_seconds} s"
+            return DriftAction.ADOPT, "works, and is the base now"
+        return DriftAction.WAIT, f"becomes the base once it has been ready for {patience.ready_seconds} s"
     if foreign.age < patience.rollback_seconds:
         return (
-            Move.WAIT,
+            DriftAction.WAIT,
             f"{foreign.flaw or 'is not ready'}, and is left alone for {patience.rollback_seconds} s",
         )
     if foreign.may_repair:
-        return Move.REPAIR, "is not ready without the overlay, which is being put back on"
+        return DriftAction.REPAIR, "is not ready without the overlay, which is being put back on"
     obstacle = foreign.no_way_back if patience.restore else "drift.restore is off"
     if not obstacle:
-        return Move.SET_ASIDE, f"{foreign.flaw or 'never got ready'}, so the last known good one is back"
+        return (
+            DriftAction.SET_ASIDE,
+            f"{foreign.flaw or 'never got ready'}, so the last known good one is back",
+        )
     if foreign.flaw:
-        return Move.WAIT, f"{foreign.flaw}, and stays because {obstacle}"
-    return Move.ADOPT, f"is not ready, but is the base now because {obstacle}"
+        return DriftAction.WAIT, f"{foreign.flaw}, and stays because {obstacle}"
+    return DriftAction.ADOPT, f"is not ready, but is the base now because {obstacle}"

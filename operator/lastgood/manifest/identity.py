@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Mapping
 
 from lastgood.api.revision import digest_of
-from lastgood.manifest.overlay import FILES_VOLUME, HOME_ANNOTATION, MERGED, WRITE_ANNOTATION, entries
+from lastgood.manifest.overlay import FILES_VOLUME, MERGED, REVISION_ANNOTATION, WRITE_ANNOTATION, entries
 from lastgood.manifest.pod import Json, Manifest
 from lastgood.manifest.quantity import amounts
 
@@ -23,7 +23,7 @@ def canonical(manifest: Manifest) -> Json:
     flags = manifest.written_flags
     pod = manifest.copy()
     pod.set_flags({name: [] for name in flags})
-    pod.annotate(HOME_ANNOTATION, None)
+    pod.annotate(REVISION_ANNOTATION, None)
     pod.annotate(WRITE_ANNOTATION, None)
     server = pod.container
     pod.spec["containers"].remove(server)
@@ -56,7 +56,7 @@ def volume_types(manifest: Manifest) -> dict[str, str]:
     return {v["name"]: v["hostPath"].get("type") or "" for v in volumes if "hostPath" in v}
 
 
-def retyped(one: Manifest, other: Manifest) -> list[str]:
+def retyped_volumes(one: Manifest, other: Manifest) -> list[str]:
     """The volumes that both have, but with another type."""
     others = volume_types(other)
     return [name for name, kind in volume_types(one).items() if others.get(name, kind) != kind]

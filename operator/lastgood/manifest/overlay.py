@@ -16,7 +16,7 @@ from lastgood.manifest.pod import Manifest, put
 # Comma-separated sets, in which the base has entries that nobody means to lose.
 MERGED = ("feature-gates", "runtime-config", "enable-admission-plugins")
 
-HOME_ANNOTATION = f"{GROUP}/revision"  # the folder that a manifest was rendered into
+REVISION_ANNOTATION = f"{GROUP}/revision"  # the folder that a manifest was rendered into
 FORCE_ANNOTATION = f"{GROUP}/force-redeployment-reason"
 WRITE_ANNOTATION = f"{GROUP}/write"  # unique to each write, which makes it a new pod to the kubelet
 VOLUME_PREFIX = "lastgood-"
@@ -94,7 +94,7 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
         name = f"{HOST_VOLUME_PREFIX}{number}"
         manifest.mount(name, {"path": mount.path}, mount.path, read_only=mount.read_only)
     manifest.annotate(FORCE_ANNOTATION, overlay.force or None)
-    manifest.annotate(HOME_ANNOTATION, home.name)
+    manifest.annotate(REVISION_ANNOTATION, home.name)
     move_probes(manifest, base.value("secure-port", "6443"))
     return manifest
 

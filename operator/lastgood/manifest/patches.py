@@ -11,7 +11,7 @@ import json
 from lastgood.api.args import Flags
 from lastgood.manifest.overlay import (
     FORCE_ANNOTATION,
-    HOME_ANNOTATION,
+    REVISION_ANNOTATION,
     VOLUME_PREFIX,
     WRITE_ANNOTATION,
     Overlay,
@@ -99,7 +99,7 @@ def _merge_patch(rendered: Manifest, overlay: Overlay, *, whole: bool) -> Json:
     marks = {
         key: value
         for key, value in rendered.annotations.items()
-        if key in (HOME_ANNOTATION, FORCE_ANNOTATION)
+        if key in (REVISION_ANNOTATION, FORCE_ANNOTATION)
     }
     if not whole:
         marks[WRITE_ANNOTATION] = _APPENDED
@@ -111,6 +111,6 @@ def _filled(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def home_name(merge_patch: bytes) -> str:
+def mounted_revision(merge_patch: bytes) -> str:
     """The folder whose files a patch mounts."""
-    return str(json.loads(merge_patch)["metadata"]["annotations"][HOME_ANNOTATION])
+    return str(json.loads(merge_patch)["metadata"]["annotations"][REVISION_ANNOTATION])

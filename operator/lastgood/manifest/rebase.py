@@ -11,9 +11,9 @@ from lastgood.api.args import Flags
 from lastgood.api.revision import digest_of
 from lastgood.manifest.overlay import (
     FORCE_ANNOTATION,
-    HOME_ANNOTATION,
     HOST_VOLUME_PREFIX,
     MERGED,
+    REVISION_ANNOTATION,
     VOLUME_PREFIX,
     WRITE_ANNOTATION,
     Overlay,
@@ -62,7 +62,7 @@ def as_base(manifest: Manifest) -> Manifest:
 def _unmarked(manifest: Manifest) -> Manifest:
     """Without the annotations by which lastgood knows its own writes."""
     result = manifest.copy()
-    for annotation in (HOME_ANNOTATION, FORCE_ANNOTATION, WRITE_ANNOTATION):
+    for annotation in (REVISION_ANNOTATION, FORCE_ANNOTATION, WRITE_ANNOTATION):
         result.annotate(annotation, None)
     return result
 
@@ -76,7 +76,7 @@ def without_marks(manifest: Manifest) -> Manifest:
     return result
 
 
-def strip(edited: Manifest, rendered: Manifest, base: Manifest, overlay: Overlay) -> Manifest:
+def without_overlay(edited: Manifest, rendered: Manifest, base: Manifest, overlay: Overlay) -> Manifest:
     """Take out of `edited` the overlay that made `rendered` of `base`."""
     result, rendered = without_marks(edited), without_marks(rendered)
     undone = _undo_flags(edited.written_flags, rendered.written_flags, base.written_flags)

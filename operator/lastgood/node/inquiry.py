@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog, ReadMonitorLog
 from lastgood.components.apiserver.keys.rotation import CannotRotate
 from lastgood.host.clock import Clock
-from lastgood.host.excerpts import redacted
+from lastgood.host.excerpts import redact_lines
 from lastgood.host.files import HostFiles
 from lastgood.manifest.pod import UnsupportedManifest
 from lastgood.node.agent.candidate import FileSourceError
@@ -50,7 +50,9 @@ def _kept_log(site: Site, host: HostFiles, number: int) -> Log:
     for folder in reversed(site.store.folders()):
         if folder.number == number and logs.has(folder.name):
             today = folder.secrets + site.store.good().secrets + host.named_files(folder.manifest)
-            return Log(lines=redacted(logs.lines(folder.name), list({*today, *logs.secrets(folder.name)})))
+            return Log(
+                lines=redact_lines(logs.lines(folder.name), list({*today, *logs.secrets(folder.name)}))
+            )
     return Log()
 
 
@@ -64,7 +66,7 @@ def _monitor_log(site: Site, host: HostFiles, number: int | None) -> Log:
         secrets.update(
             folder.secrets, host.named_files(folder.manifest), site.store.logs.secrets(folder.name)
         )
-    return Log(lines=redacted(lines, list(secrets)))
+    return Log(lines=redact_lines(lines, list(secrets)))
 
 
 def main(root: Path) -> None:

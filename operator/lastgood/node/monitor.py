@@ -17,7 +17,7 @@ from lastgood.host import disk
 from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.layout import NodeLayout
 from lastgood.node.site import Site
-from lastgood.node.store.journal import Damaged, Journal, Trial
+from lastgood.node.store.journal import DamagedJournal, Journal, Trial
 from lastgood.node.trial import lost_journal
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.runner import Runner
@@ -53,7 +53,7 @@ def read_journal(site: Site) -> Journal:
     try:
         if site.journal.exists():
             return site.journal.read()
-    except Damaged:
+    except DamagedJournal:
         if not MonitorConfig.read(site.layout.monitor_config).journal:
             raise
     return lost_journal.rebuilt(site, MonitorConfig.read(site.layout.monitor_config).journal or Journal())
@@ -67,7 +67,7 @@ def monitor(
         journal = read_journal(site)
         if trial := journal.running:
             briefing = MonitorConfig.read(site.layout.monitor_config)
-            site.probe.kit = briefing.kit
+            site.probe.credentials = briefing.kit
             with beside(trial):
                 if not briefing.kit:
                     log.warning(
@@ -80,7 +80,7 @@ def monitor(
 def has_leftovers(site: Site) -> bool:
     layout = site.layout
     return any(
-        path.exists() for path in (layout.monitor_config, layout.heartbeat, *map(layout.companion, TrialPod))
+        path.exists() for path in (layout.monitor_config, layout.heartbeat, *map(layout.trial_pod, TrialPod))
     )
 
 

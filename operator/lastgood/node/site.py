@@ -10,7 +10,7 @@ from lastgood.host import sockets
 from lastgood.host.clock import Clock
 from lastgood.host.kubelet import Kubelet
 from lastgood.manifest.pod import Manifest
-from lastgood.node.handover.steering import Steering
+from lastgood.node.handover.nft_steering import NftSteering
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import JournalFile
 from lastgood.node.store.revisions import RevisionStore
@@ -25,36 +25,40 @@ def address_of(manifest: Manifest) -> Address:
 class Probe:
     """Asks the server that a manifest describes: that very server, whatever is steered or gated."""
 
-    def __init__(self, kit: CheckCredentials | None, clock: Clock) -> None:
-        self.kit, self._clock = kit, clock
+    def __init__(self, credentials: CheckCredentials | None, clock: Clock) -> None:
+        self.credentials, self._clock = credentials, clock
 
     def listens(self, server: Manifest) -> bool:
         return sockets.is_listening(sockets.bound_to(server.bind_address), address_of(server).port)
 
     def unready(self, server: Manifest) -> str | None:
-        return readiness.unready(address_of(server), self.kit)
+        return readiness.unready(address_of(server), self.credentials)
 
     def served_crds(self, server: Manifest) -> list[str] | None:
-        return checks.served_crds(address_of(server), self.kit, self._clock.slowdown()) if self.kit else None
+        return (
+            checks.served_crds(address_of(server), self.credentials, self._clock.slowdown())
+            if self.credentials
+            else None
+        )
 
     def undiscovered(self, server: Manifest, expected: list[str] | None) -> list[str]:
-        if not self.kit:
+        if not self.credentials:
             return []
-        return checks.undiscovered(address_of(server), self.kit, expected, self._clock.slowdown())
+        return checks.missing_crds(address_of(server), self.credentials, expected, self._clock.slowdown())
 
     def survey(
         self, server: Manifest, baseline: checks.CheckResults | None = None
     ) -> checks.CheckResults | None:
-        if not self.kit:
+        if not self.credentials:
             return None
-        return checks.run_checks(address_of(server), self.kit, baseline, self._clock.slowdown())
+        return checks.run_checks(address_of(server), self.credentials, baseline, self._clock.slowdown())
 
     def free_cpu_millis(self, server: Manifest) -> int:
-        return capacity.ask_free_millis(address_of(server), self.kit) if self.kit else 0
+        return capacity.ask_free_millis(address_of(server), self.credentials) if self.credentials else 0
 
     def etcd_reachable(self) -> bool:
         """True also where there is no way to ask."""
-        return etcd.reachable(self.kit) if self.kit else True
+        return etcd.reachable(self.credentials) if self.credentials else True
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Site:
     journal: JournalFile
     kubelet: Kubelet
     probe: Probe
-    steering: Steering
+    steering: NftSteering
     clock: Clock
     meter: Meter
 
@@ -72,4 +76,6 @@ class Site:
     def real(cls, layout: NodeLayout, clock: Clock | None = None) -> Self:
         clock = clock or Clock()
         probe, journal = Probe(None, clock), JournalFile(layout)
-        return cls(layout, RevisionStore(layout), journal, Kubelet(layout), probe, Steering(), clock, Meter())
+        return cls(
+            layout, RevisionStore(layout), journal, Kubelet(layout), probe, NftSteering(), clock, Meter()
+        )

@@ -39,7 +39,7 @@ def join_again(node, kubeadm, fetched):
     node.layout.live.write_bytes(kubeadm(patches=node.layout.home / "join").dump())
     node.world.sleep(60)
     node.restart_agent()
-    node.keeper.reconcile()  # before the API has said which cluster this is
+    node.reconciler.reconcile()  # before the API has said which cluster this is
     node.membership = replace(node.membership, node_uid="another")
     return node.wait(4)
 

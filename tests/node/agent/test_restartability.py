@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.host.files import MAX_BYTES, HostFiles
-from lastgood.node.agent.restartability import problems
+from lastgood.node.agent.restartability import restart_risks
 from tests.manifest.samples import USUAL, base, rendered, written_by_kubeadm
 from tests.support.cluster import Cluster
 
@@ -47,7 +47,7 @@ def pod(flags, *volumes):
 
 
 def found(manifest, own_files=None, root="/"):
-    return problems(HostFiles(Path(root)), manifest, own_files or {})
+    return restart_risks(HostFiles(Path(root)), manifest, own_files or {})
 
 
 def kubeconfig(**user):
@@ -251,7 +251,7 @@ def test_an_agent_that_mounts_a_part_of_the_node_speaks_only_of_that_part(disk):
     }
     said = subprocess.run(
         ["unshare", "--map-root-user", "--mount", "sh", "-ec", script, "sh", sys.executable, "-c", program],
-        input=pickle.dumps((problems, HostFiles(disk / "host"), pod(flags, ("/node", "/")), {})),
+        input=pickle.dumps((restart_risks, HostFiles(disk / "host"), pod(flags, ("/node", "/")), {})),
         cwd=disk,
         stdout=subprocess.PIPE,
         check=True,

@@ -10,7 +10,7 @@ from lastgood.api.config import APIServerConfig
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
 from lastgood.host.files import HostFiles
-from lastgood.node.agent.restartability import problems
+from lastgood.node.agent.restartability import restart_risks
 from lastgood.node.store.revisions import RevisionMetadata
 from lastgood.rollout.resolve import resolve
 from tests.compat.releases import Release
@@ -57,7 +57,7 @@ def test_the_example_has_the_folder_that_its_admission_configuration_names():
     def findings(files):
         return [
             each.message
-            for each in problems(HostFiles(Path("/")), manifest, files)
+            for each in restart_risks(HostFiles(Path("/")), manifest, files)
             if "--admis" in each.message
         ]
 
@@ -80,7 +80,7 @@ from tests.node.model import ModelNode
 snapshot, digest = json.load(sys.stdin)
 node = ModelNode(pathlib.Path(sys.argv[1]))
 target = Target.model_validate({"id": "trial", "revision": {"number": 2, "digest": digest}})
-trial = node.keeper.prepare(Order(target, Snapshot.model_validate(snapshot), {}, {}, {}, [], ""))
+trial = node.reconciler.prepare(Order(target, Snapshot.model_validate(snapshot), {}, {}, {}, [], ""))
 print(trial.outcome, trial.reason, len(node.store.folders()))
 """
     release = Release("41fca6f").unpack(tmp_path / "release")

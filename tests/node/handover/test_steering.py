@@ -11,8 +11,8 @@ from lastgood.api.node import Step
 from lastgood.common.address import Address
 from lastgood.host import ipvs, nft, sockets
 from lastgood.node.handover import gate, steering_rules
+from lastgood.node.handover.nft_steering import Route, SteeringFailed
 from lastgood.node.handover.server_observer import ServerObserver, Servers
-from lastgood.node.handover.steering import Route, SteeringFailed
 from lastgood.node.handover.steering_decision import (
     DROPPED,
     UNREADY_SECONDS,
@@ -64,7 +64,7 @@ def test_a_route_that_makes_no_rule_is_refused(bad, message):
 def test_no_text_of_a_bind_address_reaches_a_rule(bind):
     bound = route(bind)
     chains = steering_rules.chains(bound, steering_rules.shared_addresses(bound, has_ipv6_loopback=True))
-    chains += gate.chains(gate.Watched(1, 6443, bind))
+    chains += gate.chains(gate.GatedServer(1, 6443, bind))
     assert "marker" not in json.dumps([chain.rules for chain in chains])
 
 

@@ -14,7 +14,7 @@ from lastgood.api.inquiry import AddKey, Check, Finding, Proposal, ReadLog
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
 from lastgood.components.apiserver.keys.rotation import FLAG, CannotRotate, stages
-from lastgood.host.excerpts import redacted
+from lastgood.host.excerpts import redact_lines
 from lastgood.host.files import HostFiles
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.node.inquiry import answer
@@ -118,7 +118,7 @@ def test_a_log_is_masked_by_the_nodes_files_as_they_were_when_the_server_failed(
 def test_a_private_key_is_masked_wherever_a_long_log_is_cut():
     key = ["-----BEGIN PRIVATE KEY-----", *["S3CRET" * 10] * 25, "-----END PRIVATE KEY-----"]
 
-    assert redacted(["a line", *key] * 60, []) == ["a line", "[redacted]"] * 60
+    assert redact_lines(["a line", *key] * 60, []) == ["a line", "[redacted]"] * 60
 
 
 def test_key_files_are_for_root_alone_and_never_overwritten(node):

@@ -3,7 +3,7 @@
 import pytest
 
 from lastgood.api.node import Availability, Step
-from lastgood.node.store.heartbeat import Beat
+from lastgood.node.store.heartbeat import Heartbeat
 from lastgood.node.trial.availability import is_answer, with_round
 from lastgood.node.trial.telemetry import measured_before
 
@@ -39,15 +39,17 @@ def trial(node):
 
 
 def test_the_first_monitor_starts_from_nothing(trial):
-    assert measured_before(trial, Beat(), Beat(trial_id=trial.id), step_age=3) == seconds(0, 0)
+    assert measured_before(trial, Heartbeat(), Heartbeat(trial_id=trial.id), step_age=3) == seconds(0, 0)
 
 
 def test_a_later_monitor_carries_on_from_the_last_heartbeat(trial):
-    last = Beat(trial_id=trial.id, boot="a", uptime=100, availability=seconds(4, 1))
+    last = Heartbeat(trial_id=trial.id, boot="a", uptime=100, availability=seconds(4, 1))
     assert measured_before(trial, last, last.changed(uptime=112), step_age=60) == seconds(4, 13)
 
 
-@pytest.mark.parametrize("last", [None, Beat(boot="before", availability=seconds(9, 9))])
+@pytest.mark.parametrize("last", [None, Heartbeat(boot="before", availability=seconds(9, 9))])
 def test_after_a_reboot_or_an_upgrade_the_whole_step_is_unmeasured(trial, last):
     trial = trial.then(Step.JUDGE, availability=seconds(2, 0))
-    assert measured_before(trial, last, Beat(trial_id=trial.id, boot="now"), step_age=60) == seconds(2, 60)
+    assert measured_before(trial, last, Heartbeat(trial_id=trial.id, boot="now"), step_age=60) == seconds(
+        2, 60
+    )

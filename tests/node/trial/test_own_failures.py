@@ -13,9 +13,9 @@ from lastgood.host.clock import Stopwatch, slowdown_of
 from lastgood.host.kubelet import Kubelet
 from lastgood.manifest import yaml_io
 from lastgood.manifest.trial_pods import TrialPod
-from lastgood.node.handover.steering import Incidents
+from lastgood.node.handover.nft_steering import Incidents
 from lastgood.node.store import heartbeat
-from lastgood.node.store.heartbeat import Beat
+from lastgood.node.store.heartbeat import Heartbeat
 from lastgood.node.trial import swap
 from tests.manifest.samples import KUBEADM
 from tests.support.waiting import eventually
@@ -95,7 +95,7 @@ def test_a_monitor_that_hangs_is_replaced_and_the_agent_steers_meanwhile(node, s
     node.ask(NEVER_READY)
     stop_monitor_at(node, step)
     hung, steered = monitor_pod(node), node.world.steered
-    node.layout.heartbeat.write_text(Beat(uptime=node.world.time).model_dump_json())
+    node.layout.heartbeat.write_text(Heartbeat(uptime=node.world.time).model_dump_json())
     with node.site.journal.locked(wait=False):
         for second in range(12):
             node.tend()
@@ -118,7 +118,7 @@ def test_a_monitor_that_works_is_left_alone(node, release):
     with node.site.journal.locked(wait=False):
         for _ in range(60):
             if release == "this":
-                node.layout.heartbeat.write_text(Beat(uptime=node.world.time).model_dump_json())
+                node.layout.heartbeat.write_text(Heartbeat(uptime=node.world.time).model_dump_json())
             node.tend()
             node.world.sleep(1)
     assert (monitor_pod(node), node.network.agent_steers) == (working, False)
@@ -128,7 +128,7 @@ def test_a_monitor_that_cannot_write_its_heartbeat_is_not_taken_for_hung(tmp_pat
     path = tmp_path / "heartbeat.json"
     heartbeat.expect(path)
     full = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    with patch("os.fdopen", side_effect=full), heartbeat.beating(path, Beat):
+    with patch("os.fdopen", side_effect=full), heartbeat.beating(path, Heartbeat):
         eventually(lambda: not path.exists())
     assert heartbeat.read(path) is None
 

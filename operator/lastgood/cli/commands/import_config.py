@@ -11,7 +11,7 @@ from lastgood.components.apiserver.kubeadm import Kubeadm
 from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import CONFIG_MAPS, CONFIGS, CONTROL_PLANE_LABEL, NODES, PODS
 from lastgood.manifest import yaml_io
-from lastgood.manifest.overlay import HOME_ANNOTATION
+from lastgood.manifest.overlay import REVISION_ANNOTATION
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 
 _HOSTNAME = "kubernetes.io/hostname"
@@ -24,15 +24,15 @@ async def import_config(session: Session, client: Client) -> None:
     mirrors = {pod["spec"].get("nodeName"): pod for pod in pods}
     if not nodes:
         raise CommandFailed(f"no Node has the label {CONTROL_PLANE_LABEL}")
-    spec, unsaid = import_spec([_running(node["metadata"], mirrors) for node in nodes], tool)
+    spec, skipped = import_spec([_running(node["metadata"], mirrors) for node in nodes], tool)
     config = {"apiVersion": API_VERSION, "kind": CONFIGS.kind, "metadata": {"name": SINGLETON}, "spec": spec}
     if session.output is Format.JSON:
         say_json(config)
     else:
         print(yaml_io.dump(config).decode(), end="")
-    for line in unsaid:
+    for line in skipped:
         note(f"left out: {line}")
-    if unsaid:
+    if skipped:
         note("what is left out stays in the nodes' manifests until kubeadm writes them anew")
     elif not spec:
         note("every server runs as kubeadm would write it")
@@ -63,7 +63,7 @@ def _running(node: Json, mirrors: dict[str, Json]) -> RunningServer:
         manifest = Manifest(mirrors[name])
     except UnsupportedManifest as error:
         raise CommandFailed(f"the manifest on {name} {error}") from None
-    if HOME_ANNOTATION in manifest.annotations:
+    if REVISION_ANNOTATION in manifest.annotations:
         raise CommandFailed(
             f"{name} runs a revision of lastgood's already; see `kubectl get apiserverconfig -o yaml`"
         )

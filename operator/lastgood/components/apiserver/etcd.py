@@ -10,12 +10,14 @@ TIMEOUT = 2.0  # what kube-apiserver's own check allows
 _CLIENT_PORT = 2379
 
 
-def reachable(kit: CheckCredentials) -> bool:
+def reachable(credentials: CheckCredentials) -> bool:
     """Whether some etcd member of the last known good configuration answers, and has a quorum.
 
     An etcd that cannot be asked from here counts as reachable, or no revision could ever be blamed.
     """
-    return not kit.etcd.endpoints or any(_healthy(endpoint, kit.etcd) for endpoint in kit.etcd.endpoints)
+    return not credentials.etcd.endpoints or any(
+        _healthy(endpoint, credentials.etcd) for endpoint in credentials.etcd.endpoints
+    )
 
 
 def _healthy(endpoint: str, etcd: Etcd) -> bool:

@@ -39,7 +39,7 @@ class RunningServer(NamedTuple):
 
 class ImportedSpec(NamedTuple):
     spec: Json
-    unsaid: list[str]
+    skipped: list[str]
 
 
 class _Flag(NamedTuple):
@@ -57,7 +57,7 @@ class _Edits:
     mounts: dict[str, bool] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=dict)
     amounts: dict[tuple[str, str], str] = field(default_factory=dict)
-    unsaid: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
 
 
 def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec:
@@ -69,7 +69,7 @@ def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec
     resources: Json = {}
     for (kind, name), amount in amounts.items():
         resources.setdefault(kind, {})[name] = amount
-    overrides, unsaid = [], []
+    overrides, skipped = [], []
     for server, own in zip(servers, edits, strict=True):
         if rest := _args({name: flag for name, flag in own.flags.items() if name not in flags}):
             overrides.append({"name": server.node[:63], "nodeSelector": server.selector} | rest)
@@ -78,15 +78,15 @@ def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec
             *(f"the variable {name}" for name in own.env if name not in env),
             *(f"resources.{'.'.join(key)}" for key in own.amounts if key not in amounts),
         ]
-        own.unsaid += [f"{what} is not the same on every node, and only flags can differ" for what in uneven]
-        unsaid += [f"{server.node}: {line}" for line in own.unsaid]
+        own.skipped += [f"{what} is not the same on every node, and only flags can differ" for what in uneven]
+        skipped += [f"{server.node}: {line}" for line in own.skipped]
     spec = _args(flags) | {
         "hostMounts": [{"path": path, "readOnly": read_only} for path, read_only in sorted(mounts.items())],
         "env": env,
         "resources": resources,
         "nodeOverrides": overrides,
     }
-    return ImportedSpec({key: value for key, value in spec.items() if value}, unsaid)
+    return ImportedSpec({key: value for key, value in spec.items() if value}, skipped)
 
 
 def _shared(each: Sequence[Mapping[K, T]]) -> dict[K, T]:
@@ -119,7 +119,7 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
         # The API fills in a request that the manifest lacks with the limit.
         if amount != kubeadm.REQUESTS.get(name, limits.get(name))
     }
-    edits.unsaid += _other_changes(manifest, tool)
+    edits.skipped += _other_changes(manifest, tool)
     return edits
 
 
@@ -141,7 +141,7 @@ def _note_flags(edits: _Edits, running: Flags, usual: Flags) -> None:
         if entries(has) == entries(had) if name in MERGED else has == had:
             continue
         if len(texts) < len(has):
-            edits.unsaid.append(
+            edits.skipped.append(
                 f"--{name} has a $ that the kubelet may expand, and a spec's values are literal"
             )
         elif name not in MERGED:
@@ -162,13 +162,13 @@ def _note_mounts(edits: _Edits, manifest: Manifest, tool: Kubeadm) -> None:
             continue
         if source != path:
             what = source or f"the volume {mount['name']}"
-            edits.unsaid.append(
+            edits.skipped.append(
                 f"{what} is mounted at {path}, and hostMounts shows a node's path only under its own name; "
                 "bring its files in through spec.files and change the flags that name them, or the server "
                 "will lack them after the next upgrade"
             )
         elif options := sorted(mount.keys() - {"name", "mountPath", "readOnly"}):
-            edits.unsaid.append(f"the mount {path} has {', '.join(options)}, which hostMounts lacks")
+            edits.skipped.append(f"the mount {path} has {', '.join(options)}, which hostMounts lacks")
         else:
             edits.mounts[path] = read_only
 
@@ -177,11 +177,11 @@ def _note_env(edits: _Edits, variables: list[Json], usual: list[Json]) -> None:
     for variable in (each for each in variables if each not in usual):
         name, text = variable["name"], _literal(variable.get("value", ""))
         if name.lower() in _PROXY_VARIABLES:
-            edits.unsaid.append(
+            edits.skipped.append(
                 f"the variable {name} is left to kubeadm, which copies it from its own environment"
             )
         elif text is None or "value" not in variable:
-            edits.unsaid.append(f"the variable {name} has no literal value")
+            edits.skipped.append(f"the variable {name} has no literal value")
         else:
             edits.env[name] = text
 

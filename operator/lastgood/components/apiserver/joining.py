@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.components.apiserver.keys.rotation import FLAG
 from lastgood.components.apiserver.kubeadm import SYSTEM_CERTIFICATES
-from lastgood.manifest.overlay import HOME_ANNOTATION, Overlay
+from lastgood.manifest.overlay import REVISION_ANNOTATION, Overlay
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.rebase import without_marks
 
@@ -35,7 +35,7 @@ def needed(base: Manifest, overlay: Overlay) -> Overlay:
 
 def home_of(manifest: Manifest) -> str | None:
     """The name of its folder, if kubeadm wrote this manifest with those patches."""
-    name = manifest.annotations.get(HOME_ANNOTATION, "")
+    name = manifest.annotations.get(REVISION_ANNOTATION, "")
     return name if name.startswith(HOME_PREFIX) else None
 
 

@@ -13,7 +13,7 @@ from lastgood.common.address import Address
 TIMEOUT = 3.0  # the server gives its own etcd check two seconds
 
 _ORDINARY = (
-    Identity.NODE,
+    Identity.KUBELET,
     Identity.OLD_TOKEN,
     Identity.SCHEDULER,
     Identity.CONTROLLER_MANAGER,
@@ -23,14 +23,14 @@ _FAILING = re.compile(r"^\[-\](\S+) failed", re.MULTILINE)
 _NAMED_CHECKS = 5
 
 
-def connect(address: Address, credential: Credential, kit: CheckCredentials | None) -> Connection:
+def connect(address: Address, credential: Credential, credentials: CheckCredentials | None) -> Connection:
     """A connection that verifies the server only where it must: before it is given a token."""
-    return Connection(address, credential, kit.authority if kit and credential.token else "")
+    return Connection(address, credential, credentials.authority if credentials and credential.token else "")
 
 
-def unready(address: Address, kit: CheckCredentials | None = None) -> str | None:
+def unready(address: Address, credentials: CheckCredentials | None = None) -> str | None:
     """None if /readyz is 200, or else why not."""
-    credential, reply = _readyz(address, kit)
+    credential, reply = _readyz(address, credentials)
     if reply.ok:
         return None
     if not reply.status:
@@ -43,22 +43,22 @@ def unready(address: Address, kit: CheckCredentials | None = None) -> str | None
         said.append(f"and {len(failing) - _NAMED_CHECKS} more")
     # /readyz withholds every reason, but a check's own path tells. Those of etcd and KMS are slow to fail.
     if "informer-sync" in failing:
-        detail = _get(address, credential, kit, "/readyz/informer-sync")
+        detail = _get(address, credential, credentials, "/readyz/informer-sync")
         if stuck := re.search(r"\d+ informers not started yet: .*", str(detail)):
             said.append(stuck[0])
     return "/readyz: " + ", ".join(said)
 
 
-def _readyz(address: Address, kit: CheckCredentials | None) -> tuple[Credential, Reply]:
+def _readyz(address: Address, credentials: CheckCredentials | None) -> tuple[Credential, Reply]:
     """The verdict, got with the least credential that will do; or else the most telling refusal."""
-    best = Credential(), _get(address, Credential(), kit, "/readyz")
-    if kit is None or not best[1].status or _is_verdict(best[1]):
+    best = Credential(), _get(address, Credential(), credentials, "/readyz")
+    if credentials is None or not best[1].status or _is_verdict(best[1]):
         return best
     # Other ordinary clients fare no better with the authorizer than the first that gets as far as it,
     # but system:masters skips it.
     for group in (_ORDINARY, (Identity.SUPER_ADMIN,)):
-        for credential in (kit.credentials[who] for who in group if who in kit.credentials):
-            reply = _get(address, credential, kit, "/readyz")
+        for credential in (credentials.clients[who] for who in group if who in credentials.clients):
+            reply = _get(address, credential, credentials, "/readyz")
             if _is_verdict(reply):
                 return credential, reply
             if reply.status not in (0, 401) and "system:anonymous" not in reply.text:
@@ -71,6 +71,6 @@ def _is_verdict(reply: Reply) -> bool:
     return reply.ok or bool(_FAILING.search(reply.text))
 
 
-def _get(address: Address, credential: Credential, kit: CheckCredentials | None, path: str) -> Reply:
-    with connect(address, credential, kit) as connection:
+def _get(address: Address, credential: Credential, credentials: CheckCredentials | None, path: str) -> Reply:
+    with connect(address, credential, credentials) as connection:
         return connection.request(path, TIMEOUT)

@@ -72,7 +72,7 @@ _parse = lru_cache(maxsize=16)(document)  # the same few files are read every fe
 
 
 @dataclass(frozen=True)
-class Reference:
+class FileReference:
     flag: str
     path: str
     """Absolute, in the container."""
@@ -82,19 +82,21 @@ class Reference:
     quotable: bool = True
     """False if the text may be no path at all, but a key or token that was pasted into the wrong field."""
 
-    def naming(self, text: object, *, beside: bool = False, is_folder: bool = False) -> list["Reference"]:
+    def naming(self, text: object, *, beside: bool = False, is_folder: bool = False) -> list["FileReference"]:
         """Return what a field of this file names, if anything. `beside`: relative to this file's folder."""
         if not isinstance(text, str) or not text:
             return []
         path = posixpath.join(posixpath.dirname(self.path) if beside else "/", text)
-        return [Reference(self.flag, path, self.path, is_folder, quotable=bool(_PATH.fullmatch(text)))]
+        return [FileReference(self.flag, path, self.path, is_folder, quotable=bool(_PATH.fullmatch(text)))]
 
 
-def references(server: EffectiveConfig, read: Read) -> Iterator[Reference]:
+def references(server: EffectiveConfig, read: Read) -> Iterator[FileReference]:
     """Yield each file that the server needs. `read` takes a path in the container."""
     for flag, value, holds in _named_by_flags(server):
         if value and (flag not in _NEEDS or server.value(_NEEDS[flag])):
-            file = Reference(flag, posixpath.join("/", value))  # the server's working directory is the root
+            file = FileReference(
+                flag, posixpath.join("/", value)
+            )  # the server's working directory is the root
             yield file
             match holds:
                 case _Format.KUBECONFIG:
@@ -141,7 +143,7 @@ def _named_by_flags(server: EffectiveConfig) -> Iterator[tuple[str, str, _Format
             yield "tls-sni-cert-key", path.strip(), _Format.PLAIN
 
 
-def _in_kubeconfig(file: Reference, read: Read) -> Iterator[Reference]:
+def _in_kubeconfig(file: FileReference, read: Read) -> Iterator[FileReference]:
     config = _load(file.path, read)
 
     def entry(kind: str, name: object) -> object:
@@ -164,7 +166,7 @@ def _enabled_plugins(server: EffectiveConfig) -> list[str]:
     return items(server, "admission-control") or [plugin for plugin in enabled if plugin not in disabled]
 
 
-def _in_admission(file: Reference, read: Read, enabled: list[str]) -> Iterator[Reference]:
+def _in_admission(file: FileReference, read: Read, enabled: list[str]) -> Iterator[FileReference]:
     config = _load(file.path, read)
     for plugin in enabled:
         entry = next((each for each in _list(config, "plugins") if _field(each, "name") == plugin), None)
@@ -176,7 +178,7 @@ def _in_admission(file: Reference, read: Read, enabled: list[str]) -> Iterator[R
                 yield from _in_plugin(plugin, own_file, _load(own_file.path, read), read)
 
 
-def _in_plugin(plugin: str, file: Reference, config: object, read: Read) -> Iterator[Reference]:
+def _in_plugin(plugin: str, file: FileReference, config: object, read: Read) -> Iterator[FileReference]:
     yield from file.naming(_field(config, "staticManifestsDir"), is_folder=True)
     if plugin in _WEBHOOK_PLUGINS:  # what their kubeconfig names is opened only when a webhook is called
         yield from file.naming(_field(config, "kubeConfigFile"))
@@ -186,14 +188,14 @@ def _in_plugin(plugin: str, file: Reference, config: object, read: Read) -> Iter
             yield from _in_kubeconfig(kubeconfig, read)
 
 
-def _in_authorization(file: Reference, read: Read) -> Iterator[Reference]:
+def _in_authorization(file: FileReference, read: Read) -> Iterator[FileReference]:
     for authorizer in _list(_load(file.path, read), "authorizers"):
         for kubeconfig in file.naming(_field(authorizer, "webhook", "connectionInfo", "kubeConfigFile")):
             yield kubeconfig
             yield from _in_kubeconfig(kubeconfig, read)
 
 
-def _in_egress(file: Reference, read: Read) -> Iterator[Reference]:
+def _in_egress(file: FileReference, read: Read) -> Iterator[FileReference]:
     for selection in _list(_load(file.path, read), "egressSelections"):
         for name in ("caBundle", "clientCert", "clientKey"):
             yield from file.naming(_field(selection, "connection", "transport", "tcp", "tlsConfig", name))

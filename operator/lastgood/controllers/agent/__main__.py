@@ -21,9 +21,9 @@ from lastgood.kube.client import Client
 from lastgood.kube.resources import SERVER_NODES
 from lastgood.manifest.drift import DriftTimeouts
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
-from lastgood.node.agent.launcher import Launcher
 from lastgood.node.agent.reconciler import NodeReconciler
-from lastgood.node.handover.gate import Gate, Watched
+from lastgood.node.agent.supervisor import MonitorSupervisor
+from lastgood.node.handover.gate import Gate, GatedServer
 from lastgood.node.layout import NodeLayout
 from lastgood.node.site import Site, address_of
 
@@ -45,8 +45,8 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
             probes=sorted({probe.get("path", "/") for probe in running.http_probes}),
         )
 
-    keeper = NodeReconciler(site, host, Launcher(setting("LASTGOOD_IMAGE")), gather, _patience())
-    reporter = Reporter(client, keeper, RevisionFetcher(client, namespace, account))
+    reconciler = NodeReconciler(site, host, MonitorSupervisor(setting("LASTGOOD_IMAGE")), gather, _patience())
+    reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account))
     reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
 
     async def tend() -> float:
@@ -54,7 +54,7 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    with _gate(keeper, enabled=switch("LASTGOOD_GATE")):
+    with _gate(reconciler, enabled=switch("LASTGOOD_GATE")):
         yield [Loop("tending", tend), reporting]
 
 
@@ -68,13 +68,15 @@ def _patience() -> DriftTimeouts:
 
 
 @contextmanager
-def _gate(keeper: NodeReconciler, *, enabled: bool) -> Iterator[None]:
+def _gate(reconciler: NodeReconciler, *, enabled: bool) -> Iterator[None]:
     if not enabled:
         Gate.remove()
         yield
         return
     stop = threading.Event()
-    gate = Gate(partial(_watched, keeper), lambda: not keeper.site.probe.unready(keeper.site.store.live()))
+    gate = Gate(
+        partial(_watched, reconciler), lambda: not reconciler.site.probe.unready(reconciler.site.store.live())
+    )
     thread = threading.Thread(target=gate.run, args=(stop,), name="gate")
     thread.start()
     try:
@@ -84,14 +86,14 @@ def _gate(keeper: NodeReconciler, *, enabled: bool) -> Iterator[None]:
         thread.join()
 
 
-def _watched(keeper: NodeReconciler) -> Watched | None:
-    kubelet = keeper.site.kubelet
+def _watched(reconciler: NodeReconciler) -> GatedServer | None:
+    kubelet = reconciler.site.kubelet
     try:
-        live = keeper.site.store.live()
+        live = reconciler.site.store.live()
     except UnsupportedManifest:
         return None
     pid = next(iter(kubelet.processes(kubelet.pods(live))), None)
-    return Watched(pid, address_of(live).port, live.bind_address)
+    return GatedServer(pid, address_of(live).port, live.bind_address)
 
 
 if __name__ == "__main__":

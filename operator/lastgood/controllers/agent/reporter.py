@@ -28,9 +28,9 @@ _HOLD_SECONDS = 5
 
 
 class Reporter:
-    def __init__(self, client: Client, keeper: NodeReconciler, orders: RevisionFetcher) -> None:
-        self._client, self._keeper, self._orders = client, keeper, orders
-        self._name = keeper.site.layout.node_name
+    def __init__(self, client: Client, reconciler: NodeReconciler, orders: RevisionFetcher) -> None:
+        self._client, self._reconciler, self._orders = client, reconciler, orders
+        self._name = reconciler.site.layout.node_name
         self._traces = TrialResources(client, self._name)
         self._status: NodeStatus | None = None
         self._looking = asyncio.Lock()  # so that an older look never replaces a newer one
@@ -45,7 +45,7 @@ class Reporter:
         async with self._looking:
             before = self._status
             try:
-                self._status = await asyncio.to_thread(self._keeper.reconcile)
+                self._status = await asyncio.to_thread(self._reconciler.reconcile)
             except Exception:
                 self._status = None  # a heartbeat would vouch for a status that nobody has checked
                 raise
@@ -72,12 +72,12 @@ class Reporter:
         return _HOLD_SECONDS if status.hold else HEARTBEAT_SECONDS / 2
 
     async def _join(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
-        """Tell the keeper where it belongs. It keeps every ledger, so that none leaves with its node."""
-        known = self._keeper.membership
+        """Tell the reconciler where it belongs. It keeps every ledger, so that none leaves with its node."""
+        known = self._reconciler.membership
         uids = (known.cluster_uid, known.node_uid) if known else await self._orders.identity(self._name)
         ledger = {key for record in fleet.values() for key in record.ledger}
         last_cut = await self._orders.last_cut() if self._status and self._status.hold else None
-        self._keeper.membership = Membership(*uids, node.spec.revision_history_limit, ledger, last_cut)
+        self._reconciler.membership = Membership(*uids, node.spec.revision_history_limit, ledger, last_cut)
         if not known:
             await self.look()  # before the first report: the folder may be from another cluster
 
@@ -86,19 +86,19 @@ class Reporter:
     ) -> float:
         order = await self._orders.fetch(self._name, target, fleet)
         try:
-            trial = await asyncio.to_thread(self._keeper.prepare, order)
+            trial = await asyncio.to_thread(self._reconciler.prepare, order)
             # Published before the candidate can run: a server that fails may have written with its keys.
             own = fleet[self._name]
-            keys = own.changed(ledger=sorted({*own.ledger, *self._keeper.writes(trial)}))
+            keys = own.changed(ledger=sorted({*own.ledger, *self._reconciler.writes(trial)}))
             claimed = status.changed(
                 trial=trial.report().changed(step=Step.PREFLIGHT, outcome=None), keys=keys
             )
-            server = address_of(self._keeper.site.store.good().manifest)
+            server = address_of(self._reconciler.site.store.good().manifest)
             if trial.step is Step.PREFLIGHT and await self._traces.is_sole_endpoint(server):
                 trial, self._slice_may_exist = trial.changed(sole_endpoint=True), True
                 await self._traces.add_slice(server)
             await self._write(node, claimed, exactly=True)
-            await asyncio.to_thread(self._keeper.begin, trial, order.token, target.after)
+            await asyncio.to_thread(self._reconciler.begin, trial, order.token, target.after)
         except OSError as error:
             hold = f"the agent cannot put revision {target.revision.number} on disk: {error}"
             log.warning("%s", hold)

@@ -11,10 +11,10 @@ from lastgood.components.apiserver import joining
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.host.files import HostFiles
 from lastgood.manifest import yaml_io
-from lastgood.manifest.identity import fingerprint, retyped
+from lastgood.manifest.identity import fingerprint, retyped_volumes
 from lastgood.manifest.overlay import render
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.rebase import as_base, strip
+from lastgood.manifest.rebase import as_base, without_overlay
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, RevisionStore
 
@@ -26,9 +26,9 @@ class AdoptedManifest:
         self, store: RevisionStore, host: HostFiles, live: Manifest, current: RevisionDir | None
     ) -> None:
         self._store, self._host, self._live = store, host, live
-        home = store.home_of(live)
+        home = store.revision_dir_of(live)
         if home:
-            self._base = strip(live, home.manifest, home.base, home.record.overlay)
+            self._base = without_overlay(live, home.manifest, home.base, home.record.overlay)
         else:
             self._base = joining.base_of(live) if joining.home_of(live) else as_base(live)
         current = current or home
@@ -36,7 +36,7 @@ class AdoptedManifest:
         self._record, self._files = (current.record, current.files) if current else (adopted, {})
         self._overlaid = render(self._base, self._record.overlay, PurePosixPath())
         differs = fingerprint(self._overlaid, self._files) != store.fingerprint(live)
-        self.lacks_overlay = differs or bool(retyped(self._overlaid, live))
+        self.lacks_overlay = differs or bool(retyped_volumes(self._overlaid, live))
         self.keys = keys_of(host.server(live, store.files_of(live)))
 
     def as_it_runs(self) -> RevisionDir:

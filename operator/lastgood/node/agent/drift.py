@@ -10,7 +10,7 @@ from lastgood.host import disk
 from lastgood.host.files import HostFiles
 from lastgood.host.kubelet import StaticPod
 from lastgood.manifest.difference import differences
-from lastgood.manifest.drift import DriftTimeouts, Move, ObservedDrift, next_move
+from lastgood.manifest.drift import DriftAction, DriftTimeouts, ObservedDrift, next_action
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.node.agent.adoption import AdoptedManifest, duplicate_manifests
 from lastgood.node.agent.probation import own_trial, unreadable_after
@@ -20,7 +20,7 @@ from lastgood.node.trial import swap
 
 log = logging.getLogger(__name__)
 
-_STATES = {Move.ADOPT: DriftState.ADOPTED, Move.SET_ASIDE: DriftState.SET_ASIDE}
+_STATES = {DriftAction.ADOPT: DriftState.ADOPTED, DriftAction.SET_ASIDE: DriftState.SET_ASIDE}
 _MOST_CHANGES = 30
 
 
@@ -47,7 +47,7 @@ class DriftWatcher:
         self._site.store.promote(folder)
         log.info("the running manifest is the base of revision %d", folder.number)
         # Nobody knows which of its keys were written with before.
-        return journal.noting(rebased.keys.writes + rebased.keys.reads).changed(
+        return journal.with_written_keys(rebased.keys.writes + rebased.keys.reads).changed(
             watch=None, other_image_ran=False
         )
 
@@ -62,21 +62,21 @@ class DriftWatcher:
         rebased = AdoptedManifest(site.store, self._host, live, good) if live else None
         if live and live.image != good.manifest.image and self._foreign_pod(live):
             journal = journal.changed(other_image_ran=True)
-        move, words = next_move(self._facts(journal, seen, live, flaw, rebased), self._patience)
+        move, words = next_action(self._facts(journal, seen, live, flaw, rebased), self._patience)
         trial, message = None, f"someone else wrote {site.layout.live}: it {words}"
         if rebased:
-            journal = journal.noting(rebased.keys.writes)
-        if live and rebased and not ready and move in (Move.ADOPT, Move.REPAIR):
+            journal = journal.with_written_keys(rebased.keys.writes)
+        if live and rebased and not ready and move in (DriftAction.ADOPT, DriftAction.REPAIR):
             # The restore script then shows it as failed, and prefers another folder of that number.
             log_lines = pod.exit_log() if (pod := self._foreign_pod(live)) else []
             site.store.logs.keep(rebased.as_it_runs().name, log_lines, self._host.named_files(live))
-        if rebased and move is Move.ADOPT:
+        if rebased and move is DriftAction.ADOPT:
             journal = self.adopt(journal, rebased)
-        elif rebased and move is Move.REPAIR:
+        elif rebased and move is DriftAction.REPAIR:
             seen.repair_tried = True
             trial = own_trial(site, journal, rebased.with_overlay(), rebased.as_it_runs(), TrialOptions())
             trial = trial.changed(repair=True, proven=True)
-        elif move is Move.SET_ASIDE:
+        elif move is DriftAction.SET_ASIDE:
             # As a fallback, which frees a kubelet that was restarted meanwhile and sees the server come back.
             trial = own_trial(site, journal, good, good, TrialOptions())
             trial = trial.changed(old_pods=swap.known_pods(site, good), replaces=swap.live_digest(site))

@@ -9,7 +9,7 @@ from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.common.address import Address
 from lastgood.host.files import HostFiles
-from lastgood.manifest.risk import rebound
+from lastgood.manifest.risk import rebind
 from lastgood.node.agent.candidate import Candidate, FileSourceError, change_between
 from lastgood.node.site import Site
 from lastgood.node.store.journal import Trial
@@ -33,7 +33,7 @@ def install(site: Site, host: HostFiles, order: InstallRequest) -> Trial:
     target, good, now = order.target, site.store.good(), site.clock.now()
     change = change_between(good.record.revision.digest, target.revision.digest)
     # Putting a revision back on is the change that brought it once more, so what was accepted then holds.
-    again = rebound(target.accept_risks, change) if target.revision == good.record.revision else []
+    again = rebind(target.accept_risks, change) if target.revision == good.record.revision else []
     trial = Trial(
         id=target.id,
         revision=target.revision,

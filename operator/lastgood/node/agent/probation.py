@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import KeyRecord, Keys, Outcome, Step
-from lastgood.components.apiserver.rules.keys import key_risks
+from lastgood.components.apiserver.rules.key_safety import key_risks
 from lastgood.host.files import HostFiles
 from lastgood.host.redact import redact
 from lastgood.node.site import Site

@@ -21,10 +21,10 @@ from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.agent import probation, restartability
 from lastgood.node.agent.adoption import AdoptedManifest, duplicate_manifests
 from lastgood.node.agent.drift import DriftWatcher
-from lastgood.node.agent.handouts import Handouts
 from lastgood.node.agent.installer import InstallRequest, install
-from lastgood.node.agent.launcher import Launcher
+from lastgood.node.agent.kubeadm_patches import Handouts
 from lastgood.node.agent.status import with_current_revision, with_journal
+from lastgood.node.agent.supervisor import MonitorSupervisor
 from lastgood.node.monitor import MonitorConfig, has_leftovers, read_journal, sweep
 from lastgood.node.rpc.dry_run import sweep_checks
 from lastgood.node.site import Site, address_of
@@ -59,7 +59,7 @@ class NodeReconciler:
         self,
         site: Site,
         host: HostFiles,
-        launcher: Launcher,
+        launcher: MonitorSupervisor,
         gather: Callable[[Manifest, str], CheckCredentials],
         patience: DriftTimeouts,
     ) -> None:
@@ -162,7 +162,7 @@ class NodeReconciler:
         site = self.site
         fallback, candidate = (site.store.folder(name).manifest for name in (trial.fallback, trial.candidate))
         secrets = {*self._host.named_files(fallback), *self._host.named_files(candidate)}
-        journal = journal.noting(self.writes(trial)).with_trial(trial)
+        journal = journal.with_written_keys(self.writes(trial)).with_trial(trial)
         briefing = MonitorConfig(kit=self._gather(fallback, token), secrets=list(secrets), journal=journal)
         disk.write(site.layout.monitor_config, briefing.model_dump_json().encode())
         if trial.step in BEFORE_SWAP:
@@ -180,8 +180,8 @@ class NodeReconciler:
                 swap.write_over_foreign(site, trial, site.store.folder(trial.fallback))
         self._launcher.launch(site, trial)
 
-    def _problems(self, server: Manifest) -> list[restartability.Problem]:
-        return restartability.problems(self._host, server, self.site.store.files_of(server))
+    def _problems(self, server: Manifest) -> list[restartability.RestartRisk]:
+        return restartability.restart_risks(self._host, server, self.site.store.files_of(server))
 
     def _look_for_restart_risks(self, server: Manifest | None) -> None:
         """Keep the risks that two looks in a row found: a file that is being replaced is gone for one."""
@@ -248,10 +248,10 @@ class NodeReconciler:
         if member := self.membership:
             was, now = (journal.cluster_uid, journal.node_uid), (member.cluster_uid, member.node_uid)
             # `kubeadm reset` leaves lastgood's folder, and `kubeadm join` writes a manifest of its own.
-            if any(was) and was != now and not store.home_of(store.live()):
+            if any(was) and was != now and not store.revision_dir_of(store.live()):
                 store.put_away(self.site.layout.aside(self.site.clock.now()))
                 journal = Journal(highest_revision=journal.highest_revision)
-            journal = journal.noting(member.ledger).changed(cluster_uid=now[0], node_uid=now[1])
+            journal = journal.with_written_keys(member.ledger).changed(cluster_uid=now[0], node_uid=now[1])
         if not store.has_good():
             return self._drift.adopt(journal, AdoptedManifest(store, self._host, store.live(), None))
         return journal
@@ -292,7 +292,9 @@ class NodeReconciler:
     def _is_ready(self, server: Manifest) -> bool:
         store, clock = self.site.store, self.site.clock
         if clock.uptime() >= self._kit_due:
-            self.site.probe.kit = self._gather(store.good().manifest if store.has_good() else server, "")
+            self.site.probe.credentials = self._gather(
+                store.good().manifest if store.has_good() else server, ""
+            )
             self._kit_due = clock.uptime() + _KIT_SECONDS
         return self.site.probe.unready(server) is None
 

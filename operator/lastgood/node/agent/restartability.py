@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from lastgood.components.apiserver.references import Reference, references, sockets
+from lastgood.components.apiserver.references import FileReference, references, sockets
 from lastgood.host.files import HostFiles
 from lastgood.host.filesystems import Entry, EntryKind, follow
 from lastgood.manifest.effective_config import EffectiveConfig
@@ -22,13 +22,13 @@ _IN_MEMORY = "is in memory (tmpfs or ramfs), so kube-apiserver would not start a
 
 
 @dataclass(frozen=True)
-class Problem:
+class RestartRisk:
     message: str
     missing: bool
     """True if the server could not start now; false if it could, but not after a reboot."""
 
 
-def problems(host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]) -> list[Problem]:
+def restart_risks(host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]) -> list[RestartRisk]:
     """Return what would keep this server from starting again, the missing files first."""
     container, server = _Container(host, manifest, own_files), EffectiveConfig(manifest.flags)
     of_files = (_file_problem(each, container) for each in references(server, container.read))
@@ -36,7 +36,7 @@ def problems(host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]
     return sorted(dict.fromkeys(found), key=lambda problem: not problem.missing)
 
 
-def _file_problem(reference: Reference, container: "_Container") -> Problem | None:
+def _file_problem(reference: FileReference, container: "_Container") -> RestartRisk | None:
     if not (entry := follow(reference.path, container.look)) or entry.kind is EntryKind.SPECIAL:
         return None
     if reference.is_folder and entry.kind is EntryKind.ABSENT and container.is_mount_point(reference.path):
@@ -48,10 +48,12 @@ def _file_problem(reference: Reference, container: "_Container") -> Problem | No
     through = f" through {reference.named_in}" if reference.named_in else ""
     needs = f"--{reference.flag} needs {shown(entry.path)}{through}"
     if wrong := _wrong(entry, EntryKind.FOLDER if reference.is_folder else EntryKind.FILE):
-        return Problem(f"{needs}, which {wrong}, {_PUT_BACK}", missing=True)
+        return RestartRisk(f"{needs}, which {wrong}, {_PUT_BACK}", missing=True)
     if entry.in_memory:
         what = "which" if entry.in_memory == entry.path else f"and the symlink {shown(entry.in_memory)} to it"
-        return Problem(f"{needs}, {what} {_IN_MEMORY}. Keep it on a disk, or in spec.files", missing=False)
+        return RestartRisk(
+            f"{needs}, {what} {_IN_MEMORY}. Keep it on a disk, or in spec.files", missing=False
+        )
     return None
 
 
@@ -120,7 +122,7 @@ class _Container:
         entry = follow(path, self.look)
         return self._host.find(str(entry.path)) if entry and entry.kind is EntryKind.FILE else None
 
-    def volume_problems(self, dialled: list[str]) -> Iterator[Problem]:
+    def volume_problems(self, dialled: list[str]) -> Iterator[RestartRisk]:
         """Yield what the kubelet would have against the volumes. `dialled` are the server's sockets."""
         for point, mount in self._mounts.items():
             volume = self._volumes.get(mount["name"], {})
@@ -134,10 +136,10 @@ class _Container:
                 or any(PurePosixPath(socket).is_relative_to(point) for socket in dialled)
             )
             if wrong := _wrong(entry, wanted):
-                yield Problem(f"{needs}, which {wrong}, {_PUT_BACK}", missing=True)
+                yield RestartRisk(f"{needs}, which {wrong}, {_PUT_BACK}", missing=True)
             elif entry.in_memory and not comes_back:
                 fix = f"Keep it on a disk, or use the type {volume['type']}OrCreate"
-                yield Problem(f"{needs}, which {_IN_MEMORY}. {fix}", missing=False)
+                yield RestartRisk(f"{needs}, which {_IN_MEMORY}. {fix}", missing=False)
 
     def _place(self, path: PurePosixPath) -> tuple[Json, PurePosixPath] | None:
         """Return the hostPath mount that shows a path, and the path below that mount."""

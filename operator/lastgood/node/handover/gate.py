@@ -37,7 +37,7 @@ SHUT = "shut"
 TABLE = nft.Table("lastgood_gate", {SHUT: "refuse"}, TIMEOUT_SECONDS)
 
 
-class Watched(NamedTuple):
+class GatedServer(NamedTuple):
     """The real server: never a stand-in or a pre-flight."""
 
     pid: int | None  # None while no process runs; the rest then comes from the live manifest
@@ -70,7 +70,7 @@ def decide(age_seconds: float | None, *, ready: bool) -> GateDecision:
     return GateDecision(True, "kube-apiserver is starting")
 
 
-def chains(watched: Watched, balanced: Iterable[IP] = ()) -> list[nft.Chain]:
+def chains(watched: GatedServer, balanced: Iterable[IP] = ()) -> list[nft.Chain]:
     """Return the rules. Steered connections pass, because at this priority they have the stand-in's port.
 
     So do those to the `balanced` addresses, which IPVS is about to send on, perhaps to a healthy peer.
@@ -104,16 +104,16 @@ class Gate:
 
     def __init__(
         self,
-        server: Callable[[], Watched | None],
+        server: Callable[[], GatedServer | None],
         is_ready: Callable[[], bool],
         wall_clock: Callable[[], float] = time.time,
     ) -> None:
         self._wall_clock = wall_clock
         self._server = server
         self._is_ready = is_ready
-        self._shut_for: Watched | None = None  # whose rules are in the kernel
+        self._shut_for: GatedServer | None = None  # whose rules are in the kernel
         self._renewed = 0.0
-        self._listening: tuple[Watched, float] | None = None  # who, and since when
+        self._listening: tuple[GatedServer, float] | None = None  # who, and since when
         self._reason = ""
 
     def run(self, stop: threading.Event) -> None:
@@ -153,7 +153,7 @@ class Gate:
             self._listening = None
             self._shut(watched, decide(None, ready=False).reason)
 
-    def _age_seconds(self, watched: Watched) -> float | None:
+    def _age_seconds(self, watched: GatedServer) -> float | None:
         if not watched.is_listening():
             self._listening = None
             return None
@@ -161,7 +161,7 @@ class Gate:
             self._listening = (watched, time.monotonic())
         return max(time.monotonic() - self._listening[1], _process_age(watched.pid))
 
-    def _shut(self, watched: Watched, reason: str) -> None:
+    def _shut(self, watched: GatedServer, reason: str) -> None:
         now = self._wall_clock()
         if watched != self._shut_for or nft.is_due(self._renewed, now):
             # In full each time: a firewall's reload may have flushed the table, and IPVS may have changed.
@@ -192,7 +192,7 @@ def _process_age(pid: int | None) -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME) - ticks / os.sysconf("SC_CLK_TCK")
 
 
-def _rest(watched: Watched, stop: threading.Event) -> None:
+def _rest(watched: GatedServer, stop: threading.Event) -> None:
     """Sleep until the server exits or closes its port."""
     exits = select.poll()
     pause = LOOK_SECONDS  # without a pidfd, only the port tells

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from lastgood.api.inquiry import Compare, Compared, FileChange
-from lastgood.host.excerpts import redacted
+from lastgood.host.excerpts import redact_lines
 from lastgood.host.files import HostFiles
 from lastgood.manifest.identity import fingerprint
-from lastgood.manifest.overlay import FILES_VOLUME, HOME_ANNOTATION, WRITE_ANNOTATION
+from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
 from lastgood.node.agent.candidate import Candidate
 from lastgood.node.store.revisions import RevisionStore
@@ -31,7 +31,7 @@ def compare(store: RevisionStore, host: HostFiles, question: Compare) -> Compare
         old = _Side.of(Candidate.of(store, host, question.old))
     else:
         running = store.good().manifest
-        home = store.home_of(running)
+        home = store.revision_dir_of(running)
         old = _Side(running, home.files if home else {}, home.secrets if home else [])
     if fingerprint(old.manifest, old.files) == fingerprint(new.manifest, new.files):
         return Compared(restarts=False)
@@ -46,7 +46,7 @@ def compare(store: RevisionStore, host: HostFiles, question: Compare) -> Compare
 def _text(manifest: Manifest) -> bytes:
     """Less what differs between any two revisions."""
     plain = manifest.copy()
-    plain.annotate(HOME_ANNOTATION, None)
+    plain.annotate(REVISION_ANNOTATION, None)
     plain.annotate(WRITE_ANNOTATION, None)
     for volume in plain.spec.get("volumes") or []:
         if volume["name"] == FILES_VOLUME:
@@ -76,4 +76,4 @@ def _diff(old: bytes, new: bytes, secrets: Sequence[bytes]) -> list[str]:
     except UnicodeDecodeError:
         return []
     lines = list(difflib.unified_diff(before, after, lineterm="", n=2))[2:]
-    return redacted(lines, secrets)
+    return redact_lines(lines, secrets)

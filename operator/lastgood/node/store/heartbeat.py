@@ -19,7 +19,7 @@ _EVERY_SECONDS = 0.5
 _BYTES = 1024  # always the same, so that a full disk has room for the next beat
 
 
-class Beat(Model):
+class Heartbeat(Model):
     trial_id: str = ""
     boot: str = ""
     uptime: float = 0
@@ -30,19 +30,19 @@ def expect(path: Path) -> None:
     """Make the file, unless an earlier monitor of this trial has. Only a monitor that has one must beat."""
     with suppress(OSError):
         if not path.exists():
-            _write(path, Beat())
+            _write(path, Heartbeat())
 
 
-def read(path: Path) -> Beat | None:
+def read(path: Path) -> Heartbeat | None:
     """Return the latest beat; None if no beat is expected, or if it is being written."""
     try:
-        return Beat.model_validate_json(path.read_bytes())
+        return Heartbeat.model_validate_json(path.read_bytes())
     except (OSError, ValueError):
         return None
 
 
 @contextmanager
-def beating(path: Path, next_beat: Callable[[], Beat | None]) -> Iterator[None]:
+def beating(path: Path, next_beat: Callable[[], Heartbeat | None]) -> Iterator[None]:
     """Write a beat twice a second, unless `next_beat` withholds it."""
     stopped = threading.Event()
 
@@ -64,7 +64,7 @@ def beating(path: Path, next_beat: Callable[[], Beat | None]) -> Iterator[None]:
         thread.join()
 
 
-def _write(path: Path, beat: Beat) -> None:
+def _write(path: Path, beat: Heartbeat) -> None:
     """Write in place and without fsync, which a busy disk can hold up for seconds."""
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as file:
         file.write(beat.model_dump_json().encode().ljust(_BYTES))

@@ -16,8 +16,8 @@ from pydantic import Field
 from lastgood.api.base import Model, is_known
 from lastgood.api.config import FailureReason, TrialOptions
 from lastgood.api.node import Drift, Failure, Outcome, Step, TrialReport
+from lastgood.checks.results import CheckResults
 from lastgood.common.address import Address
-from lastgood.components.apiserver.checks import CheckResults
 from lastgood.host import disk
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.revisions import number_of
@@ -33,7 +33,7 @@ class UnreadableJournal(Exception):
     """The journal is damaged, or was written by a later release. It is left as it is."""
 
 
-class Damaged(UnreadableJournal):
+class DamagedJournal(UnreadableJournal):
     """No release can read the journal."""
 
 
@@ -157,7 +157,7 @@ class Journal(Model):
             [self.watch.fallback] if self.watch else []
         )
 
-    def noting(self, keys: Iterable[str]) -> Self:
+    def with_written_keys(self, keys: Iterable[str]) -> Self:
         return self.changed(ledger=sorted({*self.ledger, *keys}))
 
     def with_trial(self, trial: Trial) -> Self:
@@ -227,7 +227,9 @@ class JournalFile:
         except FileNotFoundError:
             return Journal()
         except (ValueError, KeyError, TypeError):
-            raise Damaged(f"{self._path} is damaged; move it away, and lastgood starts a new one") from None
+            raise DamagedJournal(
+                f"{self._path} is damaged; move it away, and lastgood starts a new one"
+            ) from None
 
     def exists(self) -> bool:
         return self._path.exists()

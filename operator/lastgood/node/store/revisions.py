@@ -21,8 +21,8 @@ from lastgood.api.base import Model
 from lastgood.api.node import Keys, RevisionRef
 from lastgood.api.revision import digest_of
 from lastgood.host import disk
-from lastgood.manifest.identity import fingerprint, retyped, volume_types
-from lastgood.manifest.overlay import HOME_ANNOTATION, Overlay, render
+from lastgood.manifest.identity import fingerprint, retyped_volumes, volume_types
+from lastgood.manifest.overlay import REVISION_ANNOTATION, Overlay, render
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.failed_logs import FailedLogs
@@ -100,13 +100,13 @@ class RevisionStore:
     def good(self) -> RevisionDir:
         return self.folder(self._layout.last_known_good.readlink().parent.name)
 
-    def home_of(self, manifest: Manifest) -> RevisionDir | None:
+    def revision_dir_of(self, manifest: Manifest) -> RevisionDir | None:
         """The folder that a manifest was rendered into, however it has been edited since."""
-        name = manifest.annotations.get(HOME_ANNOTATION)
+        name = manifest.annotations.get(REVISION_ANNOTATION)
         return next((folder for folder in self.folders() if folder.name == name), None)
 
     def files_of(self, manifest: Manifest) -> dict[str, bytes]:
-        home = self.home_of(manifest)
+        home = self.revision_dir_of(manifest)
         return home.files if home else {}
 
     def fingerprint(self, manifest: Manifest) -> str:
@@ -117,7 +117,7 @@ class RevisionStore:
         return digest_of([self.fingerprint(manifest), volume_types(manifest)])
 
     def same(self, one: Manifest, other: Manifest) -> bool:
-        return self.fingerprint(one) == self.fingerprint(other) and not retyped(one, other)
+        return self.fingerprint(one) == self.fingerprint(other) and not retyped_volumes(one, other)
 
     def live(self) -> Manifest:
         try:
@@ -159,7 +159,7 @@ class RevisionStore:
         They get wider modes and not another owner. An upgrade, its rollback and a node that joins can each
         bring another user to the same files, at a moment when no agent can act.
         """
-        if not manifest.runs_as_root and (home := self.home_of(manifest)):
+        if not manifest.runs_as_root and (home := self.revision_dir_of(manifest)):
             disk.share(home.path / "files")
 
     def _write(
@@ -205,7 +205,9 @@ class RevisionStore:
         """Keep the newest folders, the `needed` ones, and whatever those or the live manifest refer to."""
         folders = self.folders()
         kept = {*folders[-limit:], self.good(), *(folder for folder in folders if folder.name in needed)}
-        kept |= {home for m in (self.live(), *(f.manifest for f in kept)) if (home := self.home_of(m))}
+        kept |= {
+            home for m in (self.live(), *(f.manifest for f in kept)) if (home := self.revision_dir_of(m))
+        }
         for folder in set(folders) - kept:
             self.logs.remove(folder.name)
             doomed = self._revisions / ".old"  # so that a crash leaves no half of a revision

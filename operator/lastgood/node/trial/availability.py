@@ -14,7 +14,7 @@ from lastgood.api.node import Availability
 from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import Connection
 from lastgood.common.address import Address
-from lastgood.node.handover.steering import Incidents
+from lastgood.node.handover.nft_steering import Incidents
 
 _EVERY_SECONDS = 0.25
 _TIMEOUT_SECONDS = 3.0
@@ -58,19 +58,21 @@ class Meter:
         """The total so far; None unless it was started."""
         self._stopped = threading.Event()
 
-    def start(self, address: Address, kit: CheckCredentials | None, so_far: Availability) -> None:
+    def start(self, address: Address, credentials: CheckCredentials | None, so_far: Availability) -> None:
         self.reading = so_far
-        threading.Thread(target=self._measure, args=(address, kit, so_far), name="meter", daemon=True).start()
+        threading.Thread(
+            target=self._measure, args=(address, credentials, so_far), name="meter", daemon=True
+        ).start()
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def _measure(self, address: Address, kit: CheckCredentials | None, total: Availability) -> None:
+    def _measure(self, address: Address, credentials: CheckCredentials | None, total: Availability) -> None:
         # A read that reaches etcd, and that adds no failed login to the server's metrics or its audit log.
-        if kit and Identity.NODE in kit.credentials:
+        if credentials and Identity.KUBELET in credentials.clients:
             credential, path = (
-                kit.credentials[Identity.NODE],
-                f"/api/v1/nodes/{quote(kit.node_name, safe='')}",
+                credentials.clients[Identity.KUBELET],
+                f"/api/v1/nodes/{quote(credentials.node_name, safe='')}",
             )
         else:
             credential, path = Credential(), "/version"

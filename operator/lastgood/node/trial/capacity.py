@@ -35,12 +35,12 @@ def free_millis(node: Json, pods: Iterable[Json]) -> int:
     return _millis(node.get("status", {}).get("allocatable")) - sum(map(_requested_by, running))
 
 
-def ask_free_millis(address: Address, kit: CheckCredentials) -> int:
+def ask_free_millis(address: Address, credentials: CheckCredentials) -> int:
     """Return `free_millis` as the server tells it to the kubelet; 0 if it does not."""
-    if Identity.NODE not in kit.credentials:
+    if Identity.KUBELET not in credentials.clients:
         return 0
-    name = quote(kit.node_name, safe="")
-    with readiness.connect(address, kit.credentials[Identity.NODE], kit) as connection:
+    name = quote(credentials.node_name, safe="")
+    with readiness.connect(address, credentials.clients[Identity.KUBELET], credentials) as connection:
         node = connection.request(f"/api/v1/nodes/{name}", readiness.TIMEOUT)
         if not node.ok:
             return 0

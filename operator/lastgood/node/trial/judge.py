@@ -112,7 +112,7 @@ class Judge:
             why = f"the kubelet did not start its process within {seconds} s; see the kubelet's log"
             return ServerFailure(Symptom.NOT_STARTED, why)
         what = "did not stay ready" if was_ready else f"was not ready within {seconds} s"
-        said = f"; its log says: {complaint}" if (complaint := container_log.complaint(log)) else ""
+        said = f"; its log says: {complaint}" if (complaint := container_log.repeated_error(log)) else ""
         return ServerFailure(Symptom.NOT_READY, f"kube-apiserver {what}: {problem}{said}", log)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from lastgood.api.config import StandIn
 from lastgood.host import disk
 from lastgood.manifest.trial_pods import TrialPod
-from lastgood.node.handover.steering import SteeringFailed
+from lastgood.node.handover.nft_steering import SteeringFailed
 from lastgood.node.site import Site
 from lastgood.node.trial import preconditions, preflight, stand_in
 from lastgood.node.trial.blame import ServerFailure

@@ -18,7 +18,7 @@ from contextlib import suppress
 from lastgood.api.config import FailureReason
 from lastgood.api.node import CheckReport, Outcome, Step
 from lastgood.api.revision import ADOPTED
-from lastgood.components.apiserver.checks import CheckResults
+from lastgood.checks.results import CheckResults
 from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
 from lastgood.host import disk
 from lastgood.host.clock import Stopwatch

@@ -7,7 +7,7 @@ from lastgood.host import disk
 from lastgood.manifest import trial_pods
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.manifest.trial_pods import TrialPod
-from lastgood.node.handover.steering import Route, Servers, SteeringFailed
+from lastgood.node.handover.nft_steering import Route, Servers, SteeringFailed
 from lastgood.node.site import Site, address_of
 from lastgood.node.store.journal import Trial
 from lastgood.node.trial import capacity, preconditions

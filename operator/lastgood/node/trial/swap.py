@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from lastgood.api.revision import digest_of
-from lastgood.components.apiserver import drain
+from lastgood.components.apiserver import server_log
 from lastgood.host import disk
 from lastgood.host.clock import Stopwatch
 from lastgood.host.kubelet import StaticPod
@@ -107,7 +107,7 @@ def hurry(
             elif since_open.read() >= (drain_seconds or 0) and since_write.read() >= _NOTICE_SECONDS:
                 kubelet.kill(leaving)
                 drain_seconds = drain_seconds or 0
-            elif drain_seconds and drain.is_finished(old.manifest, leaving[-1].log()):
+            elif drain_seconds and server_log.is_finished(old.manifest, leaving[-1].log()):
                 drain_seconds = min(drain_seconds, since_open.read() + _FLUSH_SECONDS)
         elif pause and since_in_the_way.read() >= pause and kubelet.admitted() <= admitted:
             with suppress(OSError):  # without it the kubelet gets there too, only later

@@ -8,7 +8,7 @@ from lastgood.api.node import Availability, Step
 from lastgood.host.clock import Clock
 from lastgood.node.site import Site, address_of
 from lastgood.node.store import heartbeat
-from lastgood.node.store.heartbeat import Beat
+from lastgood.node.store.heartbeat import Heartbeat
 from lastgood.node.store.journal import Trial
 from lastgood.node.store.monitor_logs import MonitorLogs
 from lastgood.node.trial import availability
@@ -32,10 +32,10 @@ def observed(site: Site, clock: WatchedClock, trial: Trial) -> Iterator[None]:
     logging.getLogger().addHandler(MonitorLogs(site.layout).handler(trial.id, trial.revision.number))
     boot = site.kubelet.boot()
 
-    def beat(measured: Availability | None) -> Beat:
-        return Beat(trial_id=trial.id, boot=boot, uptime=clock.uptime(), availability=measured)
+    def beat(measured: Availability | None) -> Heartbeat:
+        return Heartbeat(trial_id=trial.id, boot=boot, uptime=clock.uptime(), availability=measured)
 
-    def next_beat() -> Beat | None:
+    def next_beat() -> Heartbeat | None:
         blocked = clock.uptime() - clock.last_wait >= _BLOCKED_SECONDS
         return (
             None if blocked else beat(availability.of_clients(site.meter.reading, site.steering.incidents()))
@@ -43,7 +43,7 @@ def observed(site: Site, clock: WatchedClock, trial: Trial) -> Iterator[None]:
 
     last_beat = heartbeat.read(site.layout.heartbeat)
     so_far = measured_before(trial, last_beat, beat(None), step_age=clock.since(trial.step_time))
-    site.meter.start(address_of(site.store.folder(trial.fallback).manifest), site.probe.kit, so_far)
+    site.meter.start(address_of(site.store.folder(trial.fallback).manifest), site.probe.credentials, so_far)
     clock.last_wait = clock.uptime()
     try:
         with heartbeat.beating(site.layout.heartbeat, next_beat):
@@ -52,7 +52,7 @@ def observed(site: Site, clock: WatchedClock, trial: Trial) -> Iterator[None]:
         site.meter.stop()
 
 
-def measured_before(trial: Trial, last: Beat | None, now: Beat, *, step_age: float) -> Availability:
+def measured_before(trial: Trial, last: Heartbeat | None, now: Heartbeat, *, step_age: float) -> Availability:
     """Return what earlier monitors of this trial measured, with the time since as unmeasured."""
     if last and last.availability and (last.trial_id, last.boot) == (now.trial_id, now.boot):
         return availability.plus(last.availability, unmeasured=now.uptime - last.uptime)

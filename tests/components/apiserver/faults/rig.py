@@ -6,8 +6,9 @@ import shutil
 from pathlib import Path
 
 from lastgood.checks.credentials import CheckCredentials
+from lastgood.checks.results import Regression, find_regression
 from lastgood.common.address import Address
-from lastgood.components.apiserver.checks import Regression, find_regression, run_checks
+from lastgood.components.apiserver.checks.run import run_checks
 from lastgood.components.apiserver.readiness import unready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.manifest.effective_config import EffectiveConfig
@@ -91,7 +92,7 @@ class Rig(Cluster):
     def preflight(self, flags: Flags, *, version: str | None = None) -> ApiServer:
         return self.launch({**flags, "etcd-servers": f"https://127.0.0.1:{free_port()}"}, version=version)
 
-    def kit(self, server: ApiServer, flags: Flags) -> CheckCredentials:
+    def credentials(self, server: ApiServer, flags: Flags) -> CheckCredentials:
         token = server.token(NAMESPACE, AGENT)
         return CheckCredentials.gather(
             NODE, NAMESPACE, self.describe(flags), read, str(self.folder), token, AGENT
@@ -152,7 +153,7 @@ class Rig(Cluster):
 
 
 class Trial:
-    """A running server with its kit and survey, beside which candidates start on the same etcd."""
+    """A running server with its credentials and survey, beside which candidates start on the same etcd."""
 
     def __init__(self, rig: Rig, before: Configuration | None = None, version: str | None = None) -> None:
         self.rig = rig
@@ -160,10 +161,10 @@ class Trial:
         self.running = rig.launch(flags, version=version, wait=True)
         self.address = address(self.running)
         rig.populate(self.running)
-        self.kit = rig.kit(self.running, flags)
-        self.before = run_checks(self.address, self.kit)
+        self.credentials = rig.credentials(self.running, flags)
+        self.before = run_checks(self.address, self.credentials)
 
     def harm_of(self, candidate: Configuration) -> Regression | None:
         server = self.rig.launch(self.rig.stage(candidate))
-        server.wait_until(lambda: unready(address(server), self.kit) is None, "it is ready")
-        return find_regression(self.before, run_checks(address(server), self.kit, self.before))
+        server.wait_until(lambda: unready(address(server), self.credentials) is None, "it is ready")
+        return find_regression(self.before, run_checks(address(server), self.credentials, self.before))

@@ -84,9 +84,12 @@ def test_a_server_that_stays_unready_says_why(case, trial):
     server = trial.rig.launch(trial.rig.stage(case))
 
     def explained():
-        why = unready(address(server), trial.kit)
+        why = unready(address(server), trial.credentials)
         assert why is not None
-        return why.startswith("/readyz: ") and case.says in f"{why} {container_log.complaint(lines(server))}"
+        return (
+            why.startswith("/readyz: ")
+            and case.says in f"{why} {container_log.repeated_error(lines(server))}"
+        )
 
     server.wait_until(explained, f"it says {case.says!r}", 60)
 

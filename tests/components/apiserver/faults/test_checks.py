@@ -9,19 +9,14 @@ import sys
 
 import pytest
 
-from lastgood.checks import report
 from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import Connection
+from lastgood.checks.report import report
+from lastgood.checks.results import CheckResults, RegressionKind, find_regression
 from lastgood.common.address import Address
 from lastgood.components.apiserver import etcd
-from lastgood.components.apiserver.checks import (
-    CheckResults,
-    RegressionKind,
-    find_regression,
-    run_checks,
-    served_crds,
-    undiscovered,
-)
+from lastgood.components.apiserver.checks.discovery import missing_crds, served_crds
+from lastgood.components.apiserver.checks.run import run_checks
 from lastgood.components.apiserver.readiness import unready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.host import container_log
@@ -36,8 +31,8 @@ CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 MERGE = {"Content-Type": "application/merge-patch+json"}
 
 
-def only(kit, *clients):
-    return kit.model_copy(update={"credentials": {who: kit.credentials[who] for who in clients}})
+def only(credentials, *clients):
+    return credentials.model_copy(update={"credentials": {who: credentials.clients[who] for who in clients}})
 
 
 def crd(plural, kind, served=True):
@@ -75,7 +70,7 @@ def test_so_does_the_oldest_supported_version(tmp_path):
     with Rig(tmp_path) as rig:
         trial = Trial(rig, version="1.30")
         assert_all_is_well(trial.before)
-        assert undiscovered(trial.address, trial.kit) == []
+        assert missing_crds(trial.address, trial.credentials) == []
 
 
 def test_a_survey_leaves_nothing_in_the_cluster(shared):
@@ -84,40 +79,45 @@ def test_a_survey_leaves_nothing_in_the_cluster(shared):
         return [shared.running.api.get(f"/api/v1/{path}")["items"] for path in paths]
 
     before = stored()
-    assert find_regression(shared.before, run_checks(shared.address, shared.kit)) is None
+    assert find_regression(shared.before, run_checks(shared.address, shared.credentials)) is None
     assert stored() == before
 
 
 def test_a_survey_holds_no_credential_and_a_kit_prints_none(shared):
-    for text in (shared.before.model_dump_json(), repr(shared.kit)):
+    for text in (shared.before.model_dump_json(), repr(shared.credentials)):
         assert not any(secret in text for secret in ("PRIVATE KEY", "eyJ", "0123456789abcdef"))
-    assert CheckCredentials.model_validate_json(shared.kit.model_dump_json()) == shared.kit
+    assert CheckCredentials.model_validate_json(shared.credentials.model_dump_json()) == shared.credentials
     assert CheckResults.model_validate_json(shared.before.model_dump_json()) == shared.before
 
 
 @pytest.mark.parametrize("junk", [None, b"", b"[", b"contexts: 3", b"\xff"])
 def test_missing_credentials_only_drop_their_checks(shared, junk):
-    kit = CheckCredentials.gather(
+    credentials = CheckCredentials.gather(
         NODE, NAMESPACE, shared.rig.describe({}), lambda _: junk, "/etc/kubernetes", "", AGENT
     )
-    found = run_checks(shared.address, kit)
-    assert kit.credentials == {}
+    found = run_checks(shared.address, credentials)
+    assert credentials.clients == {}
     assert all(answer.ok for answer in found.answers.values() if answer.reason == RegressionKind.PROBES)
-    assert find_regression(found, run_checks(Address(HOST, free_port()), kit)).reason is RegressionKind.PROBES
-    assert undiscovered(shared.address, kit) == []
+    assert (
+        find_regression(found, run_checks(Address(HOST, free_port()), credentials)).reason
+        is RegressionKind.PROBES
+    )
+    assert missing_crds(shared.address, credentials) == []
 
 
 def test_on_a_healthy_node_every_check_runs(shared):
-    checks = report(shared.before, run_checks(shared.address, shared.kit, shared.before))
+    checks = report(shared.before, run_checks(shared.address, shared.credentials, shared.before))
     # There is no kubelet here.
     assert [gap.check for gap in checks.not_run] == ["admin.conf, calling the kubelet through the server"]
     assert checks.ran > len(shared.before.served)
 
 
 def test_the_checks_that_lack_a_credential_are_reported_as_not_run(shared):
-    kit = only(shared.kit, *set(shared.kit.credentials) - {Identity.SCHEDULER, Identity.SUPER_ADMIN})
-    before = run_checks(shared.address, kit)
-    gaps = report(before, run_checks(shared.address, kit, before)).not_run
+    credentials = only(
+        shared.credentials, *set(shared.credentials.clients) - {Identity.SCHEDULER, Identity.SUPER_ADMIN}
+    )
+    before = run_checks(shared.address, credentials)
+    gaps = report(before, run_checks(shared.address, credentials, before)).not_run
     assert [gap.check for gap in gaps if "no credential" in gap.message] == [
         "kube-scheduler, listing nodes",
         "kube-scheduler, reading its lease",
@@ -126,9 +126,9 @@ def test_the_checks_that_lack_a_credential_are_reported_as_not_run(shared):
 
 
 def test_a_kit_with_a_client_of_a_later_release_loses_only_that_credential(shared):
-    written = shared.kit.wire()
+    written = shared.credentials.wire()
     written["credentials"]["kube-proxy"] = {"token": "a"}
-    assert CheckCredentials.model_validate_json(json.dumps(written)) == shared.kit
+    assert CheckCredentials.model_validate_json(json.dumps(written)) == shared.credentials
 
 
 def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(shared):
@@ -139,24 +139,26 @@ def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(sh
     user["client-certificate"] = "pki/node.crt"
     config["clusters"][0]["cluster"]["server"] = "https://balancer.example.com:6443"
     files["/k/kubelet.conf"] = json.dumps(config).encode()
-    kit = CheckCredentials.gather(NODE, NAMESPACE, shared.rig.describe({}), files.get, "/k", "", AGENT)
-    assert kit.credentials == only(shared.kit, Identity.NODE).credentials
-    assert kit.balanced
-    assert not shared.kit.balanced
+    credentials = CheckCredentials.gather(
+        NODE, NAMESPACE, shared.rig.describe({}), files.get, "/k", "", AGENT
+    )
+    assert credentials.clients == only(shared.credentials, Identity.KUBELET).credentials
+    assert credentials.balanced
+    assert not shared.credentials.balanced
 
 
 def test_a_token_that_has_expired_meanwhile_blames_nobody(shared):
     claims = base64.urlsafe_b64encode(b'{"exp": 1700000000}').decode().rstrip("=")
-    expired = shared.kit.credentials | {Identity.OLD_TOKEN: Credential(token=f"e30.{claims}.e30")}
-    after = run_checks(shared.address, shared.kit.model_copy(update={"credentials": expired}))
+    expired = shared.credentials.clients | {Identity.OLD_TOKEN: Credential(token=f"e30.{claims}.e30")}
+    after = run_checks(shared.address, shared.credentials.model_copy(update={"credentials": expired}))
     assert find_regression(shared.before, after) is None
     gaps = {gap.check: gap.message for gap in report(shared.before, after).not_run}
     assert "about to expire" in gaps[f"{Identity.OLD_TOKEN}, reading a namespace"]
 
 
 def test_a_token_is_not_sent_to_a_server_that_the_ca_does_not_vouch_for(shared):
-    token = shared.kit.credentials[Identity.OLD_TOKEN]
-    for authority, said in (("", "no CA"), (shared.kit.etcd.authority, "x509")):
+    token = shared.credentials.clients[Identity.OLD_TOKEN]
+    for authority, said in (("", "no CA"), (shared.credentials.etcd.authority, "x509")):
         with Connection(shared.address, token, authority) as connection:
             reply = connection.request("/api", 5)
         assert reply.status == 0
@@ -170,7 +172,7 @@ def test_admission_that_would_refuse_the_agents_next_pod_is_harm(shared):
         )
 
     def found():
-        return find_regression(shared.before, run_checks(shared.address, shared.kit))
+        return find_regression(shared.before, run_checks(shared.address, shared.credentials))
 
     enforce("baseline")
     try:
@@ -188,10 +190,10 @@ def test_a_closed_port_is_not_ready():
 def test_readiness_is_told_by_whichever_credential_still_works(shared):
     broken = {"anonymous-auth": "false", "client-ca-file": f"{shared.rig.pki}/front-proxy-ca.crt"}
     server = shared.rig.launch(broken | {"requestheader-client-ca-file": None})
-    server.wait_until(lambda: unready(address(server), shared.kit) is None, "it is ready")
+    server.wait_until(lambda: unready(address(server), shared.credentials) is None, "it is ready")
     assert "401 Unauthorized" in unready(address(server))
     assert "401 Unauthorized" in unready(
-        address(server), only(shared.kit, Identity.NODE, Identity.SUPER_ADMIN)
+        address(server), only(shared.credentials, Identity.KUBELET, Identity.SUPER_ADMIN)
     )
 
 
@@ -200,7 +202,7 @@ def test_only_an_established_and_served_crd_belongs_in_discovery(shared):
     for definition in (crd("hats", "Hat"), crd("caps", "Hat"), crd("socks", "Sock", served=False)):
         api.create(CRDS, definition)
     eventually(lambda: api.find("/apis/example.com/v1"), "a hat is served")
-    eventually(lambda: undiscovered(shared.address, shared.kit) == [], "none is missing")
+    eventually(lambda: missing_crds(shared.address, shared.credentials) == [], "none is missing")
 
 
 @pytest.fixture
@@ -211,13 +213,14 @@ def lost_crd(shared):
     rival["spec"]["names"]["shortNames"] = ["gloves"]
     api.create(CRDS, rival)
     eventually(
-        lambda: "mittens.example.com" in served_crds(shared.address, shared.kit), "the rival is served"
+        lambda: "mittens.example.com" in served_crds(shared.address, shared.credentials),
+        "the rival is served",
     )
     api.create(CRDS, crd("gloves", "Glove"))
     conditions = eventually(lambda: api.get(f"{CRDS}/{name}")["status"]["conditions"], "it has conditions")
     established = [c | {"status": "True"} if c["type"] == "Established" else c for c in conditions]
     api.patch(f"{CRDS}/{name}/status", {"status": {"conditions": established}})
-    eventually(lambda: undiscovered(shared.address, shared.kit) == [name], "it is named")
+    eventually(lambda: missing_crds(shared.address, shared.credentials) == [name], "it is named")
     yield name
     for doomed in (name, "mittens.example.com"):
         api.delete(f"{CRDS}/{doomed}")
@@ -225,19 +228,21 @@ def lost_crd(shared):
 
 
 def test_a_crd_that_discovery_lacks_is_waited_for_only_if_the_old_server_had_it(shared, lost_crd):
-    had = served_crds(shared.address, shared.kit)
+    had = served_crds(shared.address, shared.credentials)
     assert lost_crd not in had
-    assert run_checks(shared.address, shared.kit).crds == had
+    assert run_checks(shared.address, shared.credentials).crds == had
     for who in (Identity.CONTROLLER_MANAGER, Identity.ADMIN, Identity.OLD_TOKEN):
-        kit = only(shared.kit, who)
-        assert undiscovered(shared.address, kit, had) == []
-        assert undiscovered(shared.address, kit, [*had, lost_crd, "deleted.example.com"]) == [lost_crd]
+        credentials = only(shared.credentials, who)
+        assert missing_crds(shared.address, credentials, had) == []
+        assert missing_crds(shared.address, credentials, [*had, lost_crd, "deleted.example.com"]) == [
+            lost_crd
+        ]
 
 
 def test_the_old_servers_crds_are_lacking_while_the_new_one_does_not_answer(shared):
     silent = Address(HOST, free_port())
-    assert served_crds(silent, shared.kit) is None
-    assert undiscovered(silent, shared.kit, ["hats.example.com"]) == ["hats.example.com"]
+    assert served_crds(silent, shared.credentials) is None
+    assert missing_crds(silent, shared.credentials, ["hats.example.com"]) == ["hats.example.com"]
 
 
 def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared):
@@ -256,9 +261,9 @@ def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared)
 
     try:
         eventually(is_established, "it is established")
-        eventually(lambda: name not in served_crds(shared.address, shared.kit), "discovery lacks it")
-        assert undiscovered(shared.address, shared.kit) == []
-        asked = run_checks(shared.address, shared.kit).answers.values()
+        eventually(lambda: name not in served_crds(shared.address, shared.credentials), "discovery lacks it")
+        assert missing_crds(shared.address, shared.credentials) == []
+        asked = run_checks(shared.address, shared.credentials).answers.values()
         assert [answer.status for answer in asked if answer.reason == RegressionKind.AGGREGATION] == [503]
     finally:
         api.delete(service)
@@ -267,12 +272,14 @@ def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared)
 def test_etcd_is_reachable_only_while_it_answers(tmp_path):
     with Rig(tmp_path) as rig:
         members = {"etcd-servers": f"https://127.0.0.1:{free_port()},{rig.etcd.url}"}
-        kit = CheckCredentials.gather(NODE, NAMESPACE, rig.describe(members), read, str(tmp_path), "", AGENT)
-        eventually(lambda: etcd.reachable(kit), "etcd answers")
+        credentials = CheckCredentials.gather(
+            NODE, NAMESPACE, rig.describe(members), read, str(tmp_path), "", AGENT
+        )
+        eventually(lambda: etcd.reachable(credentials), "etcd answers")
         os.kill(rig.etcd.pid, signal.SIGSTOP)
-        assert not etcd.reachable(kit)
+        assert not etcd.reachable(credentials)
         rig.etcd.kill()
-        assert not etcd.reachable(kit)
+        assert not etcd.reachable(credentials)
 
 
 def test_an_etcd_without_a_quorum_is_not_reachable(tmp_path):

@@ -7,7 +7,7 @@ import ssl
 import pytest
 
 from lastgood.api.node import Availability
-from lastgood.components.apiserver import drain
+from lastgood.components.apiserver import server_log
 from lastgood.manifest.pod import Manifest
 from lastgood.node.trial import capacity
 from lastgood.node.trial.availability import Meter
@@ -19,7 +19,7 @@ from tools.binaries import OLDEST
 
 def test_the_meter_counts_the_time_without_a_server_and_no_other(shared):
     server, meter = shared.rig.launch({}, wait=True), Meter()
-    meter.start(address(server), shared.kit, Availability())
+    meter.start(address(server), shared.credentials, Availability())
     try:
         throughout(lambda: meter.reading.unavailable_seconds == 0, "the server answers", 1)
         server.kill()
@@ -38,8 +38,10 @@ def test_free_cpu_is_what_the_nodes_running_pods_leave(shared):
             pods, {"metadata": {"name": name}, "spec": {"nodeName": node_name, "containers": [container]}}
         )
     try:
-        eventually(lambda: capacity.ask_free_millis(shared.address, shared.kit) == 750, "both pods count")
-        assert capacity.ask_free_millis(shared.address, shared.kit.changed(credentials={})) == 0
+        eventually(
+            lambda: capacity.ask_free_millis(shared.address, shared.credentials) == 750, "both pods count"
+        )
+        assert capacity.ask_free_millis(shared.address, shared.credentials.changed(clients={})) == 0
     finally:
         api.request("DELETE", f"{pods}?gracePeriodSeconds=0")
 
@@ -58,7 +60,7 @@ def test_a_server_says_that_it_has_drained_only_after_its_last_request(shared, v
     tls.load_cert_chain(shared.rig.admin.cert, shared.rig.admin.key)
 
     def has_drained():
-        return drain.is_finished(manifest, server.log().splitlines())
+        return server_log.is_finished(manifest, server.log().splitlines())
 
     # As on any server in use, some write has started the quota plugin.
     server.api.create("/api/v1/namespaces/default/configmaps?dryRun=All", {"metadata": {"name": "any"}})
@@ -74,4 +76,4 @@ def test_a_server_says_that_it_has_drained_only_after_its_last_request(shared, v
     for flag, value in (("audit-log-mode", "batch"), ("audit-webhook-config-file", "/etc/lastgood/audit")):
         buffering = manifest.copy()
         buffering.set_flags({flag: [value]})
-        assert not drain.is_finished(buffering, server.log().splitlines())
+        assert not server_log.is_finished(buffering, server.log().splitlines())

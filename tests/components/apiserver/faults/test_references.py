@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lastgood.host.files import HostFiles
-from lastgood.node.agent.restartability import problems
+from lastgood.node.agent.restartability import restart_risks
 from tests.components.apiserver.faults.rig import Rig
 from tests.manifest.samples import base
 from tests.support.process import free_port
@@ -151,7 +151,9 @@ class Files:
         manifest.set_flags(self.rig.describe(flags).flags)
         manifest.mount("files", {"path": str(self.folder)}, str(self.folder), read_only=True)
         return [
-            problem.message for problem in problems(HostFiles(Path("/")), manifest, {}) if problem.missing
+            problem.message
+            for problem in restart_risks(HostFiles(Path("/")), manifest, {})
+            if problem.missing
         ]
 
 

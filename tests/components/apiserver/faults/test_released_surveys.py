@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from lastgood.checks import report
 from lastgood.checks.credentials import Credential, Identity
-from lastgood.components.apiserver.checks import CheckResults, RegressionKind, find_regression, run_checks
+from lastgood.checks.report import report
+from lastgood.checks.results import CheckResults, RegressionKind, find_regression
+from lastgood.components.apiserver.checks.run import run_checks
 from tests.compat.releases import RELEASES
 
 SURVEY = """
@@ -30,15 +31,15 @@ def test_a_release_and_today_compare_each_others_surveys(shared, release, tmp_pa
         given = {"address": shared.address, "kit": kit.wire(), "before": shared.before.wire()}
         return json.loads(source.python("-c", SURVEY, stdin=json.dumps(given)))
 
-    locked_out = shared.kit.changed(
-        credentials=shared.kit.credentials | {Identity.SCHEDULER: Credential(token="a")}
+    locked_out = shared.credentials.changed(
+        clients=shared.credentials.clients | {Identity.SCHEDULER: Credential(token="a")}
     )
-    healthy = as_released(shared.kit)
+    healthy = as_released(shared.credentials)
     assert healthy["harm"] is None
     assert as_released(locked_out)["harm"] == RegressionKind.AUTHENTICATION
 
     before = CheckResults.model_validate(healthy["survey"])
-    after = run_checks(shared.address, shared.kit, before)
+    after = run_checks(shared.address, shared.credentials, before)
     assert {
         question for question, then in before.answers.items() if then.is_comparable
     } <= after.answers.keys()

@@ -9,11 +9,13 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from lastgood.checks import report
 from lastgood.checks.credentials import Credential
 from lastgood.checks.http import Connection
+from lastgood.checks.report import report
+from lastgood.checks.results import RegressionKind, find_regression
 from lastgood.common.address import Address
-from lastgood.components.apiserver.checks import RegressionKind, find_regression, run_checks, undiscovered
+from lastgood.components.apiserver.checks.discovery import missing_crds
+from lastgood.components.apiserver.checks.run import run_checks
 from lastgood.components.apiserver.readiness import unready
 from tests.components.apiserver.faults import Configuration
 from tests.components.apiserver.faults.rig import Rig, Trial, address
@@ -52,7 +54,8 @@ def pod_webhook(trial, port, policy, seconds=30):
     finally:
         api.delete(f"{WEBHOOKS}/silent")
         eventually(
-            lambda: all(a.ok for a in dry_runs(run_checks(trial.address, trial.kit))), "it is forgotten"
+            lambda: all(a.ok for a in dry_runs(run_checks(trial.address, trial.credentials))),
+            "it is forgotten",
         )
 
 
@@ -64,7 +67,7 @@ def baseline_where(trial, is_so):
     """Return the first survey in which every dry run of a pod shows that the server knows the webhook."""
 
     def attempt():
-        found = run_checks(trial.address, trial.kit)
+        found = run_checks(trial.address, trial.credentials)
         return found if all(map(is_so, dry_runs(found))) else None
 
     return eventually(attempt, "the webhook is called", 120)
@@ -72,7 +75,7 @@ def baseline_where(trial, is_so):
 
 def started(trial, flags):
     server = trial.rig.launch(flags)
-    server.wait_until(lambda: unready(address(server), trial.kit) is None, "it is ready")
+    server.wait_until(lambda: unready(address(server), trial.credentials) is None, "it is ready")
     return address(server)
 
 
@@ -80,8 +83,8 @@ def started(trial, flags):
 def test_a_silent_webhook_hides_no_harm_and_blames_no_good_revision(shared, silent_port, policy):
     with pod_webhook(shared, silent_port, policy):
         before = baseline_where(shared, lambda answer: answer.status == 0)
-        harmful = run_checks(started(shared, NO_APPS), shared.kit, before)
-        good = run_checks(shared.address, shared.kit, before)
+        harmful = run_checks(started(shared, NO_APPS), shared.credentials, before)
+        good = run_checks(shared.address, shared.credentials, before)
     assert find_regression(before, harmful).reason is RegressionKind.NOT_SERVED
     assert find_regression(before, good) is None
     assert dry_runs(harmful) == dry_runs(good) == []
@@ -104,7 +107,7 @@ def test_an_answer_that_was_slow_on_the_old_server_may_be_slower_on_the_new(shar
         before = baseline_where(shared, lambda answer: answer.ok and answer.seconds >= 3)
     with pod_webhook(shared, silent_port, "Ignore", seconds=7):
         baseline_where(shared, lambda answer: answer.status == 0)
-        after = run_checks(shared.address, shared.kit, before)
+        after = run_checks(shared.address, shared.credentials, before)
     assert [answer.ok for answer in dry_runs(after)] == [True] * 4
     assert find_regression(before, after) is None
 
@@ -129,17 +132,17 @@ def test_a_slow_authorizer_drops_no_check_and_is_harm_only_when_it_is_new(shared
         },
     )
     slow = started(shared, shared.rig.stage(configuration))
-    before = run_checks(slow, shared.kit)
+    before = run_checks(slow, shared.credentials)
     assert before.answers.keys() == shared.before.answers.keys()
-    assert before.populated == run_checks(shared.address, shared.kit).populated
-    assert find_regression(before, run_checks(slow, shared.kit, before)) is None
+    assert before.populated == run_checks(shared.address, shared.credentials).populated
+    assert find_regression(before, run_checks(slow, shared.credentials, before)) is None
     assert find_regression(shared.before, before).reason is RegressionKind.BURST
 
 
 @pytest.mark.slow
 def test_under_a_low_limit_only_the_burst_is_throttled(shared):
     limited = started(shared, {"max-requests-inflight": "4", "enable-priority-and-fairness": "false"})
-    answers = run_checks(limited, shared.kit).answers.values()
+    answers = run_checks(limited, shared.credentials).answers.values()
     assert {answer.reason for answer in answers if answer.status == 429} == {RegressionKind.BURST}
 
 
@@ -162,11 +165,13 @@ def test_hundreds_of_crds_a_dead_conversion_webhook_and_a_dead_api_hide_no_harm(
         spec = {"group": "dead.example.com", "version": "v1", "groupPriorityMinimum": 9, "versionPriority": 9}
         spec["service"] = {"namespace": "default", "name": "absent"}
         api.create(API_SERVICES, {"metadata": {"name": "v1.dead.example.com"}, "spec": spec})
-        eventually(lambda: len(run_checks(trial.address, trial.kit).crds or ()) == 200, "all are served", 300)
+        eventually(
+            lambda: len(run_checks(trial.address, trial.credentials).crds or ()) == 200, "all are served", 300
+        )
 
-        before, candidate = run_checks(trial.address, trial.kit), started(trial, NO_APPS)
-        eventually(lambda: undiscovered(candidate, trial.kit, before.crds) == [], "it has every CRD")
-        after = run_checks(candidate, trial.kit, before)
+        before, candidate = run_checks(trial.address, trial.credentials), started(trial, NO_APPS)
+        eventually(lambda: missing_crds(candidate, trial.credentials, before.crds) == [], "it has every CRD")
+        after = run_checks(candidate, trial.credentials, before)
     assert find_regression(before, after).reason is RegressionKind.NOT_SERVED
     assert [gap.check for gap in report(before, after).not_run] == [
         "admin.conf, calling the kubelet through the server",

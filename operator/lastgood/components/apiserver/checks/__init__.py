@@ -8,16 +8,16 @@ Every request is a read, a review or a dry run: nothing is left in the cluster.
 
 from lastgood.checks.report import report
 from lastgood.checks.results import CheckResults, Regression, RegressionKind, find_regression
-from lastgood.components.apiserver.checks.clients import run_checks
-from lastgood.components.apiserver.checks.discovery import served_crds, undiscovered
+from lastgood.components.apiserver.checks.discovery import missing_crds, served_crds
+from lastgood.components.apiserver.checks.run import run_checks
 
 __all__ = [
     "CheckResults",
     "Regression",
     "RegressionKind",
-    "harm",
+    "find_regression",
     "report",
     "served_crds",
-    "survey",
-    "undiscovered",
+    "run_checks",
+    "missing_crds",
 ]

@@ -29,7 +29,7 @@ def check_burst(session: CheckSession) -> None:
     # priority and fairness queues the burst apart from the cluster's real work.
     clients = session.known(Identity.FRESH_TOKEN, Identity.OLD_TOKEN, Identity.ADMIN)
     if not clients:
-        session.unasked |= dict.fromkeys(_BURSTS, session.lack(Identity.ADMIN))
+        session.skipped |= dict.fromkeys(_BURSTS, session.lack(Identity.ADMIN))
         return
     with ExitStack() as stack:
         connections = [stack.enter_context(session.connect(clients[0])) for _ in range(SIZE)]

@@ -38,9 +38,9 @@ class _Unanswered(Exception):
         """Whether it is the server's last word to this client. Anything else may pass."""
 
 
-def served_crds(address: Address, kit: CheckCredentials, slowdown: float = 1) -> list[str] | None:
+def served_crds(address: Address, credentials: CheckCredentials, slowdown: float = 1) -> list[str] | None:
     """Return the CRDs in a server's discovery, as in `Survey.crds`; None if the server does not tell."""
-    with CheckSession(address, kit, slowdown=slowdown) as session:
+    with CheckSession(address, credentials, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
             try:
                 custom = _names(session.request(whole_table(who, _CRDS)))
@@ -51,8 +51,11 @@ def served_crds(address: Address, kit: CheckCredentials, slowdown: float = 1) ->
     return None
 
 
-def undiscovered(
-    address: Address, kit: CheckCredentials, expected: Collection[str] | None = None, slowdown: float = 1
+def missing_crds(
+    address: Address,
+    credentials: CheckCredentials,
+    expected: Collection[str] | None = None,
+    slowdown: float = 1,
 ) -> list[str]:
     """Return the first few CRDs that the server's discovery lacks, though it may call itself ready.
 
@@ -62,7 +65,7 @@ def undiscovered(
     """
     if expected is not None and not expected:
         return []
-    with CheckSession(address, kit, slowdown=slowdown) as session:
+    with CheckSession(address, credentials, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
             lacking = set(expected or ())
             try:

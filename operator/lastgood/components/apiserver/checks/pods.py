@@ -35,13 +35,13 @@ def check_pods(session: CheckSession) -> None:
 def check_mirror_pod(session: CheckSession, node_uid: str) -> None:
     node = session.kit.node_name
     if not node_uid:
-        question = question_of(Identity.NODE, _creating("a mirror pod", "kube-system"))
-        session.unasked[question] = "the kubelet could not read its Node, which would own the pod"
+        question = question_of(Identity.KUBELET, _creating("a mirror pod", "kube-system"))
+        session.skipped[question] = "the kubelet could not read its Node, which would own the pod"
         return
     owner = {"apiVersion": "v1", "kind": "Node", "name": node, "uid": node_uid, "controller": True}
     metadata = {"annotations": {"kubernetes.io/config.mirror": _NAME}, "ownerReferences": [owner]}
     mirror = _pod({}, _ON_THE_HOST | {"nodeName": node}, metadata)
-    _dry_run(session, Identity.NODE, "a mirror pod", "kube-system", mirror)
+    _dry_run(session, Identity.KUBELET, "a mirror pod", "kube-system", mirror)
 
 
 def _dry_run(session: CheckSession, who: Identity, what: str, namespace: str, pod: dict[str, Any]) -> None:

@@ -14,14 +14,12 @@ from lastgood.api.settings import FILES_MOUNT
 from lastgood.components.apiserver.keys.pem import authorities, certificates, common_name
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.flags import moved_flags
-from lastgood.components.apiserver.rules.keys import key_risks
+from lastgood.components.apiserver.rules.key_safety import key_risks
 from lastgood.components.apiserver.rules.safeguards import dropped_safeguards, is_on
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Risk, RuleRefusal
 from lastgood.manifest.yaml_io import document
-
-__all__ = ["Refusal", "refusals"]
 
 _KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service-account-signing-key-file")
 

@@ -51,69 +51,69 @@ def _is_unusual_encoding(server: EffectiveConfig, flag: str) -> object:
     return server.value(flag) in ("application/yaml", "application/cbor")
 
 
-class _Anchor(NamedTuple):
+class _ProtectedFlag(NamedTuple):
     flag: str
     meaning: Meaning
     effect: str
     safe_way: str
 
 
-_ANCHORS = (
-    _Anchor(
+_PROTECTED_FLAGS = (
+    _ProtectedFlag(
         "etcd-prefix",
         _prefix,
         "the cluster would look empty, every object not found, and writes would land in a second tree",
         "Keep the prefix, unless the data has been copied to the new one",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "etcd-servers",
         _set,
         "another etcd may hold other data, and what is written there is lost on a fallback",
         "Check with `etcdctl endpoint status` that every address is a member of the same etcd cluster",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "etcd-servers-overrides",
         _set,
         "the objects of the resources that move would vanish, since nothing copies them",
         "Copy them first, unless they can be lost, as events can",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "storage-media-type",
         _is_unusual_encoding,
         "objects would be stored in an encoding that other servers and the fallback may not read",
         "Keep protobuf or JSON",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "secure-port",
         _port,
         "kubeconfigs, load balancers and the kubelet's probes would still use the old port",
         "Change the port with kubeadm, which also rewrites the probes and kubeconfigs",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "advertise-address",
         _address,
         "the Service `kubernetes` would send every pod's requests to that address",
         "Change the address with kubeadm, which also renews the certificate and rewrites the probes",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "endpoint-reconciler-type",
         _reconciler,
         "only servers that all use `lease` keep the Service `kubernetes` pointing at those that are up",
         "Keep it, unless something else maintains the endpoints of that Service",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "service-cluster-ip-range",
         _networks,
         "existing Services, the ServiceCIDR `kubernetes` and the serving certificate keep the old range",
         "To add addresses, create a ServiceCIDR object (Kubernetes 1.33 and later) and leave the flag",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "emulated-version",
         _versions,
         "that changes the versions in which objects are stored, and going back can lose fields for good",
         "Take an etcd snapshot first, and change nothing else in the same revision",
     ),
-    _Anchor(
+    _ProtectedFlag(
         "min-compatibility-version",
         _versions,
         "that changes the versions in which objects are stored and the CEL that they may hold, "
@@ -124,7 +124,7 @@ _ANCHORS = (
 
 
 def moved_flags(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
-    for flag, meaning, effect, safe_way in _ANCHORS:
+    for flag, meaning, effect, safe_way in _PROTECTED_FLAGS:
         try:
             moved = meaning(running, flag) != meaning(candidate, flag)
         except ValueError:

@@ -48,7 +48,7 @@ def run_checks(
             _bootstrap_token(session, reader)
         else:
             types = Types()
-            session.unasked["listing Secrets, the built-in types and the aggregated APIs"] = (
+            session.skipped["listing Secrets, the built-in types and the aggregated APIs"] = (
                 f"neither {' nor '.join(_READERS)} could read the namespace kube-system"
             )
         check_mirror_pod(session, _uid(node.result()))
@@ -59,7 +59,7 @@ def run_checks(
         check_burst(session)
     return CheckResults(
         answers=session.answers,
-        unasked=session.unasked,
+        skipped=session.skipped,
         deadline_seconds=session.deadline_seconds,
         read_seconds=read_seconds,
         cluster=cluster,
@@ -72,7 +72,7 @@ def run_checks(
 def _tls(session: CheckSession) -> None:
     trusts = session.kit.trusts
     if not trusts:
-        session.unasked["verifying the serving certificate"] = "the node has no CA that lastgood can read"
+        session.skipped["verifying the serving certificate"] = "the node has no CA that lastgood can read"
     silence = ""
     for index, trust in enumerate(trusts):
         others = sum(other.name == trust.name for other in trusts[:index])
@@ -88,7 +88,7 @@ def _tls(session: CheckSession) -> None:
                 continue
             # A server that is not there at all is the probes' finding.
             silence = f"the server completed no TLS handshake: {reply}"
-        session.unasked[question] = silence
+        session.skipped[question] = silence
 
 
 def _probes(session: CheckSession) -> None:
@@ -108,7 +108,7 @@ def _kubelet(session: CheckSession) -> Future[Reply]:
     """Ask for what a kubelet needs to keep its node alive and to serve logs, and return its Node to come."""
 
     def ask(doing: str, path: str, method: str = "GET", body: object = None) -> Future[Reply]:
-        return session.ask(RegressionKind.AUTHORIZATION, doing, Request(Identity.NODE, path, method, body))
+        return session.ask(RegressionKind.AUTHORIZATION, doing, Request(Identity.KUBELET, path, method, body))
 
     name = session.kit.node_name
     node = ask("reading its Node", f"/api/v1/nodes/{name}")
@@ -119,7 +119,9 @@ def _kubelet(session: CheckSession) -> Future[Reply]:
         {"status": {}},
     )
     pods = f"/api/v1/pods?fieldSelector=spec.nodeName%3D{name}&resourceVersion=0&{_ONE_ROW}"
-    session.ask(RegressionKind.AUTHORIZATION, "listing its pods", Request(Identity.NODE, pods, accept=TABLE))
+    session.ask(
+        RegressionKind.AUTHORIZATION, "listing its pods", Request(Identity.KUBELET, pods, accept=TABLE)
+    )
     ask(
         "reviewing a token",
         "/apis/authentication.k8s.io/v1/tokenreviews",
@@ -201,7 +203,7 @@ def _bootstrap_token(session: CheckSession, reader: Identity) -> None:
     path = f"{_KUBE_SYSTEM}/secrets?fieldSelector=type%3Dbootstrap.kubernetes.io/token"
     secrets = session.ask(RegressionKind.SECRETS, "listing bootstrap tokens", Request(reader, path)).result()
     if not secrets.ok:
-        session.unasked[question_of(Identity.BOOTSTRAP_TOKEN, doing)] = (
+        session.skipped[question_of(Identity.BOOTSTRAP_TOKEN, doing)] = (
             "the bootstrap tokens could not be listed"
         )
     for secret in secrets.json().get("items") or []:
@@ -223,9 +225,9 @@ def _denials(session: CheckSession) -> None:
             RegressionKind.OPENED, f"listing {what}", Request(who, f"{path}?{_ONE_ROW}", accept=TABLE)
         )
 
-    for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.NODE, Identity.SCHEDULER):
+    for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.KUBELET, Identity.SCHEDULER):
         list_one(who, "Secrets in kube-system", f"{_KUBE_SYSTEM}/secrets")
-    for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.NODE):
+    for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.KUBELET):
         list_one(who, "ClusterRoles", "/apis/rbac.authorization.k8s.io/v1/clusterroles")
     list_one(Identity.ANONYMOUS, "pods", "/api/v1/pods")
     session.credentials[Identity.UNKNOWN_TOKEN] = Credential(token=_NOBODYS_TOKEN)
@@ -234,7 +236,7 @@ def _denials(session: CheckSession) -> None:
     session.ask(
         RegressionKind.OPENED,
         "giving its Node a label that NodeRestriction reserves, as a dry run",
-        Request(Identity.NODE, f"/api/v1/nodes/{session.kit.node_name}?dryRun=All", "PATCH", label),
+        Request(Identity.KUBELET, f"/api/v1/nodes/{session.kit.node_name}?dryRun=All", "PATCH", label),
     )
 
 

@@ -72,7 +72,7 @@ class Handouts:
     def folders(self) -> list[str]:
         """The revision that the patches refer to, if there are any."""
         patch = self._patches / patches.MERGE_PATCH
-        return [patches.home_name(patch.read_bytes())] if patch.exists() else []
+        return [patches.mounted_revision(patch.read_bytes())] if patch.exists() else []
 
     def restored(self) -> tuple[str, datetime] | None:
         """Which folder the admin has restored with the script, and when."""

@@ -10,7 +10,7 @@ from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.node.agent.installer import InstallRequest
-from lastgood.node.handover.steering import Incidents
+from lastgood.node.handover.nft_steering import Incidents
 from lastgood.node.trial import preconditions, swap
 from lastgood.node.trial.blame import ServerFailure
 from tests.host.test_container_log import GAVE_UP, dial
@@ -271,10 +271,10 @@ def test_going_back_to_a_revision_that_is_gone_from_the_api_takes_all_of_it_from
     node.roll_out({"args": {"v": 3}})
     snapshot = Snapshot() if gone == "revision" else Snapshot.model_validate(spec)
     target = Target(id="back", revision=wanted, proven=True)
-    trial = node.keeper.prepare(InstallRequest(target, snapshot, {}, {}, {"cpu": "2"}, [], ""))
+    trial = node.reconciler.prepare(InstallRequest(target, snapshot, {}, {}, {"cpu": "2"}, [], ""))
     candidate = node.store.folder(trial.candidate)
     assert (candidate.manifest.value("v"), candidate.secrets) == ("2", [b"secret"])
 
     for_other_labels = target.changed(revision=wanted.changed(overrides=[0]))
-    trial = node.keeper.prepare(InstallRequest(for_other_labels, snapshot, {}, {}, {"cpu": "2"}, [], ""))
+    trial = node.reconciler.prepare(InstallRequest(for_other_labels, snapshot, {}, {}, {"cpu": "2"}, [], ""))
     assert trial.reason is FailureReason.INSTALLER_FAILED

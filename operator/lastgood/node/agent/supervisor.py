@@ -7,10 +7,10 @@ from lastgood.host import disk
 from lastgood.host.clock import Stopwatch
 from lastgood.manifest import trial_pods, yaml_io
 from lastgood.manifest.trial_pods import TrialPod
-from lastgood.node.handover.steering import SteeringFailed
+from lastgood.node.handover.nft_steering import SteeringFailed
 from lastgood.node.site import Site
 from lastgood.node.store import heartbeat
-from lastgood.node.store.heartbeat import Beat
+from lastgood.node.store.heartbeat import Heartbeat
 from lastgood.node.store.journal import Trial
 from lastgood.node.trial import capacity, stand_in
 
@@ -23,12 +23,12 @@ _HUNG_SECONDS = 10
 _TAKE_OVER_SECONDS = 1.5
 
 
-class Launcher:
+class MonitorSupervisor:
     def __init__(self, image: str) -> None:
         self._image = image
         self._silence: Stopwatch | None = None  # since the monitor was launched, or last seen to work
         self._starting = True
-        self._beat: Beat | None = None
+        self._beat: Heartbeat | None = None
         self._steers = False
 
     def launch(self, site: Site, trial: Trial) -> None:

@@ -41,7 +41,7 @@ class Incidents(NamedTuple):
     """Whether steering has been given up for good."""
 
 
-class Steering:
+class NftSteering:
     """This node's steering. Its state is the kernel's, so any instance can stop or remove it."""
 
     def __init__(self, wall_clock: Callable[[], float] = time.time) -> None:
