@@ -22,6 +22,7 @@ from e2e.harness.node import LIVE_MANIFEST, Node
 from e2e.harness.shell import wait_for
 from lastgood.api.config import ConfigStatus, FailureReason
 from lastgood.api.node import Step, TrialReport
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.pod import Manifest
 
 SOAK_SECONDS = 1
@@ -112,7 +113,7 @@ class Changes:
     def _by_hand(self, change: Change) -> float:
         node = self._cluster.node
         before = node.read(LIVE_MANIFEST)
-        edited = Manifest.parse(before.encode())
+        edited = Manifest.parse(before.encode(), KUBE_APISERVER)
         edited.set_flags({name: [value] for name, value in self._args(change).items()})
         start = time.time()
         node.write(LIVE_MANIFEST, edited.dump().decode())

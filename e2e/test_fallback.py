@@ -20,7 +20,7 @@ jwt:
 
 
 def failure_fields(progress):
-    return {name: value for name, value in progress if name.startswith("last_")}
+    return {name: value for name, value in progress if name.startswith(("last_failed_", "last_fallback_"))}
 
 
 @pytest.mark.core

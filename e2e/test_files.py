@@ -7,6 +7,7 @@ from e2e.harness import QUICK, wait_for
 from e2e.harness.node import LIVE_MANIFEST
 from e2e.kubeadm import IMPATIENT, await_drift, await_overlay, edit_by_hand
 from lastgood.api.node import DriftState
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.pod import Manifest
 
 pytestmark = pytest.mark.kubeadm
@@ -74,6 +75,8 @@ def test_a_server_that_turns_rootless_reads_its_files_and_nobody_else_on_the_nod
     one_node.roll_out(audited("Metadata"))
 
     assert node.run("stat", "--format=%u", f"/proc/{node.server().pid}").strip() == str(USER)
-    policy = Manifest.parse(node.read(LIVE_MANIFEST).encode()).node_path("/etc/lastgood/audit/policy.yaml")
+    policy = Manifest.parse(node.read(LIVE_MANIFEST).encode(), KUBE_APISERVER).node_path(
+        "/etc/lastgood/audit/policy.yaml"
+    )
     assert "Metadata" in node.read(policy)
     assert "Permission denied" in node.sh('setpriv --reuid=1234 cat "$1" 2>&1', policy, check=False)

@@ -24,7 +24,10 @@ from lastgood.host import ipvs, nft
 from lastgood.kube.client import connect
 from lastgood.node.handover import gate, steering_decision, steering_rules
 from lastgood.node.handover.gate import Gate, GatedServer
-from lastgood.node.handover.nft_steering import Incidents, NftSteering, Route, Servers, SteeringFailed
+from lastgood.node.handover.nft_steering import NftSteering
+from lastgood.node.handover.server_observer import Servers
+from lastgood.node.handover.steering import Incidents
+from lastgood.node.handover.steering_rules import Route, SteeringFailed
 from tests.support.cluster import Cluster
 from tests.support.waiting import eventually, throughout
 

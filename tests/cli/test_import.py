@@ -7,6 +7,7 @@ import pytest
 from lastgood.api.config import ConfigSpec
 from lastgood.components.apiserver.importer import RunningServer, import_spec
 from lastgood.components.apiserver.kubeadm import Kubeadm
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.rollout.resolve import resolve
@@ -26,7 +27,7 @@ def imported(*manifests, configuration=USUAL):
 def overlaid(manifest, spec, node):
     snapshot = resolve(ConfigSpec.model_validate(spec), {}, "").snapshot
     own = [n for n, each in enumerate(snapshot.node_overrides) if each.name == node]
-    return render(manifest, for_node(snapshot, own), PurePosixPath())
+    return render(manifest, for_node(snapshot, own, KUBE_APISERVER), PurePosixPath())
 
 
 ETCD = {

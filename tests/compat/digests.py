@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from lastgood.api.revision import Snapshot
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.node.agent.candidate import change_between
+from lastgood.manifest.risk import change_between
 
 EVERY_SETTING = {
     "args": {

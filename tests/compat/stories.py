@@ -6,8 +6,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from lastgood.checks.credentials import CheckCredentials, Credential, Etcd, Identity, Trust
-from lastgood.node.monitor import MonitorConfig
 from lastgood.node.store.journal import JournalFile
+from lastgood.node.store.monitor_config import MonitorConfig
 from tests.compat.frozen_node import ROOT, freeze, thaw
 from tests.manifest.samples import UPGRADED, with_flag
 from tests.node.model import ModelNode
@@ -61,7 +61,7 @@ def _in_trial(node: ModelNode, args: dict, options: dict) -> dict[str, dict]:
         moments.setdefault(f"{journal.trial.step} begins", freeze(node, manifests))
 
     def waits(seconds):
-        moments[f"{node.site.journal.read().trial.step} waits"] = freeze(node, manifests)
+        moments[f"{node.journal.read().trial.step} waits"] = freeze(node, manifests)
         sleep(seconds)
 
     node.number = 2

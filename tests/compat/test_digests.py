@@ -2,7 +2,7 @@
 
 import pytest
 
-from lastgood.node.agent.candidate import change_between
+from lastgood.manifest.risk import change_between
 from tests.compat.digests import key_lines, snapshot_digest
 from tests.compat.releases import RELEASES
 

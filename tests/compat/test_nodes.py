@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lastgood.api.node import Outcome, Step
-from lastgood.node.monitor import MonitorConfig
+from lastgood.node.store.monitor_config import MonitorConfig
 from tests.compat.frozen_node import ROOT, thaw
 from tests.compat.releases import RELEASES
 from tests.compat.stories import CONTENTS, SPEC
@@ -34,7 +34,7 @@ def running(node):
 @each(cases("at rest") | cases("in trial"))
 def test_the_journal_and_every_revision_are_read_whole(case, tmp_path):
     node = thaw(case["node"], tmp_path)
-    assert lost_from(node.layout.home / "journal.json", node.site.journal.read()) == []
+    assert lost_from(node.layout.home / "journal.json", node.journal.read()) == []
     stored = sorted((node.layout.home / "revisions").iterdir())
     assert sorted(folder.path for folder in node.store.folders()) == stored
     for folder in node.store.folders():
@@ -77,7 +77,7 @@ def test_a_bad_revision_falls_back_to_the_folder_of_the_release(case, tmp_path):
 @each(cases("in trial"))
 def test_a_trial_comes_to_the_same_end_with_no_needless_restart(case, tmp_path):
     node = thaw(case["node"], tmp_path)
-    trial, before = node.site.journal.read().trial, running(node)
+    trial, before = node.journal.read().trial, running(node)
     # Only the step Swap replaces the server of a good revision, and only FallBack that of a bad one.
     last_change = Step.SWAP if case["end"]["outcome"] == Outcome.PROMOTED else Step.FALL_BACK
     settled = list(Step).index(trial.step) > list(Step).index(last_change)

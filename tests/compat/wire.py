@@ -1,5 +1,6 @@
 """The shape of all that two releases exchange: resources, the files on a node, and the CLI's questions."""
 
+import re
 from pathlib import Path
 
 import yaml
@@ -11,8 +12,8 @@ from lastgood.api.node import APIServerNode
 from lastgood.api.revision import APIServerRevision
 from lastgood.cli.plans.rotation import Rotation
 from lastgood.node.layout import NodeLayout
-from lastgood.node.monitor import MonitorConfig
 from lastgood.node.store.journal import Journal
+from lastgood.node.store.monitor_config import MonitorConfig
 from lastgood.node.store.revisions import RevisionMetadata
 
 RESOURCES = {m.__name__: m for m in (APIServerConfig, APIServerRevision, APIServerNode, DiscoveryCoverage)}
@@ -69,6 +70,13 @@ def crd_fields(root: Path) -> dict[str, str]:
             name = f"{crd['scope']} {crd['names']['plural']}.{version['name']}.{crd['group']}"
             found |= fields(version["schema"]["openAPIV3Schema"], {}, name)
     return found
+
+
+def with_open_status_enums(found: dict[str, str]) -> dict[str, str]:
+    return {
+        path: re.sub(r"one of [^,]+, ", "", facts) if "/status/" in path else facts
+        for path, facts in found.items()
+    }
 
 
 def record() -> dict[str, str]:

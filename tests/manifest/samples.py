@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 import yaml
 
 from lastgood.api.revision import Snapshot
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.pod import Manifest
 from tools import binaries
@@ -19,13 +20,13 @@ USUAL = {"apiVersion": "kubeadm.k8s.io/v1beta4", "kubernetesVersion": f"v{binari
 
 
 def base() -> Manifest:
-    return Manifest.parse(KUBEADM)
+    return Manifest.parse(KUBEADM, KUBE_APISERVER)
 
 
 def rendered(on: Manifest | None = None, overrides: Sequence[int] = (), **spec: object) -> Manifest:
     """What the kubelet would read from the file."""
-    overlay = for_node(Snapshot.model_validate(spec), overrides)
-    return Manifest.parse(render(on or base(), overlay, HOME).dump())
+    overlay = for_node(Snapshot.model_validate(spec), overrides, KUBE_APISERVER)
+    return Manifest.parse(render(on or base(), overlay, HOME).dump(), KUBE_APISERVER)
 
 
 def written_by_kubeadm(configuration=USUAL, address="192.0.2.10", port=6443, patches=None) -> Manifest:
@@ -42,7 +43,7 @@ def written_by_kubeadm(configuration=USUAL, address="192.0.2.10", port=6443, pat
         phase = ["init", "phase", "control-plane", "apiserver", "--dry-run", f"--config={config}"]
         env = {"KUBEADM_INIT_DRYRUN_DIR": folder}
         subprocess.run([binaries.path("kubeadm"), *phase], env=env, check=True, capture_output=True)
-        return Manifest.parse(Path(folder, "kube-apiserver.yaml").read_bytes())
+        return Manifest.parse(Path(folder, "kube-apiserver.yaml").read_bytes(), KUBE_APISERVER)
 
 
 def extra_args(**given):

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.api.revision import Snapshot
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.command import expand
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import Overlay, for_node, render
@@ -118,7 +119,7 @@ def test_stripping_an_edited_manifest_leaves_the_base_and_the_edit(spec):
     for manifest in (edited, expected):
         manifest.set_flags({"by-hand": ["1"], "etcd-servers": []})
         manifest.container["image"] = "kube-apiserver:v1.35.0"
-    overlay = for_node(Snapshot.model_validate(spec), [])
+    overlay = for_node(Snapshot.model_validate(spec), [], KUBE_APISERVER)
     assert fingerprint(without_overlay(edited, rendered(**spec), base(), overlay), {}) == fingerprint(
         expected, {}
     )

@@ -3,6 +3,7 @@
 import pytest
 
 from lastgood.api.revision import Snapshot
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.difference import differences
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.patches import patches
@@ -41,7 +42,7 @@ def kubeadm(tmp_path):
 )
 def test_an_upgrade_comes_out_as_the_new_base_under_the_overlay(kubeadm, spec):
     overlay, old, new = (
-        for_node(Snapshot.model_validate(spec), []),
+        for_node(Snapshot.model_validate(spec), [], KUBE_APISERVER),
         kubeadm("1.33.4", {}),
         kubeadm("1.34.3", {}),
     )
@@ -52,7 +53,10 @@ def test_an_upgrade_comes_out_as_the_new_base_under_the_overlay(kubeadm, spec):
 
 
 def test_a_flag_that_kubeadm_sets_too_ends_with_the_overlays_value(kubeadm):
-    overlay, base = for_node(Snapshot(args={"allow-privileged": False}), []), kubeadm("1.34.3", {})
+    overlay, base = (
+        for_node(Snapshot(args={"allow-privileged": False}), [], KUBE_APISERVER),
+        kubeadm("1.34.3", {}),
+    )
     running = render(base, overlay, HOME)
     upgraded = kubeadm("1.34.3", patches(base, running, overlay))
     assert upgraded.value("allow-privileged") == "false"
@@ -65,7 +69,10 @@ def test_a_flag_that_kubeadm_sets_too_ends_with_the_overlays_value(kubeadm):
 )
 def test_a_list_in_kubeadms_configuration_is_replaced_and_not_added_to(flag, kubeadms, ours, tmp_path):
     configuration = USUAL | {"apiServer": {"extraArgs": extra_args(**{flag: kubeadms})}}
-    overlay, base = for_node(Snapshot(args={flag: ours}), []), written_by_kubeadm(configuration)
+    overlay, base = (
+        for_node(Snapshot(args={flag: ours}), [], KUBE_APISERVER),
+        written_by_kubeadm(configuration),
+    )
     for name, content in patches(base, render(base, overlay, HOME), overlay).items():
         (tmp_path / name).write_bytes(content)
     assert written_by_kubeadm(configuration, patches=tmp_path).flags[flag] == [ours]

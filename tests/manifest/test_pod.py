@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest import yaml_io
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from tests.manifest.samples import KUBEADM, base, rendered
@@ -13,7 +14,7 @@ def started_by(**container):
     document = base().document
     del document["spec"]["containers"][0]["command"]
     document["spec"]["containers"][0].update(container)
-    return Manifest.parse(yaml_io.dump(document))
+    return Manifest.parse(yaml_io.dump(document), KUBE_APISERVER)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,10 @@ def test_reads_and_replaces_flags_however_they_are_written(container):
 
 
 def test_reads_json_indented_with_tabs():
-    assert Manifest.parse(json.dumps(base().document, indent="\t").encode()).document == base().document
+    assert (
+        Manifest.parse(json.dumps(base().document, indent="\t").encode(), KUBE_APISERVER).document
+        == base().document
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,7 +51,10 @@ def test_reads_json_indented_with_tabs():
     ],
 )
 def test_reads_what_editors_and_templates_leave_behind(data):
-    assert (Manifest.parse(data).document, yaml_io.pod_name(data)) == (base().document, "kube-apiserver")
+    assert (Manifest.parse(data, KUBE_APISERVER).document, yaml_io.pod_name(data)) == (
+        base().document,
+        "kube-apiserver",
+    )
 
 
 def test_a_variable_with_no_value_is_empty():
@@ -59,7 +66,7 @@ def test_keeps_sidecars_and_fields_that_it_does_not_know():
     manifest = base()
     manifest.spec["containers"].insert(0, {"name": "kms", "command": ["plugin", "--v=1"]})
     manifest.spec["futureField"] = {"since": "2031-01-01"}
-    result = rendered(Manifest.parse(manifest.dump()), args={"v": 4})
+    result = rendered(Manifest.parse(manifest.dump(), KUBE_APISERVER), args={"v": 4})
     assert result.spec["containers"][0] == {"name": "kms", "command": ["plugin", "--v=1"]}
     assert result.spec["futureField"] == {"since": "2031-01-01"}
 
@@ -87,7 +94,7 @@ def test_keeps_sidecars_and_fields_that_it_does_not_know():
 )
 def test_names_what_it_cannot_work_with(data, says):
     with pytest.raises(UnsupportedManifest, match=says):
-        Manifest.parse(data)
+        Manifest.parse(data, KUBE_APISERVER)
 
 
 @pytest.mark.parametrize(

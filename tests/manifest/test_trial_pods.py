@@ -9,7 +9,7 @@ def test_a_second_server_takes_nothing_that_is_the_real_ones(second):
     pod = second(base(), "trial", 6444)
     assert pod.name not in (base().name, second(base(), "another trial", 6444).name)
     assert "component" not in pod.metadata["labels"]
-    assert pod.endpoint() == ("192.0.2.10", 6444)
+    assert pod.address == ("192.0.2.10", 6444)
     assert not {"ports", "resources", "livenessProbe"} & set(pod.container)
 
 

@@ -13,30 +13,35 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import Availability, NodeStatus, RevisionRef, Target
 from lastgood.api.revision import Snapshot
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.checks.results import CheckAnswer, CheckResults, RegressionKind
+from lastgood.common.result import OK, Result, failed
+from lastgood.components.apiserver.component import APIServer
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
-from lastgood.host.filesystems import Filesystems
+from lastgood.host.filesystems import Entry, Filesystems
 from lastgood.host.kubelet import Kubelet, StaticPod
 from lastgood.manifest.drift import DriftTimeouts
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.trial_pods import TrialPod
 from lastgood.manifest.yaml_io import pod_name
+from lastgood.node.agent.credentials import CredentialCollector
+from lastgood.node.agent.idle import Membership
 from lastgood.node.agent.installer import InstallRequest
-from lastgood.node.agent.reconciler import Membership, NodeReconciler
-from lastgood.node.agent.supervisor import MonitorSupervisor
-from lastgood.node.handover.nft_steering import Incidents, Route, SteeringFailed
+from lastgood.node.handover.server_observer import Servers
+from lastgood.node.handover.steering import Incidents
+from lastgood.node.handover.steering_rules import Route, SteeringFailed
 from lastgood.node.layout import NodeLayout
 from lastgood.node.monitor import monitor
-from lastgood.node.site import Site
-from lastgood.node.store.journal import JournalFile
-from lastgood.node.store.revisions import RevisionStore
+from lastgood.node.wiring.agent import reconciler_for
+from lastgood.node.wiring.context import NodeContext
 from tests.manifest.samples import KUBEADM
 
 TICK, STARTUP, GRACE, REQUEUE = 0.5, 2, 30, 10
@@ -57,8 +62,8 @@ class Server:
 
 @lru_cache
 def _server_in(data: bytes) -> tuple[str, int, str]:
-    manifest = Manifest.parse(data)
-    return manifest.name, manifest.endpoint()[1], manifest.value("fault")
+    manifest = Manifest.parse(data, KUBE_APISERVER)
+    return manifest.name, manifest.address.port, manifest.value("fault")
 
 
 @dataclass
@@ -82,6 +87,7 @@ class World(Clock):
     outage: float = 0
     reached: set[str] = field(default_factory=set)  # the faults of the servers that clients have met
     servers: dict[str, Server] = field(default_factory=dict)
+    after_tick: Callable[[], None] = lambda: None
 
     def now(self) -> datetime:
         return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=self.time + self.clock_step)
@@ -96,6 +102,7 @@ class World(Clock):
         for _ in range(max(1, round(seconds / TICK))):
             self.time += TICK
             self.tick()
+            self.after_tick()
 
     def tick(self) -> None:
         files = [p for p in self.layout.manifests.glob("[!.]*") if p.stem != TrialPod.MONITOR]
@@ -198,7 +205,7 @@ class World(Clock):
 
 
 class _WithoutSystemFolders(Filesystems):
-    def look(self, path):
+    def look(self, path: PurePosixPath) -> Entry | None:
         return None if path.is_relative_to("/etc") or path.is_relative_to("/usr") else super().look(path)
 
 
@@ -211,7 +218,7 @@ class ModelHost(HostFiles):
 
 class ModelKubelet(Kubelet):
     def __init__(self, world: World) -> None:
-        super().__init__(world.layout)
+        super().__init__(world.layout.node_name, world.layout.kubelet_pods, world.layout.pod_logs_dir)
         self.world, self.available = world, 2**34
 
     def is_running(self) -> bool:
@@ -248,29 +255,29 @@ class ModelNetwork:
     happened: Incidents = field(default_factory=Incidents)
 
     def listens(self, server: Manifest) -> bool:
-        port = server.endpoint()[1]
+        port = server.address.port
         return bool(self.world.listening(port)) or port in self.world.taken
 
-    def unready(self, server: Manifest) -> str | None:
-        return None if self.world.ready(server.endpoint()[1]) else "[-]informer-sync failed"
+    def check_ready(self, server: Manifest) -> Result:
+        return OK if self.world.ready(server.address.port) else failed("[-]informer-sync failed")
 
-    def served_crds(self, server: Manifest) -> list[str]:
-        return ["widgets.example.com"]
+    def inventory(self, server: Manifest) -> CheckResults:
+        return CheckResults(crds=["widgets.example.com"])
 
-    def undiscovered(self, server: Manifest, expected: list[str] | None) -> list[str]:
-        ready = self.world.ready(server.endpoint()[1])
-        return ["widgets.example.com"] if ready and ready.fault == "partial" else []
+    def check_complete(self, server: Manifest, baseline: CheckResults | None) -> Result:
+        ready = self.world.ready(server.address.port)
+        return failed("its discovery lacks widgets.example.com") if ready and ready.fault == "partial" else OK
 
-    def survey(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults:
-        ready = self.world.ready(server.endpoint()[1])
+    def run_checks(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults:
+        ready = self.world.ready(server.address.port)
         status = 200 if ready and ready.fault != "harmful" else 403
-        return CheckResults(
-            answers={
-                "a node's read": CheckAnswer(reason=RegressionKind.AUTHORIZATION, status=status, said="403")
-            }
-        )
+        answer = CheckAnswer(reason=RegressionKind.AUTHORIZATION, status=status, said="403")
+        return CheckResults(answers={"a node's read": answer})
 
-    def etcd_reachable(self) -> bool:
+    def answers_clients(self, server: Manifest, timeout: float) -> bool:
+        return self.is_active() or self.check_ready(server).ok
+
+    def dependency_answers(self) -> bool:
         return self.world.etcd
 
     def free_cpu_millis(self, server: Manifest) -> int:
@@ -286,13 +293,13 @@ class ModelNetwork:
     def is_active(self) -> bool:
         return self.world.steered and bool(self.world.ready(STAND_IN_PORT)) and not self.happened.ended
 
-    def adopt(self, route: Route, servers) -> None:
+    def adopt(self, route: Route, servers: Servers) -> None:
         self.agent_steers = True
 
     def release(self) -> None:
         self.agent_steers = False
 
-    def start(self, route: Route, servers) -> None:
+    def start(self, route: Route, servers: Servers) -> None:
         if not self.can_steer:
             raise SteeringFailed("nft is missing")
         self.world.steered = True
@@ -304,6 +311,21 @@ class ModelNetwork:
 
     def uncovered(self, route: Route) -> str:
         return ""
+
+
+@dataclass
+class ModelAPIServer(APIServer):
+    network: ModelNetwork
+
+    def probe(self, credentials: object, clock: Clock) -> ModelNetwork:
+        return self.network
+
+
+class ModelCredentials(CredentialCollector):
+    """Reads no file, since the paths in kubeadm's manifest are this machine's."""
+
+    def collect(self, running: Manifest, token: str = "") -> CheckCredentials:
+        return self.names
 
 
 class ModelNode:
@@ -319,13 +341,11 @@ class ModelNode:
             folder.mkdir(parents=True)
         layout.live.write_bytes(running)
         self.world = World(layout)
-        self.kubelet, self.network, self.store = (
-            ModelKubelet(self.world),
-            ModelNetwork(self.world),
-            RevisionStore(layout),
+        self.kubelet, self.network = ModelKubelet(self.world), ModelNetwork(self.world)
+        self.context = NodeContext(
+            layout, ModelAPIServer(self.network), self.world, self.kubelet, self.network
         )
-        network, journal = self.network, JournalFile(layout)
-        self.site = Site(layout, self.store, journal, self.kubelet, network, network, self.world, network)  # type: ignore[arg-type]
+        self.store, self.journal = self.context.store, self.context.journal
         self.number, self.membership = 1, Membership("cluster", "node", 3, ())
         self.patience = DriftTimeouts(ready_seconds=20, rollback_seconds=80)
         self.restart_agent()
@@ -334,22 +354,24 @@ class ModelNode:
         self.tend()
 
     def restart_agent(self) -> None:
-        credentials = CheckCredentials(node_name="cp", namespace="lastgood", service_account="agent")
-        self.reconciler = NodeReconciler(
-            self.site, ModelHost(Path("/")), MonitorSupervisor("image"), lambda *_: credentials, self.patience
+        names, host = (
+            CheckCredentials(node_name="cp", namespace="lastgood", service_account="agent"),
+            ModelHost(Path("/")),
+        )
+        credentials = ModelCredentials(names, self.context.component, self.store, host, self.world)
+        self.reconciler = reconciler_for(
+            self.context, host, credentials, self.network, "image", self.patience
         )
 
     def tend(self) -> NodeStatus:
         self.reconciler.membership = self.membership
         return self.reconciler.reconcile()
 
-    def ask(
-        self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: object
-    ) -> None:
+    def ask(self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: Any) -> None:
         """Hand the agent the next revision; or with `again`, the last one as a proven one."""
         again = bool(options.pop("again", False))
         self.number += not again
-        snapshot, last = Snapshot.model_validate(spec), self.site.journal.read().trial
+        snapshot, last = Snapshot.model_validate(spec), self.journal.read().trial
         target = Target(
             id=f"target-{self.number}-{self.world.time}",
             proven=again,
@@ -357,15 +379,15 @@ class ModelNode:
             revision=RevisionRef(number=self.number, digest=snapshot.digest(contents or {})),
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )
-        order = InstallRequest(target, snapshot, contents or {}, {}, {"cpu": "2"}, [], "")
-        self.reconciler.begin(self.reconciler.prepare(order), "", last.id if last else "")
+        request = InstallRequest(target, snapshot, contents or {}, {}, {"cpu": "2"}, [], "")
+        self.reconciler.begin(self.reconciler.prepare(request), "", last.id if last else "")
 
     def run_monitor(self) -> None:
         if self.layout.trial_pod(TrialPod.MONITOR).exists():
-            monitor(self.site)
+            monitor(self.context, self.network)
 
     def roll_out(
-        self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: object
+        self, spec: dict[str, object], contents: dict[str, bytes] | None = None, **options: Any
     ) -> NodeStatus:
         self.ask(spec, contents, **options)
         self.run_monitor()
@@ -386,10 +408,9 @@ class ModelNode:
     def at_step(self, step: str, action: Callable[[], object]) -> None:
         """Do something, once, at the first moment that the monitor waits in that step."""
 
-        def tick() -> None:
-            World.tick(self.world)
-            if (trial := self.site.journal.read().trial) and trial.step == step:
-                del self.world.tick
+        def act_if_due() -> None:
+            if (trial := self.journal.read().trial) and trial.step == step:
+                self.world.after_tick = lambda: None
                 action()
 
-        self.world.tick = tick  # type: ignore[method-assign]
+        self.world.after_tick = act_if_due

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import partial
-from typing import Any, Literal, Self, TypeVar, get_args
+from typing import Any, Literal, Self, TypeVar, final, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
@@ -58,12 +58,15 @@ class Model(BaseModel):
                 if isinstance(kind, type) and issubclass(kind, StrEnum):
                     field.metadata = [*field.metadata, BeforeValidator(partial(_parse_member, kind))]
 
+    @final
     def changed(self, **fields: object) -> Self:
-        """A copy with other values in these fields."""
+        """Return a copy with other values in these fields. `tools/mypy_models.py` checks each call."""
+        if unknown := fields.keys() - type(self).model_fields.keys():
+            raise TypeError(f"{type(self).__name__} has no field {', '.join(sorted(unknown))}")
         return self.model_copy(update=fields)
 
     def wire(self) -> dict[str, Any]:
-        """This model as the API takes it."""
+        """Return this model as the API takes it."""
         return self.model_dump(mode="json", exclude_none=True)
 
 
@@ -98,5 +101,5 @@ def unreadable_field(error: ValidationError) -> tuple[str, ...]:
 
 
 def now() -> datetime:
-    """The time, in the whole seconds that the API keeps."""
+    """Return the time, in the whole seconds that the API keeps."""
     return datetime.now(UTC).replace(microsecond=0)

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
+from lastgood.api import released
 from lastgood.api.base import Metadata, Model, unreadable_field
 from lastgood.api.config import FailureReason, TrialOptions
 
@@ -73,7 +74,9 @@ class Outcome(StrEnum):
     UNCHANGED = "Unchanged"  # it comes out as what already runs: promoted without a restart
     REFUSED = "Refused"  # by a rule or by `standIn: Always`, before any restart; other options may pass
     FAILED = "Failed"  # the revision is to blame; `lastFailure` says how
-    INCONCLUSIVE = "Inconclusive"  # etcd was away, or the node rebooted: nothing speaks against the revision
+    INCONCLUSIVE = (
+        "Inconclusive"  # etcd was unavailable, or the node rebooted: nothing speaks against the revision
+    )
     SUPERSEDED = "Superseded"  # someone else wrote the live manifest
 
 
@@ -108,7 +111,7 @@ class TrialReport(Model):
     """How a trial stands or ended."""
 
     id: str
-    """The id of the target; a new one if the node began it by itself, to mend a server that is down."""
+    """The id of the target; a new one if the node began it by itself, to fix a server that is down."""
     revision: RevisionRef
     """The revision on trial."""
     step: Step
@@ -120,6 +123,8 @@ class TrialReport(Model):
     """Why it ended so."""
     stand_in: str = ""
     """Whether a stand-in answered during the swap, and why not if none did."""
+    stand_in_used: bool | None = None
+    """Whether new connections were steered to a stand-in. An older agent leaves it unset."""
     retriable: bool = False
     """Whether it was refused for a cause on the node, and may pass later with the same spec."""
     availability: Availability | None = None
@@ -145,6 +150,14 @@ class Failure(Model):
     """When it failed."""
     fallback_count: int = 0
     """How often the node fell back from it."""
+    risk: str | None = None
+    """The entry of acceptRisks that lets the revision be tried again; empty if none does. An older agent
+    leaves it unset."""
+
+    @property
+    def accepted_by(self) -> str:
+        """Return `risk`, whichever release reported the failure."""
+        return released.risk_in(self.errors) if self.risk is None else self.risk
 
 
 class Keys(Model):
@@ -216,13 +229,17 @@ class NodeStatus(Model):
 
     @property
     def running(self) -> TrialReport | None:
-        """The trial that has begun and has yet to clean up."""
+        """Return the trial that has begun and has yet to clean up."""
         return self.trial if self.trial and self.trial.step is not Step.DONE else None
 
     @property
     def stood_in_for(self) -> bool:
-        """Whether the real server is away, and a stand-in answers in its place."""
-        return not self.ready and bool(self.running and self.running.stand_in.startswith("used"))
+        """Return whether the real server is not ready, and a stand-in answers in its place."""
+        if self.ready or not (trial := self.running):
+            return False
+        if trial.stand_in_used is None:
+            return released.stand_in_was_used(trial.stand_in)
+        return trial.stand_in_used
 
 
 class APIServerNode(Model):
@@ -250,11 +267,11 @@ class APIServerNode(Model):
 
     @property
     def pending(self) -> Target | None:
-        """The target, if the agent has yet to claim it."""
+        """Return the target, if the agent has yet to claim it."""
         target, trial = self.spec.target, self.status.trial
         return target if target and target.after == (trial.id if trial else "") else None
 
     @property
     def busy(self) -> bool:
-        """Whether a trial is asked for or running. Meanwhile a stand-in may answer at this node's address."""
+        """Return whether a trial is pending or running, so that a stand-in may answer at this address."""
         return bool(self.pending or self.status.running)

@@ -1,45 +1,52 @@
 """What the checks need on a node that has no API: the credentials of its own clients.
 
 The checks ask as the clients that really use the server, so no CA key and no further RBAC is needed.
-A kit holds private keys. It is kept in a 0600 file, and only for the length of a trial.
+The credentials hold private keys. They are kept in a 0600 file, and only for the length of a trial.
 """
 
 import base64
-import ipaddress
 import posixpath
-from collections.abc import Callable, Sequence
-from contextlib import suppress
 from enum import StrEnum
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import yaml
-from pydantic import Field, field_validator
+from pydantic import Field, field_serializer, field_validator
 
 from lastgood.api.base import Model
-from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.manifest.lists import items
-
-Read = Callable[[str], bytes | None]
-
-KUBEADM_PROBES = ("/livez", "/readyz")
+from lastgood.manifest.file_reference import ReadFile
 
 
 class Identity(StrEnum):
-    """A client of the server, as messages name it. Briefings and journals store these values."""
+    """A client that the checks ask as. The value is part of a check's id, so it never changes."""
 
-    ANONYMOUS = "an anonymous client"
-    KUBELET = "the kubelet"
+    ANONYMOUS = "anonymous"
+    KUBELET = "kubelet"
     CONTROLLER_MANAGER = "kube-controller-manager"
     SCHEDULER = "kube-scheduler"
     ADMIN = "admin.conf"
     SUPER_ADMIN = "super-admin.conf"
-    OLD_TOKEN = "a service account token from before the change"
-    FRESH_TOKEN = "a fresh service account token"
-    BOOTSTRAP_TOKEN = "a bootstrap token"
-    UNKNOWN_TOKEN = "a token that nobody issued"
+    OLD_TOKEN = "old-token"
+    FRESH_TOKEN = "fresh-token"
+    BOOTSTRAP_TOKEN = "bootstrap-token"
+    UNKNOWN_TOKEN = "unknown-token"
+
+    @property
+    def description(self) -> str:
+        """Return how messages name this client."""
+        return _DESCRIPTIONS.get(self, self.value)
 
 
+# The keys in briefing.json that differ from the id. Every release reads them, so they never change.
+_STORED_KEYS = {
+    Identity.ANONYMOUS: "an anonymous client",
+    Identity.KUBELET: "the kubelet",
+    Identity.OLD_TOKEN: "a service account token from before the change",
+    Identity.FRESH_TOKEN: "a fresh service account token",
+    Identity.BOOTSTRAP_TOKEN: "a bootstrap token",
+    Identity.UNKNOWN_TOKEN: "a token that nobody issued",
+}
+_DESCRIPTIONS = {**_STORED_KEYS}  # to reword a client, override it here
 _KUBECONFIGS = {
     Identity.KUBELET: "kubelet.conf",
     Identity.CONTROLLER_MANAGER: "controller-manager.conf",
@@ -77,6 +84,7 @@ class CheckCredentials(Model):
     node_name: str
     namespace: str
     service_account: str
+    kubernetes_dir: str = "/etc/kubernetes"
     clients: dict[Identity, Credential] = Field(default_factory=dict, alias="credentials")
     trusts: list[Trust] = Field(default_factory=list)
     probes: list[str] = Field(default_factory=list)
@@ -87,59 +95,37 @@ class CheckCredentials(Model):
 
     @field_validator("clients", mode="before")
     @classmethod
-    def _of_known_clients(cls, credentials: object) -> object:
-        """Return the credentials without those of clients that only another release knows."""
-        if not isinstance(credentials, dict):
-            return credentials
-        return {who: credential for who, credential in credentials.items() if who in set(Identity)}
+    def _from_stored_keys(cls, stored: object) -> object:
+        """Return the credentials by identity, without those of clients that only another release knows."""
+        if not isinstance(stored, dict):
+            return stored
+        keys = ((who, key) for who in Identity for key in (who, _STORED_KEYS.get(who)))
+        return {who: stored[key] for who, key in keys if key in stored}
+
+    @field_serializer("clients")
+    def _with_stored_keys(self, clients: dict[Identity, Credential]) -> dict[str, Credential]:
+        return {_STORED_KEYS.get(who, who.value): credential for who, credential in clients.items()}
 
     @property
     def authority(self) -> str:
         """Every CA that a client of this node accepts."""
         return "\n".join(dict.fromkeys(trust.authority for trust in self.trusts))
 
-    @classmethod
-    def gather(
-        cls,
-        node_name: str,
-        namespace: str,
-        server: EffectiveConfig,
-        read: Read,
-        kubernetes_dir: str,
-        token: str,
-        service_account: str,
-        probes: Sequence[str] = KUBEADM_PROBES,
-    ) -> Self:
-        """Collect a kit for the running `server`. `read` takes a path of the node."""
-        configs = {
-            who: config
-            for who, name in _KUBECONFIGS.items()
-            if (config := _kubeconfig(posixpath.join(kubernetes_dir, name), read))
-        }
-        credentials = {who: c.credential for who, c in configs.items() if c.credential != Credential()}
-        if token:
-            credentials[Identity.OLD_TOKEN] = Credential(token=token)
-        trusts = [config.trust for config in configs.values()]
-        own_names = {node_name, server.value("advertise-address"), "localhost", "127.0.0.1", "::1"}
-        balanced = any(trust.name not in own_names for trust in trusts)
-        pods_trust = _text(read(posixpath.join(kubernetes_dir, "pki/ca.crt")))
-        trusts += [Trust(name=name, authority=pods_trust) for name in _names_in_pods(server)]
-        return cls(
-            node_name=node_name,
-            namespace=namespace,
-            service_account=service_account,
-            clients=credentials,
-            trusts=[trust for trust in dict.fromkeys(trusts) if trust.name and trust.authority],
-            probes=list(probes),
-            balanced=balanced,
-            etcd=Etcd(
-                endpoints=items(server, "etcd-servers"),
-                authority=_text(server.file("etcd-cafile")),
-                credential=Credential(
-                    certificate=_pair(server.file("etcd-certfile"), server.file("etcd-keyfile"))
-                ),
-            ),
-        )
+
+def with_kubeconfigs(credentials: CheckCredentials, read: ReadFile, token: str) -> CheckCredentials:
+    """Return the credentials with those in kubeadm's kubeconfigs, and with the agent's token if one is given.
+
+    `read` takes a path of the node.
+    """
+    configs = {
+        who: config
+        for who, name in _KUBECONFIGS.items()
+        if (config := _kubeconfig(posixpath.join(credentials.kubernetes_dir, name), read))
+    }
+    clients = {who: config.credential for who, config in configs.items() if config.credential != Credential()}
+    if token:
+        clients[Identity.OLD_TOKEN] = Credential(token=token)
+    return credentials.changed(clients=clients, trusts=[config.trust for config in configs.values()])
 
 
 class _Kubeconfig(NamedTuple):
@@ -147,7 +133,7 @@ class _Kubeconfig(NamedTuple):
     trust: Trust
 
 
-def _kubeconfig(path: str, read: Read) -> _Kubeconfig | None:
+def _kubeconfig(path: str, read: ReadFile) -> _Kubeconfig | None:
     """The current context of a kubeconfig; None if there is no such file or it makes no sense."""
 
     def content(section: dict[str, Any], field: str) -> bytes | None:
@@ -162,31 +148,24 @@ def _kubeconfig(path: str, read: Read) -> _Kubeconfig | None:
         config = yaml.safe_load(read(path) or b"")
         context = named("context", config.get("current-context") or config["contexts"][0]["name"])
         cluster, user = named("cluster", context["cluster"]), named("user", context["user"])
-        certificate = _pair(content(user, "client-certificate"), content(user, "client-key"))
+        certificate = pem_pair(content(user, "client-certificate"), content(user, "client-key"))
         return _Kubeconfig(
             Credential(certificate=certificate, token="" if certificate else user.get("token", "")),
             Trust(
                 name=cluster.get("tls-server-name") or urlsplit(cluster["server"]).hostname or "",
-                authority=_text(content(cluster, "certificate-authority")),
+                authority=pem_text(content(cluster, "certificate-authority")),
             ),
         )
     except (yaml.YAMLError, AttributeError, LookupError, TypeError, ValueError):
         return None
 
 
-def _names_in_pods(server: EffectiveConfig) -> list[str]:
-    names = ["kubernetes.default.svc", server.value("advertise-address")]
-    with suppress(ValueError, IndexError):
-        names.append(str(ipaddress.ip_network(items(server, "service-cluster-ip-range")[0], strict=False)[1]))
-    return names
-
-
-def _pair(certificate: bytes | None, key: bytes | None) -> str:
+def pem_pair(certificate: bytes | None, key: bytes | None) -> str:
     if not certificate or not key:
         return ""
     # The kubelet keeps both in one file.
-    return _text(certificate if certificate == key else certificate + b"\n" + key)
+    return pem_text(certificate if certificate == key else certificate + b"\n" + key)
 
 
-def _text(pem: bytes | None) -> str:
+def pem_text(pem: bytes | None) -> str:
     return (pem or b"").decode("ascii", errors="ignore")

@@ -1,6 +1,6 @@
 """Requests to one very server, with the standard library alone. A failure is a reply, not an exception.
 
-While kube-apiserver is down any local user can listen on its port. A client certificate gives nothing
+While a server is down any local user can listen on its port. A client certificate gives nothing
 away to such a listener, so it is shown to anyone. A token goes only to a server that a CA vouches for.
 """
 
@@ -13,12 +13,14 @@ import time
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from lastgood.checks.credentials import Credential
+from lastgood.checks.credentials import CheckCredentials, Credential
 from lastgood.common.address import Address
+from lastgood.host import tcp
 
 JSON = "application/json"
 MAX_BODY = 8 << 20
 MAX_QUOTE = 400
+PROBE_SECONDS = 3.0  # kube-apiserver gives its own etcd check two seconds
 _PIECE = 64 << 10
 _FAILURES = (OSError, http.client.HTTPException, ValueError)
 
@@ -26,6 +28,7 @@ _FAILURES = (OSError, http.client.HTTPException, ValueError)
 class Reply(NamedTuple):
     status: int  # 0 if there was no answer; the body then says why
     body: bytes
+    tls_failed: bool = False  # something listens there, but no TLS session came about
 
     @property
     def ok(self) -> bool:
@@ -104,12 +107,13 @@ class Connection:
         *,
         name: str = "",
         tls: bool = True,
+        direct: bool = True,
     ) -> None:
         """With an `authority` the server's certificate is verified; with a `name`, also for that name."""
         self._address, self._credential, self._authority = address, credential, authority
-        self._name, self._tls = name, tls
+        self._name, self._tls, self._direct = name, tls, direct
         self._http = http.client.HTTPConnection(*address)
-        self._http.auto_open = 0  # it would bypass Address.connect
+        self._http.auto_open = 0  # it would bypass tcp.connect
 
     def __enter__(self) -> Self:
         return self
@@ -136,7 +140,7 @@ class Connection:
             return no_answer("no CA is known to verify the server with")
         try:
             if self._http.sock is None:
-                self._http.sock = self._address.connect(timeout)
+                self._http.sock = tcp.connect(self._address, timeout, direct=self._direct)
                 # Headers and body are separate writes, and the second would wait for a delayed ACK.
                 self._http.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 if self._tls:
@@ -196,6 +200,12 @@ class Connection:
 
     def _failed(self, error: Exception) -> Reply:
         self.close()
+        why: object = error
         if isinstance(error, ssl.SSLCertVerificationError):
-            return no_answer(f"x509: certificate verify failed: {error.verify_message}")
-        return no_answer(error)
+            why = f"x509: certificate verify failed: {error.verify_message}"
+        return no_answer(why)._replace(tls_failed=isinstance(error, ssl.SSLError))
+
+
+def connect(address: Address, credential: Credential, credentials: CheckCredentials | None) -> Connection:
+    """Return a connection that verifies the server only where it must: before it is given a token."""
+    return Connection(address, credential, credentials.authority if credentials and credential.token else "")

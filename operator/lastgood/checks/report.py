@@ -11,7 +11,6 @@ from lastgood.checks.results import (
     CheckResults,
     RegressionKind,
     is_inconclusive_timeout,
-    listing_of,
 )
 
 _MOST_LISTED = 20
@@ -44,7 +43,7 @@ def _each_cause_first(not_run: list[CheckNotRun]) -> list[CheckNotRun]:
 
 def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]]:
     """Yield every check that applies, with why it did not run; that is empty if it did."""
-    for check, then, now in (
+    for check, in_old, in_new in (
         ("comparing the cluster's identity", bool(before.cluster), bool(after.cluster)),
         ("comparing the built-in types in discovery", before.served is not None, after.served is not None),
         ("comparing the CRDs in discovery", before.crds is not None, after.served is not None),
@@ -52,22 +51,21 @@ def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]
     ):
         yield (
             check,
-            "" if then and now else f"it could not be read from the {'new' if then else 'old'} server",
+            "" if in_old and in_new else f"it could not be read from the {'new' if in_old else 'old'} server",
         )
     yield from before.skipped.items()
     # Whether a type may go is for the comparison of types to say.
     gone = set(before.served or ()) - set(after.served) if after.served is not None else set()
-    moot = tuple(f"{listing_of(name)}," for name in gone)
-    for question, answer in before.answers.items():
+    for description, answer in before.answers.items():
         if answer.reason == RegressionKind.OPENED and answer.ok:
             continue  # no change can open what is open
         if not answer.is_comparable:
-            yield question, _no_baseline(answer)
-        elif question in after.answers:
-            yield question, _no_verdict(before, answer, after.answers[question])
-        elif not question.endswith(moot):
-            why = after.skipped.get(question, "what it needs was not there, or could not be read")
-            yield question, f"it was not asked of the new server: {why}"
+            yield description, _no_baseline(answer)
+        elif now := after.answer_to(answer.id, description):
+            yield description, _no_verdict(before, answer, now)
+        elif answer.type_name not in gone:
+            why = after.skipped.get(description, "what it needs was not there, or could not be read")
+            yield description, f"it was not asked of the new server: {why}"
 
 
 def _no_baseline(then: CheckAnswer) -> str:

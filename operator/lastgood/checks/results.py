@@ -1,4 +1,4 @@
-"""What two surveys say about a change. Pure."""
+"""The results of a round of checks, and the regressions between two rounds. Pure."""
 
 from collections.abc import Collection, Iterator
 from enum import StrEnum
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from lastgood.api.base import Model
+from lastgood.common.text import some
 from lastgood.manifest.risk import entry_of, how_to_accept
 
 DEADLINE_SECONDS = 5.0
@@ -18,7 +19,7 @@ _CRAWL_OF_DEADLINE, _CRAWL_FACTOR = 0.1, 10
 
 
 class RegressionKind(StrEnum):
-    """The kinds of harm, causes before their effects. The first that is found is reported."""
+    """The kinds of regression, causes before their effects. The first that is found is reported."""
 
     TLS = "ServingCertificateRejected"
     OTHER_CLUSTER = "OtherCluster"
@@ -60,7 +61,7 @@ _KINDS = {
     RegressionKind.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
 }
 
-# For any other question, silence says nothing about what was asked.
+# For any other kind of check, no answer says nothing about the thing that was asked for.
 _ABOUT_CONNECTING = (
     RegressionKind.TLS,
     RegressionKind.PROBES,
@@ -69,11 +70,24 @@ _ABOUT_CONNECTING = (
 )
 
 
-class CheckAnswer(Model):
-    """How the server answered one question."""
+class Check(NamedTuple):
+    id: str
+    """Stays the same in every release. Answers from before and after a change are matched by it."""
+    description: str
+    kind: RegressionKind
+    """The regression that it finds if its answer gets worse."""
+    type_name: str = ""
+    """The built-in type that it lists, if it lists one."""
 
+
+class CheckAnswer(Model):
+    """How the server answered one check."""
+
+    id: str = ""
+    """The check's id; empty if the release 41fca6f asked."""
+    type_name: str = ""
     reason: str
-    """The harm, should this answer turn for the worse. Text, so that releases can read each other's."""
+    """The check's `RegressionKind`, as text, so that releases can read each other's."""
     status: int
     """The HTTP status; 0 if there was none."""
     said: str = ""
@@ -86,8 +100,18 @@ class CheckAnswer(Model):
         return 200 <= self.status < 300
 
     @property
+    def was_unauthenticated(self) -> bool:
+        # A server that does not accept a client certificate treats the request as anonymous.
+        return self.status == 401 or "system:anonymous" in self.said
+
+    @property
+    def came_from_webhook(self) -> bool:
+        # Only the server's own words tell a webhook's failure from any other internal error.
+        return "failed calling webhook" in self.said
+
+    @property
     def is_comparable(self) -> bool:
-        """Tell whether this is the answer that the check hopes for. No other can turn for the worse."""
+        """Return whether this is the answer that the check expects. No other answer can get worse."""
         return self.status in (401, 403) if self.reason == RegressionKind.OPENED else self.ok
 
 
@@ -95,9 +119,9 @@ class CheckResults(Model):
     """What one server answered at one time. It holds no credential and no object's content."""
 
     answers: dict[str, CheckAnswer] = Field(default_factory=dict)
-    """By question. One that could not be put, for want of a credential or of an earlier answer, is absent."""
+    """By the check's description. A check that lacked a credential or an earlier answer is absent."""
     skipped: dict[str, str] = Field(default_factory=dict)
-    """Why a question could not be put, unless it does not apply to this cluster."""
+    """Why a check could not run, by its description. One that does not apply to this cluster is absent."""
     deadline_seconds: float = DEADLINE_SECONDS
     """How long each answer was waited for, at least."""
     read_seconds: float | None = None
@@ -111,6 +135,18 @@ class CheckResults(Model):
     crds: list[str] | None = None
     """The CRDs in discovery; None if that could not be read."""
 
+    def answer_to(self, check_id: str, description: str) -> CheckAnswer | None:
+        """Return the answer to a check. Only a round by the release 41fca6f is matched by description."""
+        if check_id and any(answer.id for answer in self.answers.values()):
+            return next((answer for answer in self.answers.values() if answer.id == check_id), None)
+        return self.answers.get(description)
+
+
+class _Evidence(NamedTuple):
+    kind: RegressionKind
+    text: str
+    came_from_webhook: bool = False
+
 
 class Regression(NamedTuple):
     reason: RegressionKind
@@ -122,63 +158,55 @@ class Regression(NamedTuple):
 def find_regression(
     before: CheckResults, after: CheckResults, change: str = "", accepted: Collection[str] = ()
 ) -> Regression | None:
-    """The first harm that the change did and the admin has not accepted.
+    """Return the first regression that the change caused and the admin has not accepted.
 
     `change` is the digest that binds entries of acceptRisks to this change. Without it none is offered.
     """
-    findings = list(_findings(before, after))
+    findings = list(_evidence(before, after))
     for reason in RegressionKind:
         kind = _KINDS[reason]
         entry = entry_of(kind.risk, change) if kind.risk and change else ""
-        evidence = [text for found, text in findings if found is reason]
+        evidence = [found for found in findings if found.kind is reason]
         if evidence and not (entry and entry in accepted):
-            message = f"{kind.summary}: {evidence[0]}"
+            message = f"{kind.summary}: {evidence[0].text}"
             if len(evidence) > 1:
                 message += f" (and {len(evidence) - 1} more like it)"
-            indirect = reason is RegressionKind.AGGREGATION or all(
-                "failed calling webhook" in e for e in evidence
-            )
+            indirect = reason is RegressionKind.AGGREGATION or all(e.came_from_webhook for e in evidence)
             return Regression(
                 reason, f"{message}. {how_to_accept(entry)}" if entry else message, entry, indirect
             )
     return None
 
 
-def listing_of(name: str) -> str:
-    """Return what the check of a built-in type does."""
-    return f"listing one of the {name}"
-
-
 def is_inconclusive_timeout(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> bool:
-    """Tell whether a check timed out that was near its deadline already, so that any server might have."""
+    """Return whether a check timed out that was near its deadline already, so that any server might have."""
     if then.seconds is None or now.seconds is None or then.seconds < before.deadline_seconds / 2:
         return False
     # The server's own timeouts, such as a webhook's or its queue's, end in an error.
     return (now.status in (0, 429) or now.status >= 500) and now.seconds >= then.seconds
 
 
-def _findings(before: CheckResults, after: CheckResults) -> Iterator[tuple[RegressionKind, str]]:
+def _evidence(before: CheckResults, after: CheckResults) -> Iterator[_Evidence]:
     if before.cluster and after.cluster and before.cluster != after.cluster:
-        yield (
+        yield _Evidence(
             RegressionKind.OTHER_CLUSTER,
             f"the namespace kube-system with the UID {before.cluster} is not found; it has {after.cluster}",
         )
     if after.served is not None and (gone := sorted(set(before.populated) - set(after.served))):
-        more = f" and {len(gone) - _NAMED} more" if len(gone) > _NAMED else ""
-        yield (
+        yield _Evidence(
             RegressionKind.NOT_SERVED,
-            f"discovery lacks {', '.join(gone[:_NAMED])}{more}, so clients get 404",
+            f"discovery lacks {some(gone, shown=_NAMED)}, so clients get 404",
         )
-    for question, now in after.answers.items():
-        then = before.answers.get(question)
+    for description, now in after.answers.items():
+        then = before.answer_to(now.id, description)
         if (
             then
             and not is_inconclusive_timeout(before, then, now)
-            and (finding := _compared(question, then, now))
+            and (finding := _compared(description, then, now))
         ):
             yield finding
     if crawl := _crawl(before, after):
-        yield RegressionKind.BURST, crawl
+        yield _Evidence(RegressionKind.BURST, crawl)
 
 
 def _crawl(before: CheckResults, after: CheckResults) -> str | None:
@@ -191,15 +219,15 @@ def _crawl(before: CheckResults, after: CheckResults) -> str | None:
     return f"reading a namespace takes {now:.3f} s at best, and took {then:.3f} s"
 
 
-def _compared(question: str, then: CheckAnswer, now: CheckAnswer) -> tuple[RegressionKind, str] | None:
+def _compared(description: str, then: CheckAnswer, now: CheckAnswer) -> _Evidence | None:
     reason = RegressionKind(now.reason)
     if reason is RegressionKind.OPENED:
         opened = then.status in (401, 403) and now.ok
-        return (reason, f"{question} succeeds, and got {then.said}") if opened else None
+        return _Evidence(reason, f"{description} succeeds, and got {then.said}") if opened else None
     if not then.ok or now.ok:
         return None
-    if reason is RegressionKind.AUTHORIZATION and (now.status == 401 or "system:anonymous" in now.said):
+    if reason is RegressionKind.AUTHORIZATION and now.was_unauthenticated:
         reason = RegressionKind.AUTHENTICATION
     elif now.status == 429 or (now.status == 0 and reason not in _ABOUT_CONNECTING):
         reason = RegressionKind.BURST
-    return reason, f"{question} got {now.said}"
+    return _Evidence(reason, f"{description} got {now.said}", now.came_from_webhook)

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple, Self
 
 from lastgood.checks.concurrency import Lanes
 from lastgood.checks.credentials import CheckCredentials, Credential, Identity
-from lastgood.checks.http import JSON, Connection, Deadline, Reply, no_answer
-from lastgood.checks.results import DEADLINE_SECONDS, CheckAnswer, CheckResults, RegressionKind
+from lastgood.checks.http import JSON, Connection, Deadline, Reply, connect, no_answer
+from lastgood.checks.results import DEADLINE_SECONDS, Check, CheckAnswer, CheckResults, RegressionKind
 from lastgood.common.address import Address
-from lastgood.components.apiserver.readiness import connect
 
 # A table's rows hold no more of an object than its printed columns: no secret, and no CRD's schema.
 TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
@@ -24,6 +23,19 @@ _WORKERS = 16  # more than the checks that admission webhooks can hold up, and f
 _HEADROOM = 4  # a check may take this many times as long as it took on the old server
 _THROTTLED_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 _ROUND_SECONDS = 60  # about as long as a round takes on a server that answers nothing
+
+
+class Action(NamedTuple):
+    """What a check does. Each client that does it makes one `Check`."""
+
+    id: str
+    doing: str
+    """Completes "the kubelet, ..., got 403". After a rollback, the release 41fca6f matches answers by it."""
+    kind: RegressionKind
+    type_name: str = ""
+
+    def by(self, who: Identity) -> Check:
+        return Check(f"{who}/{self.id}", f"{who.description}, {self.doing},", self.kind, self.type_name)
 
 
 class Request(NamedTuple):
@@ -40,17 +52,17 @@ class CheckSession:
     def __init__(
         self,
         address: Address,
-        kit: CheckCredentials,
+        credentials: CheckCredentials,
         baseline: CheckResults | None = None,
         slowdown: float = 1,
     ) -> None:
-        self.address, self.kit, self.baseline = address, kit, baseline
+        self.address, self.credentials, self.baseline = address, credentials, baseline
         self.deadline_seconds = DEADLINE_SECONDS * slowdown
         self.ends = time.time() + _ROUND_SECONDS * slowdown
         """A token that expires before this time would be refused through no fault of the server's."""
-        self.credentials = {Identity.ANONYMOUS: Credential()} | {
+        self.clients = {Identity.ANONYMOUS: Credential()} | {
             who: credential
-            for who, credential in kit.clients.items()
+            for who, credential in credentials.clients.items()
             if not _expires(credential.token, self.ends)
         }
         self.skipped: dict[str, str] = {}
@@ -70,64 +82,69 @@ class CheckSession:
     @property
     def answers(self) -> dict[str, CheckAnswer]:
         """Return the answers so far, in the order of asking."""
-        return {question: answer for question, answer in self._answers.items() if answer}
+        return {description: answer for description, answer in self._answers.items() if answer}
 
     def known(self, *clients: Identity) -> list[Identity]:
         """Return those of these clients that there is a credential for."""
-        return [who for who in clients if who in self.credentials]
+        return [who for who in clients if who in self.clients]
 
     def lack(self, who: Identity) -> str:
         """Return why there is no credential of this client."""
-        if who in self.kit.clients:
-            return f"the credential of {who} is about to expire"
+        if who in self.credentials.clients:
+            return f"the credential of {who.description} is about to expire"
         if who is Identity.FRESH_TOKEN:
             return "the server issued no token to ask with"
-        return f"the node has no credential of {who} that lastgood can read"
+        return f"the node has no credential of {who.description} that lastgood can read"
 
     def connect(self, who: Identity) -> Connection:
-        return connect(self.address, self.credentials[who], self.kit)
+        return connect(self.address, self.clients[who], self.credentials)
 
     def open_all(self, connections: list[Connection], seconds: float) -> Reply | None:
         """Open these connections side by side, and return the first failure."""
         return next(filter(None, list(self._workers.map(lambda one: one.open(seconds), connections))), None)
 
-    def seconds_for(self, question: str) -> float | None:
+    def seconds_for(self, check: Check) -> float | None:
         """Return how long a check may take, or None if the old server's answer leaves nothing to compare."""
-        then = self.baseline.answers.get(question) if self.baseline else None
+        then = self.baseline.answer_to(check.id, check.description) if self.baseline else None
         if then is None:
             return self.deadline_seconds
         if not then.is_comparable:
             return None
         return max(self.deadline_seconds, _HEADROOM * (then.seconds or 0))
 
-    def ask(self, reason: RegressionKind, doing: str, request: Request) -> Future[Reply]:
-        """Start a check, and return its reply to come. One that is not asked has no answer at once."""
-        question = question_of(request.who, doing)
-        if request.who not in self.credentials:
-            self.skipped[question] = self.lack(request.who)
-            return _unanswered(self.skipped[question])
-        if (seconds := self.seconds_for(question)) is None:
+    def ask(self, action: Action, request: Request) -> Future[Reply]:
+        """Start a check, and return the future of its reply. A skipped check gets an empty reply at once."""
+        check = action.by(request.who)
+        if request.who not in self.clients:
+            self.skipped[check.description] = self.lack(request.who)
+            return _unanswered(self.skipped[check.description])
+        if (seconds := self.seconds_for(check)) is None:
             return _unanswered("it did not pass on the old server")
-        self._answers[question] = None  # holds its place
+        self._answers[check.description] = None  # holds its place
         connections = self._idle[request.who]
 
-        def check() -> Reply:
+        def run() -> Reply:
             with self._lanes.one():
                 began = time.monotonic()
                 reply = self._send(request, connections, seconds)
-            self.note(reason, question, reply, time.monotonic() - began)
+            self.note(check, reply, time.monotonic() - began)
             return reply
 
-        self._started.append(self._workers.submit(check))
+        self._started.append(self._workers.submit(run))
         return self._started[-1]
 
     def request(self, request: Request) -> Reply:
         """Send a request that is no check, from this thread, and return its reply."""
         return self._send(request, self._idle[request.who], self.deadline_seconds)
 
-    def note(self, reason: RegressionKind, question: str, reply: Reply, seconds: float) -> None:
-        self._answers[question] = CheckAnswer(
-            reason=reason, status=reply.status, said="" if reply.ok else str(reply), seconds=round(seconds, 3)
+    def note(self, check: Check, reply: Reply, seconds: float) -> None:
+        self._answers[check.description] = CheckAnswer(
+            id=check.id,
+            type_name=check.type_name,
+            reason=check.kind,
+            status=reply.status,
+            said="" if reply.ok else str(reply),
+            seconds=round(seconds, 3),
         )
 
     def settle(self) -> None:
@@ -159,11 +176,6 @@ class CheckSession:
         for idle in self._idle.values():
             while not idle.empty():
                 idle.get().close()
-
-
-def question_of(who: Identity, doing: str) -> str:
-    """Return a check's name. Journals store it, and a later release looks the answer up by it."""
-    return f"{who}, {doing},"
 
 
 def whole_table(who: Identity, path: str) -> Request:

@@ -1,7 +1,5 @@
-"""Where a server listens, and how to reach that very server."""
+"""Where a server listens."""
 
-import socket
-from contextlib import suppress
 from typing import NamedTuple
 
 # Steering and the gate let packets whose mark has these bits pass. They avoid the bits of kube-proxy
@@ -15,26 +13,3 @@ class Address(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
-
-    def connect(self, timeout: float, *, direct: bool = True) -> socket.socket:
-        """Connect directly to what listens there, or else as any client would: steered and gated."""
-        connection = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET)
-        try:
-            if direct:
-                # Whoever may not mark packets cannot have set up steering or a gate either.
-                with suppress(PermissionError):
-                    connection.setsockopt(socket.SOL_SOCKET, socket.SO_MARK, DIRECT_MARK)
-            connection.settimeout(timeout)
-            connection.connect(self)
-        except OSError:
-            connection.close()
-            raise
-        return connection
-
-    def is_open(self) -> bool:
-        """Whether something listens there."""
-        try:
-            self.connect(timeout=1).close()
-        except OSError:
-            return False
-        return True

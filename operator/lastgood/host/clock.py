@@ -13,7 +13,7 @@ from pathlib import Path
 
 MAX_SLOWDOWN = 5
 _LONGEST_LAP_SECONDS = 10
-# A starting kube-apiserver keeps every core busy by itself, and that must not buy it more time.
+# A starting server keeps every core busy by itself, and that must not buy it more time.
 _USUAL_TASKS_PER_CORE = 2
 
 

@@ -1,4 +1,4 @@
-"""What kube-apiserver's container log says about why it exited, or why it is not ready.
+"""What a Kubernetes component's container log says about why it exited, or why it is not ready.
 
 A log is read as records: a line with a klog header or in JSON, and the lines that continue it. Whatever
 is returned here may quote a secret file, and must pass through `redact` before it leaves the node.
@@ -11,8 +11,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from lastgood.components.apiserver import peer_proxy
 
 TAIL_BYTES = 1 << 20
 MAX_MESSAGE = 2000
@@ -31,12 +29,10 @@ _ESCAPE = re.compile(r'\\(["\\nt])')
 _DIAL = re.compile(r'failed to connect to \{.*?Addr"?: "([^"]+)".*Err: (.*)', re.DOTALL)
 _GAVE_UP_DIALLING = re.compile(r"operation was canceled|context canceled|use of closed network connection")
 _WAITED_IN_VAIN = re.compile(r"context deadline exceeded|timed out waiting|PostStartHook")
-_HANDSHAKE_REFUSED = re.compile(r"tls: |x509: ")
 _EXHAUSTED = re.compile(
     r"out of memory|cannot allocate memory|newosproc|too many open files|no space left on device"
     r"|resource temporarily unavailable"
 )
-_NO_STORAGE = "error creating storage factory"
 _FIXED_LABELS = ("command failed", "Unhandled Error")
 
 
@@ -70,23 +66,31 @@ def last_error(lines: Sequence[str]) -> str:
 
 def found_port_taken(lines: Sequence[str]) -> bool:
     """Return whether the server exited because another program listens on its port."""
-    return "bind: address already in use" in _fatal(_records(lines))
+    return "bind: address already in use" in fatal_error(lines)
 
 
 def ran_out_of_resources(lines: Sequence[str]) -> bool:
     """Return whether the server exited for want of memory, threads, file descriptors or disk space."""
-    return bool(_EXHAUSTED.search(_fatal(_records(lines))))
+    return bool(_EXHAUSTED.search(fatal_error(lines)))
 
 
 def timed_out(lines: Sequence[str]) -> bool:
     """Return whether the server exited because something that it waited for was slow or absent."""
-    return bool(_WAITED_IN_VAIN.search(_fatal(_records(lines))))
+    return bool(_WAITED_IN_VAIN.search(fatal_error(lines)))
 
 
-def failed_tls_with_etcd(lines: Sequence[str]) -> bool:
-    """Return whether the server gave up on storage because it and etcd do not accept each other."""
-    records = _records(lines)
-    return _NO_STORAGE in _fatal(records) and bool(_HANDSHAKE_REFUSED.search(_dial_failure(records)))
+def fatal_error(lines: Sequence[str]) -> str:
+    """Return the whole error that the program exited with, or an empty string."""
+    return _fatal(_records(lines))
+
+
+def dial_failure(lines: Sequence[str]) -> str:
+    """Return why the program's gRPC connections failed, or an empty string."""
+    return _dial_failure(_records(lines))
+
+
+def has_record_starting(lines: Sequence[str], prefix: str) -> bool:
+    return any(record.text.startswith(prefix) for record in _records(lines))
 
 
 def has_said(lines: Sequence[str], message: str) -> bool:
@@ -97,37 +101,6 @@ def has_said(lines: Sequence[str], message: str) -> bool:
 def repeated_error(lines: Sequence[str]) -> str:
     """What a server that is alive but not ready keeps saying."""
     return _bounded(_repeated(_records(lines)), MAX_MESSAGE)
-
-
-def reached_storage(lines: Sequence[str]) -> bool:
-    """Whether the server has accepted its flags and files, and now waits for etcd.
-
-    Warnings about dialling etcd prove nothing: they come before the audit, admission and authentication
-    files are read. The endpoint reconciler is the first thing that cannot be built without storage.
-    """
-    return any(record.text.startswith("Using reconciler:") for record in _records(lines))
-
-
-def lacks_only_etcd(lines: Sequence[str]) -> bool:
-    """Whether the server exited for no other reason than that nothing listens at etcd's address.
-
-    With a peer proxy it needs storage before it chooses the reconciler, so only this can pass its pre-flight.
-    """
-    records = _records(lines)
-    error = _fatal(records)
-    return (
-        (reached_storage(lines) or _NO_STORAGE in error)
-        and "context deadline exceeded" in error
-        and "connection refused" in _dial_failure(records)
-    )
-
-
-def refuses_peer_gate(lines: Sequence[str]) -> bool:
-    """Return whether the server exited over the feature gate that the pre-flight turns off.
-
-    So it does where the gate is locked, unknown, or needed by another. That says nothing about the candidate.
-    """
-    return peer_proxy.GATE in _fatal(_records(lines))
 
 
 def _pieces(path: Path) -> Iterator[tuple[str, str, bool]]:

@@ -70,10 +70,10 @@ class HostFiles:
         seen = (folder for folder in resolved.parents if folder.is_relative_to(self._root))
         return any(map(os.path.ismount, seen))
 
-    def server(self, manifest: Manifest, own_files: Mapping[str, bytes]) -> EffectiveConfig:
+    def config_of(self, manifest: Manifest, own_files: Mapping[str, bytes]) -> EffectiveConfig:
         """The flags of a manifest, with the files that they name: the revision's own, or the node's."""
         flags = manifest.flags
-        inputs = (values for name, values in flags.items() if name not in ("audit-log-path", "log-file"))
+        inputs = (values for name, values in flags.items() if name not in manifest.program.output_flags)
         files = {value: self._seen(manifest, own_files, value) for values in inputs for value in values}
         return EffectiveConfig(
             flags, {path: content for path, content in files.items() if content is not None}
@@ -81,7 +81,7 @@ class HostFiles:
 
     def named_files(self, manifest: Manifest) -> list[bytes]:
         """The node's own files that flags name. PEM files are left out: their keys are masked anyway."""
-        files = self.server(manifest, {}).files
+        files = self.config_of(manifest, {}).files
         others = (content for path, content in files.items() if not path.startswith(f"{FILES_MOUNT}/"))
         return [content for content in others if not content.lstrip().startswith(b"-----BEGIN ")]
 

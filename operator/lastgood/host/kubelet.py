@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lastgood.host import container_log
-from lastgood.manifest.pod import PROGRAM, Manifest
-from lastgood.node.layout import NodeLayout
+from lastgood.manifest.pod import Manifest
 
 _PROC = Path("/proc")
 _STATIC_UID = re.compile(r"[0-9a-f]{32}")  # a hash; the UIDs of pods from the API have dashes
@@ -23,6 +22,7 @@ class StaticPod:
     """One version of a static pod whose server the kubelet has started at least once."""
 
     uid: str
+    process_name: str
     logs: dict[int, Path]  # by restart count; the kubelet keeps the last two
 
     @property
@@ -40,36 +40,47 @@ class StaticPod:
 
 
 class Kubelet:
-    def __init__(self, layout: NodeLayout) -> None:
-        self._layout = layout
+    def __init__(self, node_name: str, pods_dir: Path, pod_logs_dir: Path) -> None:
+        self._node_name, self._pods_dir, self._pod_logs_dir = node_name, pods_dir, pod_logs_dir
 
     def is_running(self) -> bool:
         return any(_name(pid) == "kubelet" for pid in _pids())
 
     def admitted(self) -> set[str]:
         """The UIDs of the static pods that it has begun to set up. They show long before their logs do."""
-        return {path.name for path in self._layout.kubelet_pods.iterdir() if _STATIC_UID.fullmatch(path.name)}
+        return {path.name for path in self._pods_dir.iterdir() if _STATIC_UID.fullmatch(path.name)}
 
     def pods(self, manifest: Manifest) -> list[StaticPod]:
         """The versions of the pod of this name, in the order in which they were set up."""
-        prefix = (
-            f"{manifest.metadata.get('namespace') or 'default'}_{manifest.name}-{self._layout.node_name}_"
-        )
+        prefix = f"{manifest.metadata.get('namespace') or 'default'}_{manifest.name}-{self._node_name}_"
         found = []
-        for folder in self._layout.pod_logs_dir.iterdir():
+        for folder in self._pod_logs_dir.iterdir():
             if folder.name.startswith(prefix):
                 with suppress(FileNotFoundError):
                     files = (folder / manifest.container["name"]).iterdir()
                     logs = {int(f.stem): f for f in files if f.suffix == ".log" and f.stem.isdecimal()}
                     if logs:
                         found.append(
-                            (folder.stat().st_mtime_ns, StaticPod(folder.name.removeprefix(prefix), logs))
+                            (
+                                folder.stat().st_mtime_ns,
+                                StaticPod(
+                                    folder.name.removeprefix(prefix), manifest.program.process_name, logs
+                                ),
+                            )
                         )
         return [pod for _, pod in sorted(found, key=lambda pair: pair[0])]
 
     def processes(self, pods: list[StaticPod]) -> list[int]:
         """The running servers of these pods. A pod's UID is part of its control group's name."""
         return [pid for pid in _pids() if _belongs(pid, pods)]
+
+    def pid(self, manifest: Manifest) -> int | None:
+        """Return the id of the process that runs in the pod of this name, if one does."""
+        return next(iter(self.processes(self.pods(manifest))), None)
+
+    def latest_log(self, manifest: Manifest) -> list[str]:
+        """Return the log of the newest pod of this name; empty if none has started."""
+        return [line for pod in self.pods(manifest)[-1:] for line in pod.log()]
 
     def kill(self, pods: list[StaticPod]) -> None:
         """Kill their servers. Where the node forbids that, the kubelet does it after the grace period."""
@@ -118,4 +129,5 @@ def _name(pid: int) -> str:
 
 
 def _belongs(pid: int, pods: list[StaticPod]) -> bool:
-    return _name(pid) == PROGRAM and any(f"pod{pod.uid}" in _read(pid, "cgroup") for pod in pods)
+    name = _name(pid)
+    return any(name == pod.process_name and f"pod{pod.uid}" in _read(pid, "cgroup") for pod in pods)

@@ -1,4 +1,4 @@
-"""What the kernel knows of this node's TCP sockets, and where kube-apiserver dials itself.
+"""What the kernel knows of this node's TCP sockets, and where a server dials itself.
 
 The kernel's tables are read in place of connecting, because the server logs every connection that
 ends before its handshake.
@@ -37,7 +37,7 @@ def bound_to(bind_address: str) -> IP:
 
 
 def dials_itself_on(bind_address: IP, *, has_ipv6_loopback: bool) -> IP:
-    """Where a kube-apiserver sends its own requests, without which it never gets ready."""
+    """Return where a server sends its own requests, without which it never gets ready."""
     if not bind_address.is_unspecified:
         return bind_address
     # Go opens one socket for both families, so 0.0.0.0 is no different from ::.

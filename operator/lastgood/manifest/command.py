@@ -27,7 +27,7 @@ def _split(words: Sequence[str]) -> Iterator[_Flag]:
     at = 0
     while at < len(words):
         name, equals, value = words[at].partition("=")
-        # kube-apiserver takes no positional arguments, so a word with no dash belongs to the one before.
+        # A control-plane component takes no positional arguments, so a word with no dash belongs to the one before.
         spaced = not equals and at + 1 < len(words) and not words[at + 1].startswith("-")
         if not equals:
             value = words[at + 1] if spaced else "true"

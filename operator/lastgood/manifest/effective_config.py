@@ -16,5 +16,11 @@ class EffectiveConfig:
         """The value that counts for a flag that takes only one."""
         return (self.flags.get(flag) or [default])[-1]
 
+    def items(self, flag: str) -> list[str]:
+        """Return the items of a comma-separated flag. Each repetition of the flag adds to them."""
+        return [
+            item.strip() for value in self.flags.get(flag, []) for item in value.split(",") if item.strip()
+        ]
+
     def file(self, flag: str) -> bytes | None:
         return self.files.get(self.value(flag))

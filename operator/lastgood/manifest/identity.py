@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Mapping
 
 from lastgood.api.revision import digest_of
-from lastgood.manifest.overlay import FILES_VOLUME, MERGED, REVISION_ANNOTATION, WRITE_ANNOTATION, entries
+from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION, entries
 from lastgood.manifest.pod import Json, Manifest
 from lastgood.manifest.quantity import amounts
 
@@ -32,7 +32,8 @@ def canonical(manifest: Manifest) -> Json:
     shared = {mount["name"] for other in others for mount in other.get("volumeMounts") or []}
     pod.spec["volumes"] = {name: v for name, v in volumes.items() if name in shared or "hostPath" not in v}
     server["flags"] = {
-        name: sorted(entries(values).values()) if name in MERGED else values for name, values in flags.items()
+        name: sorted(entries(values).values()) if name in manifest.program.merged_flags else values
+        for name, values in flags.items()
     }
     server["env"] = {variable["name"]: variable for variable in server.get("env") or []}
     mounts = (_shown(mount, volumes) for mount in server.get("volumeMounts") or [])

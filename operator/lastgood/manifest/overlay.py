@@ -12,9 +12,7 @@ from lastgood.api.revision import Snapshot
 from lastgood.api.settings import FILES_MOUNT, HostMount, Resources
 from lastgood.manifest.command import escape
 from lastgood.manifest.pod import Manifest, put
-
-# Comma-separated sets, in which the base has entries that nobody means to lose.
-MERGED = ("feature-gates", "runtime-config", "enable-admission-plugins")
+from lastgood.manifest.program import Program
 
 REVISION_ANNOTATION = f"{GROUP}/revision"  # the folder that a manifest was rendered into
 FORCE_ANNOTATION = f"{GROUP}/force-redeployment-reason"
@@ -41,7 +39,7 @@ class Overlay(Model):
         return {name: [escape(value) for value in values] for name, values in self.flags.items()}
 
 
-def for_node(snapshot: Snapshot, overrides: Sequence[int]) -> Overlay:
+def for_node(snapshot: Snapshot, overrides: Sequence[int], program: Program) -> Overlay:
     """Apply the node's overrides, in order."""
     flags = args.flags(snapshot.args)
     removed = set(map(args.flag_name, snapshot.remove_args))
@@ -50,7 +48,7 @@ def for_node(snapshot: Snapshot, overrides: Sequence[int]) -> Overlay:
         flags = {name: values for name, values in flags.items() if name not in gone}
         removed |= gone
         for name, values in args.flags(override.args).items():
-            flags[name] = _merge(flags.get(name, []), values) if name in MERGED else values
+            flags[name] = _merge(flags.get(name, []), values) if name in program.merged_flags else values
     return Overlay(
         flags=flags,
         removed=sorted(removed),
@@ -95,7 +93,7 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
         manifest.mount(name, {"path": mount.path}, mount.path, read_only=mount.read_only)
     manifest.annotate(FORCE_ANNOTATION, overlay.force or None)
     manifest.annotate(REVISION_ANNOTATION, home.name)
-    move_probes(manifest, base.value("secure-port", "6443"))
+    move_probes(manifest, base.secure_port)
     return manifest
 
 
@@ -103,7 +101,9 @@ def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
     kept = {name: values for name, values in manifest.written_flags.items() if name not in overlay.removed}
     changes: Flags = {name: [] for name in overlay.removed}
     for name, values in overlay.written_flags.items():
-        changes[name] = _merge(kept.get(name, []), values) if name in MERGED else values
+        changes[name] = (
+            _merge(kept.get(name, []), values) if name in manifest.program.merged_flags else values
+        )
     manifest.set_flags(changes)
 
 
@@ -124,7 +124,7 @@ def _lay_resources(manifest: Manifest, resources: Resources) -> None:
 
 def move_probes(manifest: Manifest, old_port: str) -> None:
     """Follow a change of port, or the kubelet would kill a healthy server some minutes later."""
-    new_port = manifest.value("secure-port", "6443")
+    new_port = manifest.secure_port
     if new_port == old_port or not new_port.isdecimal():
         return
     for place in manifest.http_probes + (manifest.container.get("ports") or []):

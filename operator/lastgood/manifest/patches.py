@@ -7,6 +7,7 @@ mounts and variables that they refer to.
 """
 
 import json
+from typing import NamedTuple
 
 from lastgood.api.args import Flags
 from lastgood.manifest.overlay import (
@@ -16,37 +17,29 @@ from lastgood.manifest.overlay import (
     WRITE_ANNOTATION,
     Overlay,
 )
-from lastgood.manifest.pod import PROBES, PROGRAM, Json, Manifest
+from lastgood.manifest.pod import PROBES, Json, Manifest
+from lastgood.manifest.program import Program
 
-# Flags that take a second value in addition to the first: those that kubeadm always sets, and the rest.
-_KUBEADMS_LISTS = (
-    "authorization-mode",
-    "etcd-servers",
-    "kubelet-preferred-address-types",
-    "requestheader-",
-    "service-account-issuer",
-    "service-account-key-file",
-)
-_OTHER_LISTS = (
-    "admission-control",
-    "api-audiences",
-    "cors-allowed-origins",
-    "disable-admission-plugins",
-    "disabled-metrics",
-    "emulated-version",
-    "min-compatibility-version",
-    "oidc-required-claim",
-    "oidc-signing-algs",
-    "strict-transport-security-directives",
-    "tls-cipher-suites",
-    "tls-curve-preferences",
-    "tls-sni-cert-key",
-    "watch-cache-sizes",
-)
 _APPENDED = "kubeadm"  # in place of a trial's id: the flags are kubeadm's own, and then the overlay's
 _SERVER = "/spec/containers/0"
-MERGE_PATCH = "kube-apiserver-lastgood-1+strategic.json"
-FLAGS_PATCH = "kube-apiserver-lastgood-2+json.json"
+JOIN_PREFIX = "join-"  # begins the name of a folder that holds the files of the patches for `kubeadm join`
+
+
+class PatchNames(NamedTuple):
+    """The file names of a program's patches. kubeadm applies them in alphabetical order."""
+
+    merge: str
+    flags: str
+
+
+def patch_names(program: Program) -> PatchNames:
+    return PatchNames(f"{program.name}-lastgood-1+strategic.json", f"{program.name}-lastgood-2+json.json")
+
+
+def join_folder_of(manifest: Manifest) -> str | None:
+    """Return the name of the folder that it mounts, if `kubeadm join` wrote it with lastgood's patches."""
+    name = manifest.annotations.get(REVISION_ANNOTATION, "")
+    return name if name.startswith(JOIN_PREFIX) else None
 
 
 def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, bytes]:
@@ -58,13 +51,14 @@ def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, b
     words = [f"--{name}={value}" for name, values in flags.items() for value in values]
     command = f"{_SERVER}/command"
     if whole:
-        operations: list[Json] = [{"op": "replace", "path": command, "value": [PROGRAM, *words]}]
+        operations: list[Json] = [{"op": "replace", "path": command, "value": [base.program.name, *words]}]
     else:
         operations = [{"op": "add", "path": f"{command}/-", "value": word} for word in words]
     if "secure-port" in overlay.flags:
         moved = (field for field in (*PROBES, "ports") if field in rendered.container)
         operations += [{"op": "add", "path": f"{_SERVER}/{f}", "value": rendered.container[f]} for f in moved]
-    documents = {MERGE_PATCH: _merge_patch(rendered, overlay, whole=whole), FLAGS_PATCH: operations}
+    names = patch_names(base.program)
+    documents = {names.merge: _merge_patch(rendered, overlay, whole=whole), names.flags: operations}
     return {name: json.dumps(document, indent=2).encode() for name, document in documents.items() if document}
 
 
@@ -81,7 +75,8 @@ def kubeadms_flags(patched: Manifest, overlay: Overlay) -> Flags:
 
 
 def _can_append(base: Manifest, overlay: Overlay) -> bool:
-    lists = (*_KUBEADMS_LISTS, *(name for name in _OTHER_LISTS if name in base.flags))
+    program = base.program
+    lists = (*program.kubeadm_list_flags, *(name for name in program.other_list_flags if name in base.flags))
     return not overlay.removed and not any(name.startswith(lists) for name in overlay.flags)
 
 
@@ -91,7 +86,7 @@ def _merge_patch(rendered: Manifest, overlay: Overlay, *, whole: bool) -> Json:
     volumes = [v for v in rendered.spec.get("volumes") or [] if any(m["name"] == v["name"] for m in mounts)]
     kept = " ".join(value for values in rendered.written_flags.values() for value in values) if whole else ""
     container = {
-        "name": PROGRAM,
+        "name": rendered.program.name,
         "volumeMounts": mounts,
         "env": [e for e in server.get("env") or [] if e["name"] in overlay.env or f"$({e['name']})" in kept],
         "resources": _filled(overlay.resources.wire()),

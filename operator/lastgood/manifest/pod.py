@@ -1,4 +1,4 @@
-"""kube-apiserver's static pod manifest. Fields that lastgood does not know pass through untouched."""
+"""A component's static pod manifest. Fields that lastgood does not know pass through untouched."""
 
 import copy
 import ipaddress
@@ -9,12 +9,13 @@ import yaml
 from pydantic import ValidationError
 
 from lastgood.api.args import Flags
+from lastgood.common.address import Address
 from lastgood.manifest import command, pod_schema, yaml_io
 from lastgood.manifest.effective_config import EffectiveConfig
+from lastgood.manifest.program import Program
 
 Json = dict[str, Any]
 
-PROGRAM = "kube-apiserver"
 PROBES = ("startupProbe", "livenessProbe", "readinessProbe")
 
 
@@ -26,13 +27,13 @@ def _words(container: Json) -> list[str]:
     return [str(word) for word in (container.get("command") or []) + (container.get("args") or [])]
 
 
-def _first_flag(container: Json) -> int | None:
-    """Where the flags start among the container's words, if it runs kube-apiserver."""
+def _first_flag(container: Json, program: Program) -> int | None:
+    """Where the flags start among the container's words, if it runs the program."""
     for at, word in enumerate(_words(container)):
-        if PurePosixPath(word).name == PROGRAM and len(word.split()) == 1:
+        if PurePosixPath(word).name == program.name and len(word.split()) == 1:
             return at + 1
     # With no command, the image's entry point is the program.
-    return 0 if container.get("name") == PROGRAM and not container.get("command") else None
+    return 0 if container.get("name") == program.name and not container.get("command") else None
 
 
 def _is_routable(host: str) -> bool:
@@ -44,33 +45,33 @@ def _is_routable(host: str) -> bool:
 
 
 class Manifest:
-    """A pod with one container that runs kube-apiserver. Change only a `copy()`."""
+    """A pod with one container that runs the program. Change only a `copy()`."""
 
-    def __init__(self, document: Json) -> None:
-        self.document = document
+    def __init__(self, document: Json, program: Program) -> None:
+        self.document, self.program = document, program
         self.metadata: Json = document["metadata"]
         self.spec: Json = document["spec"]
-        servers = [(c, at) for c in self.spec["containers"] if (at := _first_flag(c)) is not None]
+        servers = [(c, at) for c in self.spec["containers"] if (at := _first_flag(c, program)) is not None]
         if len(servers) != 1:
             raise UnsupportedManifest(
-                f"must have one container that runs {PROGRAM} directly, not through a shell"
+                f"must have one container that runs {program.name} directly, not through a shell"
             )
         self.container: Json = servers[0][0]
         self._first_flag = servers[0][1]
 
     @classmethod
-    def parse(cls, data: bytes) -> Self:
+    def parse(cls, data: bytes, program: Program) -> Self:
         try:
             document = yaml_io.load(data)
             pod_schema.PodSchema.model_validate(document)
-            manifest = cls(document)
+            manifest = cls(document, program)
             if not manifest.name or not manifest.spec.get("hostNetwork"):
                 raise UnsupportedManifest("must be a named pod on the host network")
             if "uid" in manifest.metadata:
                 raise UnsupportedManifest(
                     "sets metadata.uid, so the kubelet would not take a change as a new pod"
                 )
-            manifest.endpoint()
+            int(manifest.secure_port)
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             raise UnsupportedManifest(
@@ -89,7 +90,7 @@ class Manifest:
         return yaml_io.dump(self.document)
 
     def copy(self) -> Self:
-        return type(self)(copy.deepcopy(self.document))
+        return type(self)(copy.deepcopy(self.document), self.program)
 
     @property
     def name(self) -> str:
@@ -150,11 +151,17 @@ class Manifest:
     def http_probes(self) -> list[Json]:
         return [get for probe in PROBES if (get := (self.container.get(probe) or {}).get("httpGet"))]
 
-    def endpoint(self) -> tuple[str, int]:
-        """Where the kubelet and other clients expect the server."""
+    @property
+    def secure_port(self) -> str:
+        """Return the port as it is written, which need not be a number."""
+        return self.value("secure-port", str(self.program.default_port))
+
+    @property
+    def address(self) -> Address:
+        """Return where the kubelet and other clients expect the server."""
         probed = [probe.get("host", "") for probe in self.http_probes]
         hosts = [*probed, self.value("advertise-address"), self.bind_address]
-        return next(filter(_is_routable, hosts), "127.0.0.1"), int(self.value("secure-port", "6443"))
+        return Address(next(filter(_is_routable, hosts), "127.0.0.1"), int(self.secure_port))
 
     def mounts(self) -> dict[str, str]:
         """Each place in the container that shows a path of the node, and that path."""

@@ -12,7 +12,6 @@ from lastgood.api.revision import digest_of
 from lastgood.manifest.overlay import (
     FORCE_ANNOTATION,
     HOST_VOLUME_PREFIX,
-    MERGED,
     REVISION_ANNOTATION,
     VOLUME_PREFIX,
     WRITE_ANNOTATION,
@@ -23,6 +22,7 @@ from lastgood.manifest.overlay import (
 )
 from lastgood.manifest.patches import kubeadms_flags
 from lastgood.manifest.pod import Json, Manifest, put
+from lastgood.manifest.program import Program
 from lastgood.manifest.quantity import amounts
 
 T = TypeVar("T")
@@ -33,9 +33,9 @@ def _undo(edited: Mapping[str, T], rendered: Mapping[str, T], base: Mapping[str,
     return {key: side[key] for key, side in sides.items() if key in side}
 
 
-def _undo_flags(edited: Flags, rendered: Flags, base: Flags) -> Flags:
+def _undo_flags(edited: Flags, rendered: Flags, base: Flags, program: Program) -> Flags:
     flags = _undo(edited, rendered, base)
-    for name in MERGED:
+    for name in program.merged_flags:
         if edited.get(name) != rendered.get(name):
             flags[name] = joined(
                 _undo(*(entries(f.get(name, [])) for f in (edited, rendered, base))).values()
@@ -79,9 +79,9 @@ def without_marks(manifest: Manifest) -> Manifest:
 def without_overlay(edited: Manifest, rendered: Manifest, base: Manifest, overlay: Overlay) -> Manifest:
     """Take out of `edited` the overlay that made `rendered` of `base`."""
     result, rendered = without_marks(edited), without_marks(rendered)
-    undone = _undo_flags(edited.written_flags, rendered.written_flags, base.written_flags)
+    undone = _undo_flags(edited.written_flags, rendered.written_flags, base.written_flags, base.program)
     result.set_flags(undone | kubeadms_flags(edited, overlay))
-    move_probes(result, edited.value("secure-port", "6443"))
+    move_probes(result, edited.secure_port)
     _undo_list(result.container, rendered.container, base.container, "env", "name")
     _undo_list(result.container, rendered.container, base.container, "volumeMounts", "mountPath")
     # A mount that the overlay had hidden returns only if the editor has kept its volume.

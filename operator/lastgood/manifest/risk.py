@@ -1,35 +1,54 @@
-"""How an admin overrules a refusal: by an entry of acceptRisks that names one risk of one change."""
+"""What a rule finds, and how an admin accepts it: by an entry of acceptRisks for one risk of one change."""
 
 import re
 from collections.abc import Iterable
+from enum import Enum, auto
 from typing import NamedTuple
+
+from lastgood.api.revision import digest_of
 
 HOW_TO_ACCEPT = re.compile(r'To go ahead all the same, add "[a-z-]+:[0-9a-f]+" to spec\.acceptRisks')
 
 
+class RiskKind(Enum):
+    CONFIGURATION = auto()
+    NEW_KEY = auto()  # the candidate writes with a key that some server cannot read
+    DROPPED_KEY = auto()  # it cannot read what may have been written
+    NODE = auto()  # the cause is on the node, and may go away with no change to the spec
+
+
 class RuleRefusal(NamedTuple):
+    """A risk of one change. `entry` is what accepts it in spec.acceptRisks."""
+
     entry: str
     message: str
+    kind: RiskKind
 
 
 class Risk(NamedTuple):
-    """What a rule found."""
+    """What a rule found. The id is part of users' acceptRisks, so it never changes."""
 
-    name: str
+    id: str
     reason: str
     safe_way: str
+    kind: RiskKind = RiskKind.CONFIGURATION
 
     def refusal(self, change: str) -> RuleRefusal:
-        entry = entry_of(self.name, change)
-        return RuleRefusal(entry, f"{self.reason}. {self.safe_way}. {how_to_accept(entry)}")
+        entry = entry_of(self.id, change)
+        return RuleRefusal(entry, f"{self.reason}. {self.safe_way}. {how_to_accept(entry)}", self.kind)
 
 
-def entry_of(risk: str, change: str) -> str:
-    return f"{risk}:{change}"
+def change_between(old_digest: str, new_digest: str) -> str:
+    """Return the id of the change from one revision to another. It is the same on every node."""
+    return digest_of([old_digest, new_digest])[:8]
+
+
+def entry_of(risk_id: str, change: str) -> str:
+    return f"{risk_id}:{change}"
 
 
 def rebind(entries: Iterable[str], change: str) -> list[str]:
-    """The same risks, for another change."""
+    """Return entries that accept the same risks for another change."""
     return [entry_of(entry.partition(":")[0], change) for entry in entries]
 
 

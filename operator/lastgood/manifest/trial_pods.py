@@ -10,17 +10,13 @@ has found room for, and the pre-flight, on which no client depends, requests not
 
 from collections.abc import Mapping
 from enum import StrEnum
-from pathlib import PurePosixPath
 
 from lastgood.api.base import GROUP
 from lastgood.api.revision import digest_of
-from lastgood.components.apiserver import peer_proxy
 from lastgood.manifest.command import escape
 from lastgood.manifest.pod import PROBES, Json, Manifest
 
 TRIAL_LABEL = f"{GROUP}/trial"
-
-_CLOSED_PORT = "https://127.0.0.1:1"
 
 
 class TrialPod(StrEnum):
@@ -37,7 +33,8 @@ class TrialPod(StrEnum):
         return {"name": self.pod_name(trial), "namespace": "kube-system", "labels": labels}
 
 
-def _second_server(original: Manifest, kind: TrialPod, trial: str, port: int) -> Manifest:
+def second_instance(original: Manifest, kind: TrialPod, trial: str, port: int) -> Manifest:
+    """Return the same program as another pod on another port, with no probes and no resource requests."""
     manifest = original.copy()
     manifest.metadata.clear()
     manifest.metadata.update(kind.metadata(trial))
@@ -48,64 +45,18 @@ def _second_server(original: Manifest, kind: TrialPod, trial: str, port: int) ->
     return manifest
 
 
-def _cpu_request(millis: int) -> Json:
-    return {"resources": {"requests": {"cpu": f"{millis}m"}}} if millis > 0 else {}
-
-
-def preflight(candidate: Manifest, trial: str, port: int, *, keep_gates: bool = False) -> Manifest:
-    """Return the candidate, cut off from etcd: on the live data it would rewrite RBAC and the trusted CAs.
-
-    Its peer proxy is off, or it would wait for etcd before it has read its admission files. A server that
-    refuses this (`serverlog.refuses_peer_gate`) gets a second pod, with `keep_gates` and another name.
-    """
-    manifest = _second_server(candidate, TrialPod.PREFLIGHT, trial, port)
-    if keep_gates:
-        manifest.metadata["name"] += "-2"
-    else:
-        manifest.set_flags(peer_proxy.turned_off(candidate))
-    manifest.set_flags({"etcd-servers": [_CLOSED_PORT], "etcd-servers-overrides": []})
+def preflight_instance(candidate: Manifest, run_id: str, port: int) -> Manifest:
+    """Return a second instance that runs once, within the candidate's limits."""
+    manifest = second_instance(candidate, TrialPod.PREFLIGHT, run_id, port)
     if limits := (candidate.container.get("resources") or {}).get("limits"):
         manifest.container["resources"] = {"limits": limits, "requests": dict.fromkeys(limits, "0")}
-    # While it waits for etcd it ignores SIGTERM.
+    # A program that is still starting may ignore SIGTERM.
     manifest.spec.update(restartPolicy="Never", terminationGracePeriodSeconds=1)
     return manifest
 
 
-def stand_in(good: Manifest, trial: str, port: int, cpu_millis: int = 0) -> Manifest:
-    """Return the last known good server once more, on a spare port.
-
-    With a peer proxy it shares the real server's peer lease, and writes its own port there: the server
-    ignores `peer-advertise-port`. The proxy stays on all the same, or clients would get false 404s.
-    """
-    manifest = _second_server(good, TrialPod.STAND_IN, trial, port)
-    manifest.container.update(_cpu_request(cpu_millis))
-    manifest.set_flags(
-        {
-            # Otherwise it puts its port into the `kubernetes` Service, and empties that on its way out.
-            "endpoint-reconciler-type": ["none"],
-            # Otherwise open watches keep it alive until it is killed.
-            "shutdown-watch-termination-grace-period": ["2s"],
-            "shutdown-delay-duration": [],
-        }
-    )
-    _give_own_audit_log(manifest)
-    return manifest
-
-
-def _give_own_audit_log(manifest: Manifest) -> None:
-    """Two servers that rotate one file lose events."""
-    log = PurePosixPath(manifest.value("audit-log-path", "-"))
-    if log.name in ("", "-") or log.is_relative_to("/dev"):
-        return
-    own = _beside(log)
-    manifest.set_flags({"audit-log-path": [escape(own)]})
-    if single_file := manifest.mounts().get(str(log)):
-        source = {"path": _beside(PurePosixPath(single_file)), "type": "FileOrCreate"}
-        manifest.mount("lastgood-audit-log", source, own, read_only=False)
-
-
-def _beside(log: PurePosixPath) -> str:
-    return str(log.with_stem(f"{log.stem}-stand-in"))
+def cpu_request(millis: int) -> Json:
+    return {"resources": {"requests": {"cpu": f"{millis}m"}}} if millis > 0 else {}
 
 
 def monitor(
@@ -137,7 +88,7 @@ def monitor(
         "kind": "Pod",
         "metadata": TrialPod.MONITOR.metadata(trial),
         "spec": {
-            "containers": [container | _cpu_request(cpu_millis)],
+            "containers": [container | cpu_request(cpu_millis)],
             "hostNetwork": True,
             "hostPID": True,
             "priorityClassName": "system-node-critical",

@@ -8,7 +8,7 @@ from lastgood.manifest.quantity import amount
 
 def validate_pod(manifest: Manifest, allocatable: Mapping[str, str]) -> Iterator[str]:
     """Why the kubelet would not run this pod on a node that offers `allocatable`."""
-    port = manifest.value("secure-port", "6443")
+    port = manifest.secure_port
     if not (port.isascii() and port.isdecimal() and 0 < int(port) < 65536):
         yield f"--secure-port={port} is not a port"
     resources = manifest.container.get("resources") or {}

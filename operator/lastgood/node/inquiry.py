@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog, ReadMonitorLog
+from lastgood.common.environment import read_environment
 from lastgood.components.apiserver.keys.rotation import CannotRotate
 from lastgood.host.clock import Clock
 from lastgood.host.excerpts import redact_lines
@@ -20,65 +21,72 @@ from lastgood.node.agent.candidate import FileSourceError
 from lastgood.node.layout import NodeLayout
 from lastgood.node.rpc.add_key import add_key
 from lastgood.node.rpc.diff import compare
-from lastgood.node.rpc.dry_run import dry_run
-from lastgood.node.site import Site
+from lastgood.node.rpc.dry_run import DryRun
 from lastgood.node.store.monitor_logs import MonitorLogs
+from lastgood.node.wiring.agent import candidates_for
+from lastgood.node.wiring.context import NodeContext
+from lastgood.node.wiring.trial import preflight_pod_for
 
 
 class _WhileAsked(Clock):
+    """A clock that ends the program, during any wait, once the command line has hung up."""
+
     def sleep(self, seconds: float) -> None:
         if select.select([sys.stdin], [], [], seconds)[0]:
             sys.exit("nobody waits for the answer any more")
 
 
-def answer(site: Site, host: HostFiles, question: Question) -> Message:
+def answer(node: NodeContext, host: HostFiles, question: Question) -> Message:
+    candidates = candidates_for(node, host)
     match question:
         case Check():
-            return dry_run(site, host, question)
+            return DryRun(node.layout, node.component, host, candidates, preflight_pod_for(node)).run(
+                question
+            )
         case Compare():
-            return compare(site.store, host, question)
+            return compare(node.store, candidates, question)
         case ReadLog():
-            return _kept_log(site, host, question.number)
+            return _kept_log(node, host, question.number)
         case ReadMonitorLog():
-            return _monitor_log(site, host, question.number)
+            return _monitor_log(node, host, question.number)
         case AddKey():
-            return add_key(site, host, question)
+            return add_key(node.layout, node.store, host, question)
 
 
-def _kept_log(site: Site, host: HostFiles, number: int) -> Log:
-    logs = site.store.logs
-    for folder in reversed(site.store.folders()):
+def _kept_log(node: NodeContext, host: HostFiles, number: int) -> Log:
+    logs = node.store.logs
+    for folder in reversed(node.store.folders()):
         if folder.number == number and logs.has(folder.name):
-            today = folder.secrets + site.store.good().secrets + host.named_files(folder.manifest)
+            today = folder.secrets + node.store.good().secrets + host.named_files(folder.manifest)
             return Log(
                 lines=redact_lines(logs.lines(folder.name), list({*today, *logs.secrets(folder.name)}))
             )
     return Log()
 
 
-def _monitor_log(site: Site, host: HostFiles, number: int | None) -> Log:
+def _monitor_log(node: NodeContext, host: HostFiles, number: int | None) -> Log:
     """Return the monitor's log, redacted. The monitor redacts a server's errors, but not a traceback."""
-    lines = MonitorLogs(site.layout).read(number)
+    lines = MonitorLogs(node.layout).read(number)
     if not lines:
         return Log()
     secrets: set[bytes] = set()
-    for folder in site.store.folders():
+    for folder in node.store.folders():
         secrets.update(
-            folder.secrets, host.named_files(folder.manifest), site.store.logs.secrets(folder.name)
+            folder.secrets, host.named_files(folder.manifest), node.store.logs.secrets(folder.name)
         )
     return Log(lines=redact_lines(lines, list(secrets)))
 
 
 def main(root: Path) -> None:
-    site = Site.real(NodeLayout.from_environment(), _WhileAsked())
+    node = NodeContext.of_this_node(read_environment(NodeLayout), _WhileAsked())
     try:
         question: Question = TypeAdapter(Question).validate_json(sys.stdin.buffer.readline())
     except ValidationError:
         sys.exit("the agent does not understand the question; use the command line of the chart's release")
-    if not site.store.has_good():
+    if not node.store.has_good():
         sys.exit("the agent has yet to adopt the running server; see `lastgood status`")
     try:
-        print(answer(site, HostFiles(root), question).model_dump_json())
+        print(answer(node, HostFiles(root), question).model_dump_json())
     except UnsupportedManifest as error:
         sys.exit(f"the manifest {error}")
     except (FileSourceError, CannotRotate, OSError) as error:

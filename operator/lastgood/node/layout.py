@@ -1,36 +1,32 @@
 """Where things are on a node. The agent and the monitor see these folders at the node's own paths."""
 
-import os
 from datetime import datetime
 from pathlib import Path
-from typing import Self
 
 from pydantic import Field
 
 from lastgood.api.base import Model
+from lastgood.common.environment import variable_of
 from lastgood.manifest.trial_pods import TrialPod
-
-_PREFIX = "LASTGOOD_"
 
 
 class NodeLayout(Model):
+    """The monitor gets each field as an environment variable, so none can be renamed."""
+
     node_name: str
+    component: str = "kube-apiserver"
+    """The program whose manifest this is. A monitor that an earlier release started has no such variable."""
     kubernetes_dir: Path = Path("/etc/kubernetes")
     manifest: Path | None = None
-    """kube-apiserver's, if it is not where kubeadm writes it."""
+    """The component's manifest, if it is not where kubeadm writes it."""
     kubelet_dir: Path = Path("/var/lib/kubelet")
     pod_logs_dir: Path = Path("/var/log/pods")
     stand_in_port: int = Field(default=6444, ge=1, le=65535)
     preflight_port: int = Field(default=6445, ge=1, le=65535)
 
-    @classmethod
-    def from_environment(cls) -> Self:
-        found = {name: os.environ.get(_PREFIX + name.upper()) for name in cls.model_fields}
-        return cls.model_validate({name: value for name, value in found.items() if value})
-
     def environment(self) -> dict[str, str]:
-        """What the monitor needs to find the same places."""
-        return {_PREFIX + name.upper(): str(value) for name, value in self if value}
+        """Return the variables with which the monitor finds the same places."""
+        return {variable_of(name): str(value) for name, value in self if value}
 
     @property
     def manifests(self) -> Path:
@@ -38,7 +34,7 @@ class NodeLayout(Model):
 
     @property
     def live(self) -> Path:
-        return self.manifest or self.kubernetes_dir / "manifests/kube-apiserver.yaml"
+        return self.manifest or self.kubernetes_dir / f"manifests/{self.component}.yaml"
 
     def trial_pod(self, kind: TrialPod) -> Path:
         return self.manifests / f"{kind}.yaml"
@@ -52,7 +48,7 @@ class NodeLayout(Model):
         return self.home / "last-known-good"
 
     def aside(self, when: datetime, suffix: str = "") -> Path:
-        """Where to keep what is put out of use at that time."""
+        """Return where to keep a file or folder that is taken out of use at that time."""
         return self.home / "set-aside" / f"{when:%Y%m%dT%H%M%SZ}{suffix}"
 
     @property
@@ -65,7 +61,7 @@ class NodeLayout(Model):
 
     @property
     def restore_note(self) -> Path:
-        """Names the revision's folder that an admin has restored."""
+        """Return the file that names the revision folder which an admin has restored."""
         return self.home / "restored-by-hand"
 
     @property

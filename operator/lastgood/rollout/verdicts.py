@@ -137,12 +137,11 @@ def _was_not_to_blame(fleet: Fleet, revision: APIServerRevision) -> bool:
 
 
 def _overruled(node: Node, failure: Failure, risks: Collection[str]) -> bool:
-    """Whether the admin has since accepted the harm for which the revision failed, as its errors spell it."""
+    """Return whether the admin has since accepted the regression for which the revision failed."""
     target, answer = node.spec.target, node.answer
     failed_despite = target.accept_risks if target and answer and answer.outcome is Outcome.FAILED else []
-    return any(
-        f'"{risk}"' in error for risk in risks if risk not in failed_despite for error in failure.errors
-    )
+    risk = failure.accepted_by
+    return bool(risk) and risk in risks and risk not in failed_despite
 
 
 def _relapsed(node: Node, failure: Failure) -> bool:

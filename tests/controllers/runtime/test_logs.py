@@ -10,7 +10,7 @@ from lastgood.controllers.runtime.log_filter import RetryNoise
 from lastgood.controllers.runtime.loop import Loop
 from lastgood.kube.client import Unreachable
 from lastgood.node.layout import NodeLayout
-from lastgood.node.monitor import MonitorConfig
+from lastgood.node.store.monitor_config import MonitorConfig
 
 
 def log_of_a_monitor(folder, briefing):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.pod import Manifest
 from tests.manifest.samples import base, edited
 from tests.node.model import ModelNode
@@ -20,7 +21,7 @@ def as_user(manifest, user):
 
 
 def mounted(node):
-    return Path(Manifest.parse(node.layout.live.read_bytes()).node_path("/etc/lastgood"))
+    return Path(Manifest.parse(node.layout.live.read_bytes(), KUBE_APISERVER).node_path("/etc/lastgood"))
 
 
 def modes(folder):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.overlay import WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
 from tests.manifest.samples import USUAL, edited, extra_args, written_by_kubeadm
@@ -56,7 +57,7 @@ def test_a_list_of_kubeadms_configuration_is_replaced_and_not_added_to(tmp_path)
 def test_the_files_that_kubeadms_backup_mounts_outlast_the_upgrade(node):
     spec, contents = {"files": {"a": {}}}, {"a": b"key"}
     node.roll_out(spec, contents)
-    backup = Manifest.parse(node.layout.live.read_bytes())
+    backup = Manifest.parse(node.layout.live.read_bytes(), KUBE_APISERVER)
     node.layout.live.write_bytes(kubeadm("v1.34.3").dump())
     node.wait(70)
     for verbosity in range(4):

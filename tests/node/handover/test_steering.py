@@ -11,7 +11,6 @@ from lastgood.api.node import Step
 from lastgood.common.address import Address
 from lastgood.host import ipvs, nft, sockets
 from lastgood.node.handover import gate, steering_rules
-from lastgood.node.handover.nft_steering import Route, SteeringFailed
 from lastgood.node.handover.server_observer import ServerObserver, Servers
 from lastgood.node.handover.steering_decision import (
     DROPPED,
@@ -21,7 +20,7 @@ from lastgood.node.handover.steering_decision import (
     SteeringDecision,
     decide,
 )
-from lastgood.node.handover.steering_rules import Counts
+from lastgood.node.handover.steering_rules import Counts, Route, SteeringFailed
 from lastgood.node.trial import stand_in
 
 
@@ -171,7 +170,7 @@ def test_ipvs_services_are_read_in_the_kernels_format(tmp_path, monkeypatch):
 @pytest.mark.parametrize("step", [Step.STAND_IN, Step.SWAP, Step.JUDGE, Step.FALL_BACK, Step.CLEAN_UP])
 def test_the_service_has_to_lead_to_the_stand_in_only_before_the_swap(node, step):
     node.ask({"args": {"v": 2}})
-    trial = node.site.journal.read().trial.changed(step=step, sole_endpoint=True)
+    trial = node.journal.read().trial.changed(step=step, sole_endpoint=True)
     assert stand_in.route(node.site, trial).sole_endpoint is (step is Step.STAND_IN)
 
 

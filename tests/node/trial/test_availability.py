@@ -35,7 +35,7 @@ def test_a_round_counts_as_an_outage_or_a_pause_of_the_monitor_as_unmeasured(too
 @pytest.fixture
 def trial(node):
     node.ask({"args": {"v": 2}})
-    return node.site.journal.read().trial
+    return node.journal.read().trial
 
 
 def test_the_first_monitor_starts_from_nothing(trial):

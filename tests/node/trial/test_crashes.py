@@ -36,7 +36,7 @@ class Saboteur:
 
     def instant(self):
         assert_safe(self.node)
-        trial = self.node.site.journal.read().trial
+        trial = self.node.journal.read().trial
         self.steps.append(trial and trial.step)
         if len(self.steps) - 1 != self.at:
             return
@@ -138,7 +138,7 @@ def test_a_stand_in_frees_the_kubelet_after_a_reboot_with_a_broken_manifest_live
 def test_the_fallback_is_done_and_recorded_while_the_disk_is_still_full(tmp_path):
     node, saboteur = struck_while_judged(tmp_path, "full disk")
     assert node.world.time < saboteur.full_until
-    assert node.site.journal.read().trial.outcome is Outcome.FAILED
+    assert node.journal.read().trial.outcome is Outcome.FAILED
     assert_recovers(node, "never-ready")
 
 

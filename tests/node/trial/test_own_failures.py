@@ -13,7 +13,7 @@ from lastgood.host.clock import Stopwatch, slowdown_of
 from lastgood.host.kubelet import Kubelet
 from lastgood.manifest import yaml_io
 from lastgood.manifest.trial_pods import TrialPod
-from lastgood.node.handover.nft_steering import Incidents
+from lastgood.node.handover.steering import Incidents
 from lastgood.node.store import heartbeat
 from lastgood.node.store.heartbeat import Heartbeat
 from lastgood.node.trial import swap
@@ -96,7 +96,7 @@ def test_a_monitor_that_hangs_is_replaced_and_the_agent_steers_meanwhile(node, s
     stop_monitor_at(node, step)
     hung, steered = monitor_pod(node), node.world.steered
     node.layout.heartbeat.write_text(Heartbeat(uptime=node.world.time).model_dump_json())
-    with node.site.journal.locked(wait=False):
+    with node.journal.locked(wait=False):
         for second in range(12):
             node.tend()
             if second == 3:
@@ -115,7 +115,7 @@ def test_a_monitor_that_works_is_left_alone(node, release):
     stop_monitor_at(node, Step.JUDGE)
     working = monitor_pod(node)
     node.layout.heartbeat.unlink()
-    with node.site.journal.locked(wait=False):
+    with node.journal.locked(wait=False):
         for _ in range(60):
             if release == "this":
                 node.layout.heartbeat.write_text(Heartbeat(uptime=node.world.time).model_dump_json())
@@ -223,7 +223,7 @@ def test_a_broken_edit_is_set_aside_also_if_the_agent_dies_after_deciding_so(nod
     theirs = node.layout.live.read_bytes()
     with patch.object(swap, "write_over_foreign", side_effect=Stopped), pytest.raises(Stopped):
         node.wait(200)
-    assert (node.site.journal.read().trial.step, node.layout.live.read_bytes()) == (Step.FALL_BACK, theirs)
+    assert (node.journal.read().trial.step, node.layout.live.read_bytes()) == (Step.FALL_BACK, theirs)
     node.restart_agent()
     status = node.wait(10)
     assert (status.drift.state, status.ready) == ("SetAside", True)

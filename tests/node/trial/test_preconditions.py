@@ -10,7 +10,7 @@ from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.node.agent.installer import InstallRequest
-from lastgood.node.handover.nft_steering import Incidents
+from lastgood.node.handover.steering import Incidents
 from lastgood.node.trial import preconditions, swap
 from lastgood.node.trial.blame import ServerFailure
 from tests.host.test_container_log import GAVE_UP, dial
@@ -131,7 +131,7 @@ def test_a_few_failed_probes_do_not_make_a_server_broken(node, can_steer, outcom
     unready, failures = node.network.unready, ["timed out"] * failed_probes
 
     def flaky(server):
-        in_step = node.site.journal.read().trial.step is Step.STAND_IN
+        in_step = node.journal.read().trial.step is Step.STAND_IN
         return failures.pop() if failures and in_step else unready(server)
 
     node.ask(GOOD, standIn="Always")
@@ -180,7 +180,7 @@ def test_a_server_that_is_unready_for_want_of_etcd_does_not_count_as_broken(node
     during_baseline(node, 1, resume_etcd)
     node.ask(GOOD, standIn="Always")
     node.run_monitor()
-    assert node.site.journal.read().trial.outcome is Outcome.INCONCLUSIVE
+    assert node.journal.read().trial.outcome is Outcome.INCONCLUSIVE
     assert node.world.listening(REAL_PORT) is server
 
 
@@ -261,7 +261,7 @@ def test_a_server_that_breaks_just_after_its_promotion_falls_back_behind_the_sta
     status = node.roll_out(GOOD)
     assert (status.trial.step, status.last_failure.reason) == (Step.DONE, FailureReason.FELL_BACK)
     assert (status.current.number, status.ready, node.world.outage) == (1, True, 0)
-    assert node.site.journal.read().watch is None
+    assert node.journal.read().watch is None
 
 
 @pytest.mark.parametrize("gone", ["revision", "Secret"])

@@ -38,7 +38,7 @@ def test_a_promotion_outlasts_the_loss_of_the_journal(node):
     node.run_monitor()
     status = node.tend()
     assert (status.trial.outcome, status.current.number, node.server) == (Outcome.PROMOTED, 2, server)
-    assert node.site.journal.read().watch.fallback.startswith("1-")
+    assert node.journal.read().watch.fallback.startswith("1-")
 
 
 def test_a_monitor_that_hangs_beside_a_damaged_journal_is_replaced(node):
@@ -46,7 +46,7 @@ def test_a_monitor_that_hangs_beside_a_damaged_journal_is_replaced(node):
     stop_monitor_at(node, Step.JUDGE)
     hung = monitor_pod(node)
     lose_journal(node, "damaged")
-    with node.site.journal.locked(wait=False):
+    with node.journal.locked(wait=False):
         for _ in range(40):
             node.tend()
             node.world.sleep(1)
@@ -59,7 +59,7 @@ def test_a_damaged_revision_record_neither_stops_a_fallback_nor_reveals_a_secret
     node.roll_out(spec, contents)
     node.ask(spec | {"args": {"fault": "exits-late"}}, contents, soakSeconds=10)
     stop_monitor_at(node, Step.JUDGE)
-    folder = node.store.folder(getattr(node.site.journal.read().trial, damaged))
+    folder = node.store.folder(getattr(node.journal.read().trial, damaged))
     (folder.path / "revision.json").write_text("{")
     node.run_monitor()
     status = node.tend()

@@ -8,6 +8,7 @@ from lastgood.cli.output import Format, note, say_json
 from lastgood.cli.session import Session
 from lastgood.components.apiserver.importer import RunningServer, import_spec
 from lastgood.components.apiserver.kubeadm import Kubeadm
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import CONFIG_MAPS, CONFIGS, CONTROL_PLANE_LABEL, NODES, PODS
 from lastgood.manifest import yaml_io
@@ -60,7 +61,7 @@ def _running(node: Json, mirrors: dict[str, Json]) -> RunningServer:
             f"{name} has no mirror pod of kube-apiserver; wait until its kubelet has made one"
         )
     try:
-        manifest = Manifest(mirrors[name])
+        manifest = Manifest(mirrors[name], KUBE_APISERVER)
     except UnsupportedManifest as error:
         raise CommandFailed(f"the manifest on {name} {error}") from None
     if REVISION_ANNOTATION in manifest.annotations:

@@ -30,8 +30,7 @@ from lastgood.kube.client import Client
 from lastgood.kube.discovery import Reader
 from lastgood.kube.sources import read_sources
 from lastgood.kube.tasks import together
-from lastgood.manifest.risk import entry_of
-from lastgood.node.agent.candidate import change_between
+from lastgood.manifest.risk import change_between, entry_of
 from lastgood.rollout.resolve import Invalid, resolve, sources
 
 _AGAIN = "Run this command again to go on"

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from lastgood.checks.credentials import CheckCredentials, Etcd
 from lastgood.checks.http import Connection
 from lastgood.common.address import Address
+from lastgood.host import tcp
 
 TIMEOUT = 2.0  # what kube-apiserver's own check allows
 _CLIENT_PORT = 2379
@@ -30,7 +31,7 @@ def _healthy(endpoint: str, etcd: Etcd) -> bool:
         return True
     tls = url.scheme == "https" or (not url.scheme and bool(etcd.authority))
     if tls and not etcd.credential.certificate:
-        return address.is_open()
+        return tcp.is_open(address)
     with Connection(address, etcd.credential, etcd.authority, tls=tls) as connection:
         # /health makes a linearizable read, which only a member with a quorum can serve.
         reply = connection.request("/health", TIMEOUT)

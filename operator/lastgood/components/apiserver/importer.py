@@ -13,8 +13,9 @@ from typing import NamedTuple, TypeVar
 from lastgood.api.args import Flags
 from lastgood.components.apiserver import kubeadm
 from lastgood.components.apiserver.kubeadm import Kubeadm
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.command import escape, expand
-from lastgood.manifest.overlay import MERGED, entries
+from lastgood.manifest.overlay import entries
 from lastgood.manifest.pod import Json, Manifest
 
 K = TypeVar("K")
@@ -104,7 +105,7 @@ def _args(flags: Mapping[str, _Flag]) -> Json:
 
 def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
     edits = _Edits()
-    usual = f"{manifest.value('advertise-address')}:{manifest.value('secure-port', '6443')}"
+    usual = f"{manifest.value('advertise-address')}:{manifest.secure_port}"
     address, _, port = manifest.annotations.get(kubeadm.ENDPOINT_ANNOTATION, usual).rpartition(":")
     _note_flags(edits, manifest.written_flags, tool.flags(address.strip("[]"), port))
     own = {address.strip("[]"), manifest.value("advertise-address"), manifest.bind_address}
@@ -138,13 +139,13 @@ def _note_flags(edits: _Edits, running: Flags, usual: Flags) -> None:
     for name in sorted(running.keys() | usual.keys()):
         has, had = running.get(name, []), usual.get(name, [])
         texts = [text for value in has if (text := _literal(value)) is not None]
-        if entries(has) == entries(had) if name in MERGED else has == had:
+        if entries(has) == entries(had) if name in KUBE_APISERVER.merged_flags else has == had:
             continue
         if len(texts) < len(has):
             edits.skipped.append(
                 f"--{name} has a $ that the kubelet may expand, and a spec's values are literal"
             )
-        elif name not in MERGED:
+        elif name not in KUBE_APISERVER.merged_flags:
             edits.flags[name] = _Flag(texts, removed=not has)
         elif entries(had).keys() - entries(has).keys():
             edits.flags[name] = _Flag(texts, removed=True)  # or kubeadm's entries would be merged back in

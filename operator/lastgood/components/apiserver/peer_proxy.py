@@ -8,7 +8,6 @@ import re
 
 from lastgood.api.args import Flags
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.manifest.lists import items
 from lastgood.manifest.pod import Manifest
 
 GATE = "UnknownVersionInteroperabilityProxy"
@@ -27,13 +26,13 @@ def turned_off(manifest: Manifest) -> Flags:
     if any(server.value(flag) for flag in _FLAGS) and not _is_surely_on(server, version):
         return {}
     # A server refuses a mix of gates with and without the prefix.
-    prefix = "kube:" if any(gate.startswith("kube:") for gate in items(server, "feature-gates")) else ""
+    prefix = "kube:" if any(gate.startswith("kube:") for gate in server.items("feature-gates")) else ""
     gates = [*manifest.written_flags.get("feature-gates", []), f"{prefix}{GATE}=false"]  # the last one wins
     return {"feature-gates": gates} | {flag: [] for flag in _FLAGS}
 
 
 def _is_surely_on(server: EffectiveConfig, version: tuple[int, int] | None) -> bool:
-    pairs = (gate.removeprefix("kube:").partition("=") for gate in items(server, "feature-gates"))
+    pairs = (gate.removeprefix("kube:").partition("=") for gate in server.items("feature-gates"))
     gates = {name.strip(): value.strip().lower() in ("true", "t", "1") for name, _, value in pairs}
     by_default = version is not None and version >= _DEFAULT_FROM and gates.get("AllBeta", True)
     return gates.get(GATE, by_default)
@@ -41,7 +40,7 @@ def _is_surely_on(server: EffectiveConfig, version: tuple[int, int] | None) -> b
 
 def _version(server: EffectiveConfig, image: str) -> tuple[int, int] | None:
     """Return the version that the server behaves as, if its flags or its image's tag tell."""
-    emulated = [version.removeprefix("kube=") for version in items(server, "emulated-version")]
+    emulated = [version.removeprefix("kube=") for version in server.items("emulated-version")]
     tag = image.rpartition("/")[2].partition("@")[0].partition(":")[2]
     for text in (*emulated, tag):
         if found := re.match(r"v?(1)\.(\d{1,4})\b", text):

@@ -1,16 +1,15 @@
 """Whether a server is ready, in its own opinion.
 
 This is kept apart from whether clients can use it: a ready server that refuses anonymous requests, or one
-kind of credential, or has a bad certificate, is reported as ready, so that the checks can name the harm.
+kind of credential, or has a bad certificate, is reported as ready, so that the checks can name the regression.
 """
 
 import re
 
 from lastgood.checks.credentials import CheckCredentials, Credential, Identity
-from lastgood.checks.http import Connection, Reply
+from lastgood.checks.http import PROBE_SECONDS, Reply, connect
 from lastgood.common.address import Address
-
-TIMEOUT = 3.0  # the server gives its own etcd check two seconds
+from lastgood.common.result import OK, Result, failed
 
 _ORDINARY = (
     Identity.KUBELET,
@@ -23,21 +22,16 @@ _FAILING = re.compile(r"^\[-\](\S+) failed", re.MULTILINE)
 _NAMED_CHECKS = 5
 
 
-def connect(address: Address, credential: Credential, credentials: CheckCredentials | None) -> Connection:
-    """A connection that verifies the server only where it must: before it is given a token."""
-    return Connection(address, credential, credentials.authority if credentials and credential.token else "")
-
-
-def unready(address: Address, credentials: CheckCredentials | None = None) -> str | None:
-    """None if /readyz is 200, or else why not."""
+def check_ready(address: Address, credentials: CheckCredentials | None = None) -> Result:
+    """Return whether /readyz answers 200, and otherwise which of its checks fail."""
     credential, reply = _readyz(address, credentials)
     if reply.ok:
-        return None
+        return OK
     if not reply.status:
-        return f"no answer at {address}: {reply}"
+        return failed(f"no answer at {address}: {reply}")
     failing = _FAILING.findall(reply.text)
     if not failing:
-        return f"/readyz answered {reply}"
+        return failed(f"/readyz answered {reply}")
     said = [f"[-]{check} failed" for check in failing[:_NAMED_CHECKS]]
     if len(failing) > _NAMED_CHECKS:
         said.append(f"and {len(failing) - _NAMED_CHECKS} more")
@@ -46,7 +40,7 @@ def unready(address: Address, credentials: CheckCredentials | None = None) -> st
         detail = _get(address, credential, credentials, "/readyz/informer-sync")
         if stuck := re.search(r"\d+ informers not started yet: .*", str(detail)):
             said.append(stuck[0])
-    return "/readyz: " + ", ".join(said)
+    return failed("/readyz: " + ", ".join(said))
 
 
 def _readyz(address: Address, credentials: CheckCredentials | None) -> tuple[Credential, Reply]:
@@ -73,4 +67,4 @@ def _is_verdict(reply: Reply) -> bool:
 
 def _get(address: Address, credential: Credential, credentials: CheckCredentials | None, path: str) -> Reply:
     with connect(address, credential, credentials) as connection:
-        return connection.request(path, TIMEOUT)
+        return connection.request(path, PROBE_SECONDS)

@@ -5,17 +5,14 @@ Only what the server opens as it starts is listed. Outputs, sockets and files th
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
 
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.manifest.lists import items
+from lastgood.manifest.file_reference import FileReference, ReadFile
 from lastgood.manifest.yaml_io import document
-
-Read = Callable[[str], bytes | None]
 
 
 class _Format(Enum):
@@ -66,34 +63,14 @@ _NEEDS = {
 _WEBHOOK_PLUGINS = ("MutatingAdmissionWebhook", "ValidatingAdmissionWebhook")
 # The plugins that take a configuration and are on by default in every supported version.
 _DEFAULT_PLUGINS = (*_WEBHOOK_PLUGINS, "PodSecurity", "ResourceQuota", "ValidatingAdmissionPolicy")
-_PATH = re.compile(r"/[ -~]{1,1024}|[\w./-]{1,100}\.[a-z]{2,10}")
 
 _parse = lru_cache(maxsize=16)(document)  # the same few files are read every few seconds
 
 
-@dataclass(frozen=True)
-class FileReference:
-    flag: str
-    path: str
-    """Absolute, in the container."""
-    named_in: str = ""
-    """The file that names it, if the flag does not."""
-    is_folder: bool = False
-    quotable: bool = True
-    """False if the text may be no path at all, but a key or token that was pasted into the wrong field."""
-
-    def naming(self, text: object, *, beside: bool = False, is_folder: bool = False) -> list["FileReference"]:
-        """Return what a field of this file names, if anything. `beside`: relative to this file's folder."""
-        if not isinstance(text, str) or not text:
-            return []
-        path = posixpath.join(posixpath.dirname(self.path) if beside else "/", text)
-        return [FileReference(self.flag, path, self.path, is_folder, quotable=bool(_PATH.fullmatch(text)))]
-
-
-def references(server: EffectiveConfig, read: Read) -> Iterator[FileReference]:
+def references(config: EffectiveConfig, read: ReadFile) -> Iterator[FileReference]:
     """Yield each file that the server needs. `read` takes a path in the container."""
-    for flag, value, holds in _named_by_flags(server):
-        if value and (flag not in _NEEDS or server.value(_NEEDS[flag])):
+    for flag, value, holds in _named_by_flags(config):
+        if value and (flag not in _NEEDS or config.value(_NEEDS[flag])):
             file = FileReference(
                 flag, posixpath.join("/", value)
             )  # the server's working directory is the root
@@ -102,22 +79,22 @@ def references(server: EffectiveConfig, read: Read) -> Iterator[FileReference]:
                 case _Format.KUBECONFIG:
                     yield from _in_kubeconfig(file, read)
                 case _Format.ADMISSION:
-                    yield from _in_admission(file, read, _enabled_plugins(server))
+                    yield from _in_admission(file, read, _enabled_plugins(config))
                 case _Format.AUTHORIZATION:
                     yield from _in_authorization(file, read)
                 case _Format.EGRESS:
                     yield from _in_egress(file, read)
 
 
-def sockets(server: EffectiveConfig, read: Read) -> list[str]:
+def sockets(config: EffectiveConfig, read: ReadFile) -> list[str]:
     """Return the container's paths of the Unix sockets that the server dials."""
     encryption, egress, tracing = (
-        _load(posixpath.join("/", server.value(flag)), read)
+        _load(posixpath.join("/", config.value(flag)), read)
         for flag in ("encryption-provider-config", "egress-selector-config-file", "tracing-config-file")
     )
     endpoints = [
-        *items(server, "etcd-servers"),
-        server.value("service-account-signing-endpoint"),
+        *config.items("etcd-servers"),
+        config.value("service-account-signing-endpoint"),
         _field(tracing, "endpoint"),
         *(
             _field(each, "connection", "transport", "uds", "udsName")
@@ -143,7 +120,7 @@ def _named_by_flags(server: EffectiveConfig) -> Iterator[tuple[str, str, _Format
             yield "tls-sni-cert-key", path.strip(), _Format.PLAIN
 
 
-def _in_kubeconfig(file: FileReference, read: Read) -> Iterator[FileReference]:
+def _in_kubeconfig(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
     config = _load(file.path, read)
 
     def entry(kind: str, name: object) -> object:
@@ -161,12 +138,12 @@ def _in_kubeconfig(file: FileReference, read: Read) -> Iterator[FileReference]:
 
 
 def _enabled_plugins(server: EffectiveConfig) -> list[str]:
-    enabled = [*_DEFAULT_PLUGINS, *items(server, "enable-admission-plugins")]
-    disabled = items(server, "disable-admission-plugins")
-    return items(server, "admission-control") or [plugin for plugin in enabled if plugin not in disabled]
+    enabled = [*_DEFAULT_PLUGINS, *server.items("enable-admission-plugins")]
+    disabled = server.items("disable-admission-plugins")
+    return server.items("admission-control") or [plugin for plugin in enabled if plugin not in disabled]
 
 
-def _in_admission(file: FileReference, read: Read, enabled: list[str]) -> Iterator[FileReference]:
+def _in_admission(file: FileReference, read: ReadFile, enabled: list[str]) -> Iterator[FileReference]:
     config = _load(file.path, read)
     for plugin in enabled:
         entry = next((each for each in _list(config, "plugins") if _field(each, "name") == plugin), None)
@@ -178,7 +155,7 @@ def _in_admission(file: FileReference, read: Read, enabled: list[str]) -> Iterat
                 yield from _in_plugin(plugin, own_file, _load(own_file.path, read), read)
 
 
-def _in_plugin(plugin: str, file: FileReference, config: object, read: Read) -> Iterator[FileReference]:
+def _in_plugin(plugin: str, file: FileReference, config: object, read: ReadFile) -> Iterator[FileReference]:
     yield from file.naming(_field(config, "staticManifestsDir"), is_folder=True)
     if plugin in _WEBHOOK_PLUGINS:  # what their kubeconfig names is opened only when a webhook is called
         yield from file.naming(_field(config, "kubeConfigFile"))
@@ -188,20 +165,20 @@ def _in_plugin(plugin: str, file: FileReference, config: object, read: Read) -> 
             yield from _in_kubeconfig(kubeconfig, read)
 
 
-def _in_authorization(file: FileReference, read: Read) -> Iterator[FileReference]:
+def _in_authorization(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
     for authorizer in _list(_load(file.path, read), "authorizers"):
         for kubeconfig in file.naming(_field(authorizer, "webhook", "connectionInfo", "kubeConfigFile")):
             yield kubeconfig
             yield from _in_kubeconfig(kubeconfig, read)
 
 
-def _in_egress(file: FileReference, read: Read) -> Iterator[FileReference]:
+def _in_egress(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
     for selection in _list(_load(file.path, read), "egressSelections"):
         for name in ("caBundle", "clientCert", "clientKey"):
             yield from file.naming(_field(selection, "connection", "transport", "tcp", "tlsConfig", name))
 
 
-def _load(path: str, read: Read) -> object:
+def _load(path: str, read: ReadFile) -> object:
     try:
         return _parse(read(path))
     except (AttributeError, LookupError, TypeError):  # PyYAML, on a value that does not fit its tag

@@ -1,21 +1,48 @@
-"""When a server that is shutting down has finished its requests, so that the rest of the wait can be saved.
+"""What kube-apiserver's log says about its start and its shutdown. See `LogReader` in `base.py`."""
 
-kube-apiserver stops its admission plugins once every request but the watches is answered, and ResourceQuota
-logs that. A server that never says so, as a later version may not, simply gets the whole of `drainSeconds`.
-"""
-
+import re
 from collections.abc import Sequence
 
-from lastgood.host import container_log
+from lastgood.components.apiserver import peer_proxy
+from lastgood.host.container_log import dial_failure, fatal_error, has_record_starting, has_said
 from lastgood.manifest.pod import Manifest
 
-_DRAINED = "Shutting down quota evaluator"
+_NO_STORAGE = "error creating storage factory"
+_HANDSHAKE_REFUSED = re.compile(r"tls: |x509: ")
 
 
-def is_finished(server: Manifest, log: Sequence[str]) -> bool:
-    """Return whether killing the server now would cut nothing but its watches."""
-    ends_watches_itself = server.value("shutdown-watch-termination-grace-period")
-    buffers_audit_events = server.value("audit-log-mode") == "batch" or server.value(
+def has_accepted_config(log: Sequence[str]) -> bool:
+    # Warnings about dialling etcd prove nothing: they come before the audit, admission and authentication
+    # files are read. The endpoint reconciler is the first thing that cannot be built without storage.
+    return has_record_starting(log, "Using reconciler:")
+
+
+def lacks_only_dependency(log: Sequence[str]) -> bool:
+    # With a peer proxy the server needs storage before it chooses the reconciler.
+    error = fatal_error(log)
+    return (
+        (has_accepted_config(log) or _NO_STORAGE in error)
+        and "context deadline exceeded" in error
+        and "connection refused" in dial_failure(log)
+    )
+
+
+def was_rejected_by_dependency(log: Sequence[str]) -> bool:
+    return _NO_STORAGE in fatal_error(log) and bool(_HANDSHAKE_REFUSED.search(dial_failure(log)))
+
+
+def needs_preflight_retry(log: Sequence[str]) -> bool:
+    # The pre-flight turns this feature gate off. The gate may be locked, unknown, or needed by another.
+    return peer_proxy.GATE in fatal_error(log)
+
+
+def has_drained(manifest: Manifest, log: Sequence[str]) -> bool:
+    # The server stops its admission plugins once every request but the watches is answered, and
+    # ResourceQuota logs that. A version that never says so simply gets the whole of drainSeconds.
+    ends_watches_itself = manifest.value("shutdown-watch-termination-grace-period")
+    buffers_audit_events = manifest.value("audit-log-mode") == "batch" or manifest.value(
         "audit-webhook-config-file"
     )
-    return not (ends_watches_itself or buffers_audit_events) and container_log.has_said(log, _DRAINED)
+    return not (ends_watches_itself or buffers_audit_events) and has_said(
+        log, "Shutting down quota evaluator"
+    )

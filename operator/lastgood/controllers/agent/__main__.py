@@ -11,41 +11,40 @@ from functools import partial
 from pathlib import Path
 
 from lastgood.checks.credentials import CheckCredentials
+from lastgood.common.environment import read_environment
+from lastgood.components.base import Probe
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.reporter import Reporter
 from lastgood.controllers.runtime import process
 from lastgood.controllers.runtime.loop import Loop, Watch
 from lastgood.controllers.runtime.settings import seconds, setting, switch
+from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
 from lastgood.kube.client import Client
 from lastgood.kube.resources import SERVER_NODES
 from lastgood.manifest.drift import DriftTimeouts
-from lastgood.manifest.pod import Manifest, UnsupportedManifest
-from lastgood.node.agent.reconciler import NodeReconciler
-from lastgood.node.agent.supervisor import MonitorSupervisor
+from lastgood.manifest.pod import UnsupportedManifest
+from lastgood.node.agent.credentials import CredentialCollector
 from lastgood.node.handover.gate import Gate, GatedServer
 from lastgood.node.layout import NodeLayout
-from lastgood.node.site import Site, address_of
+from lastgood.node.wiring.agent import reconciler_for
+from lastgood.node.wiring.context import NodeContext
 
 
 @asynccontextmanager
 async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
-    site, host = Site.real(NodeLayout.from_environment()), HostFiles(Path("/host"))
+    node, host = NodeContext.of_this_node(read_environment(NodeLayout), Clock()), HostFiles(Path("/host"))
     account = setting("LASTGOOD_SERVICE_ACCOUNT")
 
-    def gather(running: Manifest, token: str) -> CheckCredentials:
-        return CheckCredentials.gather(
-            site.layout.node_name,
-            namespace,
-            host.server(running, site.store.files_of(running)),
-            host.find,
-            str(site.layout.kubernetes_dir),
-            token,
-            account,
-            probes=sorted({probe.get("path", "/") for probe in running.http_probes}),
-        )
-
-    reconciler = NodeReconciler(site, host, MonitorSupervisor(setting("LASTGOOD_IMAGE")), gather, _patience())
+    names = CheckCredentials(
+        node_name=node.layout.node_name,
+        namespace=namespace,
+        service_account=account,
+        kubernetes_dir=str(node.layout.kubernetes_dir),
+    )
+    credentials = CredentialCollector(names, node.component, node.store, host, node.clock)
+    probe = node.component.probe(credentials.latest, node.clock)
+    reconciler = reconciler_for(node, host, credentials, probe, setting("LASTGOOD_IMAGE"), _patience())
     reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account))
     reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
 
@@ -54,7 +53,7 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    with _gate(reconciler, enabled=switch("LASTGOOD_GATE")):
+    with _gate(node, probe, enabled=switch("LASTGOOD_GATE")):
         yield [Loop("tending", tend), reporting]
 
 
@@ -68,15 +67,13 @@ def _patience() -> DriftTimeouts:
 
 
 @contextmanager
-def _gate(reconciler: NodeReconciler, *, enabled: bool) -> Iterator[None]:
+def _gate(node: NodeContext, probe: Probe, *, enabled: bool) -> Iterator[None]:
     if not enabled:
         Gate.remove()
         yield
         return
     stop = threading.Event()
-    gate = Gate(
-        partial(_watched, reconciler), lambda: not reconciler.site.probe.unready(reconciler.site.store.live())
-    )
+    gate = Gate(partial(_gated_server, node), lambda: probe.check_ready(node.store.live()).ok)
     thread = threading.Thread(target=gate.run, args=(stop,), name="gate")
     thread.start()
     try:
@@ -86,14 +83,12 @@ def _gate(reconciler: NodeReconciler, *, enabled: bool) -> Iterator[None]:
         thread.join()
 
 
-def _watched(reconciler: NodeReconciler) -> GatedServer | None:
-    kubelet = reconciler.site.kubelet
+def _gated_server(node: NodeContext) -> GatedServer | None:
     try:
-        live = reconciler.site.store.live()
+        live = node.store.live()
     except UnsupportedManifest:
         return None
-    pid = next(iter(kubelet.processes(kubelet.pods(live))), None)
-    return GatedServer(pid, address_of(live).port, live.bind_address)
+    return GatedServer(node.kubelet.pid(live), live.address.port, live.bind_address)
 
 
 if __name__ == "__main__":

@@ -17,8 +17,8 @@ from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.trial_resources import TrialResources
 from lastgood.kube.client import Client
 from lastgood.kube.resources import SERVER_NODES
-from lastgood.node.agent.reconciler import Membership, NodeReconciler
-from lastgood.node.site import address_of
+from lastgood.node.agent.idle import Membership
+from lastgood.node.agent.reconciler import NodeReconciler
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _HOLD_SECONDS = 5
 class Reporter:
     def __init__(self, client: Client, reconciler: NodeReconciler, orders: RevisionFetcher) -> None:
         self._client, self._reconciler, self._orders = client, reconciler, orders
-        self._name = reconciler.site.layout.node_name
+        self._name = reconciler.layout.node_name
         self._traces = TrialResources(client, self._name)
         self._status: NodeStatus | None = None
         self._looking = asyncio.Lock()  # so that an older look never replaces a newer one
@@ -93,7 +93,7 @@ class Reporter:
             claimed = status.changed(
                 trial=trial.report().changed(step=Step.PREFLIGHT, outcome=None), keys=keys
             )
-            server = address_of(self._reconciler.site.store.good().manifest)
+            server = self._reconciler.server_address()
             if trial.step is Step.PREFLIGHT and await self._traces.is_sole_endpoint(server):
                 trial, self._slice_may_exist = trial.changed(sole_endpoint=True), True
                 await self._traces.add_slice(server)

@@ -16,6 +16,7 @@ from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus, Rollo
 from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.controllers.runtime.loop import LASTING_FAILURES, Loop, Watch
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.nodes import sync_nodes
@@ -240,7 +241,7 @@ def _flags(fleet: Fleet, ref: RevisionRef | None) -> Flags:
     """The flags that a revision lays over a node's base. A removed one has no values."""
     if ref is None or (revision := fleet.find(ref)) is None:
         return {}
-    overlay = for_node(revision.spec.snapshot, ref.overrides)
+    overlay = for_node(revision.spec.snapshot, ref.overrides, KUBE_APISERVER)
     return {name: [] for name in overlay.removed} | overlay.flags
 
 

@@ -4,20 +4,21 @@ A trial, a check and a diff all begin here, so they cannot disagree.
 """
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Self
 
 from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord
-from lastgood.api.revision import ADOPTED, digest_of
-from lastgood.components.apiserver.keys.usage import keys_of
-from lastgood.components.apiserver.rules.evaluate import refusals
+from lastgood.api.revision import ADOPTED
+from lastgood.common.result import OK, Result, failed
+from lastgood.components.base import Rules
 from lastgood.host.files import MAX_BYTES, HostFiles
 from lastgood.host.redact import redact
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
+from lastgood.manifest.risk import RiskKind, RuleRefusal, change_between
 from lastgood.manifest.validation import validate_pod
 from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, RevisionStore
 
@@ -26,53 +27,34 @@ class FileSourceError(Exception):
     """The revision's files cannot be brought together on this node."""
 
 
-def change_between(old_digest: str, new_digest: str) -> str:
-    """What binds an entry of acceptRisks to one change. It is the same on every node."""
-    return digest_of([old_digest, new_digest])[:8]
-
-
 class Candidate:
     def __init__(
-        self, store: RevisionStore, host: HostFiles, record: RevisionMetadata, files: Mapping[str, bytes]
+        self,
+        store: RevisionStore,
+        host: HostFiles,
+        rules: Rules,
+        record: RevisionMetadata,
+        files: Mapping[str, bytes],
     ) -> None:
-        self._store, self._host, self._record = store, host, record
+        self._store, self._host, self._rules, self._record = store, host, rules, record
         self.good, self.files = store.good(), files
         self.manifest = render(self.good.base, record.overlay, PurePosixPath())
 
-    @classmethod
-    def of(cls, store: RevisionStore, host: HostFiles, proposal: Proposal) -> Self:
-        """Raises Uncopyable."""
-        wanted, snapshot = proposal.revision, proposal.snapshot
-        stored = _stored(store, proposal)
-        if snapshot.digest(proposal.contents) == wanted.digest:
-            record = RevisionMetadata(
-                revision=wanted,
-                overlay=for_node(snapshot, wanted.overrides),
-                secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
-            )
-            return cls(store, host, record, stored[0].files if stored else _files(host, proposal))
-        # The API no longer has the revision as it was cut, so nothing of it may be taken from there.
-        for folder in stored:
-            if folder.record.revision == wanted:
-                return cls(store, host, folder.record.changed(overlay_missing=False), folder.files)
-        raise FileSourceError(
-            f"revision {wanted.number} or its Secret was changed or deleted after it was cut. "
-            "Change spec.forceRedeploymentReason to cut a new one"
-        )
-
     @cached_property
-    def _server(self) -> EffectiveConfig:
-        return self._host.server(self.manifest, self.files)
+    def _config(self) -> EffectiveConfig:
+        return self._host.config_of(self.manifest, self.files)
 
     @cached_property
     def unchanged(self) -> bool:
-        """Whether it comes out as what runs."""
+        """Return whether it renders to what already runs."""
         return fingerprint(self.manifest, self.files) == self._store.fingerprint(self.good.manifest)
 
     @property
     def record(self) -> RevisionMetadata:
         # The running server has the keys that it started with, whatever has become of the node's files.
-        return self._record.changed(keys=self.good.record.keys if self.unchanged else keys_of(self._server))
+        return self._record.changed(
+            keys=self.good.record.keys if self.unchanged else self._rules.keys_of(self._config)
+        )
 
     @property
     def change(self) -> str:
@@ -82,34 +64,77 @@ class Candidate:
     def secrets(self) -> list[bytes]:
         return [self.files[name] for name in self._record.secret_files]
 
-    def flaws(self, allocatable: Mapping[str, str]) -> str:
-        """Why the kubelet would not run it; empty if it would."""
+    def validate(self, allocatable: Mapping[str, str]) -> Result:
+        """Return whether the kubelet would run it on a node with these allocatable resources."""
         missing = (
             f"the path {mount.path} of spec.hostMounts does not exist on this node"
             for mount in self._record.overlay.host_mounts
             if mount.read_only and self._host.lacks(mount.path)
         )
-        return "; ".join([*missing, *validate_pod(self.manifest, allocatable)])
+        problems = [*missing, *validate_pod(self.manifest, allocatable)]
+        return failed("; ".join(problems)) if problems else OK
 
-    def refusal(
+    def refusals(
         self, fleet: Mapping[str, KeyRecord], accepted: Collection[str], *, proven: bool = False
-    ) -> str:
-        """What the rules have against it, less the risks that are accepted; empty if nothing."""
-        good = self.good
-        running = self._host.server(good.manifest, self._store.files_of(good.manifest))
-        found = [r for r in refusals(running, self._server, fleet, self.change) if r.entry not in accepted]
-        if proven:
-            found = [refusal for refusal in found if refusal.entry.startswith(self._key_rules(fleet))]
-        message = " Also: ".join(refusal.message for refusal in found)
-        return message and redact(message, self.secrets + good.secrets)
+    ) -> list[RuleRefusal]:
+        """Return what the rules have against it, less the risks that the admin has accepted."""
+        good = self.good.manifest
+        running = self._host.config_of(good, self._store.files_of(good))
+        found = self._rules.refusals(running, self._config, fleet, self.change)
+        kinds = self._risks_despite_proof(fleet) if proven else set(RiskKind)
+        return [refusal for refusal in found if refusal.kind in kinds and refusal.entry not in accepted]
 
-    def _key_rules(self, fleet: Mapping[str, KeyRecord]) -> tuple[str, ...]:
-        """That other nodes ran a revision says nothing of this node's files, or of what was written since."""
+    def describe(self, refusals: list[RuleRefusal]) -> str:
+        """Return the refusals as one redacted message."""
+        return redact(" Also: ".join(each.message for each in refusals), self.secrets + self.good.secrets)
+
+    def _risks_despite_proof(self, fleet: Mapping[str, KeyRecord]) -> set[RiskKind]:
+        """Return the kinds of risk that still apply to a revision which the other nodes have run."""
+        kinds = set()
+        # This node's hostPath files may hold other keys than theirs.
         ledger = {key for record in fleet.values() for key in record.ledger}
-        has_own_keys = not ledger.issuperset(self.record.keys.writes)
-        # What a node wrote before it first got the cluster's keys is no more readable if it keeps its own.
-        joins = self.good.number == ADOPTED
-        return ("new-",) * has_own_keys + ("drop-",) * (not joins)
+        if not ledger.issuperset(self.record.keys.writes):
+            kinds.add(RiskKind.NEW_KEY)
+        # Data may have been written with a newer key since they ran it. A joining node is exempt: it needs
+        # the cluster's keys, and the other nodes cannot read what it wrote with its own in any case.
+        if self.good.number != ADOPTED:
+            kinds.add(RiskKind.DROPPED_KEY)
+        return kinds
+
+
+@dataclass(frozen=True)
+class Candidates:
+    store: RevisionStore
+    host: HostFiles
+    rules: Rules
+
+    def running(self) -> Candidate:
+        """Return the last known good revision as a candidate."""
+        good = self.store.good()
+        return self._make(good.record, good.files)
+
+    def of(self, proposal: Proposal) -> Candidate:
+        """Return a proposed revision as it would run on this node, or raise FileSourceError."""
+        wanted, snapshot = proposal.revision, proposal.snapshot
+        stored = _stored(self.store, proposal)
+        if snapshot.digest(proposal.contents) == wanted.digest:
+            record = RevisionMetadata(
+                revision=wanted,
+                overlay=for_node(snapshot, wanted.overrides, self.store.program),
+                secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
+            )
+            return self._make(record, stored[0].files if stored else _files(self.host, proposal))
+        # The API's copy of the revision has been changed or deleted, so only this node's copy will do.
+        for folder in stored:
+            if folder.record.revision == wanted:
+                return self._make(folder.record.changed(overlay_missing=False), folder.files)
+        raise FileSourceError(
+            f"revision {wanted.number} or its Secret was changed or deleted after it was created. "
+            "Change spec.forceRedeploymentReason to create a new one"
+        )
+
+    def _make(self, record: RevisionMetadata, files: Mapping[str, bytes]) -> Candidate:
+        return Candidate(self.store, self.host, self.rules, record, files)
 
 
 def _stored(store: RevisionStore, proposal: Proposal) -> list[RevisionDir]:

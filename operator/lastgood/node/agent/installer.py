@@ -1,4 +1,4 @@
-"""From a target to a trial: put the revision on disk, unless something speaks against it already."""
+"""Puts a requested revision on disk and creates its trial, unless something speaks against it already."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.common.address import Address
-from lastgood.host.files import HostFiles
-from lastgood.manifest.risk import rebind
-from lastgood.node.agent.candidate import Candidate, FileSourceError, change_between
-from lastgood.node.site import Site
+from lastgood.manifest.risk import RiskKind, change_between, rebind
+from lastgood.node.agent.candidate import Candidates, FileSourceError
+from lastgood.node.agent.starter import TrialFactory
 from lastgood.node.store.journal import Trial
+from lastgood.node.store.revisions import RevisionStore
 
 
 @dataclass(frozen=True)
 class InstallRequest:
-    """A target, with all that the API has to say about it."""
+    """A target, with everything from the API that its trial needs."""
 
     target: Target
     snapshot: Snapshot
@@ -28,38 +28,41 @@ class InstallRequest:
     token: str
 
 
-def install(site: Site, host: HostFiles, order: InstallRequest) -> Trial:
-    """The trial for an order. If it needs no monitor, it has ended already."""
-    target, good, now = order.target, site.store.good(), site.clock.now()
-    change = change_between(good.record.revision.digest, target.revision.digest)
-    # Putting a revision back on is the change that brought it once more, so what was accepted then holds.
-    again = rebind(target.accept_risks, change) if target.revision == good.record.revision else []
-    trial = Trial(
-        id=target.id,
-        revision=target.revision,
-        step=Step.PREFLIGHT,
-        start_time=now,
-        step_time=now,
-        candidate=good.name,
-        fallback=good.name,
-        options=target.options,
-        boot=site.kubelet.boot(),
-        services=order.services,
-        proven=target.proven,
-        accept_risks=target.accept_risks + again,
-        change=change,
-    )
-    proposal = Proposal(
-        revision=target.revision, snapshot=order.snapshot, contents=dict(order.contents), past=target.proven
-    )
-    try:
-        candidate = Candidate.of(site.store, host, proposal)
-    except FileSourceError as error:
-        return trial.ended(Outcome.FAILED, str(error), FailureReason.INSTALLER_FAILED)
-    if candidate.unchanged:
-        trial = trial.then(Step.CLEAN_UP, outcome=Outcome.UNCHANGED)
-    elif flaws := candidate.flaws(order.allocatable):
-        return trial.ended(Outcome.FAILED, flaws, FailureReason.PREFLIGHT_FAILED)
-    elif refusal := candidate.refusal(order.fleet, target.accept_risks, proven=target.proven):
-        return trial.ended(Outcome.REFUSED, refusal)
-    return trial.changed(candidate=site.store.add(candidate.record, good.base, candidate.files).name)
+@dataclass(frozen=True)
+class Installer:
+    store: RevisionStore
+    candidates: Candidates
+    trials: TrialFactory
+
+    def install(self, request: InstallRequest) -> Trial:
+        """Return the trial for a request. A trial that needs no monitor has ended already."""
+        target, good = request.target, self.store.good()
+        change = change_between(good.record.revision.digest, target.revision.digest)
+        # When an overlay is put back on after an upgrade, the risks that were accepted for it still are.
+        still_accepted = (
+            rebind(target.accept_risks, change) if target.revision == good.record.revision else []
+        )
+        trial = self.trials.new(target.id, target.revision, good, target.options).changed(
+            services=request.services,
+            proven=target.proven,
+            accept_risks=target.accept_risks + still_accepted,
+            change=change,
+        )
+        proposal = Proposal(
+            revision=target.revision,
+            snapshot=request.snapshot,
+            contents=dict(request.contents),
+            past=target.proven,
+        )
+        try:
+            candidate = self.candidates.of(proposal)
+        except FileSourceError as error:
+            return trial.ended(Outcome.FAILED, str(error), FailureReason.INSTALLER_FAILED)
+        if candidate.unchanged:
+            trial = trial.changed(step=Step.CLEAN_UP, outcome=Outcome.UNCHANGED)
+        elif not (valid := candidate.validate(request.allocatable)).ok:
+            return trial.ended(Outcome.FAILED, valid.message, FailureReason.PREFLIGHT_FAILED)
+        elif refusals := candidate.refusals(request.fleet, target.accept_risks, proven=target.proven):
+            on_node = all(refusal.kind is RiskKind.NODE for refusal in refusals)
+            return trial.refused(candidate.describe(refusals), retriable=on_node)
+        return trial.changed(candidate=self.store.add(candidate.record, good.base, candidate.files).name)

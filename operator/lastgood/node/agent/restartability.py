@@ -8,17 +8,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from lastgood.components.apiserver.references import FileReference, references, sockets
+from lastgood.components.base import Inputs
 from lastgood.host.files import HostFiles
 from lastgood.host.filesystems import Entry, EntryKind, follow
 from lastgood.manifest.effective_config import EffectiveConfig
+from lastgood.manifest.file_reference import FileReference
 from lastgood.manifest.overlay import FILES_VOLUME
 from lastgood.manifest.pod import Json, Manifest
 
 # The kubelet starts no pod without these. Sockets are left out: they come and go with their servers.
 _DEMANDED = {"Directory": EntryKind.FOLDER, "File": EntryKind.FILE}
-_PUT_BACK = "so kube-apiserver could not start again. Put it back on the node"
-_IN_MEMORY = "is in memory (tmpfs or ramfs), so kube-apiserver would not start after a reboot"
+_PUT_BACK = "so {} could not start again. Put it back on the node"
+_IN_MEMORY = "is in memory (tmpfs or ramfs), so {} would not start after a reboot"
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,13 @@ class RestartRisk:
     """True if the server could not start now; false if it could, but not after a reboot."""
 
 
-def restart_risks(host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]) -> list[RestartRisk]:
+def restart_risks(
+    host: HostFiles, inputs: Inputs, manifest: Manifest, own_files: Mapping[str, bytes]
+) -> list[RestartRisk]:
     """Return what would keep this server from starting again, the missing files first."""
     container, server = _Container(host, manifest, own_files), EffectiveConfig(manifest.flags)
-    of_files = (_file_problem(each, container) for each in references(server, container.read))
-    found = [*filter(None, of_files), *container.volume_problems(sockets(server, container.read))]
+    of_files = (_file_problem(each, container) for each in inputs.references(server, container.read))
+    found = [*filter(None, of_files), *container.volume_problems(inputs.sockets(server, container.read))]
     return sorted(dict.fromkeys(found), key=lambda problem: not problem.missing)
 
 
@@ -45,14 +48,16 @@ def _file_problem(reference: FileReference, container: "_Container") -> RestartR
     def shown(path: PurePosixPath) -> str:
         return str(path) if reference.quotable else "a file"
 
+    program = container.program
     through = f" through {reference.named_in}" if reference.named_in else ""
     needs = f"--{reference.flag} needs {shown(entry.path)}{through}"
     if wrong := _wrong(entry, EntryKind.FOLDER if reference.is_folder else EntryKind.FILE):
-        return RestartRisk(f"{needs}, which {wrong}, {_PUT_BACK}", missing=True)
+        return RestartRisk(f"{needs}, which {wrong}, {_PUT_BACK.format(program)}", missing=True)
     if entry.in_memory:
         what = "which" if entry.in_memory == entry.path else f"and the symlink {shown(entry.in_memory)} to it"
         return RestartRisk(
-            f"{needs}, {what} {_IN_MEMORY}. Keep it on a disk, or in spec.files", missing=False
+            f"{needs}, {what} {_IN_MEMORY.format(program)}. Keep it on a disk, or in spec.files",
+            missing=False,
         )
     return None
 
@@ -71,6 +76,7 @@ class _Container:
     """The files that the server's container would have, if it were started now."""
 
     def __init__(self, host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]) -> None:
+        self.program = manifest.program.name
         self._host, self._node = host, host.filesystems()
         self._own_files = {PurePosixPath(name): content for name, content in own_files.items()}
         self._mounts: dict[PurePosixPath, Json] = {
@@ -124,6 +130,7 @@ class _Container:
 
     def volume_problems(self, dialled: list[str]) -> Iterator[RestartRisk]:
         """Yield what the kubelet would have against the volumes. `dialled` are the server's sockets."""
+        program = self.program
         for point, mount in self._mounts.items():
             volume = self._volumes.get(mount["name"], {})
             wanted = _DEMANDED.get(str(volume.get("type")))
@@ -136,10 +143,10 @@ class _Container:
                 or any(PurePosixPath(socket).is_relative_to(point) for socket in dialled)
             )
             if wrong := _wrong(entry, wanted):
-                yield RestartRisk(f"{needs}, which {wrong}, {_PUT_BACK}", missing=True)
+                yield RestartRisk(f"{needs}, which {wrong}, {_PUT_BACK.format(program)}", missing=True)
             elif entry.in_memory and not comes_back:
                 fix = f"Keep it on a disk, or use the type {volume['type']}OrCreate"
-                yield RestartRisk(f"{needs}, which {_IN_MEMORY}. {fix}", missing=False)
+                yield RestartRisk(f"{needs}, which {_IN_MEMORY.format(program)}. {fix}", missing=False)
 
     def _place(self, path: PurePosixPath) -> tuple[Json, PurePosixPath] | None:
         """Return the hostPath mount that shows a path, and the path below that mount."""

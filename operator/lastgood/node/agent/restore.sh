@@ -1,17 +1,18 @@
 #!/bin/sh
-# Lists this node's revisions of kube-apiserver, and restores one. It needs no API, and nothing but a shell.
+# Lists this node's revisions, and restores one. It needs no API, and nothing but a shell.
 #
 #     sh restore                     list
-#     sh restore NUMBER [--force]    restore; --force allows another version of kube-apiserver
+#     sh restore NUMBER [--force]    restore; --force allows another version of the program
 #     sh restore FOLDER [--force]    the same, where one number has several folders
 set -eu
 
 home=$(cd "$(dirname "$0")" && pwd)
+program=@PROGRAM@
 live=@LIVE@
 pod_logs=@POD_LOGS@
 fail() { echo "restore: $*" >&2; exit 1; }
 failed() { [ -e "$home/logs/$1.log" ]; }
-image_of() { sed -n 's/.*image"*: *["'\'']*\([^"'\'' ]*kube-apiserver[^"'\'' ]*\).*/\1/p' "$1" | head -n 1; }
+image_of() { sed -n 's/.*image"*: *["'\'']*\([^"'\'' ]*'"$program"'[^"'\'' ]*\).*/\1/p' "$1" | head -n 1; }
 
 [ -r "$home/revisions" ] || fail "cannot read $home/revisions; run this as root"
 good=$(basename "$(dirname "$(readlink "$home/last-known-good")")")
@@ -24,7 +25,7 @@ if [ $# -eq 0 ]; then
     state=-
     [ "$folder" != "$good" ] || state=last-known-good
     ! failed "$folder" || state=failed
-    manifest=$home/revisions/$folder/kube-apiserver.yaml
+    manifest=$home/revisions/$folder/$program.yaml
     row "${folder%%-*}" "$(date -r "$manifest" '+%F %R')" "$state" "$(image_of "$manifest")" "$folder"
   done
   exit
@@ -38,7 +39,7 @@ for folder in $folders $good; do
   if [ -z "$chosen" ] || failed "$chosen" || ! failed "$folder"; then chosen=$folder; fi
 done
 [ -n "$chosen" ] || fail "there is no revision $1 on this node; run this without arguments for the list"
-manifest=$home/revisions/$chosen/kube-apiserver.yaml
+manifest=$home/revisions/$chosen/$program.yaml
 for image in $(image_of "$home/last-known-good") $(image_of "$live" 2>/dev/null); do
   [ "$image" = "$(image_of "$manifest")" ] || [ "${2:-}" = --force ] ||
     fail "revision $1 runs $(image_of "$manifest"), not $image. An older version can lose data; add --force to go on"
@@ -46,9 +47,9 @@ done
 
 # The servers that are to go. Only their control groups tell them from a stand-in or a tenant's server.
 leaving=
-for folder in "$pod_logs"/kube-system_kube-apiserver-*; do
+for folder in "$pod_logs"/kube-system_"$program"-*; do
   for groups in $(grep -l "pod${folder##*_}" /proc/[0-9]*/cgroup 2>/dev/null); do
-    [ "$(cat "${groups%/*}/comm" 2>/dev/null)" != kube-apiserver ] || leaving="$leaving $(basename "${groups%/*}")"
+    [ "$(cat "${groups%/*}/comm" 2>/dev/null)" != "$(printf %.15s "$program")" ] || leaving="$leaving $(basename "${groups%/*}")"
   done
 done
 
@@ -60,4 +61,4 @@ mv "${live%/*}/.restore" "$live"
 # A kubelet that has reached no API since it started ends no pod, and keeps the new one waiting for the old.
 systemctl restart kubelet 2>/dev/null || pkill -x kubelet || echo "Restart the kubelet now." >&2
 [ -z "$leaving" ] || kill -KILL $leaving 2>/dev/null || true
-echo "Revision $1 is restored. kube-apiserver should be ready within a minute."
+echo "Revision $1 is restored. $program should be ready within a minute."

@@ -60,14 +60,14 @@ class GateDecision(NamedTuple):
 def decide(age_seconds: float | None, *, ready: bool) -> GateDecision:
     """Choose whether to keep clients from a server of this age, or (None) one that is not listening."""
     if age_seconds is None:
-        return GateDecision(True, "kube-apiserver is down")
+        return GateDecision(True, "the server is down")
     if ready:
-        return GateDecision(False, "kube-apiserver is ready")
+        return GateDecision(False, "the server is ready")
     if age_seconds >= PATIENCE_SECONDS:
         return GateDecision(
-            False, f"kube-apiserver is unready after {PATIENCE_SECONDS} s, and an admin may need it"
+            False, f"the server is unready after {PATIENCE_SECONDS} s, and an admin may need it"
         )
-    return GateDecision(True, "kube-apiserver is starting")
+    return GateDecision(True, "the server is starting")
 
 
 def chains(watched: GatedServer, balanced: Iterable[IP] = ()) -> list[nft.Chain]:
@@ -138,7 +138,7 @@ class Gate:
     def _step(self, stop: threading.Event) -> None:
         watched = self._server()
         if watched is None:
-            self._open("this node has no kube-apiserver")
+            self._open("this node has no server")
             stop.wait(REST_SECONDS)
             return
         seconds = self._age_seconds(watched)

@@ -10,17 +10,15 @@ import socket
 import threading
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 from lastgood.common.address import Address
 from lastgood.host import ipvs, nft, sockets
 from lastgood.host.sockets import IP
 from lastgood.node.handover import gate, steering_rules
 from lastgood.node.handover.server_observer import ServerObserver, Servers, real_is_listening
+from lastgood.node.handover.steering import Incidents
 from lastgood.node.handover.steering_decision import DROPPED, Drops, SteeringDecision, decide
 from lastgood.node.handover.steering_rules import ON, TABLE, VACANT, Route, SteeringFailed, checked
-
-__all__ = ["Incidents", "Route", "Servers", "Steering", "SteeringFailed"]
 
 log = logging.getLogger(__name__)
 
@@ -30,19 +28,8 @@ PROOF_SECONDS = 2
 _KNOWN_CLIENTS = 100  # each costs two rules, and a sample is enough to notice a firewall
 
 
-class Incidents(NamedTuple):
-    """What went wrong while connections were steered."""
-
-    lost: str = ""
-    """Why connections were taken off the stand-in, if they ever were."""
-    dropped_seconds: float = 0
-    """For how long a firewall dropped steered connections."""
-    ended: bool = False
-    """Whether steering has been given up for good."""
-
-
 class NftSteering:
-    """This node's steering. Its state is the kernel's, so any instance can stop or remove it."""
+    """`Steering` by nftables. Its state is in the kernel, so any process can stop or remove it."""
 
     def __init__(self, wall_clock: Callable[[], float] = time.time) -> None:
         self._wall_clock = wall_clock
@@ -50,7 +37,6 @@ class NftSteering:
         self._renewer: _Renewer | None = None
 
     def start(self, route: Route, servers: Servers) -> None:
-        """Steer new connections to the stand-in, which must be ready, while this process lives."""
         self.release()
         shared = _shared_here(route)
         try:
@@ -69,19 +55,16 @@ class NftSteering:
         self._renewer = _Renewer(route, servers, rules, self._wall_clock, self._incidents)
 
     def adopt(self, route: Route, servers: Servers) -> None:
-        """Renew the steering that another process has started. Where there is none, this changes nothing."""
         if not (self._renewer and self._renewer.route == route):
             self.release()
             self._renewer = _Renewer(route, servers, None, self._wall_clock, self._incidents)
 
     def release(self) -> None:
-        """End this instance's threads, and leave the kernel's state alone."""
         if self._renewer:
             self._renewer.end()
             self._incidents, self._renewer = self._renewer.incidents, None
 
     def is_active(self) -> bool:
-        """Return whether new connections go to the stand-in now."""
         try:
             table = TABLE.read()
         except nft.NftFailed:
@@ -89,11 +72,9 @@ class NftSteering:
         return table is not None and table.is_on(ON, self._wall_clock())
 
     def incidents(self) -> Incidents:
-        """Return what has gone wrong since this instance first steered."""
         return self._renewer.incidents if self._renewer else self._incidents
 
     def stop(self) -> None:
-        """Send new connections to the real server again. Those on the stand-in stay there."""
         if self._renewer:
             gate.await_open()  # the agent may learn that the server is ready a moment later than we did
         self.release()
@@ -104,19 +85,16 @@ class NftSteering:
                 log.warning("steering was left to expire: %s", error)
 
     def remove(self) -> None:
-        """Delete the table. On a node with no other NAT rule this cuts the stand-in's connections."""
         self.release()
         TABLE.remove()
 
-    @staticmethod
-    def uncovered(route: Route) -> str:
-        """Which clients on this node may reach the new server before it is promoted, if any."""
+    def uncovered(self, route: Route) -> str:
         shared = " or ".join(str(Address(str(host), route.port)) for host in _shared_here(route))
         if not shared:
             return ""
         return (
             f"clients on this node that dial {shared} are steered only while no server listens there, "
-            "because kube-apiserver dials itself on that address"
+            "because the server dials itself on that address"
         )
 
 
@@ -251,7 +229,7 @@ def _switches(route: Route, shared: list[IP]) -> list[str]:
 def _prove(address: Address, stand_in: Address, shared: list[IP]) -> None:
     """Connect as a client would, and find the other end of that connection on the stand-in's port."""
     host = checked(address)
-    # From the address itself, this would be taken for the server's own connection.
+    # The rules let a connection from a shared address to itself pass, so this one comes from another.
     source = ("::1" if host.version == 6 else "127.0.0.2", 0) if host in shared else None
     try:
         with socket.create_connection((str(host), address.port), PROOF_SECONDS, source) as connection:

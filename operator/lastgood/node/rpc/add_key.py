@@ -11,13 +11,14 @@ from lastgood.host import disk
 from lastgood.host.files import HostFiles
 from lastgood.manifest import yaml_io
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.node.site import Site
+from lastgood.node.layout import NodeLayout
+from lastgood.node.store.revisions import RevisionStore
 
 
-def add_key(site: Site, host: HostFiles, question: AddKey) -> KeyAdded:
-    """Raises CannotRekey."""
-    manifest = site.store.good().manifest
-    running = host.server(manifest, site.store.files_of(manifest))
+def add_key(layout: NodeLayout, store: RevisionStore, host: HostFiles, question: AddKey) -> KeyAdded:
+    """Write the configuration of each step of a rotation and return their folder, or raise CannotRotate."""
+    manifest = store.good().manifest
+    running = host.config_of(manifest, store.files_of(manifest))
     planned = stages(running, question.name, question.secret)
     files = {stage: yaml_io.dump(configuration) for stage, configuration in planned.items()}
     last = keys_of(EffectiveConfig({FLAG: [Stage.RETIRE]}, {Stage.RETIRE: files[Stage.RETIRE]}))
@@ -26,7 +27,7 @@ def add_key(site: Site, host: HostFiles, question: AddKey) -> KeyAdded:
     }
     if len(keys) != 1:
         raise CannotRotate("the running encryption configuration has a provider that lastgood does not know")
-    folder = site.layout.home / "keys" / question.name
+    folder = layout.home / "keys" / question.name
     folder.parent.mkdir(mode=0o700, exist_ok=True)
     folder.mkdir(mode=0o700)  # fails if it exists, so that no key is ever overwritten
     for stage, content in files.items():

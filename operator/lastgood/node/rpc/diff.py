@@ -6,11 +6,10 @@ from typing import NamedTuple, Self
 
 from lastgood.api.inquiry import Compare, Compared, FileChange
 from lastgood.host.excerpts import redact_lines
-from lastgood.host.files import HostFiles
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
-from lastgood.node.agent.candidate import Candidate
+from lastgood.node.agent.candidate import Candidate, Candidates
 from lastgood.node.store.revisions import RevisionStore
 
 
@@ -24,15 +23,15 @@ class _Side(NamedTuple):
         return cls(candidate.manifest, candidate.files, candidate.secrets)
 
 
-def compare(store: RevisionStore, host: HostFiles, question: Compare) -> Compared:
-    """Raises Uncopyable."""
-    new = _Side.of(Candidate.of(store, host, question.new))
+def compare(store: RevisionStore, candidates: Candidates, question: Compare) -> Compared:
+    """Return how two revisions differ on this node, or raise FileSourceError."""
+    new = _Side.of(candidates.of(question.new))
     if question.old:
-        old = _Side.of(Candidate.of(store, host, question.old))
+        old = _Side.of(candidates.of(question.old))
     else:
         running = store.good().manifest
-        home = store.revision_dir_of(running)
-        old = _Side(running, home.files if home else {}, home.secrets if home else [])
+        origin = store.revision_dir_of(running)
+        old = _Side(running, origin.files if origin else {}, origin.secrets if origin else [])
     if fingerprint(old.manifest, old.files) == fingerprint(new.manifest, new.files):
         return Compared(restarts=False)
     secrets = old.secrets + new.secrets
@@ -44,7 +43,7 @@ def compare(store: RevisionStore, host: HostFiles, question: Compare) -> Compare
 
 
 def _text(manifest: Manifest) -> bytes:
-    """Less what differs between any two revisions."""
+    """Return the manifest as YAML, without the names that differ between any two revisions."""
     plain = manifest.copy()
     plain.annotate(REVISION_ANNOTATION, None)
     plain.annotate(WRITE_ANNOTATION, None)
@@ -70,7 +69,7 @@ def _file_changes(
 
 
 def _diff(old: bytes, new: bytes, secrets: Sequence[bytes]) -> list[str]:
-    """The hunks of a unified diff; none for what is not text."""
+    """Return the hunks of a unified diff, or none for a file that is not text."""
     try:
         before, after = (side.decode().splitlines() for side in (old, new))
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""The monitor's sign of life. Its lock is none: a process that hangs keeps it.
+"""The monitor's sign of life. The journal's lock proves nothing, because a process that hangs keeps it.
 
 The file also carries the availability measured so far, for a monitor that has to take over.
 """

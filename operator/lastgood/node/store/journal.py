@@ -15,7 +15,16 @@ from pydantic import Field
 
 from lastgood.api.base import Model, is_known
 from lastgood.api.config import FailureReason, TrialOptions
-from lastgood.api.node import Drift, Failure, Outcome, Step, TrialReport
+from lastgood.api.node import (
+    Availability,
+    CheckReport,
+    Drift,
+    Failure,
+    Outcome,
+    RevisionRef,
+    Step,
+    TrialReport,
+)
 from lastgood.checks.results import CheckResults
 from lastgood.common.address import Address
 from lastgood.host import disk
@@ -43,11 +52,28 @@ class Ending(Model):
     reason: FailureReason | None = None
 
 
-class Trial(TrialReport):
-    """All that a monitor needs to carry on from where another one stopped."""
+class Trial(Model):
+    """All that a monitor needs to carry on from where another one stopped.
 
+    This is a disk format, which other releases read. `report` gives the part that goes into the API.
+    """
+
+    id: str
+    revision: RevisionRef
+    step: Step
+    outcome: Outcome | None = None
+    message: str = ""
+    stand_in: str = ""
+    """For the status: whether a stand-in was used, and why not."""
+    retriable: bool = False
+    availability: Availability | None = None
+    checks: CheckReport | None = None
+    start_time: datetime
+    step_time: datetime
     candidate: str
+    """The name of the revision folder on trial."""
     fallback: str
+    """The name of the revision folder to fall back to."""
     options: TrialOptions
     boot: str
     services: list[Address] = Field(default_factory=list)
@@ -60,41 +86,49 @@ class Trial(TrialReport):
     replaces: str = ""
     """The digest of someone else's broken manifest, if the trial is there to replace it."""
     proven: bool = False
+    """Whether every node has run this revision before."""
     repair: bool = False
-    """The fallback is someone else's broken manifest: it is not waited for, and a failure blames nobody."""
+    """True if the trial puts the overlay back on someone else's broken manifest. A failure blames nobody."""
     accept_risks: list[str] = Field(default_factory=list)
     change: str = ""
-    """What binds an entry of `accept_risks` to this trial."""
+    """The id of this change, which is the second half of an entry of `accept_risks`."""
     steered: bool = False
     stand_in_lost: bool = False
     """Whether `stand_in` says already that clients were taken off it."""
     old_pods: list[str] = Field(default_factory=list)
     """The static pods that existed before the latest change of the live manifest."""
     before: CheckResults | None = None
-    etcd_answers: bool = True
-    """False for an etcd that serves the API but not our question, so that its silence means nothing."""
+    """The baseline: how the old server answered the client checks."""
+    dependency_answers: bool = Field(default=True, alias="etcdAnswers")
+    """False if the dependency works for the server but does not answer lastgood, so its silence is ignored."""
     reason: FailureReason | None = None
+    risk: str | None = None
+    """The entry of acceptRisks that would accept the failure; None if an earlier release began the trial."""
     step_uptime: float | None = None
     """`step_time`, in seconds since `boot`."""
     monitors: int = 0
-    """How many monitors have taken it up on its way forward."""
+    """How many monitors have worked on it before its verdict."""
     stuck: str = ""
-    """The error that keeps the way back from its next step."""
+    """The error that keeps a fallback or the clean-up from its next step."""
     once_restored: Ending | None = None
     """How a trial whose fallback failed has ended, should that server come back after all."""
 
-    def then(self, step: Step, **changes: object) -> Self:
-        return self.changed(step=step, **changes)
+    def then(self, step: Step) -> Self:
+        return self.changed(step=step)
 
     def ended(self, outcome: Outcome, message: str, reason: FailureReason | None = None) -> Self:
-        """With nothing left to do but clean up."""
+        """Return the trial with its outcome, and with only the clean-up left to do."""
         if self.repair and outcome is Outcome.FAILED:
             outcome, reason = Outcome.INCONCLUSIVE, None
-        return self.then(Step.CLEAN_UP, outcome=outcome, message=message, reason=reason)
+        return self.changed(step=Step.CLEAN_UP, outcome=outcome, message=message, reason=reason)
 
-    def abandoned(self, outcome: Outcome, message: str) -> Self:
-        """With the last known good revision still to be restored."""
-        return self.then(Step.FALL_BACK, outcome=outcome, message=message)
+    def refused(self, message: str, *, retriable: bool) -> Self:
+        """Return the trial as refused. The operator asks again by itself if the refusal is retriable."""
+        return self.ended(Outcome.REFUSED, message).changed(retriable=retriable)
+
+    def falling_back(self, outcome: Outcome, message: str) -> Self:
+        """Return the trial with its outcome so far, and the last known good revision still to be restored."""
+        return self.changed(step=Step.FALL_BACK, outcome=outcome, message=message)
 
     def with_stand_in_lost(self, why: str) -> Self:
         """Return the trial with the first cause for which clients could not use its stand-in."""
@@ -109,17 +143,30 @@ class Trial(TrialReport):
             message=f"fell back to last-known-good revision {number_of(self.fallback)} in the end",
             reason=FailureReason.FELL_BACK,
         )
-        return self.changed(once_restored=None, **dict(ending))
+        return self.changed(
+            once_restored=None, outcome=ending.outcome, message=ending.message, reason=ending.reason
+        )
 
     def report(self) -> TrialReport:
-        """The public part. Until the fallback is verified, the outcome may still change."""
-        fields = {name: getattr(self, name) for name in TrialReport.model_fields}
-        settled = self.step in (Step.CLEAN_UP, Step.DONE)
-        return TrialReport(**fields if settled else fields | {"outcome": None})
+        """Return the part for the API. It has no outcome until a fallback is verified, as that may change it."""
+        return TrialReport(
+            id=self.id,
+            revision=self.revision,
+            step=self.step,
+            outcome=self.outcome if self.step in (Step.CLEAN_UP, Step.DONE) else None,
+            message=self.message,
+            stand_in=self.stand_in,
+            stand_in_used=self.steered,
+            retriable=self.retriable,
+            availability=self.availability,
+            checks=self.checks,
+            start_time=self.start_time,
+            step_time=self.step_time,
+        )
 
 
 class Probation(Model):
-    """A promoted server is on probation for a while."""
+    """The minutes after a promotion, in which a server that keeps crashing still falls back."""
 
     since: datetime
     fallback: str
@@ -140,8 +187,8 @@ class Journal(Model):
     last_failure: Failure | None = None
     drift: Drift | None = None
     other_image_ran: bool = False
-    """Since the last known good manifest was last live. The kubelet forgets it with the pod."""
-    watch: Probation | None = None
+    """True if another image has run since the last known good one. It blocks an automatic downgrade."""
+    probation: Probation | None = Field(default=None, alias="watch")
     ledger: list[str] = Field(default_factory=list)
     restored_revision: int = 0
     """The revision that an admin restored by hand, until a trial promotes another."""
@@ -152,36 +199,40 @@ class Journal(Model):
 
     @property
     def folders(self) -> list[str]:
-        """The revisions that it may yet need."""
+        """Return the names of the revision folders that a trial or probation may still need."""
         return ([self.trial.candidate, self.trial.fallback] if self.trial else []) + (
-            [self.watch.fallback] if self.watch else []
+            [self.probation.fallback] if self.probation else []
         )
 
     def with_written_keys(self, keys: Iterable[str]) -> Self:
         return self.changed(ledger=sorted({*self.ledger, *keys}))
 
     def with_trial(self, trial: Trial) -> Self:
-        """Take in a trial's progress and what follows from it, so that both land in one write."""
-        changes: dict[str, object] = {
-            "trial": trial,
-            "highest_revision": max(self.highest_revision, trial.revision.number),
-        }
-        if trial.step is Step.SWAP:
-            changes["watch"] = None  # the revision before the last may not read what this one writes
+        """Return the journal with a trial's progress and all that follows from it, for one atomic write."""
+        journal = self.changed(
+            trial=trial, highest_revision=max(self.highest_revision, trial.revision.number)
+        )
         earlier = self.trial if self.trial and self.trial.id == trial.id else None
-        if earlier and earlier.outcome is Outcome.PROMOTED and trial.outcome is not Outcome.PROMOTED:
-            changes["watch"] = None
+        promotion_is_undone = (
+            earlier and earlier.outcome is Outcome.PROMOTED and trial.outcome is not Outcome.PROMOTED
+        )
+        # After a swap, the revision before the last may not be able to read what this one writes.
+        if trial.step is Step.SWAP or promotion_is_undone:
+            journal = journal.changed(probation=None)
         if earlier and earlier.report().outcome:
             if earlier.reason is FailureReason.FALLBACK_FAILED and trial.reason is not earlier.reason:
-                changes["last_failure"] = self._failure_once_restored(trial)
+                return journal.changed(last_failure=self._failure_once_restored(trial))
         elif trial.report().outcome and trial.reason:
-            changes["last_failure"] = self._failure(trial, trial.reason)
+            return journal.changed(last_failure=self._failure(trial, trial.reason))
         elif trial.report().outcome is Outcome.PROMOTED:
             went_back = trial.revision.number < number_of(trial.fallback)
-            changes["watch"] = None if went_back or trial.repair else _watch_after(trial)
-            if trial.revision.number != self.restored_revision:
-                changes["restored_revision"] = 0
-        return self.changed(**changes)
+            return journal.changed(
+                probation=None if went_back or trial.repair else _probation_after(trial),
+                restored_revision=self.restored_revision
+                if trial.revision.number == self.restored_revision
+                else 0,
+            )
+        return journal
 
     def _failure_once_restored(self, trial: Trial) -> Failure | None:
         if not (self.last_failure and trial.reason):
@@ -191,16 +242,18 @@ class Journal(Model):
     def _failure(self, trial: Trial, reason: FailureReason) -> Failure:
         last = self.last_failure
         earlier = last.fallback_count if last and last.revision == trial.revision else 0
+        fell_back = reason in (FailureReason.FELL_BACK, FailureReason.FALLBACK_FAILED)
         return Failure(
             revision=trial.revision,
             reason=reason,
             errors=[trial.message],
             time=trial.step_time.replace(microsecond=0),
-            fallback_count=earlier + (reason in (FailureReason.FELL_BACK, FailureReason.FALLBACK_FAILED)),
+            fallback_count=earlier + 1 if fell_back else earlier,
+            risk=trial.risk,
         )
 
 
-def _watch_after(trial: Trial) -> Probation:
+def _probation_after(trial: Trial) -> Probation:
     return Probation(
         since=trial.step_time,
         since_uptime=trial.step_uptime,

@@ -1,7 +1,7 @@
 """The revisions on a node's disk, and which of them is the last known good one.
 
     revisions/<number>-<digest>/
-        kube-apiserver.yaml     what runs
+        <program>.yaml          what runs
         files/                  what it sees under /etc/lastgood
         base.yaml               what it was rendered from
         revision.json           the overlay, and which revision this is
@@ -24,10 +24,9 @@ from lastgood.host import disk
 from lastgood.manifest.identity import fingerprint, retyped_volumes, volume_types
 from lastgood.manifest.overlay import REVISION_ANNOTATION, Overlay, render
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
+from lastgood.manifest.program import Program
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.failed_logs import FailedLogs
-
-_MANIFEST = "kube-apiserver.yaml"
 
 _parse = lru_cache(maxsize=8)(Manifest.parse)  # the same few files are read many times a second
 
@@ -41,14 +40,19 @@ class RevisionMetadata(Model):
     overlay: Overlay = Overlay()
     secret_files: list[str] = Field(default_factory=list)
     keys: Keys = Keys()
-    """As they were then: a key file outside this folder can change under a running server."""
+    """The keys when the folder was made. A key file outside this folder can change under a running server."""
     overlay_missing: bool = False
-    """The manifest is someone else's, kept as it ran, and not the base with this overlay."""
+    """True if someone else wrote the manifest and left the overlay out. The folder holds it as it ran."""
 
 
 @dataclass(frozen=True)
 class RevisionDir:
     path: Path
+    program: Program
+
+    @property
+    def manifest_file(self) -> Path:
+        return self.path / f"{self.program.name}.yaml"
 
     @property
     def name(self) -> str:
@@ -64,11 +68,11 @@ class RevisionDir:
 
     @cached_property
     def manifest(self) -> Manifest:
-        return _parse((self.path / _MANIFEST).read_bytes())
+        return _parse(self.manifest_file.read_bytes(), self.program)
 
     @cached_property
     def base(self) -> Manifest:
-        return _parse((self.path / "base.yaml").read_bytes())
+        return _parse((self.path / "base.yaml").read_bytes(), self.program)
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -81,39 +85,40 @@ class RevisionDir:
 
 
 class RevisionStore:
-    def __init__(self, layout: NodeLayout) -> None:
-        self._layout = layout
+    def __init__(self, layout: NodeLayout, program: Program) -> None:
+        self._layout, self.program = layout, program
         self._revisions = layout.home / "revisions"
         self.logs = FailedLogs(layout.home / "logs")
 
     def folder(self, name: str) -> RevisionDir:
-        return RevisionDir(self._revisions / name)
+        return RevisionDir(self._revisions / name, self.program)
 
     def folders(self) -> list[RevisionDir]:
-        """Oldest first."""
-        found = [RevisionDir(path) for path in self._revisions.glob("[0-9]*-*")]
+        """Return every revision folder, oldest first."""
+        found = [RevisionDir(path, self.program) for path in self._revisions.glob("[0-9]*-*")]
         return sorted(found, key=lambda folder: (folder.number, folder.path.stat().st_mtime_ns))
 
     def has_good(self) -> bool:
         return self._layout.last_known_good.exists()
 
     def good(self) -> RevisionDir:
+        """Return the last known good revision."""
         return self.folder(self._layout.last_known_good.readlink().parent.name)
 
     def revision_dir_of(self, manifest: Manifest) -> RevisionDir | None:
-        """The folder that a manifest was rendered into, however it has been edited since."""
+        """Return the folder that a manifest was rendered into, however it has been edited since."""
         name = manifest.annotations.get(REVISION_ANNOTATION)
         return next((folder for folder in self.folders() if folder.name == name), None)
 
     def files_of(self, manifest: Manifest) -> dict[str, bytes]:
-        home = self.revision_dir_of(manifest)
-        return home.files if home else {}
+        origin = self.revision_dir_of(manifest)
+        return origin.files if origin else {}
 
     def fingerprint(self, manifest: Manifest) -> str:
         return fingerprint(manifest, self.files_of(manifest))
 
     def identity(self, manifest: Manifest) -> str:
-        """Differs for any two manifests that are not the `same`."""
+        """Return a digest that differs for any two manifests that are not the `same`."""
         return digest_of([self.fingerprint(manifest), volume_types(manifest)])
 
     def same(self, one: Manifest, other: Manifest) -> bool:
@@ -121,7 +126,7 @@ class RevisionStore:
 
     def live(self) -> Manifest:
         try:
-            return _parse(self._layout.live.read_bytes())
+            return _parse(self._layout.live.read_bytes(), self.program)
         except FileNotFoundError:
             if self._layout.live.is_symlink():
                 raise UnsupportedManifest(
@@ -142,7 +147,7 @@ class RevisionStore:
         files: Mapping[str, bytes],
         ran: Manifest | None = None,
     ) -> RevisionDir:
-        """Render a revision into its folder, or keep there the manifest that `ran` in its place."""
+        """Write a revision's folder and return it. It holds `ran` if given, and else the rendered manifest."""
         if any(part in ("", ".", "..") for name in files for part in name.split("/")):
             raise ValueError("a file's name would leave the revision's folder")
         contents = [record.wire(), fingerprint(base, files), volume_types(base), ran and self.identity(ran)]
@@ -159,8 +164,8 @@ class RevisionStore:
         They get wider modes and not another owner. An upgrade, its rollback and a node that joins can each
         bring another user to the same files, at a moment when no agent can act.
         """
-        if not manifest.runs_as_root and (home := self.revision_dir_of(manifest)):
-            disk.share(home.path / "files")
+        if not manifest.runs_as_root and (origin := self.revision_dir_of(manifest)):
+            disk.share(origin.path / "files")
 
     def _write(
         self,
@@ -178,7 +183,7 @@ class RevisionStore:
         for name, content in files.items():
             disk.make_folders(staged, staged / "files" / name)
             disk.fill(staged / "files" / name, content)
-        disk.fill(staged / _MANIFEST, manifest.dump())
+        disk.fill(staged / folder.manifest_file.name, manifest.dump())
         disk.fill(staged / "base.yaml", base.dump())
         disk.fill(staged / "revision.json", record.model_dump_json(indent=2).encode())
         for path in staged.glob("**/"):
@@ -192,10 +197,10 @@ class RevisionStore:
         if not base.exists() or base.read_bytes() != wanted:
             disk.write(base, wanted)
         if not link.is_symlink() or self.good() != folder:
-            disk.link(link, (folder.path / _MANIFEST).relative_to(link.parent))
+            disk.link(link, folder.manifest_file.relative_to(link.parent))
 
-    def put_away(self, place: Path) -> None:
-        """Start empty. Nothing is deleted: the revisions may hold the only copy of a key."""
+    def move_to(self, place: Path) -> None:
+        """Move every revision and log to that place. Nothing is deleted: a revision may hold the only copy of a key."""
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (self.logs.path, self._revisions):
             if folder.exists():
@@ -206,7 +211,7 @@ class RevisionStore:
         folders = self.folders()
         kept = {*folders[-limit:], self.good(), *(folder for folder in folders if folder.name in needed)}
         kept |= {
-            home for m in (self.live(), *(f.manifest for f in kept)) if (home := self.revision_dir_of(m))
+            origin for m in (self.live(), *(f.manifest for f in kept)) if (origin := self.revision_dir_of(m))
         }
         for folder in set(folders) - kept:
             self.logs.remove(folder.name)

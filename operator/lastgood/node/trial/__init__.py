@@ -1,1 +1,1 @@
-"""A trial of one revision on one node. The monitor runs it, and `runner.py` lists its steps."""
+"""A trial of one revision on one node. The monitor runs it. Start reading at `steps.py`."""

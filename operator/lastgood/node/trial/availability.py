@@ -4,27 +4,17 @@ The meter opens a new connection to the node's usual address several times a sec
 probes it is steered and gated, so it reaches whichever server a client would, or none.
 """
 
-import socket
 import threading
 import time
-from http import HTTPStatus
-from urllib.parse import quote
+from collections.abc import Callable
+from typing import Protocol
 
 from lastgood.api.node import Availability
-from lastgood.checks.credentials import CheckCredentials, Credential, Identity
-from lastgood.checks.http import Connection
-from lastgood.common.address import Address
-from lastgood.node.handover.nft_steering import Incidents
+from lastgood.node.handover.steering import Incidents
 
 _EVERY_SECONDS = 0.25
 _TIMEOUT_SECONDS = 3.0
 _LONGEST_ROUND_SECONDS = _TIMEOUT_SECONDS + 2
-_METADATA_ONLY = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
-
-
-def is_answer(status: int) -> bool:
-    """Return whether a client can act on a reply with this status. A refusal is for the checks to judge."""
-    return 0 < status < HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.TOO_MANY_REQUESTS
 
 
 def with_round(total: Availability, seconds: float, *, answered: bool) -> Availability:
@@ -47,38 +37,28 @@ def of_clients(measured: Availability | None, incidents: Incidents) -> Availabil
     return measured and plus(measured, unavailable=incidents.dropped_seconds)
 
 
-class _AsClient(Address):
-    def connect(self, timeout: float, *, direct: bool = False) -> socket.socket:
-        return super().connect(timeout, direct=direct)
+class Meter(Protocol):
+    @property
+    def reading(self) -> Availability | None:
+        """Return the total so far, or None if nothing is being measured."""
 
 
-class Meter:
+class ProbingMeter:
     def __init__(self) -> None:
         self.reading: Availability | None = None
-        """The total so far; None unless it was started."""
         self._stopped = threading.Event()
 
-    def start(self, address: Address, credentials: CheckCredentials | None, so_far: Availability) -> None:
+    def start(self, is_answered: Callable[[float], bool], so_far: Availability) -> None:
+        """Measure on a thread. `is_answered` makes one request with the timeout that it is given."""
         self.reading = so_far
-        threading.Thread(
-            target=self._measure, args=(address, credentials, so_far), name="meter", daemon=True
-        ).start()
+        threading.Thread(target=self._measure, args=(is_answered, so_far), name="meter", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def _measure(self, address: Address, credentials: CheckCredentials | None, total: Availability) -> None:
-        # A read that reaches etcd, and that adds no failed login to the server's metrics or its audit log.
-        if credentials and Identity.KUBELET in credentials.clients:
-            credential, path = (
-                credentials.clients[Identity.KUBELET],
-                f"/api/v1/nodes/{quote(credentials.node_name, safe='')}",
-            )
-        else:
-            credential, path = Credential(), "/version"
+    def _measure(self, is_answered: Callable[[float], bool], total: Availability) -> None:
         last = time.monotonic()
         while not self._stopped.wait(_EVERY_SECONDS):
-            with Connection(_AsClient(*address), credential) as connection:
-                reply = connection.request(path, _TIMEOUT_SECONDS, accept=_METADATA_ONLY)
+            answered = is_answered(_TIMEOUT_SECONDS)
             began, last = last, time.monotonic()
-            self.reading = total = with_round(total, last - began, answered=is_answer(reply.status))
+            self.reading = total = with_round(total, last - began, answered=answered)

@@ -1,4 +1,4 @@
-"""Whose fault it is that a candidate did not pass. Every step of a trial asks here.
+"""Whose fault it is that a candidate did not pass. Pure. Every step of a trial asks here.
 
 A failed revision is never tried again, and other nodes are taken back from it. So a revision is failed only
 by evidence against it, and any other trouble makes the trial inconclusive, which the operator retries.
@@ -10,9 +10,8 @@ from enum import Enum, auto
 from typing import Self
 
 from lastgood.api.node import Outcome
+from lastgood.checks.results import Regression
 from lastgood.host import container_log
-
-ETCD_UNAVAILABLE = "the last known good configuration cannot reach etcd either"
 
 
 class Symptom(Enum):
@@ -31,24 +30,40 @@ class ServerFailure:
     symptom: Symptom
     message: str
     log: Sequence[str] = field(default=(), repr=False)
+    risk: str = ""
+    """The entry of acceptRisks that would accept this failure, if one would."""
 
     @classmethod
-    def of_exit(cls, log: Sequence[str]) -> Self:
+    def of_exit(cls, program: str, log: Sequence[str]) -> Self:
         """Describe a server that ended with this log."""
         if not (error := container_log.last_error(log)):
-            return cls(Symptom.DIED, "kube-apiserver ended with no error in its log", log)
+            return cls(Symptom.DIED, f"{program} ended with no error in its log", log)
         symptom = Symptom.EXITED
         if container_log.found_port_taken(log):
             symptom = Symptom.PORT_TAKEN
         elif container_log.ran_out_of_resources(log):
             symptom = Symptom.DIED
-        return cls(symptom, f"kube-apiserver exited: {error}", log)
+        return cls(symptom, f"{program} exited: {error}", log)
+
+    @classmethod
+    def of_no_start(cls, what: str, seconds: float) -> Self:
+        why = f"the kubelet did not start its {what} within {seconds:.0f} s; see the kubelet's log"
+        return cls(Symptom.NOT_STARTED, why)
+
+    @classmethod
+    def of_regression(cls, program: str, regression: Regression, log: Sequence[str]) -> Self:
+        why = f"{program} got ready but failed the check {regression.reason}: {regression.message}"
+        return cls(Symptom.FAILED_CHECK, why, log, regression.entry)
 
 
 @dataclass(frozen=True)
 class Circumstances:
+    """What else was going on when a server failed."""
+
+    dependency: str = ""
+    """The name of the component's dependency, such as etcd."""
     in_preflight: bool = False
-    etcd_unavailable: bool = False
+    dependency_unavailable: bool = False
     """At any time while the server was watched."""
     kubelet_stopped: bool = False
     reproduced: bool = False
@@ -59,7 +74,7 @@ class Circumstances:
 
 class Culprit(Enum):
     REVISION = auto()
-    ETCD = auto()
+    DEPENDENCY = auto()
     KUBELET = auto()
     PORT = auto()
     NODE = auto()
@@ -73,10 +88,10 @@ def blame(symptom: Symptom, circumstances: Circumstances) -> Culprit:
     if circumstances.fallback_fails_alike:
         return Culprit.NODE_FILES
     if symptom is Symptom.EXITED and circumstances.in_preflight:
-        return Culprit.REVISION  # a pre-flight needs no etcd
+        return Culprit.REVISION  # a pre-flight does not use the dependency
     # Without etcd the kubelet's own requests hang too, and it can be a minute late with a pod.
-    if circumstances.etcd_unavailable:
-        return Culprit.ETCD
+    if circumstances.dependency_unavailable:
+        return Culprit.DEPENDENCY
     if circumstances.reproduced:
         return Culprit.REVISION
     if symptom is Symptom.NOT_STARTED:
@@ -88,18 +103,34 @@ def blame(symptom: Symptom, circumstances: Circumstances) -> Culprit:
     return Culprit.REVISION
 
 
-_EXCUSES = {
-    Culprit.ETCD: ETCD_UNAVAILABLE,
-    Culprit.KUBELET: "the kubelet is slow or stopped",
-    Culprit.PORT: "another program holds a port that it needs",
-    Culprit.NODE: "the node may be short of memory",
-    Culprit.NODE_FILES: "the last known good configuration fails in the same way on this node",
-}
+@dataclass(frozen=True)
+class Incident:
+    """A failure together with its circumstances."""
+
+    failure: ServerFailure
+    circumstances: Circumstances
+
+    @property
+    def culprit(self) -> Culprit:
+        return blame(self.failure.symptom, self.circumstances)
 
 
-def outcome_of(culprit: Culprit, message: str) -> tuple[Outcome, str]:
-    """Return how the trial ends, and what it says of a finding with that message."""
-    if culprit is Culprit.REVISION:
-        return Outcome.FAILED, message
-    excuse = _EXCUSES[culprit]
-    return Outcome.INCONCLUSIVE, f"{excuse}, so this does not count against the revision: {message}"
+def cannot_reach(dependency: str) -> str:
+    return f"the last known good configuration cannot reach {dependency} either"
+
+
+def outcome_of(incident: Incident) -> tuple[Outcome, str]:
+    """Return the outcome of a trial that ends over this incident, and its message."""
+    if incident.culprit is Culprit.REVISION:
+        return Outcome.FAILED, incident.failure.message
+    cause = {
+        Culprit.DEPENDENCY: cannot_reach(incident.circumstances.dependency),
+        Culprit.KUBELET: "the kubelet is slow or stopped",
+        Culprit.PORT: "another program holds a port that it needs",
+        Culprit.NODE: "the node may be short of memory",
+        Culprit.NODE_FILES: "the last known good configuration fails in the same way on this node",
+    }[incident.culprit]
+    return (
+        Outcome.INCONCLUSIVE,
+        f"{cause}, so this does not count against the revision: {incident.failure.message}",
+    )

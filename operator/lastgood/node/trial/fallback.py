@@ -1,38 +1,104 @@
-"""Waiting for the last known good server after its manifest is restored."""
+"""Carries out a fallback: restores the last known good manifest, and waits for its server."""
 
-from lastgood.host.clock import Stopwatch
-from lastgood.node.site import Site
-from lastgood.node.store.journal import Trial
-from lastgood.node.trial import swap
+from dataclasses import dataclass
+
+from lastgood.common.result import OK, Result, failed
+from lastgood.components.base import Probe
+from lastgood.host.clock import Clock, Stopwatch
+from lastgood.host.kubelet import Kubelet
+from lastgood.node.store.live_manifest import LiveManifest
+from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial.blame import ServerFailure
-from lastgood.node.trial.judge import etcd_is_away
+from lastgood.node.trial.circumstances import CircumstanceProbe
+from lastgood.node.trial.decisions import KUBELET_SECONDS, Recovery
+from lastgood.node.trial.protection import Protection
+from lastgood.node.trial.recorder import Recorder
+from lastgood.node.trial.swap import LATE_SECONDS, Swap
 
-_MIN_SECONDS = 60  # a short timeout is meant for the candidate
-_PATIENCE_SECONDS = 600  # with an etcd or a kubelet that is away
+_MIN_STARTUP_SECONDS = 60  # a shorter startup timeout is meant for the candidate
+_LONGEST_WAIT_SECONDS = 600  # for a dependency or a kubelet that is down
 
 
-def await_server(site: Site, trial: Trial) -> str | None:
-    """Return why it did not get ready, or None. Time without etcd or the kubelet does not count."""
-    fallback = site.store.folder(trial.fallback)
-    allowed = max(trial.options.startup_timeout_seconds, _MIN_SECONDS)
-    in_all, counted = Stopwatch(site.clock), Stopwatch(site.clock)
-    waited_for_etcd = False
-    while True:
-        swap.expect(site, fallback)
-        pod = swap.new_pod(site, trial, fallback)
-        problem = site.probe.unready(fallback.manifest) if pod else "the kubelet did not start its pod"
-        if not problem:
-            return None
-        patient = in_all.read() < _PATIENCE_SECONDS
-        if patient and not site.kubelet.is_running():
-            counted.restart()
-        elif patient and etcd_is_away(site, trial):
-            counted.restart()
-            waited_for_etcd = True
-        elif pod and waited_for_etcd and not site.kubelet.processes([pod]):
-            # Its crashes have earned it a back-off of up to five minutes, which a new pod does not have.
-            swap.write(site, trial, fallback, over=fallback)
-            waited_for_etcd = False
-        elif counted.read() >= allowed:
-            return ServerFailure.of_exit(pod.exit_log()).message if pod and pod.restarts else problem
-        site.clock.sleep(0.2)
+@dataclass(frozen=True)
+class Fallback:
+    recorder: Recorder
+    store: RevisionStore
+    live: LiveManifest
+    swap: Swap
+    protection: Protection
+    kubelet: Kubelet
+    probe: Probe
+    circumstances: CircumstanceProbe
+    clock: Clock
+
+    def restore_manifest(self) -> None:
+        """Make the last known good manifest live, and wait for a limited time until its pod has started."""
+        recorder, candidate, fallback = self.recorder, self.recorder.candidate, self.recorder.fallback
+        drain_seconds: float | None = recorder.trial.options.drain_seconds
+        if self.live.is_untouched(recorder.trial, fallback):  # the swap never took place
+            recorder.record(recorder.trial.changed(old_pods=[]))
+            return
+        if not self.store.is_live(fallback):
+            if recorder.trial.replaces:
+                self.live.write_over_drift(recorder.trial, fallback)
+            else:
+                drain_seconds = None if self._can_kill_candidate() else drain_seconds
+                recorder.record(recorder.trial.changed(old_pods=self.swap.known_pods(candidate)))
+                self.live.write(recorder.trial, fallback, over=candidate, vital=True)
+        watch, has_tried_stand_in = Stopwatch(self.clock), recorder.trial.steered
+        for _ in self.swap.wait_for_new_pod(recorder.trial, candidate, fallback, drain_seconds):
+            waited = watch.read() - (drain_seconds or 0)
+            if waited >= LATE_SECONDS and not has_tried_stand_in:
+                # A kubelet that has reached no API since it started ends no pod. A stand-in gives it an API.
+                self.protection.try_stand_in()
+                watch.restart()
+                has_tried_stand_in = True
+            elif waited >= 2 * KUBELET_SECONDS:
+                return
+
+    def wait_for_server(self) -> Recovery:
+        """Wait until the last known good server is ready or has had its time, and return how it stands."""
+        if (ready := self._wait_until_ready()).ok:
+            return Recovery(ready)
+        dependency_is_down = self.circumstances.dependency_is_down(self.recorder.trial)
+        return Recovery(failed(self.recorder.redact(ready.message)), dependency_is_down)
+
+    def _can_kill_candidate(self) -> bool:
+        """Return whether the candidate has no clients, and the kubelet is there to start its successor."""
+        trial, candidate = self.recorder.trial, self.recorder.candidate
+        has_no_clients = trial.steered or not self.probe.check_ready(candidate.manifest).ok
+        return (
+            has_no_clients and self.swap.new_pod(trial, candidate) is not None and self.kubelet.is_running()
+        )
+
+    def _wait_until_ready(self) -> Result:
+        """Return whether the server got ready. Time without the dependency or the kubelet does not count."""
+        trial, fallback = self.recorder.trial, self.recorder.fallback
+        allowed = max(trial.options.startup_timeout_seconds, _MIN_STARTUP_SECONDS)
+        in_all, counted = Stopwatch(self.clock), Stopwatch(self.clock)
+        waited_for_dependency = False
+        while True:
+            self.live.expect(fallback)
+            pod = self.swap.new_pod(trial, fallback)
+            ready = (
+                self.probe.check_ready(fallback.manifest)
+                if pod
+                else failed("the kubelet did not start its pod")
+            )
+            if ready.ok:
+                return OK
+            may_wait_longer = in_all.read() < _LONGEST_WAIT_SECONDS
+            if may_wait_longer and not self.kubelet.is_running():
+                counted.restart()
+            elif may_wait_longer and self.circumstances.dependency_is_down(trial):
+                counted.restart()
+                waited_for_dependency = True
+            elif pod and waited_for_dependency and not self.kubelet.processes([pod]):
+                # Its crashes have earned it a back-off of up to five minutes, which a new pod does not have.
+                self.live.write(trial, fallback, over=fallback)
+                waited_for_dependency = False
+            elif counted.read() >= allowed:
+                if pod and pod.restarts:
+                    return failed(ServerFailure.of_exit(fallback.program.name, pod.exit_log()).message)
+                return ready
+            self.clock.sleep(0.2)

@@ -1,145 +1,167 @@
-"""Is the new process a server that the cluster can live with?
+"""Watches the new server, and reports what speaks against it.
 
-It must stay up, get ready, list every CRD, serve the clients that the old one served, and keep all that
-up through the soak.
+It must start, stay up, get ready, load all that the old one had, serve the clients that the old one served,
+and keep that up through the soak.
 """
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 from lastgood.api.node import CheckNotRun, CheckReport
-from lastgood.components.apiserver import checks
+from lastgood.checks.report import report
+from lastgood.checks.results import Regression, find_regression
+from lastgood.common.result import Result, failed
+from lastgood.components.base import Probe
 from lastgood.host import container_log
-from lastgood.host.clock import Stopwatch
-from lastgood.host.kubelet import StaticPod
-from lastgood.node.site import Site
-from lastgood.node.store.journal import Trial
-from lastgood.node.trial import swap
-from lastgood.node.trial.blame import Circumstances, Culprit, ServerFailure, Symptom, blame
+from lastgood.host.clock import Clock, Stopwatch
+from lastgood.host.kubelet import Kubelet, StaticPod
+from lastgood.node.store.live_manifest import LiveManifest
+from lastgood.node.trial.blame import Culprit, Incident, ServerFailure, Symptom
+from lastgood.node.trial.circumstances import CircumstanceProbe, DependencyWatch
+from lastgood.node.trial.decisions import KUBELET_SECONDS
+from lastgood.node.trial.recorder import Recorder
+from lastgood.node.trial.swap import LATE_SECONDS, Swap
 
-_HARM_SECONDS = 4  # harm that passes within this time was a blip, or a cache that was still filling
-_INDIRECT_HARM_SECONDS = 60  # a webhook or an aggregated API may have crashed while the server was away
-_RECHECK_SECONDS = 5  # a soak of this length ends with a second round of checks
-_ETCD_EVERY_SECONDS = 2
-# A long soak outlasts the deadline. So many short spells of unreadiness only start it anew.
+_REGRESSION_SECONDS = 4  # a regression that ends within this time was a blip, or a cache that was filling
+_INDIRECT_REGRESSION_SECONDS = 60  # a webhook or an aggregated API may have crashed during the swap
+_RECHECK_SECONDS = 5  # a soak of at least this length ends with a second round of checks
+# A long soak outlasts the startup deadline. This many short spells of unreadiness only restart the soak.
 _RELAPSES, _RELAPSE_SECONDS = 2, 15
-_NO_CREDENTIALS = "the monitor could not read the credentials that the agent leaves for it"
+_NO_CREDENTIALS = CheckReport(
+    not_run=[
+        CheckNotRun(
+            check="every client check",
+            message="the monitor could not read the credentials that the agent leaves for it",
+        )
+    ]
+)
 
 
+class Judgement(NamedTuple):
+    incident: Incident | None
+    """What went wrong, if anything did."""
+    checks: CheckReport | None
+    """Which checks ran in the latest round, if there was one."""
+
+
+@dataclass(frozen=True)
 class Judge:
-    def __init__(self, site: Site, trial: Trial) -> None:
-        self._site, self._trial = site, trial
-        self._candidate = site.store.folder(trial.candidate)
-        self.etcd = EtcdWatch(site, trial)
-        self.checks: CheckReport | None = None
-        """Which checks ran in the latest round."""
+    recorder: Recorder
+    live: LiveManifest
+    swap: Swap
+    kubelet: Kubelet
+    probe: Probe
+    circumstances: CircumstanceProbe
+    clock: Clock
 
-    def finding(self) -> ServerFailure | None:
-        """Watch the candidate until it has passed or failed, and return why it failed."""
-        clock, options = self._site.clock, self._trial.options
-        waited = Stopwatch(clock)
+    def wait_for_start(self) -> Incident | None:
+        """Wait for the kubelet to start the candidate's pod, and return the incident if it does not."""
+        recorder, trial = self.recorder, self.recorder.trial
+        drain_seconds = trial.options.drain_seconds
+        allowed = trial.options.startup_timeout_seconds + drain_seconds + KUBELET_SECONDS
+        dependency, waited = DependencyWatch(self.circumstances, trial), Stopwatch(self.clock)
+        for _ in self.swap.wait_for_new_pod(trial, recorder.fallback, recorder.candidate, drain_seconds):
+            if (seconds := waited.read()) >= LATE_SECONDS + drain_seconds:
+                dependency.poll()
+            if seconds >= allowed or dependency.was_down:
+                return Incident(ServerFailure.of_no_start("pod", seconds), dependency.circumstances())
+        return None
+
+    def watch(self) -> Judgement:
+        """Watch the candidate until it has passed or failed."""
+        dependency = DependencyWatch(self.circumstances, self.recorder.trial)
+        failure, checks = self._soak(dependency)
+        if checks:
+            redacted = [each.changed(message=self.recorder.redact(each.message)) for each in checks.not_run]
+            checks = checks.changed(not_run=redacted)
+        return Judgement(Incident(failure, dependency.circumstances()) if failure else None, checks)
+
+    def relapse(self) -> Incident | None:
+        """Return what is wrong with a candidate that has passed, if something is and it is to blame."""
+        pod = self.swap.new_pod(self.recorder.trial, self.recorder.candidate)
+        if (health := self._check_health(pod, completely=False)).ok:
+            return None
+        failure = self._timed_out(health, pod, was_ready=True)
+        incident = Incident(failure, self.circumstances.now(self.recorder.trial))
+        return incident if incident.culprit is Culprit.REVISION else None
+
+    def _soak(self, dependency: DependencyWatch) -> tuple[ServerFailure | None, CheckReport | None]:
+        clock, trial, candidate = self.clock, self.recorder.trial, self.recorder.candidate
+        options, waited, relapses = trial.options, Stopwatch(clock), 0
         soak: Stopwatch | None = None
         since_relapse: Stopwatch | None = None
-        relapses = 0
+        checks: CheckReport | None = None
         while True:
-            swap.expect(self._site, self._candidate)
-            pod = swap.new_pod(self._site, self._trial, self._candidate)
+            self.live.expect(candidate)
+            pod = self.swap.new_pod(trial, candidate)
             overdue = waited.read() >= options.startup_timeout_seconds
-            # A process can live for under a tenth of a second, but the kubelet's restart leaves a file. And
-            # it does not restart a pod that it has ended itself, in favour of a later write.
+            # A process can live for under a tenth of a second, but the kubelet's restart leaves a log file.
+            # The kubelet does not restart a pod that it has ended itself in favour of a later write.
             if pod and pod.restarts:
-                return ServerFailure.of_exit(pod.exit_log())
-            if problem := self._unfit(pod, thoroughly=soak is None):
+                return ServerFailure.of_exit(self._name, pod.exit_log()), checks
+            if not (health := self._check_health(pod, completely=soak is None)).ok:
                 if soak:
                     soak, since_relapse, relapses = None, Stopwatch(clock), relapses + 1
-                self.etcd.look()
+                dependency.poll()
                 forgiven = since_relapse and relapses <= _RELAPSES and since_relapse.read() < _RELAPSE_SECONDS
                 if overdue and not forgiven:
-                    return self._too_late(problem, pod, was_ready=relapses > 0)
+                    return self._timed_out(health, pod, was_ready=relapses > 0), checks
             else:
                 first, soak = soak is None, soak or Stopwatch(clock, allows_for_load=False)
                 soaked = soak.read() >= options.soak_seconds
-                due = first or (soaked and options.soak_seconds >= _RECHECK_SECONDS)
-                if due and (harm := self._lasting_harm()):
-                    if self._site.probe.unready(self._candidate.manifest):
+                if first or (soaked and options.soak_seconds >= _RECHECK_SECONDS):
+                    regression, checks = self._lasting_regression(dependency)
+                    if regression and not self.probe.check_ready(candidate.manifest).ok:
                         soak = None  # every check fails on a server that has died: find out why it did
                         continue
-                    return ServerFailure(Symptom.FAILED_CHECK, harm, pod.log() if pod else [])
+                    if regression:
+                        return ServerFailure.of_regression(
+                            self._name, regression, pod.log() if pod else []
+                        ), checks
                 if soaked:
-                    return None
+                    return None, checks
             clock.sleep(0.2)
 
-    def relapse(self) -> ServerFailure | None:
-        """Return what is wrong with a candidate that passed, if anything is and it is to blame."""
-        pod = swap.new_pod(self._site, self._trial, self._candidate)
-        if not (problem := self._unfit(pod, thoroughly=False)):
-            return None
-        finding = self._too_late(problem, pod, was_ready=True)
-        return finding if blame(finding.symptom, self.etcd.circumstances()) is Culprit.REVISION else None
+    @property
+    def _name(self) -> str:
+        return self.recorder.candidate.program.name
 
-    def _unfit(self, pod: StaticPod | None, *, thoroughly: bool) -> str | None:
-        server = self._candidate.manifest
-        if not pod or not self._site.kubelet.processes([pod]):
-            return "its process is not running"
-        if problem := self._site.probe.unready(server):
-            return problem
-        crds = self._trial.before.crds if self._trial.before else None
-        if thoroughly and (missing := self._site.probe.undiscovered(server, crds)):
-            return f"its discovery lacks {len(missing)} CRDs, such as {missing[0]}"
-        return None
-
-    def _lasting_harm(self) -> str | None:
-        trial = self._trial
-        if trial.before is None:
-            self.checks = CheckReport() if trial.proven else _none_ran(_NO_CREDENTIALS)
-            return None
-        watch = Stopwatch(self._site.clock)
-        while True:
-            waited = watch.read()
-            if not (after := self._site.probe.survey(self._candidate.manifest, trial.before)):
-                self.checks = _none_ran(_NO_CREDENTIALS)
-                return None
-            self.checks = checks.report(trial.before, after)
-            if not (harm := checks.find_regression(trial.before, after, trial.change, trial.accept_risks)):
-                return None
-            self.etcd.look()
-            if waited >= (_INDIRECT_HARM_SECONDS if harm.indirect else _HARM_SECONDS):
-                return f"kube-apiserver got ready but failed the check {harm.reason}: {harm.message}"
-            self._site.clock.sleep(0.5)
-
-    def _too_late(self, problem: str, pod: StaticPod | None, *, was_ready: bool) -> ServerFailure:
-        seconds, log = self._trial.options.startup_timeout_seconds, pod.log() if pod else []
-        if not (pod and self._site.kubelet.processes([pod])):
-            if log:
-                return ServerFailure.of_exit(log)
-            why = f"the kubelet did not start its process within {seconds} s; see the kubelet's log"
-            return ServerFailure(Symptom.NOT_STARTED, why)
-        what = "did not stay ready" if was_ready else f"was not ready within {seconds} s"
-        said = f"; its log says: {complaint}" if (complaint := container_log.repeated_error(log)) else ""
-        return ServerFailure(Symptom.NOT_READY, f"kube-apiserver {what}: {problem}{said}", log)
-
-
-def _none_ran(why: str) -> CheckReport:
-    return CheckReport(not_run=[CheckNotRun(check="every client check", message=why)])
-
-
-class EtcdWatch:
-    """Asks every now and then whether etcd is there, and remembers if it ever was not."""
-
-    def __init__(self, site: Site, trial: Trial) -> None:
-        self._site, self._trial = site, trial
-        self._next_look = 0.0
-        self.was_unavailable = False
-
-    def look(self) -> None:
-        if not self.was_unavailable and self._site.clock.uptime() >= self._next_look:
-            self.was_unavailable = etcd_is_away(self._site, self._trial)
-            self._next_look = self._site.clock.uptime() + _ETCD_EVERY_SECONDS
-
-    def circumstances(self) -> Circumstances:
-        """Look once more, and return what else may explain a failure of the real server."""
-        return Circumstances(
-            etcd_unavailable=self.was_unavailable or etcd_is_away(self._site, self._trial),
-            kubelet_stopped=not self._site.kubelet.is_running(),
+    def _check_health(self, pod: StaticPod | None, *, completely: bool) -> Result:
+        server = self.recorder.candidate.manifest
+        if not pod or not self.kubelet.processes([pod]):
+            return failed("its process is not running")
+        ready = self.probe.check_ready(server)
+        return (
+            self.probe.check_complete(server, self.recorder.trial.before)
+            if ready.ok and completely
+            else ready
         )
 
+    def _lasting_regression(self, dependency: DependencyWatch) -> tuple[Regression | None, CheckReport]:
+        """Run the client checks until they pass or a regression has lasted, and return the last round."""
+        trial = self.recorder.trial
+        if trial.before is None:
+            return None, CheckReport() if trial.proven else _NO_CREDENTIALS
+        watch = Stopwatch(self.clock)
+        while True:
+            waited = watch.read()
+            if not (after := self.probe.run_checks(self.recorder.candidate.manifest, trial.before)):
+                return None, _NO_CREDENTIALS
+            if not (regression := find_regression(trial.before, after, trial.change, trial.accept_risks)):
+                return None, report(trial.before, after)
+            dependency.poll()
+            if waited >= (_INDIRECT_REGRESSION_SECONDS if regression.indirect else _REGRESSION_SECONDS):
+                return regression, report(trial.before, after)
+            self.clock.sleep(0.5)
 
-def etcd_is_away(site: Site, trial: Trial) -> bool:
-    return trial.etcd_answers and not site.probe.etcd_reachable()
+    def _timed_out(self, health: Result, pod: StaticPod | None, *, was_ready: bool) -> ServerFailure:
+        seconds, log = self.recorder.trial.options.startup_timeout_seconds, pod.log() if pod else []
+        if not (pod and self.kubelet.processes([pod])):
+            return (
+                ServerFailure.of_exit(self._name, log)
+                if log
+                else ServerFailure.of_no_start("process", seconds)
+            )
+        what = "did not stay ready" if was_ready else f"was not ready within {seconds} s"
+        said = f"; its log says: {error}" if (error := container_log.repeated_error(log)) else ""
+        return ServerFailure(Symptom.NOT_READY, f"{self._name} {what}: {health.message}{said}", log)

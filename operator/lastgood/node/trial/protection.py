@@ -1,103 +1,156 @@
-"""What stands between the clients and a swap: a stand-in, or else the knowledge that there is a way back."""
+"""Protects clients from a swap: with a stand-in, or else by making sure that a fallback would work."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from lastgood.api.config import StandIn
-from lastgood.host import disk
-from lastgood.manifest.trial_pods import TrialPod
-from lastgood.node.handover.nft_steering import SteeringFailed
-from lastgood.node.site import Site
-from lastgood.node.trial import preconditions, preflight, stand_in
+from lastgood.checks.results import CheckResults
+from lastgood.common.result import OK, Result, failed
+from lastgood.components.base import Probe
+from lastgood.host.clock import Clock
+from lastgood.node.handover.steering_rules import SteeringFailed
+from lastgood.node.trial import preconditions
 from lastgood.node.trial.blame import ServerFailure
-from lastgood.node.trial.judge import EtcdWatch
+from lastgood.node.trial.circumstances import CircumstanceProbe, DependencyWatch
+from lastgood.node.trial.decisions import SwapConditions, needs_baseline
+from lastgood.node.trial.preflight import Preflight
 from lastgood.node.trial.recorder import Recorder
+from lastgood.node.trial.stand_in import StandInServer, StandInUnavailable
 
 _BROKEN_SECONDS = 15  # a server that is unready for less may only be busy
 _ANSWER_SECONDS = 3
+_NOTICE_SECONDS = 4  # by then a server's readiness shows that its dependency has gone
+_BASELINE_SECONDS = 10  # what breaks in the cluster after the baseline would be held against the candidate
 
 
+@dataclass(frozen=True)
 class Protection:
-    def __init__(self, site: Site, recorder: Recorder) -> None:
-        self._site, self._recorder = site, recorder
-        self._fallback = site.store.folder(recorder.trial.fallback)
+    recorder: Recorder
+    stand_in: StandInServer
+    preflight: Preflight
+    probe: Probe
+    circumstances: CircumstanceProbe
+    clock: Clock
 
-    def start_early(self) -> None:
-        """Let the stand-in start during the pre-flight, where there is room for both."""
-        site, trial = self._site, self._recorder.trial
-        wanted = trial.options.stand_in is not StandIn.NEVER and site.probe.listens(self._fallback.manifest)
-        if wanted and not stand_in.lacks_memory(site, trial, beside_preflight=True):
-            with suppress(stand_in.Unavailable):
-                stand_in.start(site, trial)
+    def start_stand_in_early(self) -> None:
+        """Let the stand-in start during the pre-flight, if there is memory for both."""
+        trial = self.recorder.trial
+        wanted = trial.options.stand_in is not StandIn.NEVER and self.probe.listens(
+            self.recorder.fallback.manifest
+        )
+        if wanted and self.stand_in.check_memory(trial, beside_preflight=True).ok:
+            with suppress(StandInUnavailable):
+                self.stand_in.write_manifest(trial)
 
-    def has_working_server(self, etcd: EtcdWatch) -> bool:
-        """Return whether the last known good configuration serves, or does so again soon."""
-        site, servers = self._site, [self._fallback.manifest]
-        if stand_in.is_there(site):
-            servers.append(stand_in.manifest(site, self._recorder.trial))
-        for _ in site.clock.ticks(_BROKEN_SECONDS, every=0.5):
-            if not all(site.probe.unready(server) for server in servers):
-                return True
-            etcd.look()
-        return False
-
-    def protect(self) -> str:
-        """Put a stand-in in front of a working server. Returns why it may not be replaced, if so."""
-        site, recorder, finding = self._site, self._recorder, None
-        if recorder.trial.options.stand_in is StandIn.NEVER:
-            self.go_without("standIn is Never")
-        elif lack := stand_in.lacks_memory(site, recorder.trial):
-            self.go_without(lack)
-        else:
-            try:
-                self._engage()
-                stand_in.require_serving(site)
-            except (stand_in.Unavailable, OSError) as why:
-                finding = why.finding if isinstance(why, stand_in.Unavailable) else None
-                self.go_without(recorder.safe(why))
-            else:
-                return ""
-        return preconditions.refusal(recorder.trial, recorder.safe(self._why_fallback_cannot_start(finding)))
-
-    def go_without(self, why: str) -> None:
-        recorder = self._recorder
-        stand_in.dismiss(self._site, recorder.trial)
-        recorder.record(recorder.trial.changed(steered=False, stand_in=f"not used: {why}"))
+    def prepare_swap(self) -> SwapConditions:
+        """Protect the clients of a working server, take the baseline, and return what was found."""
+        recorder, old = self.recorder, self.recorder.fallback.manifest
+        if not self.circumstances.dependency_answers():
+            self.clock.sleep(_NOTICE_SECONDS)
+            if not self.probe.check_ready(old).ok:
+                return SwapConditions(dependency_is_down=True)
+            recorder.record(
+                recorder.trial.changed(dependency_answers=self.circumstances.dependency_answers())
+            )
+        dependency = DependencyWatch(self.circumstances, recorder.trial)
+        works = self._has_working_server(dependency)
+        baseline, baseline_time = self._baseline(), self.clock.uptime()  # while the stand-in starts
+        precondition = self._protect() if works else OK
+        if not precondition.ok and not self._has_working_server(dependency):  # only the stand-in worked
+            works, precondition = False, OK
+        if not works:  # there is no working server to lose, and nothing may block the repair
+            self._go_without_stand_in("the server was not ready")
+        if precondition.ok and self.clock.uptime() - baseline_time >= _BASELINE_SECONDS:
+            baseline = self._baseline()
+            if recorder.trial.steered and not self.stand_in.is_serving():
+                precondition = self._protect()
+        return SwapConditions(
+            dependency_is_down=self.circumstances.dependency_is_down(recorder.trial),
+            dependency_was_down=dependency.was_down,
+            old_server_worked=works,
+            old_server_recovered=not works and self.probe.check_ready(old).ok,
+            precondition=precondition,
+            baseline=baseline,
+        )
 
     def try_stand_in(self) -> None:
-        """Steer to a stand-in after the swap, when there is no refusing any more."""
-        recorder = self._recorder
+        """Steer to a stand-in after the swap. If there can be none, the trial goes on without."""
+        recorder = self.recorder
         try:
-            self._engage()
-        except (stand_in.Unavailable, OSError) as why:
-            said = f"{'lost' if recorder.trial.steered else 'not used'}: {recorder.safe(why)}"
+            self._start_stand_in()
+        except (StandInUnavailable, OSError) as why:
+            said = f"{'lost' if recorder.trial.steered else 'not used'}: {recorder.redact(why)}"
             recorder.record(recorder.trial.changed(steered=False, stand_in=said))
 
     def resume_steering(self) -> None:
-        """Take over from an earlier monitor. A stand-in that is silent must not hold up a fallback."""
-        site, recorder, trial = self._site, self._recorder, self._recorder.trial
+        """Take over from an earlier monitor. A stand-in that does not answer must not hold up a fallback."""
+        trial = self.recorder.trial
         with suppress(SteeringFailed):  # at once, because the agent stops renewing when it sees this monitor
-            site.steering.adopt(stand_in.route(site, trial), stand_in.servers(site, trial))
-        pod = stand_in.manifest(site, trial)
-        if any(not site.probe.unready(pod) for _ in site.clock.ticks(_ANSWER_SECONDS, every=0.5)):
+            self.stand_in.adopt_steering(trial)
+        pod = self.stand_in.manifest(trial)
+        if any(self.probe.check_ready(pod).ok for _ in self.clock.ticks(_ANSWER_SECONDS, every=0.5)):
             self.try_stand_in()
         else:
-            recorder.record(trial.with_stand_in_lost("it did not answer when another monitor took over"))
+            self.recorder.record(trial.with_stand_in_lost("it did not answer when another monitor took over"))
 
-    def _engage(self) -> None:
-        recorder = self._recorder
-        said = stand_in.engage(self._site, recorder.trial)
-        if not recorder.trial.steered:
-            recorder.record(recorder.trial.changed(steered=True, stand_in=said))
+    def _baseline(self) -> CheckResults | None:
+        """Return the old server's answers to the client checks, if the candidate has to pass them."""
+        fallback = self.recorder.fallback
+        return (
+            self.probe.run_checks(fallback.manifest)
+            if needs_baseline(self.recorder.trial, fallback.record)
+            else None
+        )
 
-    def _why_fallback_cannot_start(self, of_stand_in: ServerFailure | None) -> str:
-        """Return the proof that a fallback would fail, if there is one."""
-        trial = self._recorder.trial
-        if of_stand_in and preconditions.real_server_would_meet(of_stand_in):
-            return of_stand_in.message
+    def _has_working_server(self, dependency: DependencyWatch) -> bool:
+        """Return whether the old server or the stand-in is ready, or gets ready soon."""
+        servers = [self.recorder.fallback.manifest]
+        if self.stand_in.exists():
+            servers.append(self.stand_in.manifest(self.recorder.trial))
+        for _ in self.clock.ticks(_BROKEN_SECONDS, every=0.5):
+            if any(self.probe.check_ready(server).ok for server in servers):
+                return True
+            dependency.poll()
+        return False
+
+    def _protect(self) -> Result:
+        """Steer to a stand-in if there can be one, and return whether the working server may be replaced."""
+        recorder, failure = self.recorder, None
+        if recorder.trial.options.stand_in is StandIn.NEVER:
+            self._go_without_stand_in("standIn is Never")
+        elif not (memory := self.stand_in.check_memory(recorder.trial)).ok:
+            self._go_without_stand_in(memory.message)
+        else:
+            try:
+                self._start_stand_in()
+                self.stand_in.wait_until_serving()
+            except (StandInUnavailable, OSError) as why:
+                failure = why.failure if isinstance(why, StandInUnavailable) else None
+                self._go_without_stand_in(recorder.redact(why))
+            else:
+                return OK
+        return preconditions.may_swap_without_stand_in(recorder.trial, self._check_fallback_starts(failure))
+
+    def _start_stand_in(self) -> None:
+        said = self.stand_in.start(self.recorder.trial)
+        if not self.recorder.trial.steered:
+            self.recorder.record(self.recorder.trial.changed(steered=True, stand_in=said))
+
+    def _go_without_stand_in(self, why: str) -> None:
+        self.stand_in.stop(self.recorder.trial)
+        self.recorder.record(self.recorder.trial.changed(steered=False, stand_in=f"not used: {why}"))
+
+    def _check_fallback_starts(self, stand_in_failure: ServerFailure | None) -> Result:
+        """Return a failure only where there is proof that the last known good configuration cannot start."""
+        trial, log, redact = self.recorder.trial, self.stand_in.log, self.recorder.redact
+        if stand_in_failure and preconditions.real_server_would_fail_too(stand_in_failure, log):
+            return failed(redact(stand_in_failure.message))
         if trial.missing_files:
-            return "; ".join(trial.missing_files)
-        if not trial.options.preflight or preconditions.is_waived(trial):
-            return ""
-        finding = preflight.of_fallback(self._site, trial)
-        disk.remove(self._site.layout.trial_pod(TrialPod.PREFLIGHT))
-        return finding.message if finding and preconditions.real_server_would_meet(finding) else ""
+            return failed(redact("; ".join(trial.missing_files)))
+        if not trial.options.preflight or preconditions.accepts_no_fallback(trial):
+            return OK
+        failure = self.preflight.of_fallback()
+        self.preflight.remove_pod()
+        if failure and preconditions.real_server_would_fail_too(failure, log):
+            return failed(redact(failure.message))
+        return OK

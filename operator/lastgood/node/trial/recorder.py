@@ -1,13 +1,18 @@
-"""A running trial as the monitor knows it, and its way into the journal."""
+"""Holds the running trial in the monitor's memory, and writes each change of it to the journal."""
 
 import logging
+from contextlib import suppress
+from dataclasses import replace
 
 from lastgood.api.node import Step
+from lastgood.host.clock import Clock
 from lastgood.host.redact import redact
-from lastgood.node.site import Site
-from lastgood.node.store.journal import Journal, Trial
-from lastgood.node.store.revisions import RevisionDir
+from lastgood.node.handover.steering import Steering
+from lastgood.node.store.journal import Journal, JournalFile, Trial
+from lastgood.node.store.revisions import RevisionDir, RevisionStore
 from lastgood.node.trial import availability
+from lastgood.node.trial.availability import Meter
+from lastgood.node.trial.blame import Incident
 
 log = logging.getLogger(__name__)
 
@@ -15,45 +20,63 @@ _WAY_BACK = (Step.FALL_BACK, Step.VERIFY, Step.CLEAN_UP)
 
 
 class Recorder:
-    """The journal is never read again: whatever happens to the file, the way back stays known."""
+    """The journal is never read again, so a fallback works whatever happens to the file."""
 
-    def __init__(self, site: Site, journal: Journal, trial: Trial, node_secrets: list[bytes]) -> None:
-        self._site, self._journal = site, journal
+    def __init__(
+        self,
+        file: JournalFile,
+        store: RevisionStore,
+        steering: Steering,
+        meter: Meter,
+        clock: Clock,
+        journal: Journal,
+        trial: Trial,
+        node_secrets: list[bytes],
+    ) -> None:
+        self._file, self._store, self._journal = file, store, journal
+        self._steering, self._meter, self._clock = steering, meter, clock
         self.trial = trial
-        folders = (site.store.folder(trial.candidate), site.store.folder(trial.fallback))
-        self.secrets = node_secrets + [secret for folder in folders for secret in _secrets_of(folder)]
+        self.candidate, self.fallback = store.folder(trial.candidate), store.folder(trial.fallback)
+        self._secrets = [*node_secrets, *_secrets_of(self.candidate), *_secrets_of(self.fallback)]
 
-    def safe(self, quoted: object) -> str:
-        """Return it redacted. Whatever a server said passes through here: it may quote a secret file."""
-        return redact(str(quoted), self.secrets)
+    def redact(self, text: object) -> str:
+        """Return the text without quotes from secret files. All that a server said must pass through here."""
+        return redact(str(text), self._secrets)
+
+    def keep_and_redact(self, incident: Incident) -> Incident:
+        """Keep the failed server's log for `lastgood logs`, and return the incident with its message redacted."""
+        failure = incident.failure
+        if failure.log:
+            with suppress(OSError):
+                self._store.logs.keep(self.candidate.name, failure.log, self._secrets)
+        return replace(incident, failure=replace(failure, message=self.redact(failure.message)))
 
     def record(self, trial: Trial) -> None:
-        """Write it down. The way forward stops at a journal that cannot be written; the way back does not."""
-        clock = self._site.clock
+        """Write the trial to the journal. If that fails, only a fallback and the clean-up go on."""
         if trial.step is not self.trial.step:
-            trial = trial.changed(step_time=clock.now(), step_uptime=clock.uptime())
+            trial = trial.changed(step_time=self._clock.now(), step_uptime=self._clock.uptime())
             log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)
         trial = self._with_measurements(trial)
         journal = self._journal.with_trial(trial)
         try:
-            self._site.journal.write(journal)
+            self._file.write(journal)
         except OSError:
             if trial.step not in _WAY_BACK:
                 raise
         self._journal, self.trial = journal, trial
 
     def _with_measurements(self, trial: Trial) -> Trial:
-        incidents = self._site.steering.incidents()
-        if measured := availability.of_clients(self._site.meter.reading, incidents):
+        incidents = self._steering.incidents()
+        if measured := availability.of_clients(self._meter.reading, incidents):
             trial = trial.changed(availability=measured)
         if incidents.lost and trial.steered:
             trial = trial.with_stand_in_lost(incidents.lost)
         return trial
 
 
-def _secrets_of(folder: RevisionDir) -> list[bytes]:
-    """Return the revision's secret files; all its files, if its record no longer says which those are."""
+def _secrets_of(revision: RevisionDir) -> list[bytes]:
+    """Return the revision's secret files; or all its files, if its revision.json cannot be read."""
     try:
-        return folder.secrets
+        return revision.secrets
     except (OSError, ValueError):
-        return list(folder.files.values())
+        return list(revision.files.values())

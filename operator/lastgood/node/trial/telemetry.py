@@ -3,15 +3,22 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 
 from lastgood.api.node import Availability, Step
+from lastgood.components.base import Probe
 from lastgood.host.clock import Clock
-from lastgood.node.site import Site, address_of
+from lastgood.host.kubelet import Kubelet
+from lastgood.node.handover.steering import Steering
+from lastgood.node.layout import NodeLayout
 from lastgood.node.store import heartbeat
 from lastgood.node.store.heartbeat import Heartbeat
 from lastgood.node.store.journal import Trial
 from lastgood.node.store.monitor_logs import MonitorLogs
+from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial import availability
+from lastgood.node.trial.availability import ProbingMeter
 
 _BLOCKED_SECONDS = 300  # longer than any one call of a trial takes, also on a starved CPU
 
@@ -27,29 +34,37 @@ class WatchedClock(Clock):
         super().sleep(seconds)
 
 
-@contextmanager
-def observed(site: Site, clock: WatchedClock, trial: Trial) -> Iterator[None]:
-    logging.getLogger().addHandler(MonitorLogs(site.layout).handler(trial.id, trial.revision.number))
-    boot = site.kubelet.boot()
+@dataclass(frozen=True)
+class Telemetry:
+    layout: NodeLayout
+    store: RevisionStore
+    kubelet: Kubelet
+    steering: Steering
+    meter: ProbingMeter
+    clock: WatchedClock
 
-    def beat(measured: Availability | None) -> Heartbeat:
-        return Heartbeat(trial_id=trial.id, boot=boot, uptime=clock.uptime(), availability=measured)
+    @contextmanager
+    def observe(self, trial: Trial, probe: Probe) -> Iterator[None]:
+        logging.getLogger().addHandler(MonitorLogs(self.layout).handler(trial.id, trial.revision.number))
+        clock, boot = self.clock, self.kubelet.boot()
 
-    def next_beat() -> Heartbeat | None:
-        blocked = clock.uptime() - clock.last_wait >= _BLOCKED_SECONDS
-        return (
-            None if blocked else beat(availability.of_clients(site.meter.reading, site.steering.incidents()))
-        )
+        def beat(measured: Availability | None) -> Heartbeat:
+            return Heartbeat(trial_id=trial.id, boot=boot, uptime=clock.uptime(), availability=measured)
 
-    last_beat = heartbeat.read(site.layout.heartbeat)
-    so_far = measured_before(trial, last_beat, beat(None), step_age=clock.since(trial.step_time))
-    site.meter.start(address_of(site.store.folder(trial.fallback).manifest), site.probe.credentials, so_far)
-    clock.last_wait = clock.uptime()
-    try:
-        with heartbeat.beating(site.layout.heartbeat, next_beat):
-            yield
-    finally:
-        site.meter.stop()
+        def next_beat() -> Heartbeat | None:
+            if clock.uptime() - clock.last_wait >= _BLOCKED_SECONDS:
+                return None
+            return beat(availability.of_clients(self.meter.reading, self.steering.incidents()))
+
+        last_beat = heartbeat.read(self.layout.heartbeat)
+        so_far = measured_before(trial, last_beat, beat(None), step_age=clock.since(trial.step_time))
+        self.meter.start(partial(probe.answers_clients, self.store.folder(trial.fallback).manifest), so_far)
+        clock.last_wait = clock.uptime()
+        try:
+            with heartbeat.beating(self.layout.heartbeat, next_beat):
+                yield
+        finally:
+            self.meter.stop()
 
 
 def measured_before(trial: Trial, last: Heartbeat | None, now: Heartbeat, *, step_age: float) -> Availability:

@@ -8,6 +8,7 @@ import pytest
 
 from lastgood.api.node import Availability
 from lastgood.components.apiserver import server_log
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.pod import Manifest
 from lastgood.node.trial import capacity
 from lastgood.node.trial.availability import Meter
@@ -49,7 +50,7 @@ def test_free_cpu_is_what_the_nodes_running_pods_leave(shared):
 @pytest.mark.parametrize("version", [None, OLDEST])
 def test_a_server_says_that_it_has_drained_only_after_its_last_request(shared, version):
     server = shared.rig.launch({"logging-format": "json"} if version else {}, version=version, wait=True)
-    manifest = Manifest.parse(KUBEADM)
+    manifest = Manifest.parse(KUBEADM, KUBE_APISERVER)
     body = b'{"spec": {"token": "any"}}'
     head = (
         "POST /apis/authentication.k8s.io/v1/tokenreviews HTTP/1.1\r\nHost: server\r\n"
@@ -64,7 +65,7 @@ def test_a_server_says_that_it_has_drained_only_after_its_last_request(shared, v
 
     # As on any server in use, some write has started the quota plugin.
     server.api.create("/api/v1/namespaces/default/configmaps?dryRun=All", {"metadata": {"name": "any"}})
-    with tls.wrap_socket(address(server).connect(60)) as slow:
+    with tls.wrap_socket(tcp.connect(address(server), 60)) as slow:
         slow.sendall(head.encode())
         assert slow.recv(4096).startswith(b"HTTP/1.1 100 ")  # its handler waits for the body
         os.kill(server.pid, signal.SIGTERM)

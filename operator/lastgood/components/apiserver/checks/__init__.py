@@ -1,23 +1,8 @@
-"""Judging a server as its clients would.
+"""kube-apiserver's client checks. `run.py` lists them.
 
-`survey` asks a server what its real clients ask, and notes the answers. `harm` compares the survey from
-before a swap with one from after it, so what was already broken is not held against a revision.
-`report` says which checks could not be compared, and why.
-Every request is a read, a review or a dry run: nothing is left in the cluster.
+Each is a request that one of the node's real clients makes. It runs against the old server and the new one,
+so what was broken already is not held against a revision. Every request is a read, a review or a dry run.
+
+To add a check, write a function that calls `session.ask` with a new id, and call it from `run_checks`. For a
+new kind of regression, also add a `RegressionKind` in `checks/results.py`.
 """
-
-from lastgood.checks.report import report
-from lastgood.checks.results import CheckResults, Regression, RegressionKind, find_regression
-from lastgood.components.apiserver.checks.discovery import missing_crds, served_crds
-from lastgood.components.apiserver.checks.run import run_checks
-
-__all__ = [
-    "CheckResults",
-    "Regression",
-    "RegressionKind",
-    "find_regression",
-    "report",
-    "served_crds",
-    "run_checks",
-    "missing_crds",
-]

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 
 from lastgood.checks.credentials import Identity
 from lastgood.checks.http import Connection, Deadline, Reply
-from lastgood.checks.results import RegressionKind
+from lastgood.checks.results import Check, RegressionKind
 from lastgood.checks.session import CheckSession
 
 SIZE = 24
@@ -19,8 +19,12 @@ _READ = "/api/v1/namespaces/kube-system"
 _REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 _REVIEW_BODY = json.dumps({"spec": {"nonResourceAttributes": {"path": "/version", "verb": "get"}}}).encode()
 _BURSTS = {
-    f"one of {SIZE} reads at once": ("GET", _READ, b""),
-    f"one of {SIZE} writes at once": ("POST", _REVIEW, _REVIEW_BODY),
+    Check("read-burst", f"one of {SIZE} reads at once", RegressionKind.BURST): ("GET", _READ, b""),
+    Check("write-burst", f"one of {SIZE} writes at once", RegressionKind.BURST): (
+        "POST",
+        _REVIEW,
+        _REVIEW_BODY,
+    ),
 }
 
 
@@ -29,19 +33,19 @@ def check_burst(session: CheckSession) -> None:
     # priority and fairness queues the burst apart from the cluster's real work.
     clients = session.known(Identity.FRESH_TOKEN, Identity.OLD_TOKEN, Identity.ADMIN)
     if not clients:
-        session.skipped |= dict.fromkeys(_BURSTS, session.lack(Identity.ADMIN))
+        session.skipped |= {check.description: session.lack(Identity.ADMIN) for check in _BURSTS}
         return
     with ExitStack() as stack:
         connections = [stack.enter_context(session.connect(clients[0])) for _ in range(SIZE)]
-        for question, (method, path, body) in _BURSTS.items():
-            if (seconds := session.seconds_for(question)) is None:
+        for check, (method, path, body) in _BURSTS.items():
+            if (seconds := session.seconds_for(check)) is None:
                 continue
             began = time.monotonic()
             failure = session.open_all(connections, seconds)
             replies = [failure] if failure else _at_once(connections, method, path, body, seconds)
             failed = [reply for reply in replies if not reply.ok]
             worst = max(failed or replies, key=lambda reply: reply.status)
-            session.note(RegressionKind.BURST, question, worst, time.monotonic() - began)
+            session.note(check, worst, time.monotonic() - began)
 
 
 def _at_once(

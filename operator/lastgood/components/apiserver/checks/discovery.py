@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from lastgood.checks.credentials import CheckCredentials, Identity
 from lastgood.checks.http import Reply
-from lastgood.checks.results import RegressionKind, listing_of
-from lastgood.checks.session import ROWS_ONLY, TABLE, CheckSession, Request, rows, whole_table
+from lastgood.checks.results import RegressionKind
+from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Request, rows, whole_table
 from lastgood.common.address import Address
 
 _AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
@@ -39,7 +39,7 @@ class _Unanswered(Exception):
 
 
 def served_crds(address: Address, credentials: CheckCredentials, slowdown: float = 1) -> list[str] | None:
-    """Return the CRDs in a server's discovery, as in `Survey.crds`; None if the server does not tell."""
+    """Return the CRDs in a server's discovery, as in `CheckResults.crds`; None if the server does not tell."""
     with CheckSession(address, credentials, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
             try:
@@ -59,9 +59,9 @@ def missing_crds(
 ) -> list[str]:
     """Return the first few CRDs that the server's discovery lacks, though it may call itself ready.
 
-    `expected` are those that the old server had, from `served_crds` or `Survey.crds`. No other is waited for,
+    `expected` are those that the old server had, from `served_crds` or `CheckResults.crds`. No other is waited for,
     and they count as lacking for as long as the server does not answer. Without them, every established CRD
-    that the server lists is expected. A server that refuses every client gives none: the survey names that.
+    that the server lists is expected. A server that refuses every client gives none: the checks report that.
     """
     if expected is not None and not expected:
         return []
@@ -83,11 +83,19 @@ def missing_crds(
 def check_types(session: CheckSession, who: Identity) -> Types:
     """Read one object of every built-in type and each aggregated API's discovery, and return the types."""
     core = session.ask(
-        RegressionKind.UNREADABLE, "reading the core group's discovery", _discovery(who, "/api")
+        Action("read-core-discovery", "reading the core group's discovery", RegressionKind.UNREADABLE),
+        _discovery(who, "/api"),
     )
-    groups = session.ask(RegressionKind.UNREADABLE, "reading discovery", _discovery(who, "/apis"))
-    crds = session.ask(RegressionKind.UNREADABLE, "listing CRDs", whole_table(who, _CRDS))
-    services = session.ask(RegressionKind.UNREADABLE, "listing APIServices", whole_table(who, _API_SERVICES))
+    groups = session.ask(
+        Action("read-discovery", "reading discovery", RegressionKind.UNREADABLE), _discovery(who, "/apis")
+    )
+    crds = session.ask(
+        Action("list-crds", "listing CRDs", RegressionKind.UNREADABLE), whole_table(who, _CRDS)
+    )
+    services = session.ask(
+        Action("list-apiservices", "listing APIServices", RegressionKind.UNREADABLE),
+        whole_table(who, _API_SERVICES),
+    )
     aggregated = _aggregated(services.result())
     try:
         discovered = _types("/api", core.result()) | _types("/apis", groups.result())
@@ -104,8 +112,7 @@ def check_types(session: CheckSession, who: Identity) -> Types:
     }
     tables = {
         name: session.ask(
-            RegressionKind.UNREADABLE,
-            listing_of(name),
+            Action(f"list-type/{name}", f"listing one of the {name}", RegressionKind.UNREADABLE, name),
             Request(who, f"{found.path}?limit=1&{ROWS_ONLY}", accept=TABLE),
         )
         for name, found in built_in.items()
@@ -113,7 +120,10 @@ def check_types(session: CheckSession, who: Identity) -> Types:
     }
     # These last: any number of them may hang, through no fault of the server's.
     for api in aggregated:
-        session.ask(RegressionKind.AGGREGATION, f"reading {api}", Request(who, f"/apis/{api}"))
+        session.ask(
+            Action(f"read-aggregated/{api}", f"reading {api}", RegressionKind.AGGREGATION),
+            Request(who, f"/apis/{api}"),
+        )
     if discovered is None:
         return Types()
     populated = (name for name, table in tables.items() if rows(table.result()) and name not in _BOOKKEEPING)

@@ -8,7 +8,7 @@ from typing import Any
 
 from lastgood.checks.credentials import Identity
 from lastgood.checks.results import RegressionKind
-from lastgood.checks.session import CheckSession, Request, question_of
+from lastgood.checks.session import Action, CheckSession, Request
 
 _NAME = "lastgood-check"
 _RESTRICTED = {
@@ -25,32 +25,40 @@ _ON_THE_HOST = {
 
 
 def check_pods(session: CheckSession) -> None:
-    _dry_run(session, Identity.ADMIN, "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
+    _dry_run(session, Identity.ADMIN, "ordinary", "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
     privileged = _pod({"privileged": True}, _ON_THE_HOST, {})
-    _dry_run(session, Identity.ADMIN, "a privileged host-network pod", "kube-system", privileged)
+    _dry_run(
+        session, Identity.ADMIN, "privileged", "a privileged host-network pod", "kube-system", privileged
+    )
     agent = _pod({"capabilities": {"add": ["NET_ADMIN"]}}, _ON_THE_HOST | {"hostPID": True}, {})
-    _dry_run(session, Identity.ADMIN, "a pod like lastgood's agent", session.kit.namespace, agent)
+    _dry_run(
+        session, Identity.ADMIN, "agent", "a pod like lastgood's agent", session.credentials.namespace, agent
+    )
 
 
 def check_mirror_pod(session: CheckSession, node_uid: str) -> None:
-    node = session.kit.node_name
+    node = session.credentials.node_name
     if not node_uid:
-        question = question_of(Identity.KUBELET, _creating("a mirror pod", "kube-system"))
-        session.skipped[question] = "the kubelet could not read its Node, which would own the pod"
+        check = _creating("mirror", "a mirror pod", "kube-system").by(Identity.KUBELET)
+        session.skipped[check.description] = "the kubelet could not read its Node, which would own the pod"
         return
     owner = {"apiVersion": "v1", "kind": "Node", "name": node, "uid": node_uid, "controller": True}
     metadata = {"annotations": {"kubernetes.io/config.mirror": _NAME}, "ownerReferences": [owner]}
     mirror = _pod({}, _ON_THE_HOST | {"nodeName": node}, metadata)
-    _dry_run(session, Identity.KUBELET, "a mirror pod", "kube-system", mirror)
+    _dry_run(session, Identity.KUBELET, "mirror", "a mirror pod", "kube-system", mirror)
 
 
-def _dry_run(session: CheckSession, who: Identity, what: str, namespace: str, pod: dict[str, Any]) -> None:
+def _dry_run(
+    session: CheckSession, who: Identity, pod_id: str, what: str, namespace: str, pod: dict[str, Any]
+) -> None:
     path = f"/api/v1/namespaces/{namespace}/pods?dryRun=All"
-    session.ask(RegressionKind.ADMISSION, _creating(what, namespace), Request(who, path, "POST", pod))
+    session.ask(_creating(pod_id, what, namespace), Request(who, path, "POST", pod))
 
 
-def _creating(what: str, namespace: str) -> str:
-    return f"creating {what} in {namespace} as a dry run"
+def _creating(pod_id: str, what: str, namespace: str) -> Action:
+    return Action(
+        f"create-{pod_id}-pod", f"creating {what} in {namespace} as a dry run", RegressionKind.ADMISSION
+    )
 
 
 def _pod(security: dict[str, Any], spec: dict[str, Any], metadata: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The questions of a survey: what each client of this node needs of the server, and what it must not get."""
+"""The list of checks: what each client of this node needs of the server, and what it must not get."""
 
 import base64
 import time
@@ -7,8 +7,8 @@ from datetime import datetime
 
 from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import Connection, Reply
-from lastgood.checks.results import CheckResults, RegressionKind
-from lastgood.checks.session import ROWS_ONLY, TABLE, CheckSession, Request, question_of
+from lastgood.checks.results import Check, CheckResults, RegressionKind
+from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Request
 from lastgood.common.address import Address
 from lastgood.components.apiserver.checks.burst import check_burst
 from lastgood.components.apiserver.checks.discovery import Types, check_types
@@ -24,14 +24,14 @@ _READERS = (Identity.CONTROLLER_MANAGER, Identity.ADMIN)
 
 
 def run_checks(
-    address: Address, kit: CheckCredentials, baseline: CheckResults | None = None, slowdown: float = 1
+    address: Address, credentials: CheckCredentials, baseline: CheckResults | None = None, slowdown: float = 1
 ) -> CheckResults:
-    """Put every question to the server at this address, and return its answers. This never raises.
+    """Run every check against the server at this address, and return its answers. This never raises.
 
-    `baseline` is the old server's survey: what did not pass there is not asked again, and what was slow
+    `baseline` holds the old server's answers: what did not pass there is not asked again, and what was slow
     there gets more time. `slowdown` stretches every deadline, for a busy node.
     """
-    with CheckSession(address, kit, baseline, slowdown) as session:
+    with CheckSession(address, credentials, baseline, slowdown) as session:
         _probes(session)
         node = _kubelet(session)
         namespaces = _control_plane(session)
@@ -49,7 +49,7 @@ def run_checks(
         else:
             types = Types()
             session.skipped["listing Secrets, the built-in types and the aggregated APIs"] = (
-                f"neither {' nor '.join(_READERS)} could read the namespace kube-system"
+                f"neither {' nor '.join(who.description for who in _READERS)} could read the namespace kube-system"
             )
         check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
@@ -70,49 +70,54 @@ def run_checks(
 
 
 def _tls(session: CheckSession) -> None:
-    trusts = session.kit.trusts
+    trusts = session.credentials.trusts
     if not trusts:
         session.skipped["verifying the serving certificate"] = "the node has no CA that lastgood can read"
     silence = ""
     for index, trust in enumerate(trusts):
         others = sum(other.name == trust.name for other in trusts[:index])
-        question = f"a client that expects {trust.name}" + (f" from CA bundle {others + 1}" if others else "")
-        if (seconds := session.seconds_for(question)) is None:
+        client = f"a client that expects {trust.name}" + (f" from CA bundle {others + 1}" if others else "")
+        check = Check(f"tls/{trust.name}/{others}", client, RegressionKind.TLS)
+        if (seconds := session.seconds_for(check)) is None:
             continue
         if not silence:
             began = time.monotonic()
             with Connection(session.address, Credential(), trust.authority, name=trust.name) as connection:
                 reply = connection.open(seconds) or Reply(200, b"")
-            if reply.ok or b"x509" in reply.body or b"SSL" in reply.body:
-                session.note(RegressionKind.TLS, question, reply, time.monotonic() - began)
+            if reply.ok or reply.tls_failed:
+                session.note(check, reply, time.monotonic() - began)
                 continue
             # A server that is not there at all is the probes' finding.
             silence = f"the server completed no TLS handshake: {reply}"
-        session.skipped[question] = silence
+        session.skipped[check.description] = silence
 
 
 def _probes(session: CheckSession) -> None:
-    for path in session.kit.probes:
+    for path in session.credentials.probes:
         session.ask(
-            RegressionKind.PROBES,
-            f"asking for {path} at {session.address.host}",
+            Action(f"probe{path}", f"asking for {path} at {session.address.host}", RegressionKind.PROBES),
             Request(Identity.ANONYMOUS, path),
         )
-    if session.kit.balanced:
+    if session.credentials.balanced:
         session.ask(
-            RegressionKind.LOAD_BALANCER, "asking for /healthz", Request(Identity.ANONYMOUS, "/healthz")
+            Action("load-balancer-probe", "asking for /healthz", RegressionKind.LOAD_BALANCER),
+            Request(Identity.ANONYMOUS, "/healthz"),
         )
 
 
 def _kubelet(session: CheckSession) -> Future[Reply]:
     """Ask for what a kubelet needs to keep its node alive and to serve logs, and return its Node to come."""
 
-    def ask(doing: str, path: str, method: str = "GET", body: object = None) -> Future[Reply]:
-        return session.ask(RegressionKind.AUTHORIZATION, doing, Request(Identity.KUBELET, path, method, body))
+    def ask(action_id: str, doing: str, path: str, method: str = "GET", body: object = None) -> Future[Reply]:
+        return session.ask(
+            Action(action_id, doing, RegressionKind.AUTHORIZATION),
+            Request(Identity.KUBELET, path, method, body),
+        )
 
-    name = session.kit.node_name
-    node = ask("reading its Node", f"/api/v1/nodes/{name}")
+    name = session.credentials.node_name
+    node = ask("read-own-node", "reading its Node", f"/api/v1/nodes/{name}")
     ask(
+        "patch-own-status",
         "reporting its status as a dry run",
         f"/api/v1/nodes/{name}/status?dryRun=All",
         "PATCH",
@@ -120,9 +125,11 @@ def _kubelet(session: CheckSession) -> Future[Reply]:
     )
     pods = f"/api/v1/pods?fieldSelector=spec.nodeName%3D{name}&resourceVersion=0&{_ONE_ROW}"
     session.ask(
-        RegressionKind.AUTHORIZATION, "listing its pods", Request(Identity.KUBELET, pods, accept=TABLE)
+        Action("list-own-pods", "listing its pods", RegressionKind.AUTHORIZATION),
+        Request(Identity.KUBELET, pods, accept=TABLE),
     )
     ask(
+        "review-token",
         "reviewing a token",
         "/apis/authentication.k8s.io/v1/tokenreviews",
         "POST",
@@ -131,14 +138,21 @@ def _kubelet(session: CheckSession) -> Future[Reply]:
     review = {
         "spec": {"user": f"system:node:{name}", "nonResourceAttributes": {"path": "/version", "verb": "get"}}
     }
-    ask("reviewing access", "/apis/authorization.k8s.io/v1/subjectaccessreviews", "POST", review)
+    ask(
+        "review-access",
+        "reviewing access",
+        "/apis/authorization.k8s.io/v1/subjectaccessreviews",
+        "POST",
+        review,
+    )
     return node
 
 
 def _through_to_the_kubelet(session: CheckSession) -> None:
-    path = f"/api/v1/nodes/{session.kit.node_name}/proxy/healthz"
+    path = f"/api/v1/nodes/{session.credentials.node_name}/proxy/healthz"
     session.ask(
-        RegressionKind.KUBELET, "calling the kubelet through the server", Request(Identity.ADMIN, path)
+        Action("proxy-to-kubelet", "calling the kubelet through the server", RegressionKind.KUBELET),
+        Request(Identity.ADMIN, path),
     )
 
 
@@ -147,8 +161,11 @@ def _control_plane(session: CheckSession) -> dict[Identity, Future[Reply]]:
     admins = _read_namespace(session, Identity.ADMIN)
     for who in (Identity.CONTROLLER_MANAGER, Identity.SCHEDULER):
         nodes = Request(who, f"/api/v1/nodes?{_ONE_ROW}", accept=TABLE)
-        session.ask(RegressionKind.AUTHORIZATION, "listing nodes", nodes)
-        session.ask(RegressionKind.AUTHORIZATION, "reading its lease", Request(who, f"{_LEASES}/{who}"))
+        session.ask(Action("list-nodes", "listing nodes", RegressionKind.AUTHORIZATION), nodes)
+        session.ask(
+            Action("read-own-lease", "reading its lease", RegressionKind.AUTHORIZATION),
+            Request(who, f"{_LEASES}/{who}"),
+        )
     return {
         Identity.CONTROLLER_MANAGER: _read_namespace(session, Identity.CONTROLLER_MANAGER),
         Identity.ADMIN: admins,
@@ -157,7 +174,10 @@ def _control_plane(session: CheckSession) -> dict[Identity, Future[Reply]]:
 
 
 def _read_namespace(session: CheckSession, who: Identity) -> Future[Reply]:
-    return session.ask(RegressionKind.AUTHORIZATION, "reading a namespace", Request(who, _KUBE_SYSTEM))
+    return session.ask(
+        Action("read-namespace", "reading a namespace", RegressionKind.AUTHORIZATION),
+        Request(who, _KUBE_SYSTEM),
+    )
 
 
 def _cluster(namespaces: dict[Identity, Future[Reply]]) -> tuple[str, Identity | None]:
@@ -184,26 +204,32 @@ def _uid(reply: Reply) -> str:
 
 
 def _token(session: CheckSession) -> Future[Reply]:
-    kit = session.kit
-    path = f"/api/v1/namespaces/{kit.namespace}/serviceaccounts/{kit.service_account}/token"
+    credentials = session.credentials
+    path = f"/api/v1/namespaces/{credentials.namespace}/serviceaccounts/{credentials.service_account}/token"
     who = next(iter(session.known(*_READERS)), Identity.OLD_TOKEN)
     body = {"spec": {"expirationSeconds": 600}}  # the least that a server grants
-    return session.ask(RegressionKind.AUTHORIZATION, "requesting a token", Request(who, path, "POST", body))
+    return session.ask(
+        Action("request-token", "requesting a token", RegressionKind.AUTHORIZATION),
+        Request(who, path, "POST", body),
+    )
 
 
 def _fresh_token(session: CheckSession, issued: Reply) -> None:
     if issued.ok and (token := issued.json().get("status", {}).get("token")):
-        session.credentials[Identity.FRESH_TOKEN] = Credential(token=token)
+        session.clients[Identity.FRESH_TOKEN] = Credential(token=token)
     _read_namespace(session, Identity.FRESH_TOKEN)
 
 
 def _bootstrap_token(session: CheckSession, reader: Identity) -> None:
     """If a node could join with some token, it must still be able to."""
-    doing = "reading discovery"
+    action = Action("read-discovery", "reading discovery", RegressionKind.AUTHORIZATION)
     path = f"{_KUBE_SYSTEM}/secrets?fieldSelector=type%3Dbootstrap.kubernetes.io/token"
-    secrets = session.ask(RegressionKind.SECRETS, "listing bootstrap tokens", Request(reader, path)).result()
+    secrets = session.ask(
+        Action("list-bootstrap-tokens", "listing bootstrap tokens", RegressionKind.SECRETS),
+        Request(reader, path),
+    ).result()
     if not secrets.ok:
-        session.skipped[question_of(Identity.BOOTSTRAP_TOKEN, doing)] = (
+        session.skipped[action.by(Identity.BOOTSTRAP_TOKEN).description] = (
             "the bootstrap tokens could not be listed"
         )
     for secret in secrets.json().get("items") or []:
@@ -214,15 +240,16 @@ def _bootstrap_token(session: CheckSession, reader: Identity) -> None:
         except (KeyError, ValueError):
             continue
         if data.get("usage-bootstrap-authentication") == "true" and (not ends or ends > session.ends):
-            session.credentials[Identity.BOOTSTRAP_TOKEN] = Credential(token=token)
-            session.ask(RegressionKind.AUTHORIZATION, doing, Request(Identity.BOOTSTRAP_TOKEN, "/api"))
+            session.clients[Identity.BOOTSTRAP_TOKEN] = Credential(token=token)
+            session.ask(action, Request(Identity.BOOTSTRAP_TOKEN, "/api"))
             return
 
 
 def _denials(session: CheckSession) -> None:
     def list_one(who: Identity, what: str, path: str) -> None:
         session.ask(
-            RegressionKind.OPENED, f"listing {what}", Request(who, f"{path}?{_ONE_ROW}", accept=TABLE)
+            Action(f"denied{path}", f"listing {what}", RegressionKind.OPENED),
+            Request(who, f"{path}?{_ONE_ROW}", accept=TABLE),
         )
 
     for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.KUBELET, Identity.SCHEDULER):
@@ -230,17 +257,27 @@ def _denials(session: CheckSession) -> None:
     for who in (Identity.ANONYMOUS, Identity.OLD_TOKEN, Identity.KUBELET):
         list_one(who, "ClusterRoles", "/apis/rbac.authorization.k8s.io/v1/clusterroles")
     list_one(Identity.ANONYMOUS, "pods", "/api/v1/pods")
-    session.credentials[Identity.UNKNOWN_TOKEN] = Credential(token=_NOBODYS_TOKEN)
-    session.ask(RegressionKind.OPENED, "reading discovery", Request(Identity.UNKNOWN_TOKEN, "/api"))
+    session.clients[Identity.UNKNOWN_TOKEN] = Credential(token=_NOBODYS_TOKEN)
+    session.ask(
+        Action("denied-discovery", "reading discovery", RegressionKind.OPENED),
+        Request(Identity.UNKNOWN_TOKEN, "/api"),
+    )
     label = {"metadata": {"labels": {"node-restriction.kubernetes.io/lastgood-check": "true"}}}
     session.ask(
-        RegressionKind.OPENED,
-        "giving its Node a label that NodeRestriction reserves, as a dry run",
-        Request(Identity.KUBELET, f"/api/v1/nodes/{session.kit.node_name}?dryRun=All", "PATCH", label),
+        Action(
+            "denied-node-label",
+            "giving its Node a label that NodeRestriction reserves, as a dry run",
+            RegressionKind.OPENED,
+        ),
+        Request(
+            Identity.KUBELET, f"/api/v1/nodes/{session.credentials.node_name}?dryRun=All", "PATCH", label
+        ),
     )
 
 
 def _secrets(session: CheckSession, reader: Identity) -> None:
     """The server decrypts every Secret to fill its cache before it is ready, so one page will do here."""
     path = f"/api/v1/secrets?limit=500&{ROWS_ONLY}"
-    session.ask(RegressionKind.SECRETS, "listing Secrets", Request(reader, path, accept=TABLE))
+    session.ask(
+        Action("list-secrets", "listing Secrets", RegressionKind.SECRETS), Request(reader, path, accept=TABLE)
+    )

@@ -7,11 +7,12 @@ from enum import StrEnum
 from typing import Any
 
 from lastgood.components.apiserver.keys.usage import IDENTITY
+from lastgood.components.apiserver.program import ENCRYPTION_FLAG
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Json
 from lastgood.manifest.yaml_io import document
 
-FLAG = "encryption-provider-config"
+FLAG = ENCRYPTION_FLAG
 
 _OFF: Json = {
     "apiVersion": "apiserver.config.k8s.io/v1",

@@ -22,7 +22,6 @@ from typing import Any, NamedTuple
 from lastgood.api.node import Keys
 from lastgood.components.apiserver.keys.pem import public_keys
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.manifest.lists import items
 from lastgood.manifest.yaml_io import document
 
 IDENTITY = "identity"
@@ -73,7 +72,7 @@ def keys_of(server: EffectiveConfig) -> Keys:
         writes.append(KeyUsage(KeyKind.ENCRYPTION, scope, keys[0]))
         reads += [KeyUsage(KeyKind.ENCRYPTION, scope, key) for key in keys]
     issuers = server.flags.get("service-account-issuer", [])
-    audiences = items(server, "api-audiences") or issuers
+    audiences = server.items("api-audiences") or issuers
     for kind, written, read in (
         (KeyKind.TOKEN_KEY, *_token_keys(server)),
         (KeyKind.ISSUER, issuers[:1], issuers),

@@ -6,10 +6,10 @@ server is sure to reject a value itself, the rules keep quiet, and pre-flight re
 
 import ipaddress
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lastgood.api.node import KeyRecord
+from lastgood.api.node import KeyRecord, Keys
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.components.apiserver.keys.pem import authorities, certificates, common_name
 from lastgood.components.apiserver.keys.usage import keys_of
@@ -17,9 +17,10 @@ from lastgood.components.apiserver.rules.flags import moved_flags
 from lastgood.components.apiserver.rules.key_safety import key_risks
 from lastgood.components.apiserver.rules.safeguards import dropped_safeguards, is_on
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.manifest.lists import items
-from lastgood.manifest.risk import Risk, RuleRefusal
+from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal
 from lastgood.manifest.yaml_io import document
+
+__all__ = ["is_safe_to_fall_back", "keys_of", "refusals"]
 
 _KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service-account-signing-key-file")
 
@@ -39,6 +40,12 @@ def refusals(
     return [risk.refusal(change) for risk in risks]
 
 
+def is_safe_to_fall_back(running: Keys, fallback: Keys, ledger: Sequence[str]) -> bool:
+    """Return whether the fallback can read everything that the running configuration can."""
+    fleet = {"this node": KeyRecord(running=running, ledger=list(ledger))}
+    return all(risk.kind is not RiskKind.DROPPED_KEY for risk in key_risks(running, fallback, fleet))
+
+
 def _unseen_keys(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     unseen = [
         path for flag in _KEY_FILES for path in running.flags.get(flag, []) if path not in running.files
@@ -48,6 +55,7 @@ def _unseen_keys(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterat
             "unseen-keys",
             f"it changes key files, and the agent cannot read {', '.join(unseen)} to see the keys in use",
             "Restore the file, or add its folder to the chart's agent.readableHostPaths",
+            RiskKind.NODE,
         )
 
 
@@ -81,7 +89,7 @@ def _audit_lacks_backend(server: EffectiveConfig) -> bool:
 
 def _allows_everyone(server: EffectiveConfig) -> bool:
     if not server.value("authorization-config"):
-        return "AlwaysAllow" in (items(server, "authorization-mode") or ["AlwaysAllow"])
+        return "AlwaysAllow" in (server.items("authorization-mode") or ["AlwaysAllow"])
     try:
         return any(
             a["type"] == "AlwaysAllow" for a in document(server.file("authorization-config"))["authorizers"]
@@ -94,7 +102,7 @@ def _any_client_is_a_proxy(server: EffectiveConfig) -> bool:
     shared = authorities(server.file("client-ca-file")) & authorities(
         server.file("requestheader-client-ca-file")
     )
-    return bool(shared) and not items(server, "requestheader-allowed-names")
+    return bool(shared) and not server.items("requestheader-allowed-names")
 
 
 def _own_proxy_is_untrusted(server: EffectiveConfig) -> bool:
@@ -103,7 +111,7 @@ def _own_proxy_is_untrusted(server: EffectiveConfig) -> bool:
     trusted = {ca.subject for ca in certificates(server.file("requestheader-client-ca-file"))}
     if not chain or not trusted:
         return False
-    allowed = items(server, "requestheader-allowed-names")
+    allowed = server.items("requestheader-allowed-names")
     misnamed = bool(allowed) and common_name(chain[0]) not in allowed
     return misnamed or not any(certificate.issuer in trusted for certificate in chain)
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Risk
 
 # What a flag's value means, so that another spelling is no change. ValueError: the server refuses it itself.
@@ -14,7 +13,7 @@ Meaning = Callable[[EffectiveConfig, str], object]
 
 
 def _set(server: EffectiveConfig, flag: str) -> object:
-    return {item.rstrip("/") for item in items(server, flag)}
+    return {item.rstrip("/") for item in server.items(flag)}
 
 
 def _prefix(server: EffectiveConfig, flag: str) -> object:
@@ -38,7 +37,7 @@ def _address(server: EffectiveConfig, flag: str) -> object:
 
 
 def _versions(server: EffectiveConfig, flag: str) -> object:
-    return {item.removeprefix("kube=") for item in items(server, flag)}
+    return {item.removeprefix("kube=") for item in server.items(flag)}
 
 
 def _reconciler(server: EffectiveConfig, flag: str) -> object:

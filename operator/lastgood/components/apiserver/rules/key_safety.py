@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lastgood.api.node import KeyRecord, Keys
 from lastgood.components.apiserver.keys.usage import EVERYTHING, IDENTITY, KeyKind, KeyUsage
-from lastgood.manifest.risk import Risk
+from lastgood.manifest.risk import Risk, RiskKind
 
 _NAMED = 3
 
@@ -85,12 +85,14 @@ def key_risks(running: Keys, candidate: Keys, fleet: Mapping[str, KeyRecord]) ->
                 f"it would write {advice.at_stake} with {_named(set().union(*unable.values()))}, which "
                 f"{', '.join(unable)} cannot read, so going back would not be safe",
                 advice.to_add,
+                RiskKind.NEW_KEY,
             )
         if lost := {use for use in dropped if use.kind in advice.kinds}:
             yield Risk(
                 f"drop-{advice.risk}",
                 f"it could not read {advice.at_stake} that may have been written with {_named(lost)}",
                 advice.to_drop,
+                RiskKind.DROPPED_KEY,
             )
 
 

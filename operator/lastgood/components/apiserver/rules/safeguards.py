@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from lastgood.manifest.effective_config import EffectiveConfig
-from lastgood.manifest.lists import items
 from lastgood.manifest.risk import Risk
 
 # The default plugins that enforce or protect something. Those that only fill in a class or a label may go.
@@ -65,9 +64,9 @@ def dropped_safeguards(running: EffectiveConfig, candidate: EffectiveConfig) -> 
 
 
 def _plugins(server: EffectiveConfig) -> frozenset[str]:
-    if only := items(server, "admission-control"):
+    if only := server.items("admission-control"):
         return _PLUGINS.intersection(only)
-    return _PLUGINS.difference(items(server, "disable-admission-plugins"))
+    return _PLUGINS.difference(server.items("disable-admission-plugins"))
 
 
 def _compacts(server: EffectiveConfig) -> bool:

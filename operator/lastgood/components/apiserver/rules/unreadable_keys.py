@@ -7,7 +7,7 @@ instead, none of the key rules has seen what it would write with.
 from collections.abc import Collection
 
 from lastgood.api.node import Keys
-from lastgood.manifest.risk import Risk, RuleRefusal
+from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal
 
 _FLAGS = {"encryption": "--encryption-provider-config", "token-key": "the service account key flags"}
 
@@ -24,5 +24,6 @@ def unreadable_keys(
         f"the server accepts the files of {' and '.join(flags)}, but the agent cannot read or understand "
         "them, so nobody knows whether going back would be safe",
         "Bring them in through spec.files, as plain YAML and PEM",
+        RiskKind.NODE,
     ).refusal(change)
     return None if refusal.entry in accepted else refusal

@@ -1,0 +1,30 @@
+"""kube-apiserver as a `Component`. This file only puts the parts together."""
+
+from lastgood.components.apiserver import joining, pods, references, server_log
+from lastgood.components.apiserver.credentials import with_server_credentials
+from lastgood.components.apiserver.probe import APIServerProbe
+from lastgood.components.apiserver.program import KUBE_APISERVER
+from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
+from lastgood.components.base import CredentialSource, Inputs, Joining, LogReader, Probe, Rules, TrialPods
+from lastgood.host.clock import Clock
+
+
+class APIServer:
+    program = KUBE_APISERVER
+    dependency = "etcd"
+    inputs: Inputs = references
+    pods: TrialPods = pods
+    log: LogReader = server_log
+    joining: Joining = joining
+    refusal_after_preflight = staticmethod(unreadable_keys)
+    with_credentials = staticmethod(with_server_credentials)
+
+    @property
+    def rules(self) -> Rules:
+        # The rules need `cryptography`. The monitor asks for none of them, and starts faster without it.
+        from lastgood.components.apiserver.rules import evaluate
+
+        return evaluate
+
+    def probe(self, credentials: CredentialSource, clock: Clock) -> Probe:
+        return APIServerProbe(credentials, clock)

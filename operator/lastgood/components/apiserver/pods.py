@@ -1,0 +1,62 @@
+"""kube-apiserver's pre-flight and stand-in pods."""
+
+from pathlib import PurePosixPath
+
+from lastgood.components.apiserver import peer_proxy
+from lastgood.manifest.command import escape
+from lastgood.manifest.pod import Manifest
+from lastgood.manifest.trial_pods import TrialPod, cpu_request, preflight_instance, second_instance
+
+_CLOSED_PORT = "https://127.0.0.1:1"
+
+
+def preflight(candidate: Manifest, run_id: str, port: int, *, retry: bool = False) -> Manifest:
+    """Return the candidate, cut off from etcd: on the live data it would rewrite RBAC and the trusted CAs.
+
+    Its peer proxy is off, or it would wait for etcd before it has read its admission files. A server that
+    refuses this gets a `retry`: a pod of another name that keeps the candidate's feature gates.
+    """
+    manifest = preflight_instance(candidate, run_id, port)
+    if retry:
+        manifest.metadata["name"] += "-2"
+    else:
+        manifest.set_flags(peer_proxy.turned_off(candidate))
+    manifest.set_flags({"etcd-servers": [_CLOSED_PORT], "etcd-servers-overrides": []})
+    return manifest
+
+
+def stand_in(good: Manifest, trial_id: str, port: int, cpu_millis: int = 0) -> Manifest:
+    """Return the last known good server once more, on a spare port.
+
+    With a peer proxy it shares the real server's peer lease, and writes its own port there: the server
+    ignores `peer-advertise-port`. The proxy stays on all the same, or clients would get false 404s.
+    """
+    manifest = second_instance(good, TrialPod.STAND_IN, trial_id, port)
+    manifest.container.update(cpu_request(cpu_millis))
+    manifest.set_flags(
+        {
+            # Otherwise it puts its port into the `kubernetes` Service, and empties that on its way out.
+            "endpoint-reconciler-type": ["none"],
+            # Otherwise open watches keep it alive until it is killed.
+            "shutdown-watch-termination-grace-period": ["2s"],
+            "shutdown-delay-duration": [],
+        }
+    )
+    _give_own_audit_log(manifest)
+    return manifest
+
+
+def _give_own_audit_log(manifest: Manifest) -> None:
+    """Two servers that rotate one file lose events."""
+    log = PurePosixPath(manifest.value("audit-log-path", "-"))
+    if log.name in ("", "-") or log.is_relative_to("/dev"):
+        return
+    own = _beside(log)
+    manifest.set_flags({"audit-log-path": [escape(own)]})
+    if single_file := manifest.mounts().get(str(log)):
+        source = {"path": _beside(PurePosixPath(single_file)), "type": "FileOrCreate"}
+        manifest.mount("lastgood-audit-log", source, own, read_only=False)
+
+
+def _beside(log: PurePosixPath) -> str:
+    return str(log.with_stem(f"{log.stem}-stand-in"))

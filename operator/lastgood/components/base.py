@@ -1,0 +1,154 @@
+"""What the store, the agent and a trial need from a component: one static pod that lastgood manages.
+
+To add a component, write a package beside `apiserver/` with a class that satisfies `Component`, and list it
+in `registry.py`. A part can be a class or simply a module with these functions.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Protocol
+
+from lastgood.api.node import KeyRecord, Keys
+from lastgood.checks.credentials import CheckCredentials
+from lastgood.checks.results import CheckResults
+from lastgood.common.result import Result
+from lastgood.host.clock import Clock
+from lastgood.manifest.effective_config import EffectiveConfig
+from lastgood.manifest.file_reference import FileReference, ReadFile
+from lastgood.manifest.overlay import Overlay
+from lastgood.manifest.pod import Manifest
+from lastgood.manifest.program import Program
+from lastgood.manifest.risk import RuleRefusal
+
+CredentialSource = Callable[[], CheckCredentials | None]
+
+
+class Rules(Protocol):
+    """Judges a change without starting it. Pure."""
+
+    def keys_of(self, config: EffectiveConfig, /) -> Keys:
+        """Return the keys that this configuration writes with, and those that it can read."""
+
+    def refusals(
+        self,
+        running: EffectiveConfig,
+        candidate: EffectiveConfig,
+        fleet: Mapping[str, KeyRecord],
+        change: str,
+    ) -> list[RuleRefusal]:
+        """Return every reason not to go from `running` to `candidate`."""
+
+    def is_safe_to_fall_back(self, running: Keys, fallback: Keys, ledger: Sequence[str]) -> bool:
+        """Return whether the fallback can read everything that the running configuration can."""
+
+
+class Inputs(Protocol):
+    """Knows what a configuration opens when it starts."""
+
+    def references(self, config: EffectiveConfig, read: ReadFile) -> Iterator[FileReference]:
+        """Yield each file that it cannot start without. `read` takes a path in the container."""
+
+    def sockets(self, config: EffectiveConfig, read: ReadFile) -> list[str]:
+        """Return the container's paths of the Unix sockets that it dials."""
+
+
+class TrialPods(Protocol):
+    """Makes the second instances that run beside the real one during a trial. Pure."""
+
+    def preflight(self, candidate: Manifest, run_id: str, port: int, *, retry: bool = False) -> Manifest:
+        """Return a pod that reads the candidate's flags and files, but cannot reach the dependency."""
+
+    def stand_in(self, good: Manifest, trial_id: str, port: int, cpu_millis: int = 0) -> Manifest:
+        """Return a pod that serves clients with the last known good configuration."""
+
+
+class LogReader(Protocol):
+    """Reads from a container's log how far the program has come. Pure."""
+
+    def has_accepted_config(self, log: Sequence[str]) -> bool:
+        """Return whether it has read its flags and files, and now waits for the dependency."""
+
+    def lacks_only_dependency(self, log: Sequence[str]) -> bool:
+        """Return whether it exited only because nothing listens at the dependency's address."""
+
+    def was_rejected_by_dependency(self, log: Sequence[str]) -> bool:
+        """Return whether it exited because it and the dependency do not accept each other's certificates."""
+
+    def needs_preflight_retry(self, log: Sequence[str]) -> bool:
+        """Return whether a pre-flight may have exited over a flag that lastgood itself added."""
+
+    def has_drained(self, manifest: Manifest, log: Sequence[str]) -> bool:
+        """Return whether it is shutting down, and can be killed without cutting a request short."""
+
+
+class Joining(Protocol):
+    """Knows which part of an overlay a node needs before `kubeadm join` can succeed. Pure."""
+
+    def needed(self, base: Manifest, overlay: Overlay) -> Overlay:
+        """Return that part of the overlay."""
+
+    def base_of(self, joined: Manifest) -> Manifest:
+        """Return the manifest that kubeadm would have written without that part."""
+
+
+class Probe(Protocol):
+    """Asks the instance that a manifest describes. Only `answers_clients` is steered and gated."""
+
+    def listens(self, server: Manifest) -> bool:
+        """Return whether its port is open."""
+
+    def check_ready(self, server: Manifest) -> Result:
+        """Return whether it calls itself ready."""
+
+    def inventory(self, server: Manifest) -> CheckResults:
+        """Return a quick baseline that holds only what `check_complete` compares."""
+
+    def check_complete(self, server: Manifest, baseline: CheckResults | None) -> Result:
+        """Return whether it has loaded all that the old instance had. It may be ready before that."""
+
+    def run_checks(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults | None:
+        """Return its answers to the client checks, or None if there are no credentials to ask with."""
+
+    def answers_clients(self, server: Manifest, timeout: float) -> bool:
+        """Return whether a new connection to its address gets a usable answer, from whichever instance."""
+
+    def dependency_answers(self) -> bool:
+        """Return whether the dependency works. A dependency that cannot be asked counts as working."""
+
+    def free_cpu_millis(self, server: Manifest) -> int:
+        """Return the node's CPU that no pod requests, or 0 if that is unknown."""
+
+
+class Component(Protocol):
+    @property
+    def program(self) -> Program: ...
+
+    @property
+    def dependency(self) -> str:
+        """Return the name of the service that it cannot work without. While that is down, nothing fails."""
+
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def inputs(self) -> Inputs: ...
+
+    @property
+    def pods(self) -> TrialPods: ...
+
+    @property
+    def log(self) -> LogReader: ...
+
+    @property
+    def joining(self) -> Joining: ...
+
+    def refusal_after_preflight(
+        self, running: Keys, candidate: Keys, change: str, accepted: Collection[str]
+    ) -> RuleRefusal | None:
+        """Return the refusal of a candidate that passed its pre-flight, if there is one."""
+
+    def with_credentials(
+        self, credentials: CheckCredentials, running: Manifest, config: EffectiveConfig, read: ReadFile
+    ) -> CheckCredentials:
+        """Return the node's credentials, plus what its own checks need. `read` takes a path of the node."""
+
+    def probe(self, credentials: CredentialSource, clock: Clock) -> Probe: ...

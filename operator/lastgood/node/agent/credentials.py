@@ -1,0 +1,39 @@
+"""Collects the credentials that probes and checks use, from the node's own files."""
+
+from dataclasses import dataclass, field
+
+from lastgood.checks.credentials import CheckCredentials, with_kubeconfigs
+from lastgood.components.base import Component
+from lastgood.host.clock import Clock
+from lastgood.host.files import HostFiles
+from lastgood.manifest.pod import Manifest
+from lastgood.node.store.revisions import RevisionStore
+
+_REFRESH_SECONDS = 60  # certificates rotate
+
+
+@dataclass
+class CredentialCollector:
+    names: CheckCredentials
+    """The names of the node and of the agent's account, with no credentials yet."""
+    component: Component
+    store: RevisionStore
+    host: HostFiles
+    clock: Clock
+    _latest: CheckCredentials | None = field(default=None, init=False)
+    _due: float = field(default=0, init=False)
+
+    def collect(self, running: Manifest, token: str = "") -> CheckCredentials:
+        """Return the credentials for a running server, with the agent's token if one is given."""
+        config = self.host.config_of(running, self.store.files_of(running))
+        of_node = with_kubeconfigs(self.names, self.host.find, token)
+        return self.component.with_credentials(of_node, running, config, self.host.find)
+
+    def refresh(self, server: Manifest) -> None:
+        """Collect those for the agent's own probes again, if that is due."""
+        if self.clock.uptime() >= self._due:
+            self._latest = self.collect(self.store.good().manifest if self.store.has_good() else server)
+            self._due = self.clock.uptime() + _REFRESH_SECONDS
+
+    def latest(self) -> CheckCredentials | None:
+        return self._latest

@@ -1,0 +1,43 @@
+"""What a trial needs from steering, which sends new connections to the stand-in during a swap."""
+
+from typing import NamedTuple, Protocol
+
+from lastgood.node.handover.server_observer import Servers
+from lastgood.node.handover.steering_rules import Route
+
+
+class Incidents(NamedTuple):
+    """What went wrong while connections were steered."""
+
+    lost: str = ""
+    """Why connections were taken off the stand-in, if they ever were."""
+    dropped_seconds: float = 0
+    """For how long a firewall dropped steered connections."""
+    ended: bool = False
+    """Whether steering has been given up for good."""
+
+
+class Steering(Protocol):
+    def start(self, route: Route, servers: Servers) -> None:
+        """Steer new connections to a ready stand-in while this process lives, or raise SteeringFailed."""
+
+    def adopt(self, route: Route, servers: Servers) -> None:
+        """Renew the steering that another process has started. If there is none, this changes nothing."""
+
+    def release(self) -> None:
+        """Stop renewing, and leave the rules to another process."""
+
+    def stop(self) -> None:
+        """Send new connections to the real server again. Those on the stand-in stay there."""
+
+    def remove(self) -> None:
+        """Delete the rules. On a node with no other NAT rule this cuts the stand-in's connections."""
+
+    def is_active(self) -> bool:
+        """Return whether new connections go to the stand-in now."""
+
+    def incidents(self) -> Incidents:
+        """Return what has gone wrong since this process first steered."""
+
+    def uncovered(self, route: Route) -> str:
+        """Return a sentence on the clients that this route cannot always steer; empty if there are none."""

@@ -1,0 +1,30 @@
+"""The files, pods and packet rules that a trial puts on the node, and their removal."""
+
+from dataclasses import dataclass
+
+from lastgood.host import disk
+from lastgood.manifest.trial_pods import TrialPod
+from lastgood.node.handover.steering import Steering
+from lastgood.node.layout import NodeLayout
+
+
+@dataclass(frozen=True)
+class Leftovers:
+    layout: NodeLayout
+    steering: Steering
+
+    def exist(self) -> bool:
+        layout = self.layout
+        return any(
+            p.exists() for p in (layout.monitor_config, layout.heartbeat, *map(layout.trial_pod, TrialPod))
+        )
+
+    def remove(self) -> None:
+        """Remove them all. The monitor's pod goes last, so that it can repeat this after a crash."""
+        self.steering.remove()
+        disk.release(self.layout.manifests)
+        disk.release(self.layout.home)
+        disk.remove(self.layout.monitor_config)
+        self.layout.heartbeat.unlink(missing_ok=True)
+        for pod in (TrialPod.PREFLIGHT, TrialPod.STAND_IN, TrialPod.MONITOR):
+            disk.remove(self.layout.trial_pod(pod))

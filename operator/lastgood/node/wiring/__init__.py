@@ -1,0 +1,1 @@
+"""Builds the agent's and the monitor's objects. Each gets only what it uses, through its constructor."""
