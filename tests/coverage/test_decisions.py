@@ -5,8 +5,8 @@ from lastgood.coverage.compare import differences
 from lastgood.coverage.forecast import forecast, may_change_types
 from lastgood.coverage.guards import (
     RETAKE_SECONDS,
-    Action,
-    Restart,
+    RestartAction,
+    RestartWait,
     bounded,
     contents_at_risk,
     owners_at_risk,
@@ -16,7 +16,7 @@ from lastgood.coverage.servers import ClientView
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, WIDGET, kind, view
 
 
-def exposure(full, lacking):
+def client_view(full, lacking):
     views = [view("a", *full), view("b", *lacking)]
     return ClientView(views, differences(views), "")
 
@@ -33,11 +33,13 @@ def exposure(full, lacking):
     ids=["namespaced", "cluster-scoped", "read-only", "one version less", "another version"],
 )
 def test_namespaces_are_held_only_for_what_a_sweep_would_miss(full, lacking, held):
-    assert contents_at_risk(exposure(full, lacking)) == held
+    assert contents_at_risk(client_view(full, lacking)) == held
 
 
 def test_owners_are_guarded_in_the_version_that_is_missing():
-    assert owners_at_risk(exposure([CLAIM, BETA_CLAIM], [BETA_CLAIM])) == {"resource.k8s.io/v1/ResourceClaim"}
+    assert owners_at_risk(client_view([CLAIM, BETA_CLAIM], [BETA_CLAIM])) == {
+        "resource.k8s.io/v1/ResourceClaim"
+    }
 
 
 def test_too_many_types_for_a_policy_become_all_types():
@@ -47,13 +49,16 @@ def test_too_many_types_for_a_policy_become_all_types():
 @pytest.mark.parametrize(
     ("holders", "actions"),
     [
-        (["old", "lastgood", "new"], [Action.TAKE_LEASE, Action.WAIT, Action.LIFT]),
-        (["", "old", "", "new"], [Action.WAIT, Action.TAKE_LEASE, Action.WAIT, Action.LIFT]),
-        (["lastgood", "perhaps old"], [Action.WAIT, Action.TAKE_LEASE]),
+        (["old", "lastgood", "new"], [RestartAction.TAKE_LEASE, RestartAction.WAIT, RestartAction.LIFT]),
+        (
+            ["", "old", "", "new"],
+            [RestartAction.WAIT, RestartAction.TAKE_LEASE, RestartAction.WAIT, RestartAction.LIFT],
+        ),
+        (["lastgood", "perhaps old"], [RestartAction.WAIT, RestartAction.TAKE_LEASE]),
     ],
 )
 def test_the_collectors_guard_lifts_only_for_a_leader_that_is_known_to_be_new(holders, actions):
-    restart, taken = Restart(), []
+    restart, taken = RestartWait(), []
     for holder in holders:
         restart, action = restart.next(holder, 0, may_take=True)
         taken.append(action)
@@ -62,16 +67,16 @@ def test_the_collectors_guard_lifts_only_for_a_leader_that_is_known_to_be_new(ho
 
 
 def test_a_leader_that_won_its_lease_back_is_left_alone_for_a_while():
-    restart = Restart("old", taken=0)
+    restart = RestartWait("old", taken=0)
 
-    assert restart.next("old", RETAKE_SECONDS - 1, may_take=True)[1] is Action.WAIT
-    assert restart.next("old", RETAKE_SECONDS, may_take=True)[1] is Action.TAKE_LEASE
+    assert restart.next("old", RETAKE_SECONDS - 1, may_take=True)[1] is RestartAction.WAIT
+    assert restart.next("old", RETAKE_SECONDS, may_take=True)[1] is RestartAction.TAKE_LEASE
 
 
 def test_an_admin_can_do_the_restart_instead():
-    restart, action = Restart().next("old", 0, may_take=False)
+    restart, action = RestartWait().next("old", 0, may_take=False)
 
-    assert (action, restart.next("new", 0, may_take=False)[1]) == (Action.WAIT, Action.LIFT)
+    assert (action, restart.next("new", 0, may_take=False)[1]) == (RestartAction.WAIT, RestartAction.LIFT)
 
 
 def config(*values):

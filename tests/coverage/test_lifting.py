@@ -1,4 +1,4 @@
-"""The guards come down by themselves, and no harm follows."""
+"""The guards come down by themselves, and nothing is lost afterwards."""
 
 import asyncio
 import re
@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 import pytest
 
-from lastgood.controllers.operator.coverage.publisher import Coverage
+from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
 from lastgood.kube.client import connect
 from tests.coverage import objects
 from tests.support.fleet import COVERAGE, NO_DAEMON_SETS, Fleet
@@ -174,9 +174,9 @@ async def test_the_guards_are_in_force_before_a_trial_and_lift_without_a_restart
 
     async with (
         connect(str(server.kubeconfig)) as client,
-        aclosing(Coverage(client, nodes=False, guards=True)) as coverage,
+        aclosing(CoveragePublisher(client, nodes=False, guards=True)) as coverage,
     ):
-        tasks = [asyncio.create_task(loop.run()) for loop in coverage.loops]
+        tasks = [asyncio.create_task(controller.run()) for controller in coverage.controllers]
         await asyncio.to_thread(fleet.until, lambda status: status.servers, "the server has been read")
 
         await coverage.before_trial({}, {"v": ["4"]})

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from lastgood.coverage.compare import View
-from lastgood.coverage.discovery import Served, Type
+from lastgood.coverage.compare import ServerView
+from lastgood.coverage.discovery import Served, ServedType
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 VERBS = ("delete", "get", "list")
@@ -14,7 +14,7 @@ def at(seconds):
 
 
 def kind(group_version, name, namespaced=True, verbs=VERBS):
-    return Type(group_version, f"{name.lower()}s", name, namespaced, verbs)
+    return ServedType(group_version, f"{name.lower()}s", name, namespaced, verbs)
 
 
 POD = kind("v1", "Pod")
@@ -31,4 +31,6 @@ def served(*types, stale=()):
 
 
 def view(name, *types, stale=(), problem=""):
-    return View(name, f"{name}:6443", "v1.34.3", not problem, served(*types, stale=stale), START, problem)
+    return ServerView(
+        name, f"{name}:6443", "v1.34.3", not problem, served(*types, stale=stale), START, problem
+    )

@@ -216,7 +216,7 @@ def test_keys_that_a_take_back_restores_are_no_reason_to_ask_again(world):
     keys("cp1", "old")
     world.finish()
     assert not world.busy
-    keys("cp3", "mended")
+    keys("cp3", "fixed")
     world.operate()
     assert world.busy == ["cp2"]
 

@@ -21,7 +21,7 @@ HAPPENINGS = st.one_of(
     st.tuples(st.just("finish"), st.just(Outcome.PROMOTED)),
     st.tuples(st.just("finish"), st.sampled_from(Outcome)),
     st.tuples(st.just("wait"), st.sampled_from([1, 20, 200])),
-    st.tuples(st.sampled_from(["claim", "break", "hold", "silence", "mend", "lose", "replace"]), NAMES),
+    st.tuples(st.sampled_from(["claim", "break", "hold", "silence", "fix", "lose", "replace"]), NAMES),
 )
 
 
@@ -40,13 +40,13 @@ def play(world, kind, detail):
         world.report(detail, **reports[kind])
     elif kind == "silence":
         world.silent.add(detail)
-    elif kind == "mend":
-        mend(world, detail)
+    elif kind == "fix":
+        fix(world, detail)
     elif kind == "replace":
         world.join(detail)
 
 
-def mend(world, name):
+def fix(world, name):
     world.silent.discard(name)
     world.report(name, ready=True, hold="", last_heartbeat_time=world.now)
 
@@ -97,7 +97,7 @@ def test_a_last_revision_leaves_no_skew_wherever_it_fails(happenings, successes,
     for name, node in world.nodes.items():
         if node.running:
             world.change(name, status=agent.finish(node.status, world.now))
-        mend(world, name)
+        fix(world, name)
     world.apply(args={"last": True})
     for _ in range(successes):
         world.finish()

@@ -12,7 +12,7 @@ from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
 from lastgood.rollout.resolve import Source, resolve
 from lastgood.rollout.state import Node, Rollout
-from lastgood.rollout.steps import Assign, Cut, RecordStatus
+from lastgood.rollout.steps import Assign, CreateRevision, RecordStatus
 from tests.rollout import agent
 
 
@@ -125,7 +125,7 @@ class World:
             self.events += events.between(self.config.status, derived)
             self.config = self.config.model_copy(update={"status": derived})
             match decision.action:
-                case Cut(number, wanted):
+                case CreateRevision(number, wanted):
                     self._add(
                         RevisionSpec(number=number, digest=wanted.digest, reason="", snapshot=wanted.snapshot)
                     )

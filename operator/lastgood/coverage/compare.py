@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from lastgood.coverage.discovery import Served, Type, built_in, united
+from lastgood.coverage.discovery import Served, ServedType, built_in, united
 
 
 @dataclass(frozen=True)
-class View:
+class ServerView:
     """What is known of one server."""
 
     name: str
@@ -27,13 +27,13 @@ class View:
 
 
 class Difference(NamedTuple):
-    type: Type
+    type: ServedType
     served_by: list[str]
     missing_on: list[str]
     unknown_on: list[str]
 
 
-def without_deleted_types(views: Sequence[View]) -> list[View]:
+def without_deleted_types(views: Sequence[ServerView]) -> list[ServerView]:
     """Take from the servers that cannot be read each CRD and aggregated type that has gone since."""
     current = [view.served for view in views if view.served and not view.problem]
     if not current or len(current) == len(views):
@@ -48,7 +48,7 @@ def without_deleted_types(views: Sequence[View]) -> list[View]:
     ]
 
 
-def differences(views: Sequence[View]) -> list[Difference]:
+def differences(views: Sequence[ServerView]) -> list[Difference]:
     """The types that one server serves and another is known to lack, in order."""
     views = without_deleted_types(views)
     sets = [view.served for view in views if view.served]
@@ -68,14 +68,14 @@ def differences(views: Sequence[View]) -> list[Difference]:
     return found
 
 
-def _would_list(view: View, group_version: str) -> bool:
+def _would_list(view: ServerView, group_version: str) -> bool:
     """Whether a type's absence from this view means that the server lacks it."""
     if view.served is None or group_version in view.served.stale:
         return False
     return not view.problem or built_in(group_version)
 
 
-def stale_apis(views: Sequence[View]) -> dict[str, list[str]]:
+def stale_apis(views: Sequence[ServerView]) -> dict[str, list[str]]:
     """The servers that cannot reach each dead aggregated API."""
     found: dict[str, list[str]] = {}
     for view in views:

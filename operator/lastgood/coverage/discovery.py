@@ -19,7 +19,7 @@ Document = Mapping[str, Any]
 Key = tuple[str, str]  # group/version and resource
 
 
-class Type(NamedTuple):
+class ServedType(NamedTuple):
     group_version: str
     resource: str
     kind: str
@@ -54,7 +54,7 @@ class Type(NamedTuple):
 class Served:
     """One server's set of types. Of a stale group/version it knows nothing, either way."""
 
-    types: Mapping[Key, Type] = field(default_factory=dict)
+    types: Mapping[Key, ServedType] = field(default_factory=dict)
     stale: frozenset[str] = frozenset()
 
 
@@ -65,7 +65,7 @@ def built_in(group_version: str) -> bool:
 
 
 def united(parts: Iterable[Served]) -> Served:
-    types: dict[Key, Type] = {}
+    types: dict[Key, ServedType] = {}
     stale: set[str] = set()
     for part in parts:
         types.update(part.types)
@@ -83,7 +83,13 @@ def from_aggregated(document: Document) -> Served:
                 stale.add(name)
                 continue
             types += [
-                Type(name, entry["resource"], kind, entry.get("scope") == "Namespaced", *_words(entry))
+                ServedType(
+                    name,
+                    entry["resource"],
+                    kind,
+                    entry.get("scope") == "Namespaced",
+                    *_verbs_and_short_names(entry),
+                )
                 for entry in version.get("resources") or []
                 # An entry without a kind only carries subresources.
                 if (kind := (entry.get("responseKind") or {}).get("kind"))
@@ -94,12 +100,14 @@ def from_aggregated(document: Document) -> Served:
 def from_resource_list(group_version: str, document: Document) -> Served:
     """The APIResourceList of one group/version."""
     types = [
-        Type(group_version, entry["name"], entry["kind"], entry["namespaced"], *_words(entry))
+        ServedType(
+            group_version, entry["name"], entry["kind"], entry["namespaced"], *_verbs_and_short_names(entry)
+        )
         for entry in document.get("resources") or []
         if "/" not in entry["name"]
     ]
     return Served({each.key: each for each in types})
 
 
-def _words(entry: Document) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _verbs_and_short_names(entry: Document) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(sorted(entry.get("verbs") or ())), tuple(entry.get("shortNames") or ())

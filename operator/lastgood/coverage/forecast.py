@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lastgood.api.args import Flags
-from lastgood.coverage.discovery import Type, built_in
+from lastgood.coverage.discovery import ServedType, built_in
 from lastgood.manifest.overlay import entries
 
 _RUNTIME_CONFIG = "runtime-config"
@@ -29,7 +29,7 @@ _UNGATED = frozenset(
 
 
 class Forecast(NamedTuple):
-    types: frozenset[Type]  # served now, and may go
+    types: frozenset[ServedType]  # served now, and may go
     group_versions: frozenset[str]  # may gain types that no server serves yet
 
 
@@ -37,19 +37,19 @@ def may_change_types(running: Flags, target: Flags) -> bool:
     return any(running.get(flag) != target.get(flag) for flag in (_RUNTIME_CONFIG, *_GATING_FLAGS))
 
 
-def forecast(running: Flags, target: Flags, known: Iterable[Type]) -> Forecast:
+def forecast(running: Flags, target: Flags, known: Iterable[ServedType]) -> Forecast:
     """Both flag sets are overlays, in which a flag without values is taken away from the base."""
     own = [each for each in known if built_in(each.group_version)]
     before, after = (entries(flags.get(_RUNTIME_CONFIG, [])) for flags in (running, target))
     keys = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
     # What the base's own runtime-config said is not known here. Usually it turned on an alpha or beta API.
     base_changes = (running.get(_RUNTIME_CONFIG) == []) != (target.get(_RUNTIME_CONFIG) == [])
-    types: set[Type] = set()
+    types: set[ServedType] = set()
     if base_changes or any(running.get(flag) != target.get(flag) for flag in _GATING_FLAGS):
         types.update(each for each in own if each.group_version not in _UNGATED)
     group_versions = set()
     for key in keys:
-        named = [each for each in own if _names(key, each)]
+        named = [each for each in own if _covers(key, each)]
         if key in _LEVELS and not any(_turns_off(side.get(key, "")) for side in (before, after)):
             named = [each for each in named if _level(each) != "ga"]  # the others are on anyway
         types.update(named)
@@ -70,11 +70,11 @@ def _split(key: str) -> tuple[str, str]:
     return f"{group}/{version}".removeprefix("/"), resource
 
 
-def _names(key: str, each: Type) -> bool:
+def _covers(key: str, each: ServedType) -> bool:
     return key in ("api/all", f"api/{_level(each)}") or _split(key) in ((each.group_version, ""), each.key)
 
 
-def _level(each: Type) -> str:
+def _level(each: ServedType) -> str:
     return next((level for level in ("alpha", "beta") if level in each.version), "ga")
 
 

@@ -12,7 +12,7 @@ from enum import Enum, auto
 
 from lastgood.api.base import GROUP
 from lastgood.api.coverage import ANY
-from lastgood.coverage.discovery import Type
+from lastgood.coverage.discovery import ServedType
 from lastgood.coverage.servers import ClientView
 
 # How long the servers must have agreed. It spans the pause between two nodes of a rollout.
@@ -24,7 +24,7 @@ RESTARTED_ANNOTATION = f"{GROUP}/controller-managers-restarted"
 _MAX_PARAMETER_BYTES = 32 * 1024
 
 
-def owner_name(each: Type) -> str:
+def owner_name(each: ServedType) -> str:
     """The garbage collector asks for an owner in the very version that the reference names."""
     return f"{each.group_version}/{each.kind}"
 
@@ -33,20 +33,20 @@ def any_owner_in(group_version: str) -> str:
     return f"{group_version}/{ANY}"
 
 
-def owners_at_risk(exposure: ClientView) -> frozenset[str]:
-    return bounded(owner_name(gap.type) for gap in exposure.gaps)
+def owners_at_risk(client_view: ClientView) -> frozenset[str]:
+    return bounded(owner_name(gap.type) for gap in client_view.gaps)
 
 
-def contents_at_risk(exposure: ClientView) -> frozenset[str]:
+def contents_at_risk(client_view: ClientView) -> frozenset[str]:
     """The resources that a namespace's deletion would miss: some server has them in no version at all."""
     swept = {
         view.name: {each.name for each in view.served.types.values() if each.swept}
-        for view in exposure.views
-        if view.served and exposure.gaps
+        for view in client_view.views
+        if view.served and client_view.gaps
     }
     return bounded(
         gap.type.name
-        for gap in exposure.gaps
+        for gap in client_view.gaps
         if gap.type.swept and any(gap.type.name not in swept[server] for server in gap.missing_on)
     )
 
@@ -57,10 +57,12 @@ def bounded(names: Iterable[str]) -> frozenset[str]:
     return unique if sum(len(name) + 1 for name in unique) <= _MAX_PARAMETER_BYTES else frozenset({ANY})
 
 
-def sources(exposure: ClientView, names: frozenset[str]) -> dict[str, Sequence[tuple[str, Type]]]:
+def servers_by_resource(
+    client_view: ClientView, names: frozenset[str]
+) -> dict[str, Sequence[tuple[str, ServedType]]]:
     """For each of these resources that is served anywhere, where to list it, the likeliest server first."""
-    found: dict[str, list[tuple[str, Type]]] = {}
-    for view in sorted(exposure.views, key=lambda view: bool(view.problem)):
+    found: dict[str, list[tuple[str, ServedType]]] = {}
+    for view in sorted(client_view.views, key=lambda view: bool(view.problem)):
         served = view.served.types.values() if view.served else ()
         for name, each in {each.name: each for each in served if each.swept}.items():
             if name in names or ANY in names:
@@ -73,26 +75,26 @@ class Precaution:
     """Owner types that were guarded for a rollout, and since then without an upset."""
 
     types: frozenset[str] = frozenset()
-    upsets: int = -1
+    disruptions: int = -1
 
-    def widened(self, types: frozenset[str], exposure: ClientView) -> "Precaution":
+    def widened(self, types: frozenset[str], client_view: ClientView) -> "Precaution":
         """Add types that were not guarded until now."""
-        kept = self.types if self.upsets == exposure.upsets else frozenset()
-        return Precaution(kept | types, exposure.upsets)
+        kept = self.types if self.disruptions == client_view.disruptions else frozenset()
+        return Precaution(kept | types, client_view.disruptions)
 
-    def was_needless(self, types: frozenset[str], exposure: ClientView) -> bool:
+    def was_needless(self, types: frozenset[str], client_view: ClientView) -> bool:
         """Whether every address answered as before all along. Then nobody was misled, and nobody restarts."""
-        return types <= self.types and self.upsets == exposure.upsets
+        return types <= self.types and self.disruptions == client_view.disruptions
 
 
-class Action(Enum):
+class RestartAction(Enum):
     WAIT = auto()
     TAKE_LEASE = auto()
     LIFT = auto()
 
 
 @dataclass(frozen=True)
-class Restart:
+class RestartWait:
     """The wait for a new controller manager, which begins when the servers have settled."""
 
     leader: str = ""  # the first that was seen leading
@@ -101,9 +103,11 @@ class Restart:
     def next(self, holder: str, now: float, *, may_take: bool) -> "tuple[Restart, Action]":
         """`holder` has the lease now; it is empty if nobody has, or if there is no lease."""
         if holder in ("", LEASE_HOLDER):
-            return self, Action.WAIT
+            return self, RestartAction.WAIT
         if self.leader and holder != self.leader:
-            return self, Action.LIFT
+            return self, RestartAction.LIFT
         # A leader that is slow to give up can win its lease back.
         due = self.taken is None or now - self.taken >= RETAKE_SECONDS
-        return replace(self, leader=holder), Action.TAKE_LEASE if may_take and due else Action.WAIT
+        return replace(
+            self, leader=holder
+        ), RestartAction.TAKE_LEASE if may_take and due else RestartAction.WAIT

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from lastgood.coverage.discovery import Type
+from lastgood.coverage.discovery import ServedType
 
 
 class UnknownResource(Exception):
     """No server serves a resource of that name."""
 
 
-def resolve(typed: str, known: Iterable[Type]) -> Type:
+def resolve(typed: str, known: Iterable[ServedType]) -> ServedType:
     """The type that kubectl would take for this name, or one given as `apps/v1/daemonsets`.
 
     `known` is in discovery's order, which puts the preferred group and version first.

@@ -18,7 +18,7 @@ from lastgood.api.coverage import (
     StaleAPI,
 )
 from lastgood.common.text import few
-from lastgood.coverage.compare import View, without_deleted_types
+from lastgood.coverage.compare import ServerView, without_deleted_types
 from lastgood.coverage.discovery import built_in, united
 from lastgood.coverage.servers import Findings
 
@@ -29,7 +29,7 @@ MAX_LISTED = 20
 def report(
     findings: Findings,
     guards: Guards,
-    held: Mapping[str, Sequence[str]],
+    blocked: Mapping[str, Sequence[str]],
     earlier: Sequence[Condition],
     now: datetime,
 ) -> CoverageStatus:
@@ -64,15 +64,15 @@ def report(
                 servers=servers,
                 since=since,
                 api_service=".".join(reversed(name.split("/"))),
-                held_namespaces=sorted(held.get(name, ()))[:MAX_LISTED],
-                held_namespace_count=len(held.get(name, ())),
+                held_namespaces=sorted(blocked.get(name, ()))[:MAX_LISTED],
+                held_namespace_count=len(blocked.get(name, ())),
             )
             for name, (servers, since) in findings.stale.items()
         ],
         guards=guards,
         conditions=[_condition(findings, earlier, now)],
     )
-    for shorter in _ever_shorter(status):
+    for shorter in _abridgements(status):
         if size(shorter) <= MAX_BYTES:
             break
     return shorter
@@ -82,7 +82,7 @@ def size(status: CoverageStatus) -> int:
     return len(json.dumps(status.wire(), separators=(",", ":")))
 
 
-def _group_versions(views: Sequence[View]) -> list[GroupVersion]:
+def _group_versions(views: Sequence[ServerView]) -> list[GroupVersion]:
     sets = {view.name: view.served for view in without_deleted_types(views) if view.served}
     offered = {name: {key[0] for key in served.types} for name, served in sets.items()}
     resources: dict[str, list[Resource]] = {}
@@ -101,14 +101,14 @@ def _group_versions(views: Sequence[View]) -> list[GroupVersion]:
 
 
 def _condition(findings: Findings, earlier: Sequence[Condition], now: datetime) -> Condition:
-    status, reason, message = _verdict(findings)
+    status, reason, message = _consistency(findings)
     same = (old.last_transition_time for old in earlier if (old.type, old.status) == (CONSISTENT, status))
     return Condition(
         type=CONSISTENT, status=status, reason=reason, message=message, last_transition_time=next(same, now)
     )
 
 
-def _verdict(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], str, str]:
+def _consistency(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], str, str]:
     if not findings.views:
         return "Unknown", "NoServers", "neither a node nor the kubernetes EndpointSlice names a server"
     unread = {view.name: view.problem for view in findings.views if view.problem}
@@ -123,7 +123,7 @@ def _verdict(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], s
     return "True", "ServersAgree", "every server serves the same types"
 
 
-def _ever_shorter(status: CoverageStatus) -> Iterator[CoverageStatus]:
+def _abridgements(status: CoverageStatus) -> Iterator[CoverageStatus]:
     """Built-in types always stay in full: they are few, and all that is left of a server that is down."""
     yield status
 
@@ -132,13 +132,15 @@ def _ever_shorter(status: CoverageStatus) -> Iterator[CoverageStatus]:
         return status.changed(abridged=message, **fields)
 
     in_gap = {gap.group_version for gap in status.gaps}
-    bare = [
+    without_resources = [
         entry
         if built_in(entry.group_version) or entry.group_version in in_gap
         else entry.changed(resources=[])
         for entry in status.group_versions
     ]
-    yield abridged("fully covered groups that are not built in list no resources", group_versions=bare)
+    yield abridged(
+        "fully covered groups that are not built in list no resources", group_versions=without_resources
+    )
 
     own = [entry for entry in status.group_versions if built_in(entry.group_version)]
     only_own = "only built-in groups are listed"

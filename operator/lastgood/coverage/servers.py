@@ -10,8 +10,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from lastgood.api.coverage import CoverageStatus
-from lastgood.coverage.compare import Difference, View, differences, stale_apis
-from lastgood.coverage.discovery import Key, Served, Type, built_in
+from lastgood.coverage.compare import Difference, ServerView, differences, stale_apis
+from lastgood.coverage.discovery import Key, Served, ServedType, built_in
 
 # Each server learns of a new or deleted CRD by itself, and a busy one some seconds after the others.
 CRD_GRACE = timedelta(seconds=15)
@@ -41,7 +41,7 @@ class Reading(NamedTuple):
 class Findings:
     """What has lasted long enough to count."""
 
-    views: Sequence[View]
+    views: Sequence[ServerView]
     gaps: Mapping[Key, tuple[Difference, datetime]]
     stale: Mapping[str, tuple[list[str], datetime]]
 
@@ -50,10 +50,12 @@ class Findings:
 class ClientView:
     """What clients may meet, answers during a trial included."""
 
-    views: Sequence[View] = ()
+    views: Sequence[ServerView] = ()
     gaps: Sequence[Difference] = ()
     doubt: str = "the servers have not been read yet"  # why there may be a gap that nobody sees
-    upsets: int = 0  # counts up whenever an address fails to answer, or answers with other built-in types
+    disruptions: int = (
+        0  # counts up whenever an address fails to answer, or answers with other built-in types
+    )
 
 
 def host_of(address: str) -> str:
@@ -65,14 +67,14 @@ class ServerSet:
         """Start from what was last published, which is all that is left of a server that is down."""
         self.members: dict[str, Member] = {}
         self._views = {view.name: view for view in _restored(published)}
-        self._in_trial: dict[str, View] = {}
+        self._in_trial: dict[str, ServerView] = {}
         self._left: dict[str, datetime] = {}
         self._gap_since = {(gap.group_version, gap.resource): gap.since for gap in published.gaps}
         self._stale_since = {api.group_version: api.since for api in published.stale}
-        self._upsets = 0
+        self._disruptions = 0
         self._compared: tuple[list[Difference], list[Difference]] | None = None
 
-    def announce(self, announced: Sequence[Member], now: datetime) -> None:
+    def set_members(self, announced: Sequence[Member], now: datetime) -> None:
         """Take the full list of servers. One that has no node is kept for a while after it has left."""
         members = {member.name: member for member in announced}
         addresses = {member.address for member in announced}
@@ -89,7 +91,7 @@ class ServerSet:
         by_address = {view.address: view for view in self._views.values()}
         views = {}
         for name, member in sorted(members.items()):
-            view = self._views.get(name) or by_address.get(member.address) or View(name, member.address)
+            view = self._views.get(name) or by_address.get(member.address) or ServerView(name, member.address)
             view = replace(view, name=name, address=member.address)
             views[name] = (
                 replace(view, ready=member.ready_in_trial, problem=_IN_TRIAL) if member.in_trial else view
@@ -104,23 +106,23 @@ class ServerSet:
         sole = any(gap.served_by == [name] for gap in self._compare()[0])
         return SOLE_SERVER_GRACE if sole else LEAVE_GRACE
 
-    def note(self, name: str, answer: Reading | str, now: datetime) -> bool:
+    def record(self, name: str, answer: Reading | str, now: datetime) -> bool:
         """Take what a server's address answered, or why it did not. Tell whether that is news."""
         member = self.members[name]
         views = self._in_trial if member.in_trial else self._views
-        old = views.get(name) or View(f"{name} (in trial)", member.address)
+        old = views.get(name) or ServerView(f"{name} (in trial)", member.address)
         known = self._views[name].served
         if isinstance(answer, str) or not known or not _same_built_in_types(known, answer.served):
-            self._upsets += 1
+            self._disruptions += 1
         if isinstance(answer, str):
             views[name] = replace(old, ready=False, problem=answer)
-            news = old.problem != answer
+            changed = old.problem != answer
         else:
-            views[name] = View(old.name, old.address, answer.version, True, answer.served, now, "")
-            news = (old.problem, old.version, old.served) != ("", answer.version, answer.served)
-        if news:
+            views[name] = ServerView(old.name, old.address, answer.version, True, answer.served, now, "")
+            changed = (old.problem, old.version, old.served) != ("", answer.version, answer.served)
+        if changed:
             self._compared = None
-        return news
+        return changed
 
     @property
     def disputed(self) -> set[str]:
@@ -129,9 +131,11 @@ class ServerSet:
 
     def assess(self, now: datetime) -> tuple[Findings, ClientView]:
         views = list(self._views.values())
-        own, exposed = self._compare()
+        own, for_clients = self._compare()
         stale = stale_apis(views)
-        self._gap_since = {gap.type.key: self._gap_since.get(gap.type.key, now) for gap in (*own, *exposed)}
+        self._gap_since = {
+            gap.type.key: self._gap_since.get(gap.type.key, now) for gap in (*own, *for_clients)
+        }
         self._stale_since = {name: self._stale_since.get(name, now) for name in stale}
 
         def counts(gap: Difference) -> bool:
@@ -146,10 +150,10 @@ class ServerSet:
                 if now - since >= STALE_GRACE
             },
         )
-        gaps = list(filter(counts, exposed))
-        return findings, ClientView(self._all_views(), gaps, self._doubt(), self._upsets)
+        gaps = list(filter(counts, for_clients))
+        return findings, ClientView(self._all_views(), gaps, self._doubt(), self._disruptions)
 
-    def _all_views(self) -> list[View]:
+    def _all_views(self) -> list[ServerView]:
         return [*self._views.values(), *(view for view in self._in_trial.values() if view.served)]
 
     def _compare(self) -> tuple[list[Difference], list[Difference]]:
@@ -171,18 +175,18 @@ def _same_built_in_types(one: Served, other: Served) -> bool:
     return one is other or not any(built_in(key[0]) for key in one.types.keys() ^ other.types.keys())
 
 
-def _restored(status: CoverageStatus) -> list[View]:
+def _restored(status: CoverageStatus) -> list[ServerView]:
     gaps = {(gap.group_version, gap.resource): gap for gap in status.gaps}
-    types: dict[str, dict[Key, Type]] = {server.name: {} for server in status.servers}
+    types: dict[str, dict[Key, ServedType]] = {server.name: {} for server in status.servers}
     for entry in status.group_versions:
         for resource in entry.resources:
-            each = Type(
+            each = ServedType(
                 entry.group_version, resource.name, resource.kind, resource.namespaced, tuple(resource.verbs)
             )
             for name in types.keys() & (gaps.get(each.key) or entry).served_by:
                 types[name][each.key] = each
     return [
-        View(
+        ServerView(
             server.name,
             server.address,
             server.version,

@@ -61,7 +61,7 @@ async def execute(
     except (aiohttp.ClientError, OSError) as error:
         raise Unreachable(f"{what}: {str(error) or 'no answer'}") from None
     finally:
-        await _closed(connection)
+        await _wait_until_closed(connection)
     try:
         status = json.loads(streams[_STATUS])
     except ValueError:
@@ -73,7 +73,7 @@ async def execute(
     )
 
 
-async def _closed(connection: TransportSocket | None) -> None:
+async def _wait_until_closed(connection: TransportSocket | None) -> None:
     """aiohttp lets go of a websocket while TLS is still closing it, and the event loop may end next."""
     for _ in range(100):
         if connection and connection.fileno() >= 0:

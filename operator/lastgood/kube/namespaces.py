@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 
 from lastgood.api.base import now
-from lastgood.coverage.discovery import Type
-from lastgood.coverage.holds import HELD, Hold
+from lastgood.coverage.discovery import ServedType
+from lastgood.coverage.terminating import CONDITION_TYPE, NamespaceCondition
 from lastgood.kube.client import METADATA_ONLY, Client, Json
 from lastgood.kube.resources import NAMESPACES, ResourceType
 
@@ -14,7 +14,7 @@ _METADATA = {"Accept": f"{METADATA_ONLY},application/json"}
 _PAGE = 500
 
 
-def resource_of(each: Type, namespace: str | None = None) -> ResourceType:
+def resource_of(each: ServedType, namespace: str | None = None) -> ResourceType:
     return ResourceType(each.group, each.version, each.resource, each.kind, namespace)
 
 
@@ -37,9 +37,13 @@ async def every(server: Client, resource: ResourceType) -> AsyncIterator[Json]:
             return
 
 
-async def show_hold(client: Client, namespace: Json, hold: Hold) -> None:
+async def write_condition(client: Client, namespace: Json, wanted: NamespaceCondition) -> None:
     """Set lastgood's condition, on this very namespace and not on a later one of its name."""
-    condition = {"type": HELD, **hold._asdict(), "lastTransitionTime": f"{now():%Y-%m-%dT%H:%M:%SZ}"}
+    condition = {
+        "type": CONDITION_TYPE,
+        **wanted._asdict(),
+        "lastTransitionTime": f"{now():%Y-%m-%dT%H:%M:%SZ}",
+    }
     response = await client.request(
         "PATCH",
         NAMESPACES.path(namespace["metadata"]["name"], "status"),

@@ -32,17 +32,17 @@ def advance(
     if rollout.config.spec.rollout.paused:
         message = f"revision {number} waits until spec.rollout.paused is false"
         return Decision(Phase.PAUSED, Reason.PAUSED, sentences(message, explain.what_runs(rollout)))
-    able = [node for node in behind if not _dead_end(rollout, node, goal)]
+    able = [node for node in behind if not _stall_on(rollout, node, goal)]
     if goal.status.verdict is not Verdict.COMPLETE and len(able) < len(behind):
         # A new revision goes no further once a node has made something unknown of it.
-        return next(filter(None, (_dead_end(rollout, node, goal) for node in behind)))
+        return next(filter(None, (_stall_on(rollout, node, goal) for node in behind)))
     if not able:
         refusing = (node for node in behind if node.answer and node.answer.retriable)
         retries = (
             ask_again(rollout, node, goal) for node in refusing if verdicts.refuses(rollout, node, goal)
         )
-        return next(filter(None, retries), None) or _dead_end(rollout, behind[0], goal)
-    node = min(able, key=lambda node: _turn(rollout, node, goal))
+        return next(filter(None, retries), None) or _stall_on(rollout, behind[0], goal)
+    node = min(able, key=lambda node: _priority(rollout, node, goal))
     if obstacle := _obstacle(rollout, node):
         return progress(Reason.WAITING, f"revision {number} cannot start on {node.name}: {obstacle}")
     attempts = _attempts_without_verdict(node, goal)
@@ -65,7 +65,7 @@ def ask_again(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
     return progress(Reason.ROLLING_OUT, message, Assign(node, target))
 
 
-def _dead_end(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
+def _stall_on(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
     """A node that could not take a complete revision is not asked for it again and again."""
     target, trial, failure = node.spec.target, node.status.trial, node.failure_of_trial
     if node.pending or not target or not trial:
@@ -84,21 +84,21 @@ def _dead_end(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
         message = verdicts.refusal_message(node.name, trial)
         return stall(Reason.REFUSED, sentences(message, explain.what_runs(rollout)))
     if failure and failure.revision == target.revision == node.ref(goal):
-        mend = f"Correct the spec, or mend the node and retry with `kubectl delete apiservernode {node.name}`"
-        message = sentences(verdicts.failure_message(node.name, failure), explain.what_runs(rollout), mend)
+        fix = f"Correct the spec, or mend the node and retry with `kubectl delete apiservernode {node.name}`"
+        message = sentences(verdicts.failure_message(node.name, failure), explain.what_runs(rollout), fix)
         return stall(failure.reason, message)
     return None
 
 
-def _turn(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bool, bool, bool, bool, str]:
+def _priority(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bool, bool, bool, bool, str]:
     """Sorts the node that goes next to the front."""
     unready = rollout.live(node) and not node.status.ready and not node.status.hold
     broken = unready and rollout.broken(node)
     # A node that refused or gave no verdict is asked again before another one is restarted.
     was_asked = node.spec.target is not None and node.spec.target.revision == node.ref(goal)
     # While one node runs the last complete revision, key safety keeps the way back to it open.
-    keeps_way_back = any(map(node.runs, rollout.complete[-1:]))
-    return not broken, not unready, not was_asked, keeps_way_back, node.name
+    runs_last_complete = any(map(node.runs, rollout.complete[-1:]))
+    return not broken, not unready, not was_asked, runs_last_complete, node.name
 
 
 def _obstacle(rollout: Rollout, node: Node) -> str:

@@ -13,7 +13,7 @@ from lastgood.rollout.state import Node, Rollout
 
 
 def waiting(rollout: Rollout) -> Waiting:
-    nodes = [_position(rollout, node) for node in rollout.nodes]
+    nodes = [_progress_of(rollout, node) for node in rollout.nodes]
     state = digest_of([rollout.config.metadata.generation, rollout.latest.spec.number, nodes])
     known = rollout.config.status.waiting
     # A start that lies ahead was written by another clock, and would put the deadline off.
@@ -29,7 +29,7 @@ def overdue(rollout: Rollout, seconds: int) -> bool:
     return rollout.now >= waiting(rollout).since + timedelta(seconds=seconds)
 
 
-def _position(rollout: Rollout, node: Node) -> list[object]:
+def _progress_of(rollout: Rollout, node: Node) -> list[object]:
     # Readiness, holds and unclaimed targets are left out: if they flap, the deadline must still come.
     trial = node.status.trial
     return [

@@ -49,7 +49,7 @@ def restart_risk(name: str, risks: Sequence[str]) -> str:
     return f"the server on {name} would not survive a restart: {some(risks, '; ')}" if risks else ""
 
 
-def mend(failed: APIServerRevision) -> str:
+def suggest_fix(failed: APIServerRevision) -> str:
     snapshot = failed.spec.snapshot
     places = {"spec.args": snapshot.args}
     places |= {f"spec.nodeOverrides[{n}].args": each.args for n, each in enumerate(snapshot.node_overrides)}

@@ -32,7 +32,7 @@ class Observed:
 
 
 @dataclass(frozen=True)
-class _Record:
+class _NodeHistory:
     status: NodeStatus
     heartbeat_at: float
     confirmed: bool
@@ -43,7 +43,7 @@ class _Record:
 
 class Observations:
     def __init__(self) -> None:
-        self._records: dict[tuple[str, str | None], _Record] = {}
+        self._records: dict[tuple[str, str | None], _NodeHistory] = {}
         self._last_read = 0.0
 
     def update(self, nodes: Sequence[APIServerNode], clock: float, now: datetime) -> Mapping[str, Observed]:
@@ -58,12 +58,12 @@ class Observations:
         return {name: _observed(record, clock) for (name, _), record in self._records.items()}
 
 
-def _first_sight(status: NodeStatus, clock: float, now: datetime) -> _Record:
+def _first_sight(status: NodeStatus, clock: float, now: datetime) -> _NodeHistory:
     age = max(0, (now - (status.last_heartbeat_time or now)).total_seconds())
-    return _Record(status, clock - age, confirmed=False, readiness_since=clock, trial_since=clock)
+    return _NodeHistory(status, clock - age, confirmed=False, readiness_since=clock, trial_since=clock)
 
 
-def _continued(old: _Record, new: _Record, clock: float, *, watched: bool) -> _Record:
+def _continued(old: _NodeHistory, new: _NodeHistory, clock: float, *, watched: bool) -> _NodeHistory:
     """Return the new record, with the times of whatever has not changed since the old one."""
     before, after = old.status.last_heartbeat_time, new.status.last_heartbeat_time
     if after == before:
@@ -85,7 +85,7 @@ def _step(status: NodeStatus) -> tuple[str, str] | None:
     return (status.trial.id, status.trial.step) if status.trial else None
 
 
-def _observed(record: _Record, clock: float) -> Observed:
+def _observed(record: _NodeHistory, clock: float) -> Observed:
     status = record.status
     return Observed(
         heartbeat_age=clock - record.heartbeat_at if status.last_heartbeat_time else None,

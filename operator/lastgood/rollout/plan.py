@@ -17,10 +17,10 @@ from lastgood.rollout.deadline import overdue
 from lastgood.rollout.resolve import Input, Invalid, sources
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import (
-    PATIENCE_SECONDS,
+    PROGRESS_DEADLINE_SECONDS,
     Action,
     Assign,
-    Cut,
+    CreateRevision,
     Decision,
     Phase,
     Reason,
@@ -44,7 +44,7 @@ def _with_pending(rollout: Rollout, decision: Decision) -> Decision:
     """Return the decision, given a target that has yet to be claimed: that is kept or withdrawn first."""
     for node in rollout.nodes:
         if pending := node.pending:
-            if _asks_again(decision.action, node, pending):
+            if _repeats_target(decision.action, node, pending):
                 message = (
                     f"waiting for the agent on {node.name} to take up revision {pending.revision.number}"
                 )
@@ -67,7 +67,7 @@ def _still_refused(rollout: Rollout, decision: Decision) -> Decision:
             retrying = target is not None and target.attempt > 1
         case RecordStatus(_, status):
             retrying = status.refusal is not None
-        case Cut():
+        case CreateRevision():
             retrying = False
         case None:
             retrying = any(rollout.live(node) and _may_refuse_again(node) for node in rollout.nodes)
@@ -89,7 +89,7 @@ def _decide(rollout: Rollout) -> Decision:
             Reason.ROLLING_OUT, f"recording the outcome of revision {record.revision.spec.number}", record
         )
     if isinstance(rollout.input, Input) and _needs_revision(rollout, rollout.input):
-        return _cut(rollout, rollout.input)
+        return _create_revision(rollout, rollout.input)
     for node in rollout.nodes:
         if trial := node.running:
             return _await_trial(rollout, node, trial)
@@ -106,7 +106,7 @@ def _decide(rollout: Rollout) -> Decision:
     return advance(rollout, rollout.latest, Reason.ROLLING_OUT) or _settle(rollout)
 
 
-def _asks_again(action: Action | None, node: Node, pending: Target) -> bool:
+def _repeats_target(action: Action | None, node: Node, pending: Target) -> bool:
     if not (isinstance(action, Assign) and action.node.name == node.name and action.target):
         return False
     return action.target.changed(id=pending.id, attempt=pending.attempt) == pending
@@ -120,13 +120,13 @@ def _needs_revision(rollout: Rollout, wanted: Input) -> bool:
     return wanted.digest != latest.digest
 
 
-def _cut(rollout: Rollout, wanted: Input) -> Decision:
+def _create_revision(rollout: Rollout, wanted: Input) -> Decision:
     silent = next(filter(None, (explain.silence(rollout, node) for node in rollout.nodes)), "")
     if silent and not overdue(rollout, REPORT_SECONDS):
         return progress(Reason.WAITING, f"waiting to cut a revision: {silent}")
     seen = [max(node.status.highest_revision, node.current_number) for node in rollout.nodes]
     number = max([rollout.latest.spec.number, *seen]) + 1
-    return progress(Reason.ROLLING_OUT, f"cutting revision {number}", Cut(number, wanted))
+    return progress(Reason.ROLLING_OUT, f"cutting revision {number}", CreateRevision(number, wanted))
 
 
 def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
@@ -141,10 +141,10 @@ def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
         return progress(reason, f"{message}, but {silence}")
     # A step may wait for the kubelet, for the old server to end, and for a new one to start or get ready.
     options = node.spec.target.options if node.spec.target else rollout.options
-    longest = PATIENCE_SECONDS + options.drain_seconds + options.startup_timeout_seconds
+    longest = PROGRESS_DEADLINE_SECONDS + options.drain_seconds + options.startup_timeout_seconds
     if hold := explain.hold(node):
-        return progress(reason, f"{message}, but {hold}", patience=longest + options.soak_seconds)
-    return progress(reason, message, patience=_MAX_SLOWDOWN * longest + options.soak_seconds)
+        return progress(reason, f"{message}, but {hold}", deadline_seconds=longest + options.soak_seconds)
+    return progress(reason, message, deadline_seconds=_MAX_SLOWDOWN * longest + options.soak_seconds)
 
 
 def _despite_invalid(rollout: Rollout, invalid: Invalid) -> Decision:
@@ -187,14 +187,18 @@ def _take_back(rollout: Rollout) -> Decision:
         if may_pass and (retry := ask_again(rollout, node, rollout.latest)):
             return retry
     # A refusal spells its own mend, and a failed fallback its recovery.
-    mend = explain.mend(rollout.latest) if status.reason not in (None, FailureReason.FALLBACK_FAILED) else ""
-    message = sentences(status.message, explain.what_runs(rollout), mend)
+    fix = (
+        explain.suggest_fix(rollout.latest)
+        if status.reason not in (None, FailureReason.FALLBACK_FAILED)
+        else ""
+    )
+    message = sentences(status.message, explain.what_runs(rollout), fix)
     return stall(status.reason or Reason.REFUSED, message)
 
 
 def _move_back(rollout: Rollout) -> Decision | None:
     """Return the next move along the way back, or None if no node has to make one."""
-    if (goal := _way_back(rollout)) is None:
+    if (goal := _take_back_goal(rollout)) is None:
         return None
     # A restore stands, and is no reason to restart the nodes on which the revision that it left still works.
     later = [each for each in rollout.complete if each.spec.number > goal.spec.number]
@@ -206,14 +210,14 @@ def _move_back(rollout: Rollout) -> Decision | None:
     return advance(rollout, goal, Reason.TAKING_BACK, spared)
 
 
-def _way_back(rollout: Rollout) -> APIServerRevision | None:
+def _take_back_goal(rollout: Rollout) -> APIServerRevision | None:
     """Return the last complete revision that no admin has left.
 
     There is none if a later one may be the true one: one that the API has lost, or whose verdict is unknown.
     """
-    if not (ways := restores.ways_back(rollout)):
+    if not (candidates := restores.take_back_candidates(rollout)):
         return None
-    goal = ways[-1]
+    goal = candidates[-1]
     later = (each for each in rollout.revisions if each.spec.number > goal.spec.number)
     if any(map(verdicts.has_unknown_verdict, later)):
         return None

@@ -37,7 +37,7 @@ def was_left(fleet: Fleet, revision: APIServerRevision) -> bool:
     return revision.status.left_by_hand or any(is_restored(fleet, node) for node in behind)
 
 
-def ways_back(fleet: Fleet) -> list[APIServerRevision]:
+def take_back_candidates(fleet: Fleet) -> list[APIServerRevision]:
     """Return the complete revisions that no admin has left, oldest first."""
     return [revision for revision in fleet.complete if not was_left(fleet, revision)]
 

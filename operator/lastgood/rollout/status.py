@@ -11,8 +11,8 @@ from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
 
 
-class _Aspect(NamedTuple):
-    holds: bool
+class _ConditionState(NamedTuple):
+    is_true: bool
     reason: str
     message: str = ""
 
@@ -20,18 +20,18 @@ class _Aspect(NamedTuple):
 def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
     """Return the status for this decision, which counts as a stall once its deadline has passed."""
     waiting = deadline.waiting(rollout) if decision.phase is Phase.PROGRESSING else None
-    if waiting and deadline.overdue(rollout, decision.patience):
+    if waiting and deadline.overdue(rollout, decision.deadline_seconds):
         message = sentences(
-            f"no progress in {decision.patience} s: {decision.message}",
+            f"no progress in {decision.deadline_seconds} s: {decision.message}",
             "The rollout goes on by itself once that is fixed",
         )
         decision = replace(decision, phase=Phase.STALLED, reason=Reason.NO_PROGRESS, message=message)
     ready = sum(map(rollout.serving, rollout.nodes))
-    aspects = {
+    states = {
         "Available": _available(rollout, ready),
         "Progressing": _in_phase(decision, Phase.PROGRESSING),
         "Degraded": _degraded(rollout, decision),
-        "Ready": _Aspect(decision.phase is Phase.READY, decision.reason, decision.message),
+        "Ready": _ConditionState(decision.phase is Phase.READY, decision.reason, decision.message),
         "Stalled": _in_phase(decision, Phase.STALLED),
     }
     return ConfigStatus(
@@ -41,67 +41,69 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
         ready_replicas=ready,
         node_statuses=[_progress(node, _last_trial(rollout, node)) for node in rollout.nodes],
         waiting=waiting,
-        conditions=[_condition(rollout, name, aspect) for name, aspect in aspects.items()],
+        conditions=[_condition(rollout, name, state) for name, state in states.items()],
     )
 
 
-def _available(rollout: Rollout, ready: int) -> _Aspect:
+def _available(rollout: Rollout, ready: int) -> _ConditionState:
     message = f"{ready} of {len(rollout.nodes)} servers are ready"
     if ready:
-        return _Aspect(True, Reason.SERVERS_READY, message)
+        return _ConditionState(True, Reason.SERVERS_READY, message)
     for node in rollout.nodes:
         if rollout.live(node) and node.status.stood_in_for:
-            return _Aspect(True, Reason.STAND_IN_ANSWERS, f"{message}, and a stand-in answers on {node.name}")
-    return _Aspect(False, Reason.NO_SERVER_READY, message)
+            return _ConditionState(
+                True, Reason.STAND_IN_ANSWERS, f"{message}, and a stand-in answers on {node.name}"
+            )
+    return _ConditionState(False, Reason.NO_SERVER_READY, message)
 
 
-def _in_phase(decision: Decision, phase: Phase) -> _Aspect:
-    holds = decision.phase is phase
-    return _Aspect(holds, decision.reason, decision.message if holds else "")
+def _in_phase(decision: Decision, phase: Phase) -> _ConditionState:
+    is_true = decision.phase is phase
+    return _ConditionState(is_true, decision.reason, decision.message if is_true else "")
 
 
-def _degraded(rollout: Rollout, decision: Decision) -> _Aspect:
+def _degraded(rollout: Rollout, decision: Decision) -> _ConditionState:
     """Return the gravest trouble. A restart risk is named even in a trial, but hides no other reason."""
     trouble = _trouble(rollout, decision)
     risks = [explain.restart_risk(node.name, node.status.restart_risks) for node in rollout.nodes]
     if not any(risks):
         return trouble
-    reason = trouble.reason if trouble.holds else Reason.RESTART_AT_RISK
+    reason = trouble.reason if trouble.is_true else Reason.RESTART_AT_RISK
     advice = "Fix that before the server or its node restarts"
-    return _Aspect(True, reason, sentences(trouble.message, *risks, advice))
+    return _ConditionState(True, reason, sentences(trouble.message, *risks, advice))
 
 
-def _trouble(rollout: Rollout, decision: Decision) -> _Aspect:
+def _trouble(rollout: Rollout, decision: Decision) -> _ConditionState:
     for node in rollout.nodes:
-        if decision.phase is not Phase.READY and (failed := _unmended_failure(node)):
+        if decision.phase is not Phase.READY and (failed := _unresolved_failure(node)):
             return failed
     for node in rollout.nodes:
         # A trial takes its server down by design, and a new agent needs a moment.
         if node.status.last_heartbeat_time and not node.busy and (trouble := explain.trouble(rollout, node)):
-            return _Aspect(True, Reason.NODE_NOT_READY, trouble)
+            return _ConditionState(True, Reason.NODE_NOT_READY, trouble)
     for node in rollout.nodes:
         if not node.pending and (hold := explain.hold(node)):
-            return _Aspect(True, Reason.NODE_HELD, hold)
-    return _Aspect(False, Reason.AS_EXPECTED)
+            return _ConditionState(True, Reason.NODE_HELD, hold)
+    return _ConditionState(False, Reason.AS_EXPECTED)
 
 
-def _unmended_failure(node: Node) -> _Aspect | None:
+def _unresolved_failure(node: Node) -> _ConditionState | None:
     failure = node.status.last_failure
     if not failure or not (node.failure_of_trial or failure.revision.number > node.current_number):
         return None
     reason = Reason.FALLBACK if failure.reason is FailureReason.FELL_BACK else failure.reason
     runs = f"The last known good revision of {node.name} is {node.current_number}"
-    return _Aspect(True, reason, sentences(verdicts.failure_message(node.name, failure), runs))
+    return _ConditionState(True, reason, sentences(verdicts.failure_message(node.name, failure), runs))
 
 
-def _condition(rollout: Rollout, name: str, aspect: _Aspect) -> Condition:
+def _condition(rollout: Rollout, name: str, state: _ConditionState) -> Condition:
     old = next((each for each in rollout.config.status.conditions if each.type == name), None)
-    unchanged = old is not None and (old.status == "True") == aspect.holds
+    unchanged = old is not None and (old.status == "True") == state.is_true
     return Condition(
         type=name,
-        status="True" if aspect.holds else "False",
-        reason=aspect.reason,
-        message=aspect.message,
+        status="True" if state.is_true else "False",
+        reason=state.reason,
+        message=state.message,
         last_transition_time=old.last_transition_time if old and unchanged else rollout.now,
         observed_generation=rollout.config.metadata.generation,
     )

@@ -9,7 +9,7 @@ from lastgood.api.revision import APIServerRevision, RevisionStatus
 from lastgood.rollout.resolve import Input
 from lastgood.rollout.state import Node
 
-PATIENCE_SECONDS = 120
+PROGRESS_DEADLINE_SECONDS = 120
 
 
 class Reason(StrEnum):
@@ -51,7 +51,7 @@ class Phase(Enum):
 
 
 @dataclass(frozen=True)
-class Cut:
+class CreateRevision:
     """Create a revision with this number, or the next free one."""
 
     number: int
@@ -74,7 +74,7 @@ class Assign:
     target: Target | None
 
 
-Action = Cut | RecordStatus | Assign
+Action = CreateRevision | RecordStatus | Assign
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,16 @@ class Decision:
     message: str
     action: Action | None = None
     # How long this may last with no progress before it counts as a stall.
-    patience: int = PATIENCE_SECONDS
+    deadline_seconds: int = PROGRESS_DEADLINE_SECONDS
 
 
 def progress(
-    reason: Reason, message: str, action: Action | None = None, patience: int = PATIENCE_SECONDS
+    reason: Reason,
+    message: str,
+    action: Action | None = None,
+    deadline_seconds: int = PROGRESS_DEADLINE_SECONDS,
 ) -> Decision:
-    return Decision(Phase.PROGRESSING, reason, message, action, patience)
+    return Decision(Phase.PROGRESSING, reason, message, action, deadline_seconds)
 
 
 def stall(reason: Reason | FailureReason, message: str) -> Decision:

@@ -94,14 +94,14 @@ def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) 
     failures = [
         (node, failure) for node, failure in reports if failure and refers_to(failure.revision, revision)
     ]
-    standing = [(node, failure) for node, failure in failures if not _overruled(node, failure, risks)]
+    in_force = [(node, failure) for node, failure in failures if not _overruled(node, failure, risks)]
     if revision.status.verdict is Verdict.FAILED:
-        if revision is fleet.latest and failures and not standing:
+        if revision is fleet.latest and failures and not in_force:
             return RevisionStatus()
         if not failures and _was_not_to_blame(fleet, revision):
             return RevisionStatus()
-        return _after_recovery(revision.status, standing)
-    for node, failure in standing:
+        return _after_recovery(revision.status, in_force)
+    for node, failure in in_force:
         if not complete or _relapsed(node, failure):
             return _failed(node, failure)
     if not complete and fleet.nodes and all(node.runs(revision) for node in fleet.nodes):

@@ -6,8 +6,8 @@ import logging
 import subprocess
 import sys
 
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.controllers.runtime.log_filter import RetryNoise
-from lastgood.controllers.runtime.loop import Loop
 from lastgood.kube.client import Unreachable
 from lastgood.node.layout import NodeLayout
 from lastgood.node.monitor import MonitorConfig
@@ -51,11 +51,11 @@ async def test_an_outage_is_told_once_for_all_loops_and_a_fault_once_for_each(ca
     async def fail(name, error):
         failed = asyncio.Event()
 
-        async def step():
+        async def reconcile():
             failed.set()
             raise error
 
-        task = asyncio.create_task(Loop(name, step).run())
+        task = asyncio.create_task(Controller(name, reconcile).run())
         await failed.wait()
         task.cancel()
 

@@ -10,9 +10,9 @@ from datetime import timedelta
 import pytest
 import yaml
 
-from lastgood.controllers.runtime import loop as loop_module
+from lastgood.controllers.runtime import controller as controller_module
 from lastgood.controllers.runtime import watch
-from lastgood.controllers.runtime.loop import Loop, Watch
+from lastgood.controllers.runtime.controller import Controller, Watch
 from lastgood.kube.client import (
     AlreadyExists,
     Conflict,
@@ -91,18 +91,18 @@ async def test_a_taken_name_is_told_from_a_stale_write(client):
 async def test_pauses_after_failures_grow_with_jitter_up_to_a_limit_and_start_over(error, caplog):
     failing = True
 
-    async def step():
+    async def reconcile():
         if failing:
             raise error("the cause")
 
-    loop = Loop("test", step)
+    controller = Controller("test", reconcile)
     caplog.set_level("INFO")
-    pauses = [await loop._attempt() for _ in range(20)]
+    pauses = [await controller._attempt() for _ in range(20)]
     failing = False
-    await loop._attempt()
+    await controller._attempt()
     failing = True
 
-    assert max(pauses[0], await loop._attempt()) < min(pauses[10:]) <= max(pauses) <= 10
+    assert max(pauses[0], await controller._attempt()) < min(pauses[10:]) <= max(pauses) <= 10
     assert len(set(pauses)) == len(pauses)
     assert "the cause" in caplog.text
 
@@ -137,27 +137,27 @@ async def test_a_bad_kubeconfig_is_named_and_not_quoted(tmp_path, text):
 
 
 async def test_a_wake_during_a_step_is_not_lost_and_no_error_ends_the_loop(monkeypatch):
-    monkeypatch.setattr(loop_module, "RESYNC_SECONDS", 3600)
+    monkeypatch.setattr(controller_module, "RESYNC_SECONDS", 3600)
     errors, done = [Unreachable(), Conflict(), KeyError()], asyncio.Event()
 
-    async def step():
+    async def reconcile():
         if not errors:
             return done.set()
-        loop.wake()
+        controller.wake()
         raise errors.pop()
 
-    loop = Loop("test", step)
-    async with running(loop.run()):
+    controller = Controller("test", reconcile)
+    async with running(controller.run()):
         await done.wait()
-    assert not loop.hung
+    assert not controller.hung
 
 
 async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, server, monkeypatch, caplog):
-    monkeypatch.setattr(loop_module, "RESYNC_SECONDS", 3600)
+    monkeypatch.setattr(controller_module, "RESYNC_SECONDS", 3600)
     monkeypatch.setattr(watch, "_LOGIN_LIFETIME", timedelta(seconds=2))
     seen = asyncio.Queue()
 
-    async def step():
+    async def reconcile():
         if members := await listed():
             seen.put_nowait(members[-1]["metadata"]["name"])
 
@@ -177,8 +177,8 @@ async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, se
         return server.api.request("POST", SERVER_NODES.path(), body).status == 201
 
     crd = yaml.safe_load((ROOT / "crds/apiservernodes.yaml").read_text())
-    loop = Loop("test", step, [Watch(SERVER_NODES)])
-    async with running(loop.run(), watch.watch(client, NAMESPACE, [loop])):
+    controller = Controller("test", reconcile, [Watch(SERVER_NODES)])
+    async with running(controller.run(), watch.watch(client, NAMESPACE, [controller])):
         await noticed("a")
         await asyncio.sleep(2)  # the login's lifetime
         await noticed("b")

@@ -11,7 +11,7 @@ from kubernetes.aio.config import ConfigException, list_kube_config_contexts
 from lastgood.api.base import SINGLETON
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
 from lastgood.coverage.answers import ProbeVerdict, judge
-from lastgood.coverage.discovery import Served, Type
+from lastgood.coverage.discovery import Served, ServedType
 from lastgood.coverage.servers import Member
 from lastgood.kube import namespaces, servers
 from lastgood.kube.client import ApiError, Client, Unreachable
@@ -94,7 +94,7 @@ async def _find(client: Client) -> list[Member]:
     return sorted(members)
 
 
-async def ask(server: Client, each: Type, namespace: str | None, name: str) -> ProbeAnswer:
+async def ask(server: Client, each: ServedType, namespace: str | None, name: str) -> ProbeAnswer:
     """GET an object or, without a name, the start of the list."""
     path = namespaces.resource_of(each, namespace if each.namespaced else None).path(name)
     try:

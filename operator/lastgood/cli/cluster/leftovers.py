@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lastgood.cli.cluster.direct import DirectServer
-from lastgood.coverage.discovery import Served, Type
+from lastgood.coverage.discovery import Served, ServedType
 from lastgood.kube import namespaces
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.resources import NAMESPACES
@@ -15,14 +15,14 @@ _AT_ONCE = 8
 
 
 class Leftovers(NamedTuple):
-    objects: list[tuple[Type, DirectServer, Json]]  # each with a server that lists it, and its metadata
+    objects: list[tuple[ServedType, DirectServer, Json]]  # each with a server that lists it, and its metadata
     unchecked: dict[str, str]  # why a type, or a whole server, could not be looked at
 
 
 async def leftovers(client: Client, found: Sequence[DirectServer]) -> Leftovers:
     """The objects in namespaces that do not exist."""
     result = Leftovers([], {server.member.name: server.problem for server in found if server.problem})
-    places: dict[str, tuple[Type, DirectServer]] = {}
+    places: dict[str, tuple[ServedType, DirectServer]] = {}
     for server in found:
         served = server.served or Served()
         result.unchecked.update(dict.fromkeys(served.stale, "this aggregated API does not answer"))
@@ -30,10 +30,10 @@ async def leftovers(client: Client, found: Sequence[DirectServer]) -> Leftovers:
             if each.swept:
                 places.setdefault(each.name, (each, server))
     existing = await _namespaces(client)
-    homeless: dict[str, tuple[Type, DirectServer, Json]] = {}
+    homeless: dict[str, tuple[ServedType, DirectServer, Json]] = {}
     slots = asyncio.Semaphore(_AT_ONCE)
 
-    async def search(each: Type, server: DirectServer) -> None:
+    async def search(each: ServedType, server: DirectServer) -> None:
         try:
             async with slots:
                 async for metadata in namespaces.every(server.client, namespaces.resource_of(each)):

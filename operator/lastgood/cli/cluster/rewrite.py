@@ -10,7 +10,7 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from lastgood.components.apiserver.keys.usage import KeyUsage
-from lastgood.coverage.discovery import Served, Type
+from lastgood.coverage.discovery import Served, ServedType
 from lastgood.kube import namespaces
 from lastgood.kube.client import ApiError, Client, Unreachable
 
@@ -23,12 +23,12 @@ _HEADERS = {
 
 
 class RewriteTarget(NamedTuple):
-    of: Type
+    of: ServedType
     namespace: str | None
     name: str
 
 
-def encrypted_types(served: Served, uses: Sequence[KeyUsage]) -> list[Type]:
+def encrypted_types(served: Served, uses: Sequence[KeyUsage]) -> list[ServedType]:
     """One version of each: they all share what is stored."""
     stored = (each for each in served.types.values() if {"list", "patch"} <= set(each.verbs))
     return list(
@@ -36,7 +36,7 @@ def encrypted_types(served: Served, uses: Sequence[KeyUsage]) -> list[Type]:
     )
 
 
-async def targets(client: Client, types: Iterable[Type]) -> list[RewriteTarget]:
+async def targets(client: Client, types: Iterable[ServedType]) -> list[RewriteTarget]:
     """All are listed first, because the token of a list's next page lasts only some minutes."""
     return [
         RewriteTarget(each, metadata.get("namespace"), metadata["name"])

@@ -13,7 +13,7 @@ from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import Cell, Format, heading, row, say, say_json
 from lastgood.cli.session import Session
 from lastgood.coverage.answers import ProbeVerdict
-from lastgood.coverage.discovery import Type
+from lastgood.coverage.discovery import ServedType
 from lastgood.coverage.lookup import UnknownResource, resolve
 from lastgood.coverage.servers import Member
 from lastgood.kube.client import Client
@@ -73,7 +73,7 @@ async def run_probe(
         say(Text("\n").join(_row(line, widths) for line in lines))
 
 
-async def _type(client: Client, typed: str, servers: Sequence[DirectServer]) -> Type:
+async def _type(client: Client, typed: str, servers: Sequence[DirectServer]) -> ServedType:
     if all(server.problem for server in servers):
         # They may all be starting, or out of this machine's reach. Each answer will say which.
         servers = [await direct.read(Member("", client.server), client)]
@@ -101,7 +101,7 @@ def _row(line: Line, widths: Sequence[int]) -> Text:
     return row(cells, widths)
 
 
-def _entry(line: Line, asked: Type) -> dict[str, object]:
+def _entry(line: Line, asked: ServedType) -> dict[str, object]:
     return {
         "time": line.time.isoformat(timespec="milliseconds"),
         "server": line.member.name,

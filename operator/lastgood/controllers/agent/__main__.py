@@ -14,7 +14,7 @@ from lastgood.checks.credentials import CheckCredentials
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.reporter import Reporter
 from lastgood.controllers.runtime import process
-from lastgood.controllers.runtime.loop import Loop, Watch
+from lastgood.controllers.runtime.controller import Controller, Watch
 from lastgood.controllers.runtime.settings import seconds, setting, switch
 from lastgood.host.files import HostFiles
 from lastgood.kube.client import Client
@@ -29,7 +29,7 @@ from lastgood.node.site import Site, address_of
 
 
 @asynccontextmanager
-async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
+async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Controller]]:
     site, host = Site.real(NodeLayout.from_environment()), HostFiles(Path("/host"))
     account = setting("LASTGOOD_SERVICE_ACCOUNT")
 
@@ -47,15 +47,15 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
 
     reconciler = NodeReconciler(site, host, MonitorSupervisor(setting("LASTGOOD_IMAGE")), gather, _patience())
     reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account))
-    reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
+    reporting = Controller("reporting", reporter.report, [Watch(SERVER_NODES)])
 
-    async def tend() -> float:
-        if await reporter.look():
+    async def reconcile_node() -> float:
+        if await reporter.reconcile_node():
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
     with _gate(reconciler, enabled=switch("LASTGOOD_GATE")):
-        yield [Loop("tending", tend), reporting]
+        yield [Controller("tending", reconcile_node), reporting]
 
 
 def _patience() -> DriftTimeouts:

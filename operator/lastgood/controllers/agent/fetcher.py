@@ -29,10 +29,10 @@ class RevisionFetcher:
 
     async def identity(self, node_name: str) -> tuple[str, str]:
         """The UIDs of the cluster and of the node."""
-        cluster, node = await self._need(NAMESPACES, "kube-system"), await self._need(NODES, node_name)
+        cluster, node = await self._require(NAMESPACES, "kube-system"), await self._require(NODES, node_name)
         return cluster["metadata"]["uid"], node["metadata"]["uid"]
 
-    async def last_cut(self) -> datetime | None:
+    async def newest_revision_time(self) -> datetime | None:
         """When the newest revision was cut."""
         revisions = await self._client.list(REVISIONS, metadata_only=True)
         return max(
@@ -45,8 +45,8 @@ class RevisionFetcher:
         revision, secret, node, service, token = await together(
             self._client.get(REVISIONS, name),
             self._client.get(SECRETS.within(self._namespace), name),
-            self._need(NODES, node_name),
-            self._need(SERVICES.within("default"), "kubernetes"),
+            self._require(NODES, node_name),
+            self._require(SERVICES.within("default"), "kubernetes"),
             self._token(target),
         )
         snapshot = APIServerRevision.model_validate(revision).spec.snapshot if revision else Snapshot()
@@ -79,7 +79,7 @@ class RevisionFetcher:
         )
         return str(answer["status"]["token"])
 
-    async def _need(self, resource: ResourceType, name: str) -> Json:
+    async def _require(self, resource: ResourceType, name: str) -> Json:
         if (found := await self._client.get(resource, name)) is None:
             raise NotFound(f"there is no {resource.kind} {name}")
         return found

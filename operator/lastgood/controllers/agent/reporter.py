@@ -22,27 +22,27 @@ from lastgood.node.site import address_of
 
 log = logging.getLogger(__name__)
 
-_TRACES = timedelta(seconds=15)  # how long after a trial its traces in the API are waited for
-_SOON = 0.25
+_CLEAN_UP_WAIT = timedelta(seconds=15)  # how long after a trial its traces in the API are waited for
+_RETRY_SECONDS = 0.25
 _HOLD_SECONDS = 5
 
 
 class Reporter:
-    def __init__(self, client: Client, reconciler: NodeReconciler, orders: RevisionFetcher) -> None:
-        self._client, self._reconciler, self._orders = client, reconciler, orders
+    def __init__(self, client: Client, reconciler: NodeReconciler, fetcher: RevisionFetcher) -> None:
+        self._client, self._reconciler, self._fetcher = client, reconciler, fetcher
         self._name = reconciler.site.layout.node_name
-        self._traces = TrialResources(client, self._name)
+        self._trial_resources = TrialResources(client, self._name)
         self._status: NodeStatus | None = None
-        self._looking = asyncio.Lock()  # so that an older look never replaces a newer one
+        self._reconciling = asyncio.Lock()  # so that an older look never replaces a newer one
         self._slice_may_exist = True  # an earlier agent may have left one
 
     @property
     def in_trial(self) -> bool:
         return bool(self._status and self._status.running)
 
-    async def look(self) -> bool:
+    async def reconcile_node(self) -> bool:
         """Tend the node. Returns whether there is news."""
-        async with self._looking:
+        async with self._reconciling:
             before = self._status
             try:
                 self._status = await asyncio.to_thread(self._reconciler.reconcile)
@@ -59,34 +59,34 @@ class Reporter:
         if not (node := nodes.get(self._name)):
             return HEARTBEAT_SECONDS  # the operator has yet to create it
         fleet = {name: other.status.keys for name, other in nodes.items() if other.status.keys}
-        await self._join(node, fleet)
+        await self._update_membership(node, fleet)
         if not (status := self._status):
-            return _SOON
-        if not await self._traces_gone(node, status) and status.trial:
+            return _RETRY_SECONDS
+        if not await self._clean_up_trial(node, status) and status.trial:
             await self._write(node, status.changed(trial=status.trial.changed(step=Step.CLEAN_UP)))
-            return _SOON
+            return _RETRY_SECONDS
         target = node.changed(status=status).pending
         if target and status.keys and not status.hold and not self.in_trial:
             return await self._claim(node, status, target, fleet | {self._name: status.keys})
         await self._write(node, status)
         return _HOLD_SECONDS if status.hold else HEARTBEAT_SECONDS / 2
 
-    async def _join(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
+    async def _update_membership(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
         """Tell the reconciler where it belongs. It keeps every ledger, so that none leaves with its node."""
         known = self._reconciler.membership
-        uids = (known.cluster_uid, known.node_uid) if known else await self._orders.identity(self._name)
+        uids = (known.cluster_uid, known.node_uid) if known else await self._fetcher.identity(self._name)
         ledger = {key for record in fleet.values() for key in record.ledger}
-        last_cut = await self._orders.last_cut() if self._status and self._status.hold else None
+        last_cut = await self._fetcher.newest_revision_time() if self._status and self._status.hold else None
         self._reconciler.membership = Membership(*uids, node.spec.revision_history_limit, ledger, last_cut)
         if not known:
-            await self.look()  # before the first report: the folder may be from another cluster
+            await self.reconcile_node()  # before the first report: the folder may be from another cluster
 
     async def _claim(
         self, node: APIServerNode, status: NodeStatus, target: Target, fleet: dict[str, KeyRecord]
     ) -> float:
-        order = await self._orders.fetch(self._name, target, fleet)
+        request = await self._fetcher.fetch(self._name, target, fleet)
         try:
-            trial = await asyncio.to_thread(self._reconciler.prepare, order)
+            trial = await asyncio.to_thread(self._reconciler.prepare, request)
             # Published before the candidate can run: a server that fails may have written with its keys.
             own = fleet[self._name]
             keys = own.changed(ledger=sorted({*own.ledger, *self._reconciler.writes(trial)}))
@@ -94,44 +94,44 @@ class Reporter:
                 trial=trial.report().changed(step=Step.PREFLIGHT, outcome=None), keys=keys
             )
             server = address_of(self._reconciler.site.store.good().manifest)
-            if trial.step is Step.PREFLIGHT and await self._traces.is_sole_endpoint(server):
+            if trial.step is Step.PREFLIGHT and await self._trial_resources.is_sole_endpoint(server):
                 trial, self._slice_may_exist = trial.changed(sole_endpoint=True), True
-                await self._traces.add_slice(server)
-            await self._write(node, claimed, exactly=True)
-            await asyncio.to_thread(self._reconciler.begin, trial, order.token, target.after)
+                await self._trial_resources.add_slice(server)
+            await self._write(node, claimed, if_unchanged=True)
+            await asyncio.to_thread(self._reconciler.begin, trial, request.token, target.after)
         except OSError as error:
             hold = f"the agent cannot put revision {target.revision.number} on disk: {error}"
             log.warning("%s", hold)
             await self._write(node, status.changed(hold=hold))
             return _HOLD_SECONDS
-        await self.look()
+        await self.reconcile_node()
         return 0
 
-    async def _traces_gone(self, node: APIServerNode, status: NodeStatus) -> bool:
+    async def _clean_up_trial(self, node: APIServerNode, status: NodeStatus) -> bool:
         """Remove the EndpointSlice once it has no use. False while a finished trial still shows."""
         if status.running:
             return True
         trial = status.trial
-        if trial and abs(now() - trial.step_time) < _TRACES and node.status.trial != trial:
-            if self._slice_may_exist and status.ready and not await self._traces.server_is_listed():
+        if trial and abs(now() - trial.step_time) < _CLEAN_UP_WAIT and node.status.trial != trial:
+            if self._slice_may_exist and status.ready and not await self._trial_resources.server_is_listed():
                 return False
             await self._remove_slice()
-            return not await self._traces.has_mirror_pods()
+            return not await self._trial_resources.has_mirror_pods()
         await self._remove_slice()
         return True
 
     async def _remove_slice(self) -> None:
         if self._slice_may_exist:
-            await self._traces.remove_slice()
+            await self._trial_resources.remove_slice()
             self._slice_may_exist = False
 
-    async def _write(self, node: APIServerNode, status: NodeStatus, *, exactly: bool = False) -> None:
+    async def _write(self, node: APIServerNode, status: NodeStatus, *, if_unchanged: bool = False) -> None:
         """Write news, or a heartbeat that is due. `exactly` fails if the node has changed meanwhile."""
         beat = node.status.last_heartbeat_time
         fresh = beat is not None and abs((now() - beat).total_seconds()) < HEARTBEAT_SECONDS / 2
-        if exactly or not fresh or status.changed(last_heartbeat_time=beat) != node.status:
+        if if_unchanged or not fresh or status.changed(last_heartbeat_time=beat) != node.status:
             stamped = status.changed(last_heartbeat_time=now())
-            version = node.metadata.resource_version if exactly else None
+            version = node.metadata.resource_version if if_unchanged else None
             await self._client.write_status(
                 SERVER_NODES, self._name, stamped.wire(), resource_version=version
             )

@@ -11,18 +11,18 @@ from aiohttp import web
 from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.aiohttp import make_aiohttp_handler
 
-from lastgood.controllers.operator.coverage.publisher import Coverage
+from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
 from lastgood.controllers.operator.lease import Election, Term
 from lastgood.controllers.operator.metrics import Metrics
-from lastgood.controllers.operator.namespace import labelling
+from lastgood.controllers.operator.namespace import label_controller
 from lastgood.controllers.operator.rollout import RolloutController
-from lastgood.controllers.runtime.loop import Loop
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.controllers.runtime.process import Worker, run, running, serving
 from lastgood.controllers.runtime.settings import port, setting, switch
 from lastgood.kube.client import Client
 
 
-class Controllers:
+class Leader:
     """Runs the operator's loops in each of its terms. A standby runs none, and watches nothing."""
 
     name = "controllers"
@@ -35,19 +35,19 @@ class Controllers:
         self._rolls_out = switch("LASTGOOD_ROLLOUT")
         self._guards = switch("LASTGOOD_GUARDS")
         self._may_restart = switch("LASTGOOD_RESTART_CONTROLLER_MANAGER")
-        self._loops: Sequence[Loop] = ()
+        self._controllers: Sequence[Controller] = ()
         self._latest: tuple[Term, Metrics] | None = None
         self._standby_registry = CollectorRegistry()
         ProcessCollector(registry=self._standby_registry)
 
     @property
     def hung(self) -> bool:
-        return any(loop.hung for loop in self._loops)
+        return any(controller.hung for controller in self._controllers)
 
     async def run(self) -> None:
         while True:
             await self._act(await self._election.next_term())
-            self._loops = ()
+            self._controllers = ()
 
     async def scrape(self, request: web.Request) -> web.StreamResponse:
         """Serve the cluster's metrics until another operator leads. An outage must not reset the alerts."""
@@ -61,15 +61,19 @@ class Controllers:
     async def _act(self, term: Term) -> None:
         client, namespace = self._client.gated(term.admit_write), self._namespace
         metrics = Metrics(may_write=lambda: term.seconds_left > 0)
-        coverage = Coverage(client, nodes=self._rolls_out, guards=self._guards, may_restart=self._may_restart)
-        loops = list(coverage.loops)
+        coverage = CoveragePublisher(
+            client, nodes=self._rolls_out, guards=self._guards, may_restart=self._may_restart
+        )
+        controllers = list(coverage.controllers)
         if self._rolls_out:
-            loops.append(RolloutController(client, namespace, coverage.before_trial, metrics.observe).loop)
-            loops.append(labelling(client, namespace))
+            controllers.append(
+                RolloutController(client, namespace, coverage.before_trial, metrics.observe).controller
+            )
+            controllers.append(label_controller(client, namespace))
         if self._scraped:
-            loops.append(metrics.coverage_loop(client))
-        self._loops, self._latest = loops, (term, metrics)
-        async with aclosing(coverage), running(client, namespace, loops):
+            controllers.append(metrics.coverage_controller(client))
+        self._controllers, self._latest = controllers, (term, metrics)
+        async with aclosing(coverage), running(client, namespace, controllers):
             await term.ended.wait()
 
 
@@ -77,13 +81,13 @@ class Controllers:
 async def operate(client: Client, namespace: str) -> AsyncIterator[Sequence[Worker]]:
     address = setting("LASTGOOD_METRICS_ADDRESS", "")
     election = Election(client, namespace, setting("LASTGOOD_POD_UID", ""))
-    controllers = Controllers(client, namespace, election, scraped=bool(address))
+    leader = Leader(client, namespace, election, scraped=bool(address))
     async with aclosing(election), AsyncExitStack() as stack:
         if address:
             await stack.enter_async_context(
-                serving(address, port("LASTGOOD_METRICS_PORT"), "/metrics", controllers.scrape)
+                serving(address, port("LASTGOOD_METRICS_PORT"), "/metrics", leader.scrape)
             )
-        yield [election.loop, controllers]
+        yield [election.controller, leader]
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 
-from lastgood.controllers.runtime.loop import Loop
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.kube.client import ApiError, Client, Conflict, Denied, Unreachable
 from lastgood.kube.leases import Lease, LeaseRecord
 
@@ -71,7 +71,7 @@ class Election:
 
     def __init__(self, client: Client, namespace: str, pod_uid: str) -> None:
         """A restarted container has its pod's UID, and so gets the Lease back with no wait."""
-        self.loop = Loop("lease", self._step)
+        self.controller = Controller("lease", self._reconcile)
         self._lease = Lease(client, namespace, NAME)
         self._identity = f"{socket.gethostname()}_{pod_uid or uuid.uuid4()}"
         # A chart that passes no UID is older than the Lease, and grants no right to it.
@@ -102,7 +102,7 @@ class Election:
         except (ApiError, TimeoutError) as error:
             log.info("the Lease %s was not released, and expires by itself: %r", NAME, error)
 
-    async def _step(self) -> float:
+    async def _reconcile(self) -> float:
         try:
             record = await self._lease.read()
         except ApiError as error:
@@ -142,7 +142,7 @@ class Election:
         return _RENEW_SECONDS
 
     def _extend_term(self, sent: float) -> None:
-        self._term = self._term or Term(self.loop.wake)
+        self._term = self._term or Term(self.controller.wake)
         self._term.extend(sent)
         self._began.set()
 

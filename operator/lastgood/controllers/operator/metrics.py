@@ -14,8 +14,8 @@ from lastgood.api.base import SINGLETON, Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress
 from lastgood.api.coverage import CoverageStatus, Guards
 from lastgood.api.node import DriftState, Outcome, TrialReport
-from lastgood.controllers.runtime.loop import Loop
-from lastgood.coverage import holds
+from lastgood.controllers.runtime.controller import Controller
+from lastgood.coverage import terminating
 from lastgood.kube.client import Client
 from lastgood.kube.namespaces import TERMINATING
 from lastgood.kube.resources import COVERAGES, NAMESPACES
@@ -53,7 +53,7 @@ class Metrics(Collector):
         self._fleet: Fleet | None = None
         self._status: ConfigStatus | None = None
         self._coverage: CoverageStatus | None = None
-        self._held_namespaces = 0
+        self._blocked_namespaces = 0
         self.registry.register(self)
 
     def observe(self, fleet: Fleet, status: ConfigStatus | None) -> None:
@@ -71,7 +71,7 @@ class Metrics(Collector):
                 self._last_ended[node.name] = ended.id
                 self._count(node, ended)
 
-    def coverage_loop(self, client: Client) -> Loop:
+    def coverage_controller(self, client: Client) -> Controller:
         """Reads coverage as it was published, so that its age is the one that its users see."""
 
         async def read() -> float:
@@ -80,10 +80,10 @@ class Metrics(Collector):
             self._coverage = CoverageStatus.model_validate(status | {"groupVersions": []}) if status else None
             guarded = self._coverage and self._coverage.guards.namespaces.up
             ending = await client.list(NAMESPACES, fields=TERMINATING) if guarded else []
-            self._held_namespaces = sum(map(holds.is_held, ending))
+            self._blocked_namespaces = sum(map(terminating.is_blocked, ending))
             return _COVERAGE_SECONDS if status else 1
 
-        return Loop("metrics", read)
+        return Controller("metrics", read)
 
     def collect(self) -> Iterator[Metric]:
         if self._fleet:
@@ -94,7 +94,7 @@ class Metrics(Collector):
         if self._coverage:
             yield from _of_coverage(self._coverage)
             yield _gauge(
-                "held_namespaces", "Namespaces that a guard holds.", [], [([], self._held_namespaces)]
+                "held_namespaces", "Namespaces that a guard holds.", [], [([], self._blocked_namespaces)]
             )
             # The alert LastgoodOperatorAbsent fires when this gauge stays away.
             if self._may_write():

@@ -7,7 +7,7 @@ creates, so the operator does.
 
 import logging
 
-from lastgood.controllers.runtime.loop import Loop
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.kube.client import Client
 from lastgood.kube.resources import NAMESPACES
 
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 ENFORCE = "pod-security.kubernetes.io/enforce"
 
 
-def labelling(client: Client, namespace: str) -> Loop:
+def label_controller(client: Client, namespace: str) -> Controller:
     async def label() -> None:
         found = await client.get(NAMESPACES, namespace)
         # A level that the admin has chosen stays, also if it is chosen between this read and the write.
@@ -28,4 +28,4 @@ def labelling(client: Client, namespace: str) -> Loop:
             await client.patch(NAMESPACES, namespace, {"metadata": metadata})
             log.info("labelled the namespace %s with %s=privileged", namespace, ENFORCE)
 
-    return Loop("namespace", label)
+    return Controller("namespace", label)

@@ -16,7 +16,7 @@ from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus, Rollo
 from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
-from lastgood.controllers.runtime.loop import LASTING_FAILURES, Loop, Watch
+from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller, Watch
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.nodes import sync_nodes
 from lastgood.kube.resources import (
@@ -38,7 +38,7 @@ from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
 from lastgood.rollout.resolve import Input, Invalid, resolve, sources
 from lastgood.rollout.state import Fleet, Node, Rollout
-from lastgood.rollout.steps import Action, Assign, Cut, Decision, Phase, Reason, RecordStatus
+from lastgood.rollout.steps import Action, Assign, CreateRevision, Decision, Phase, Reason, RecordStatus
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ _ENDING_SECONDS = 15
 
 class RolloutController:
     def __init__(self, client: Client, namespace: str, before_trial: BeforeTrial, observe: Observer) -> None:
-        self.loop = Loop("rollout", self._step, _WATCHES)
+        self.controller = Controller("rollout", self._reconcile, _WATCHES)
         self._client = client
         self._namespace = namespace
         self._before_trial = before_trial
@@ -73,9 +73,9 @@ class RolloutController:
         self._revisions = Revisions(client, namespace)
         self._observations = Observations()
         self._failures = 0
-        self._obstacle = ""
+        self._lasting_error = ""
 
-    async def _step(self) -> float | None:
+    async def _reconcile(self) -> float | None:
         document, revisions, nodes = await together(
             self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_nodes(self._client)
         )
@@ -87,19 +87,19 @@ class RolloutController:
         for record in restores.unrecorded(fleet):
             await self._record(record)
         if document is None:
-            return await self._freeze(fleet)
+            return await self._reconcile_without_config(fleet)
         config, unreadable = _parsed(document)
         wanted = unreadable or await self._resolve(config.spec)
         rollout = Rollout(nodes, revisions, fleet.now, config, wanted, observed=observed)
         decision = decide(rollout)
-        obstacle = self._obstacle
-        if obstacle not in decision.message:
-            decision = replace(decision, message=sentences(decision.message, obstacle))
+        lasting_error = self._lasting_error
+        if lasting_error not in decision.message:
+            decision = replace(decision, message=sentences(decision.message, lasting_error))
         derived = status.derive(rollout, decision)
         self._observe(rollout, derived)
         await self._publish(config, derived)
         await self._carry_out(rollout, decision)
-        return 0 if decision.action or obstacle else _pause(rollout, decision)
+        return 0 if decision.action or lasting_error else _requeue_seconds(rollout, decision)
 
     async def _carry_out(self, rollout: Rollout, decision: Decision) -> None:
         """Act, or else tidy up. If the API keeps refusing, its error is kept for the status."""
@@ -108,16 +108,16 @@ class RolloutController:
                 log.info("%s", decision.message)
                 await self._act(rollout, decision.action)
             else:
-                await self._tidy(rollout)
+                await self._clean_up(rollout)
         except ApiError as error:
             self._failures += 1
             # Not each time: a new text is a write of the status, whose event would cut the back-off short.
             if self._failures % LASTING_FAILURES == 0:
-                self._obstacle = f"The operator keeps trying: {error}"
+                self._lasting_error = f"The operator keeps trying: {error}"
             raise
-        self._failures, self._obstacle = 0, ""
+        self._failures, self._lasting_error = 0, ""
 
-    async def _freeze(self, fleet: Fleet) -> float | None:
+    async def _reconcile_without_config(self, fleet: Fleet) -> float | None:
         """Without a config no trial starts. What came of earlier ones is still recorded."""
         self._observe(fleet, None)
         for node in fleet.nodes:
@@ -147,8 +147,8 @@ class RolloutController:
 
     async def _act(self, rollout: Rollout, action: Action) -> None:
         match action:
-            case Cut(number, wanted):
-                await self._cut(rollout, number, wanted)
+            case CreateRevision(number, wanted):
+                await self._create_revision(rollout, number, wanted)
             case RecordStatus():
                 await self._record(action)
             case Assign(node, target):
@@ -156,7 +156,7 @@ class RolloutController:
                     await self._prepare(rollout, node, target)
                 await self._write_spec(node, target, rollout.config.spec.revision_history_limit)
 
-    async def _cut(self, rollout: Rollout, lowest: int, wanted: Input) -> None:
+    async def _create_revision(self, rollout: Rollout, lowest: int, wanted: Input) -> None:
         last = rollout.latest.spec
         await self._revisions.sweep(rollout.revisions)
         number, contents = await together(
@@ -173,7 +173,7 @@ class RolloutController:
         )
 
     async def _prepare(self, rollout: Rollout, node: Node, target: Target) -> None:
-        await self._mend_secrets(rollout)
+        await self._sync_secrets(rollout)
         running = None if node.status.overlay_missing else node.status.current
         await self._before_trial(_flags(rollout, running), _flags(rollout, target.revision))
 
@@ -183,7 +183,7 @@ class RolloutController:
         version = node.metadata.resource_version
         await self._client.write_spec(SERVER_NODES, node.name, spec.wire(), resource_version=version)
 
-    async def _tidy(self, rollout: Rollout) -> None:
+    async def _clean_up(self, rollout: Rollout) -> None:
         limit = rollout.config.spec.revision_history_limit
         for node in rollout.nodes:
             if node.spec.revision_history_limit != limit:
@@ -191,10 +191,10 @@ class RolloutController:
                 await self._client.patch(SERVER_NODES, node.name, {"spec": {"revisionHistoryLimit": limit}})
         for revision in history.surplus(rollout):
             await self._revisions.delete(revision)
-            self.loop.wake()  # its Secret is next
-        await self._mend_secrets(rollout)
+            self.controller.wake()  # its Secret is next
+        await self._sync_secrets(rollout)
 
-    async def _mend_secrets(self, rollout: Rollout) -> None:
+    async def _sync_secrets(self, rollout: Rollout) -> None:
         """Delete the Secrets that no revision has, and put back the newest one's if someone deleted it."""
         stored, latest = await self._revisions.sweep(rollout.revisions), rollout.latest
         wanted = rollout.input
@@ -224,7 +224,7 @@ def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
                 raise
 
 
-def _pause(rollout: Rollout, decision: Decision) -> float | None:
+def _requeue_seconds(rollout: Rollout, decision: Decision) -> float | None:
     """Return the seconds after which to read again, even if no event comes."""
     if decision.phase is not Phase.PROGRESSING:
         return _TICK_SECONDS if decision.reason is Reason.INCONCLUSIVE else None

@@ -15,7 +15,7 @@ def install(handler: logging.Handler) -> None:
 class RetryNoise(logging.Filter):
     """Lets each line of code that reports a retry speak once a minute. An outage would flood the log."""
 
-    _SOURCES = ("kopf", "lastgood.controllers.runtime.loop", "lastgood.controllers.runtime.watch")
+    _SOURCES = ("kopf", "lastgood.controllers.runtime.controller", "lastgood.controllers.runtime.watch")
 
     def __init__(self) -> None:
         super().__init__()

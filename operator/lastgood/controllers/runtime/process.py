@@ -17,7 +17,7 @@ from aiohttp.typedefs import Handler
 
 from lastgood.common import logs
 from lastgood.controllers.runtime import log_filter, watch
-from lastgood.controllers.runtime.loop import Loop
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.controllers.runtime.settings import CannotStart, log_format, port, setting
 from lastgood.kube.client import Client, NoCredentials, connect
 
@@ -71,7 +71,7 @@ async def serving(host: str, number: int, path: str, handler: Handler) -> AsyncI
 @asynccontextmanager
 async def running(client: Client, namespace: str, workers: Sequence[Worker]) -> AsyncIterator[None]:
     """Run the workers and the watches of the loops among them. All have ended when this is left."""
-    loops = [worker for worker in workers if isinstance(worker, Loop)]
+    loops = [worker for worker in workers if isinstance(worker, Controller)]
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(worker.run()) for worker in workers]
         tasks.append(group.create_task(watch.watch(client, namespace, loops)))

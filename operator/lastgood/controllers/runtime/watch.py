@@ -18,7 +18,7 @@ import kopf
 
 from lastgood.api.base import now
 from lastgood.controllers.runtime import backoff
-from lastgood.controllers.runtime.loop import RETRY_SECONDS, Loop, Watch
+from lastgood.controllers.runtime.controller import RETRY_SECONDS, Controller, Watch
 from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, NotFound
 from lastgood.kube.resources import ResourceType
 
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 _LOGIN_LIFETIME = timedelta(minutes=10)
 
 
-async def watch(client: Client, namespace: str, loops: Sequence[Loop]) -> None:
+async def watch(client: Client, namespace: str, loops: Sequence[Controller]) -> None:
     """Wake each loop when something that it watches changes, until cancelled."""
     watches = {watch for loop in loops for watch in loop.watches}
     pauses = iter(backoff.OUTAGE)
@@ -97,7 +97,7 @@ def _settings(watches: Collection[Watch]) -> kopf.OperatorSettings:
     return settings
 
 
-def _registry(client: Client, loops: Sequence[Loop]) -> kopf.OperatorRegistry:
+def _registry(client: Client, loops: Sequence[Controller]) -> kopf.OperatorRegistry:
     registry = kopf.OperatorRegistry()
     main = asyncio.get_running_loop()
     pauses = itertools.chain([0.0], itertools.repeat(RETRY_SECONDS))

@@ -13,12 +13,18 @@ from dataclasses import dataclass
 from lastgood.api.base import now
 from lastgood.api.coverage import Guard, Guards
 from lastgood.common.text import few
-from lastgood.controllers.operator.coverage.namespaces import Holds
+from lastgood.controllers.operator.coverage.namespaces import NamespaceController
 from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, DiscoveryPoller
-from lastgood.controllers.runtime.loop import Loop
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.coverage import guards as rules
 from lastgood.coverage.forecast import Forecast
-from lastgood.coverage.guards import RESTARTED_ANNOTATION, SETTLE_SECONDS, Action, Precaution, Restart
+from lastgood.coverage.guards import (
+    RESTARTED_ANNOTATION,
+    SETTLE_SECONDS,
+    Precaution,
+    RestartAction,
+    RestartWait,
+)
 from lastgood.coverage.report import MAX_LISTED
 from lastgood.kube import guards as api
 from lastgood.kube.client import ApiError, Client, Conflict, Denied
@@ -31,33 +37,33 @@ _IN_FORCE_SECONDS = 2.0
 
 
 @dataclass
-class _Lifting:
+class _PendingLift:
     """The wait to lift some types. It starts over when they change, or at any doubt."""
 
     types: frozenset[str]
     since: float
     token: str  # by which the admin says that the restart came after this wait began
-    restart: Restart
+    restart: RestartWait
 
 
-class Guarding:
+class GuardController:
     def __init__(
         self,
         client: Client,
-        survey: DiscoveryPoller,
-        holds: Holds,
-        on_news: Callable[[], None],
+        poller: DiscoveryPoller,
+        namespace_controller: NamespaceController,
+        on_change: Callable[[], None],
         *,
         may_restart: bool,
     ) -> None:
         self.status: Guards | None = None
-        self.loop = Loop("guards", self._step)
+        self.controller = Controller("guards", self._reconcile)
         self._client = client
-        self._survey = survey
-        self._holds = holds
-        self._on_news = on_news
+        self._poller = poller
+        self._namespaces = namespace_controller
+        self._on_change = on_change
         self._may_restart = may_restart
-        self._lifting: dict[str, _Lifting] = {}
+        self._pending_lifts: dict[str, _PendingLift] = {}
         self._precaution = Precaution()
         self._raised_at = 0.0
         self._lock = asyncio.Lock()
@@ -72,50 +78,50 @@ class Guarding:
             },
         }
         async with self._lock:
-            self._lifting.clear()
+            self._pending_lifts.clear()
             guarded = (await api.read_binding(self._client, COLLECTOR_GUARD)).types
             new = frozenset(wanted[COLLECTOR_GUARD] - guarded)
-            self._precaution = self._precaution.widened(new, self._survey.exposure)
+            self._precaution = self._precaution.widened(new, self._poller.client_view)
             for name, types in wanted.items():
                 try:
                     await self._raise(name, frozenset(types))
                 except NoPolicy as error:
                     log.warning("the trial goes on unguarded: %s", error)
-        self.loop.wake()
+        self.controller.wake()
         await asyncio.sleep(self._raised_at + _IN_FORCE_SECONDS - time.monotonic())
 
-    async def _step(self) -> float | None:
-        if self._survey.findings is None:
+    async def _reconcile(self) -> float | None:
+        if self._poller.findings is None:
             return None
         async with self._lock:
-            exposure = self._survey.exposure
+            client_view = self._poller.client_view
             try:
-                collector = await self._keep(COLLECTOR_GUARD, rules.owners_at_risk(exposure))
-                namespaces = await self._keep(NAMESPACE_GUARD, rules.contents_at_risk(exposure))
+                collector = await self._reconcile_guard(COLLECTOR_GUARD, rules.owners_at_risk(client_view))
+                namespaces = await self._reconcile_guard(NAMESPACE_GUARD, rules.contents_at_risk(client_view))
             except ApiError as error:
                 if not isinstance(error, Conflict):
-                    self._lifting.clear()  # a trial may have begun unseen
+                    self._pending_lifts.clear()  # a trial may have begun unseen
                 raise
         status = Guards(namespaces=namespaces, garbage_collector=collector)
         if status != self.status:
             self.status = status
-            self._on_news()
+            self._on_change()
         return POLL_SECONDS if collector.up or namespaces.up else None
 
-    async def _keep(self, name: str, at_risk: frozenset[str]) -> Guard:
+    async def _reconcile_guard(self, name: str, at_risk: frozenset[str]) -> Guard:
         try:
             binding = await self._raise(name, at_risk)
             types, waiting = binding.types, ""
             if name == NAMESPACE_GUARD:
-                self._holds.guard(types, at_risk)
+                self._namespaces.set_guarded(types, at_risk)
             if not (closed := types - at_risk):
-                self._lifting.pop(name, None)
+                self._pending_lifts.pop(name, None)
             elif not (waiting := await self._obstacle(name, closed, binding)):
                 types = at_risk
                 await api.write_binding(self._client, name, types)
-                del self._lifting[name]
+                del self._pending_lifts[name]
                 log.info("%s lifted for %s", name, few(sorted(closed)))
-                self.loop.wake()
+                self.controller.wake()
         except NoPolicy as error:
             return Guard(message=str(error))
         reasons = [f"the servers differ in {few(sorted(at_risk))}"] if at_risk else []
@@ -134,37 +140,37 @@ class Guarding:
 
     async def _obstacle(self, name: str, types: frozenset[str], binding: Binding) -> str:
         """What keeps these types, which are in no gap, from being lifted."""
-        if doubt := self._survey.exposure.doubt:
-            self._lifting.pop(name, None)
+        if doubt := self._poller.client_view.doubt:
+            self._pending_lifts.pop(name, None)
             return f"while {doubt}"
-        lifting = self._lifting.get(name)
-        if lifting is None or lifting.types != types:
+        pending = self._pending_lifts.get(name)
+        if pending is None or pending.types != types:
             token = f"{now():%Y%m%dT%H%M%SZ}"
-            lifting = self._lifting[name] = _Lifting(types, time.monotonic(), token, Restart())
-        if time.monotonic() - lifting.since < SETTLE_SECONDS:
+            pending = self._pending_lifts[name] = _PendingLift(types, time.monotonic(), token, RestartWait())
+        if time.monotonic() - pending.since < SETTLE_SECONDS:
             return f"until the servers have agreed for {SETTLE_SECONDS:g} s"
         if name == NAMESPACE_GUARD:
-            held = self._holds.holding(types)
-            return f"until they are gone from the namespaces {few(held)}" if held else ""
-        if self._precaution.was_needless(types, self._survey.exposure):
+            blocked = self._namespaces.containing(types)
+            return f"until they are gone from the namespaces {few(blocked)}" if blocked else ""
+        if self._precaution.was_needless(types, self._poller.client_view):
             return ""
-        if binding.annotations.get(RESTARTED_ANNOTATION) == lifting.token or await self._restarted(lifting):
+        if binding.annotations.get(RESTARTED_ANNOTATION) == pending.token or await self._restarted(pending):
             return ""
         return (
             "until kube-controller-manager has restarted. If it elects no leader, restart every one and run: "
             f"kubectl annotate --overwrite validatingadmissionpolicybinding {name} "
-            f"{RESTARTED_ANNOTATION}={lifting.token}"
+            f"{RESTARTED_ANNOTATION}={pending.token}"
         )
 
-    async def _restarted(self, lifting: _Lifting) -> bool:
+    async def _restarted(self, pending: _PendingLift) -> bool:
         lease = await api.controller_manager_lease(self._client)
         holder = (lease or {}).get("spec", {}).get("holderIdentity", "")
-        lifting.restart, action = lifting.restart.next(holder, time.monotonic(), may_take=self._may_restart)
-        if lease and action is Action.TAKE_LEASE:
+        pending.restart, action = pending.restart.next(holder, time.monotonic(), may_take=self._may_restart)
+        if lease and action is RestartAction.TAKE_LEASE:
             try:
                 await api.take_lease(self._client, lease)
                 log.info("took the lease from %s, so that it restarts and forgets its verdicts", holder)
             except Denied as error:
                 log.warning("cannot restart kube-controller-manager: %s", error)
-            lifting.restart = Restart(holder, time.monotonic())
-        return action is Action.LIFT
+            pending.restart = RestartWait(holder, time.monotonic())
+        return action is RestartAction.LIFT

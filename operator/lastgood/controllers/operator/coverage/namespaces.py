@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from lastgood.api.coverage import ANY
 from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, DiscoveryPoller
-from lastgood.controllers.runtime.loop import Loop, Watch
-from lastgood.coverage import holds as rules
-from lastgood.coverage.discovery import Type
-from lastgood.coverage.guards import sources
-from lastgood.kube import namespaces as contents
+from lastgood.controllers.runtime.controller import Controller, Watch
+from lastgood.coverage import terminating
+from lastgood.coverage.discovery import ServedType
+from lastgood.coverage.guards import servers_by_resource
+from lastgood.kube import namespaces as api
 from lastgood.kube.client import ApiError, Client, Json, Unreachable
 from lastgood.kube.resources import NAMESPACES
 
@@ -20,9 +20,9 @@ _AT_ONCE = 8
 _MAX_PAUSE_SECONDS = 8.0
 
 
-class _Look(NamedTuple):
+class _Inspection(NamedTuple):
     name: str
-    holding: frozenset[str]
+    remaining: frozenset[str]
     time: float
     pause: float
 
@@ -31,88 +31,102 @@ class _Look(NamedTuple):
         return time.monotonic() - self.time >= self.pause
 
 
-_NEVER = _Look("", frozenset(), 0, 0)
+_NEVER = _Inspection("", frozenset(), 0, 0)
 
 
-class Holds:
-    def __init__(self, client: Client, survey: DiscoveryPoller, on_news: Callable[[], None]) -> None:
-        self.by_dead_apis: Mapping[str, Sequence[str]] = {}
-        self.loop = Loop("namespaces", self._step, [Watch(NAMESPACES, fields=contents.TERMINATING)])
+class NamespaceController:
+    def __init__(self, client: Client, poller: DiscoveryPoller, on_change: Callable[[], None]) -> None:
+        self.blocked_by_stale_apis: Mapping[str, Sequence[str]] = {}
+        self.controller = Controller(
+            "namespaces", self._reconcile, [Watch(NAMESPACES, fields=api.TERMINATING)]
+        )
         self._client = client
-        self._survey = survey
-        self._on_news = on_news
+        self._poller = poller
+        self._on_change = on_change
         self._guarded: tuple[frozenset[str], frozenset[str]] = frozenset(), frozenset()
-        self._looks: dict[str, _Look] = {}
+        self._inspections: dict[str, _Inspection] = {}
 
-    def guard(self, types: frozenset[str], in_gap: frozenset[str]) -> None:
+    def set_guarded(self, types: frozenset[str], in_gap: frozenset[str]) -> None:
         if (types, in_gap) != self._guarded:
             self._guarded = types, in_gap
-            self._looks = {uid: look._replace(pause=0) for uid, look in self._looks.items()}
-            self.loop.wake()
+            self._inspections = {
+                uid: inspection._replace(pause=0) for uid, inspection in self._inspections.items()
+            }
+            self.controller.wake()
 
-    def holding(self, types: frozenset[str]) -> list[str]:
+    def containing(self, types: frozenset[str]) -> list[str]:
         """The namespaces that are known to hold any of these types.
 
         One that cannot be checked does not count: it may be waiting for the guard to lift.
         """
-        looks = self._looks.values()
-        return sorted(look.name for look in looks if look.holding & (look.holding if ANY in types else types))
+        inspections = self._inspections.values()
+        return sorted(
+            inspection.name
+            for inspection in inspections
+            if inspection.remaining & (inspection.remaining if ANY in types else types)
+        )
 
-    async def _step(self) -> float | None:
-        findings, guarded = self._survey.findings, self._guarded
-        needed = guarded[0] or self._looks or (findings and findings.stale)
-        namespaces = await self._client.list(NAMESPACES, fields=contents.TERMINATING) if needed else []
-        if (held := rules.held_by_dead_apis(namespaces)) != self.by_dead_apis:
-            self.by_dead_apis = held
-            self._on_news()
+    async def _reconcile(self) -> float | None:
+        findings, guarded = self._poller.findings, self._guarded
+        needed = guarded[0] or self._inspections or (findings and findings.stale)
+        namespaces = await self._client.list(NAMESPACES, fields=api.TERMINATING) if needed else []
+        if (blocked := terminating.blocked_by_stale_apis(namespaces)) != self.blocked_by_stale_apis:
+            self.blocked_by_stale_apis = blocked
+            self._on_change()
         present = {each["metadata"]["uid"]: each for each in namespaces}
         if not guarded[0]:
             # The guard has lifted, or has yet to be read at the start. Release only what this process held.
             present = {
-                uid: each for uid, each in present.items() if uid in self._looks and rules.is_held(each)
+                uid: each
+                for uid, each in present.items()
+                if uid in self._inspections and terminating.is_blocked(each)
             }
-        self._looks = {uid: look for uid, look in self._looks.items() if uid in present}
+        self._inspections = {
+            uid: inspection for uid, inspection in self._inspections.items() if uid in present
+        }
         if not present:
             return None
-        due = [namespace for uid, namespace in present.items() if self._looks.get(uid, _NEVER).due]
+        due = [namespace for uid, namespace in present.items() if self._inspections.get(uid, _NEVER).due]
         # New ones first, and few at a time, so that many held namespaces keep no empty one waiting.
-        due.sort(key=lambda each: self._looks.get(each["metadata"]["uid"], _NEVER).time)
+        due.sort(key=lambda each: self._inspections.get(each["metadata"]["uid"], _NEVER).time)
         async with AsyncExitStack() as stack:
-            inspector = _Inspector(self._client, sources(self._survey.exposure, guarded[0]), stack)
-            looks = (self._look_into(each, inspector, guarded) for each in due[:_AT_ONCE])
-            outcomes = await asyncio.gather(*looks, return_exceptions=True)
+            inspector = _Inspector(
+                self._client, servers_by_resource(self._poller.client_view, guarded[0]), stack
+            )
+            inspections = (self._inspect(each, inspector, guarded) for each in due[:_AT_ONCE])
+            outcomes = await asyncio.gather(*inspections, return_exceptions=True)
         for outcome in outcomes:
             if outcome is not None:
                 raise outcome
         return 0 if len(due) > _AT_ONCE else POLL_SECONDS
 
-    async def _look_into(
+    async def _inspect(
         self, namespace: Json, inspector: "_Inspector", guarded: tuple[frozenset[str], frozenset[str]]
     ) -> None:
         name, uid = namespace["metadata"]["name"], namespace["metadata"]["uid"]
         remaining, unchecked = await inspector.inspect(name)
         if guarded != self._guarded:
             return  # the answer is to a question that is no longer asked
-        hold = rules.hold(remaining, unchecked, guarded[1])
-        last, pause = self._looks.get(uid), POLL_SECONDS
-        if hold != rules.shown(namespace):
-            await contents.show_hold(self._client, namespace, hold)
+        condition = terminating.condition_for(remaining, unchecked, guarded[1])
+        last, pause = self._inspections.get(uid), POLL_SECONDS
+        if condition != terminating.current_condition(namespace):
+            await api.write_condition(self._client, namespace, condition)
         elif last:
             pause = min(max(2 * last.pause, pause), _MAX_PAUSE_SECONDS)
-        self._looks[uid] = _Look(name, frozenset(remaining), time.monotonic(), pause)
+        self._inspections[uid] = _Inspection(name, frozenset(remaining), time.monotonic(), pause)
 
 
 class _Inspector:
     """One round of listing. A server that fails to answer is not waited for a second time."""
 
     def __init__(
-        self, client: Client, places: Mapping[str, Sequence[tuple[str, Type]]], stack: AsyncExitStack
+        self, client: Client, places: Mapping[str, Sequence[tuple[str, ServedType]]], stack: AsyncExitStack
     ) -> None:
         self._client = client
         self._places = places
         self._stack = stack
         self._servers: dict[str, Client] = {}
-        self._silent: dict[str, Unreachable] = {}
+        self._unreachable: dict[str, Unreachable] = {}
 
     async def inspect(self, namespace: str) -> tuple[dict[str, str], dict[str, str]]:
         """Where each resource still has objects, and why some could not be listed anywhere."""
@@ -130,15 +144,15 @@ class _Inspector:
                     break
         return remaining, unchecked
 
-    async def _has_any(self, address: str, each: Type, namespace: str) -> bool:
-        if address in self._silent:
-            raise self._silent[address]
+    async def _has_any(self, address: str, each: ServedType, namespace: str) -> bool:
+        if address in self._unreachable:
+            raise self._unreachable[address]
         if address not in self._servers:
             self._servers[address] = self._client.at(address)
             self._stack.push_async_callback(self._servers[address].close)
         try:
-            return await contents.has_any(self._servers[address], contents.resource_of(each, namespace))
+            return await api.has_any(self._servers[address], api.resource_of(each, namespace))
         except Unreachable:
             # Without the request's own path, so that the message on a namespace does not vary.
-            self._silent[address] = Unreachable("no answer")
-            raise self._silent[address] from None
+            self._unreachable[address] = Unreachable("no answer")
+            raise self._unreachable[address] from None

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from lastgood.api.base import SINGLETON, now
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
-from lastgood.controllers.runtime.loop import RETRY_SECONDS, Loop, Watch
+from lastgood.controllers.runtime.controller import RETRY_SECONDS, Controller, Watch
 from lastgood.coverage.servers import ClientView, Findings, Member, Reading, ServerSet
 from lastgood.kube import servers
 from lastgood.kube.client import ApiError, Client
@@ -21,23 +21,23 @@ POLL_SECONDS = 1.0
 class DiscoveryPoller:
     """`findings` and `exposure` are replaced as things change, and `on_news` is called."""
 
-    def __init__(self, client: Client, on_news: Callable[[], None], *, nodes: bool) -> None:
+    def __init__(self, client: Client, on_change: Callable[[], None], *, nodes: bool) -> None:
         self.findings: Findings | None = None
-        self.exposure = ClientView()
+        self.client_view = ClientView()
         self.restored = CoverageStatus()
         self._client = client
-        self._on_news = on_news
+        self._on_change = on_change
         self._endpoints = servers.Endpoints(client)
         self._announced: list[Member] | None = None
         self._on_nodes: list[Member] | None = None if nodes else []
-        self._roster: ServerSet | None = None
+        self._server_set: ServerSet | None = None
         self._readers: dict[tuple[str, str, bool], asyncio.Task[None]] = {}
-        self._heard: set[str] = set()
-        self._news = False
-        self._assessing = Loop("coverage", self._assess)
-        self.loops = [self._assessing, Loop("endpoints", self._follow_endpoints)]
+        self._read_before: set[str] = set()
+        self._changed = False
+        self._assessing = Controller("coverage", self._assess)
+        self.controllers = [self._assessing, Controller("endpoints", self._follow_endpoints)]
         if nodes:
-            self.loops.append(Loop("server addresses", self._follow_nodes, [Watch(SERVER_NODES)]))
+            self.controllers.append(Controller("server addresses", self._follow_nodes, [Watch(SERVER_NODES)]))
 
     async def aclose(self) -> None:
         for task in self._readers.values():
@@ -55,66 +55,67 @@ class DiscoveryPoller:
         self._assessing.wake()
 
     async def _assess(self) -> float:
-        if self._roster is None:
+        if self._server_set is None:
             if published := await self._client.get(COVERAGES, SINGLETON):
                 with suppress(ValidationError):  # as from a later release; the servers are read anyway
                     self.restored = DiscoveryCoverage.model_validate(published).status
-            self._roster = ServerSet(self.restored)
+            self._server_set = ServerSet(self.restored)
         if self._on_nodes is None or self._announced is None:
             return POLL_SECONDS
-        roster, before = self._roster, self._roster.members
-        roster.announce(servers.combined(self._on_nodes, self._announced), now())
-        self._keep_readers(roster)
+        server_set, before = self._server_set, self._server_set.members
+        server_set.set_members(servers.combined(self._on_nodes, self._announced), now())
+        self._sync_readers(server_set)
         # A restart of the operator must not make healthy servers look unreadable.
         if self.findings is None and any(
-            not member.in_trial and name not in self._heard for name, member in roster.members.items()
+            not member.in_trial and name not in self._read_before
+            for name, member in server_set.members.items()
         ):
             return POLL_SECONDS
-        findings, exposure = roster.assess(now())
-        news = (
-            self._news
+        findings, client_view = server_set.assess(now())
+        changed = (
+            self._changed
             or self.findings is None
-            or roster.members != before
+            or server_set.members != before
             or (findings.gaps, findings.stale) != (self.findings.gaps, self.findings.stale)
-            or exposure.gaps != self.exposure.gaps
+            or client_view.gaps != self.client_view.gaps
         )
-        self.findings, self.exposure, self._news = findings, exposure, False
-        if news:
-            self._on_news()
+        self.findings, self.client_view, self._changed = findings, client_view, False
+        if changed:
+            self._on_change()
         return POLL_SECONDS
 
-    def _keep_readers(self, roster: ServerSet) -> None:
-        wanted = {(name, member.address, member.in_trial) for name, member in roster.members.items()}
+    def _sync_readers(self, server_set: ServerSet) -> None:
+        wanted = {(name, member.address, member.in_trial) for name, member in server_set.members.items()}
         for key, task in list(self._readers.items()):
             if key not in wanted:
                 del self._readers[key]
                 task.cancel()
         for key in wanted - self._readers.keys():
-            self._readers[key] = asyncio.create_task(self._read(roster, *key))
+            self._readers[key] = asyncio.create_task(self._read(server_set, *key))
 
-    async def _read(self, roster: ServerSet, name: str, address: str, in_trial: bool) -> None:
+    async def _read(self, server_set: ServerSet, name: str, address: str, in_trial: bool) -> None:
         while True:
             server = self._client.at(address)
             try:
                 reader = Reader(server)
-                await self._read_once(roster, name, reader)
+                await self._read_once(server_set, name, reader)
                 # Steering moves only new connections, so in a trial an old one is not what clients get.
                 while not in_trial:
                     await asyncio.sleep(POLL_SECONDS)
-                    await self._read_once(roster, name, reader)
+                    await self._read_once(server_set, name, reader)
             finally:
                 await server.close()
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _read_once(self, roster: ServerSet, name: str, reader: Reader) -> None:
+    async def _read_once(self, server_set: ServerSet, name: str, reader: Reader) -> None:
         answer: Reading | str
         try:
-            answer = await reader.read(roster.disputed)
+            answer = await reader.read(server_set.disputed)
         except ApiError as error:
             answer = str(error)
         except Exception as error:  # a task that ended would leave its server looking well for ever
             answer = repr(error)
-        if roster.note(name, answer, now()) or name not in self._heard:
-            self._heard.add(name)
-            self._news = True
+        if server_set.record(name, answer, now()) or name not in self._read_before:
+            self._read_before.add(name)
+            self._changed = True
             self._assessing.wake()

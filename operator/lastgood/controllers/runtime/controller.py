@@ -37,18 +37,18 @@ class Watch:
     fields: str = ""
 
 
-class Loop:
+class Controller:
     """Runs `step` at the start, when woken, and after the seconds that it returns (None: no hurry).
 
     A step that fails is run again after a pause, which grows while it keeps failing in the same way.
     """
 
     def __init__(
-        self, name: str, step: Callable[[], Awaitable[float | None]], watches: Sequence[Watch] = ()
+        self, name: str, reconcile: Callable[[], Awaitable[float | None]], watches: Sequence[Watch] = ()
     ) -> None:
         self.name = name
         self.watches = watches
-        self._step = step
+        self._reconcile = reconcile
         self._woken = asyncio.Event()
         self._last_start = time.monotonic()
         self._waiting_since: float | None = None
@@ -74,13 +74,15 @@ class Loop:
 
     async def _attempt(self) -> float | None:
         waiting_since, self._waiting_since = self._waiting_since or self._last_start, None
-        own = {"loop": self.name}
+        extra = {"loop": self.name}
         try:
-            delay = await self._step()
+            delay = await self._reconcile()
         except Conflict as error:
             self._conflicts += 1
             if self._conflicts >= LASTING_FAILURES:
-                log.warning("%s meets a lasting conflict, and keeps trying: %s", self.name, error, extra=own)
+                log.warning(
+                    "%s meets a lasting conflict, and keeps trying: %s", self.name, error, extra=extra
+                )
             # Reading again cures a stale write, but seldom frees a name that is taken.
             return self._pause(backoff.REFUSAL if isinstance(error, AlreadyExists) else backoff.CONFLICT)
         except (Unreachable, Denied) as error:
@@ -94,11 +96,11 @@ class Loop:
             )
             return self._pause(backoff.OUTAGE)
         except ApiError as error:
-            log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=own)
+            log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=extra)
             return self._pause(backoff.REFUSAL)
         except Exception:
             # The other loops of this program must go on, and the next state may be one that this can handle.
-            log.exception("%s failed, and keeps trying", self.name, extra=own)
+            log.exception("%s failed, and keeps trying", self.name, extra=extra)
             return self._pause(backoff.FAULT)
         self._pauses.clear()
         self._conflicts = 0

@@ -1,4 +1,4 @@
-"""Both harms of a gap, done by a real kube-controller-manager, and the guards against them."""
+"""Both ways in which a real kube-controller-manager mishandles objects in a gap, and the guards."""
 
 import json
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.api.coverage import CoverageStatus, Guards
-from lastgood.coverage.compare import View, differences
+from lastgood.coverage.compare import ServerView, differences
 from lastgood.coverage.discovery import from_aggregated
 from lastgood.coverage.guards import Precaution
 from lastgood.coverage.report import MAX_BYTES, report, size
@@ -11,16 +11,16 @@ from lastgood.coverage.servers import Findings, Member, Reading, ServerSet
 from tests.coverage.views import BETA_CLAIM, CLAIM, DAEMON_SET, POD, START, WIDGET, at, kind, served, view
 
 
-def roster_of(**servers):
-    roster = ServerSet(CoverageStatus())
-    roster.announce([Member(name, f"{name}:6443") for name in servers], START)
+def server_set_of(**servers):
+    server_set = ServerSet(CoverageStatus())
+    server_set.set_members([Member(name, f"{name}:6443") for name in servers], START)
     for name, types in servers.items():
-        roster.note(name, Reading("v1.34.3", served(*types)), START)
-    return roster
+        server_set.record(name, Reading("v1.34.3", served(*types)), START)
+    return server_set
 
 
-def published(roster, seconds=0):
-    return report(roster.assess(at(seconds))[0], Guards(), {}, [], at(seconds))
+def published(server_set, seconds=0):
+    return report(server_set.assess(at(seconds))[0], Guards(), {}, [], at(seconds))
 
 
 def test_a_stale_group_version_is_unknown_even_if_it_lists_resources():
@@ -37,7 +37,7 @@ def test_a_stale_group_version_is_unknown_even_if_it_lists_resources():
 
 @pytest.mark.parametrize(
     "other",
-    [view("b", stale=["example.com/v1"]), view("b", problem="down"), View("b", "b:6443")],
+    [view("b", stale=["example.com/v1"]), view("b", problem="down"), ServerView("b", "b:6443")],
     ids=["stale", "down", "never read"],
 )
 def test_unknown_is_not_absent(other):
@@ -52,11 +52,11 @@ def test_a_dead_server_keeps_its_built_in_types_but_not_a_deleted_crd():
 
 
 def test_a_difference_in_a_custom_type_counts_only_once_it_has_lasted():
-    roster = roster_of(a=[WIDGET, DAEMON_SET], b=[])
+    server_set = server_set_of(a=[WIDGET, DAEMON_SET], b=[])
 
-    assert [gap.resource for gap in published(roster).gaps] == ["daemonsets"]
-    assert [gap.resource for gap in published(roster, 14).gaps] == ["daemonsets"]
-    assert [(gap.resource, gap.since) for gap in published(roster, 15).gaps] == [
+    assert [gap.resource for gap in published(server_set).gaps] == ["daemonsets"]
+    assert [gap.resource for gap in published(server_set, 14).gaps] == ["daemonsets"]
+    assert [(gap.resource, gap.since) for gap in published(server_set, 15).gaps] == [
         ("daemonsets", START),
         ("widgets", START),
     ]
@@ -73,41 +73,41 @@ def test_a_difference_in_a_custom_type_counts_only_once_it_has_lasted():
     ],
 )
 def test_consistent_is_false_only_if_two_readable_servers_differ(types, down, expected):
-    roster = roster_of(a=[POD], b=[POD], c=types)
+    server_set = server_set_of(a=[POD], b=[POD], c=types)
     if down:
-        roster.note(down, "refused", START)
+        server_set.record(down, "refused", START)
 
-    assert published(roster).conditions[0].status == expected
+    assert published(server_set).conditions[0].status == expected
 
 
 @pytest.mark.parametrize(("types", "kept"), [([POD], 60), ([POD, DAEMON_SET], 300)])
 def test_a_server_that_left_the_slice_is_kept_longer_if_it_alone_serves_a_type(types, kept):
-    roster = roster_of(a=[POD], b=types)
-    roster.note("b", "refused", START)
+    server_set = server_set_of(a=[POD], b=types)
+    server_set.record("b", "refused", START)
 
     for seconds, names in ((0, ["a", "b"]), (kept - 1, ["a", "b"]), (kept, ["a"])):
-        roster.announce([Member("a", "a:6443")], at(seconds))
-        assert [server.name for server in published(roster, seconds).servers] == names
+        server_set.set_members([Member("a", "a:6443")], at(seconds))
+        assert [server.name for server in published(server_set, seconds).servers] == names
 
 
 def test_a_server_keeps_its_set_when_its_node_claims_it_and_goes_with_that_node():
-    roster = roster_of(a=[POD], b=[])
+    server_set = server_set_of(a=[POD], b=[])
 
-    roster.announce([Member("a", "a:6443"), Member("node", "b:6443")], START)
-    assert published(roster).gaps[0].missing_on == ["node"]
-    roster.announce([Member("a", "a:6443")], START)
-    assert published(roster).gaps == []
+    server_set.set_members([Member("a", "a:6443"), Member("node", "b:6443")], START)
+    assert published(server_set).gaps[0].missing_on == ["node"]
+    server_set.set_members([Member("a", "a:6443")], START)
+    assert published(server_set).gaps == []
 
 
 def test_a_stand_in_closes_no_gap():
-    roster = roster_of(a=[POD], b=[])
-    roster.announce([Member("a", "a:6443"), Member("b", "b:6443", in_trial=True)], START)
+    server_set = server_set_of(a=[POD], b=[])
+    server_set.set_members([Member("a", "a:6443"), Member("b", "b:6443", in_trial=True)], START)
 
-    roster.note("b", Reading("v1.34.3", served(POD)), START)
+    server_set.record("b", Reading("v1.34.3", served(POD)), START)
 
-    findings, exposure = roster.assess(START)
+    findings, client_view = server_set.assess(START)
     assert list(findings.gaps) == [POD.key]
-    assert exposure.doubt == "b is in a trial"
+    assert client_view.doubt == "b is in a trial"
 
 
 @pytest.mark.parametrize(
@@ -116,26 +116,26 @@ def test_a_stand_in_closes_no_gap():
 )
 @pytest.mark.parametrize("in_trial", [True, False])
 def test_a_precaution_was_needless_only_if_every_answer_was_as_before(answer, needless, in_trial):
-    roster, types = roster_of(a=[POD]), frozenset({"v1/Pod"})
-    precaution = Precaution().widened(types, roster.assess(START)[1])
-    roster.announce([Member("a", "a:6443", in_trial)], START)
+    server_set, types = server_set_of(a=[POD]), frozenset({"v1/Pod"})
+    precaution = Precaution().widened(types, server_set.assess(START)[1])
+    server_set.set_members([Member("a", "a:6443", in_trial)], START)
 
-    roster.note("a", answer, START)
-    roster.note("a", Reading("", served(POD)), START)
+    server_set.record("a", answer, START)
+    server_set.record("a", Reading("", served(POD)), START)
 
-    exposure = roster.assess(START)[1]
-    assert precaution.was_needless(types, exposure) == needless
-    assert precaution.widened(frozenset(), exposure).was_needless(types, exposure) == needless
-    assert not precaution.was_needless(types | {"guarded/v1/Earlier"}, exposure)
+    client_view = server_set.assess(START)[1]
+    assert precaution.was_needless(types, client_view) == needless
+    assert precaution.widened(frozenset(), client_view).was_needless(types, client_view) == needless
+    assert not precaution.was_needless(types | {"guarded/v1/Earlier"}, client_view)
 
 
 def test_a_server_that_was_never_read_is_a_doubt():
-    roster = roster_of(a=[POD])
-    assert roster.assess(START)[1].doubt == ""
+    server_set = server_set_of(a=[POD])
+    assert server_set.assess(START)[1].doubt == ""
 
-    roster.announce([Member("a", "a:6443"), Member("b", "b:6443")], START)
+    server_set.set_members([Member("a", "a:6443"), Member("b", "b:6443")], START)
 
-    assert roster.assess(START)[1].doubt == "b has never been read"
+    assert server_set.assess(START)[1].doubt == "b has never been read"
 
 
 @given(
@@ -146,7 +146,7 @@ def test_a_server_that_was_never_read_is_a_doubt():
     )
 )
 def test_the_published_status_restores_every_set_and_gap(sets):
-    before = published(roster_of(**{f"cp{number}": types for number, types in enumerate(sets)}))
+    before = published(server_set_of(**{f"cp{number}": types for number, types in enumerate(sets)}))
 
     after = published(ServerSet(before), 100)
 

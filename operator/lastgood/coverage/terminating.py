@@ -11,16 +11,18 @@ from typing import NamedTuple
 from lastgood.common.text import few
 from lastgood.coverage.discovery import Document
 
-HELD = "HeldByLastgood"
+CONDITION_TYPE = "HeldByLastgood"
 
 
-class Hold(NamedTuple):
+class NamespaceCondition(NamedTuple):
     status: str
     reason: str
     message: str
 
 
-def hold(remaining: Mapping[str, str], unchecked: Mapping[str, str], in_gap: frozenset[str]) -> Hold:
+def condition_for(
+    remaining: Mapping[str, str], unchecked: Mapping[str, str], in_gap: frozenset[str]
+) -> NamespaceCondition:
     """`remaining` has an address that lists objects of each resource; `unchecked` why none could be asked."""
     # The controller sweeps anew when a namespace changes, so the message differs once the gap closes.
     if remaining:
@@ -31,38 +33,42 @@ def hold(remaining: Mapping[str, str], unchecked: Mapping[str, str], in_gap: fro
             if in_gap & remaining.keys()
             else "The namespace controller has yet to delete them."
         )
-        return Hold("True", "ObjectsRemain", f"It still holds {where}. {advice}")
+        return NamespaceCondition("True", "ObjectsRemain", f"It still holds {where}. {advice}")
     if unchecked:
         name, cause = next(iter(unchecked.items()))
         until = "the servers agree" if in_gap & unchecked.keys() else "the guard lifts"
         message = (
             f"It may hold {few(list(unchecked))}, and waits until {until}. Listing {name} failed: {cause}"
         )
-        return Hold("True", "CannotCheck", message)
-    return Hold("False", "NothingRemains", "It holds no object of a guarded type.")
+        return NamespaceCondition("True", "CannotCheck", message)
+    return NamespaceCondition("False", "NothingRemains", "It holds no object of a guarded type.")
 
 
-def shown(namespace: Document) -> Hold | None:
-    found = _condition(namespace, HELD)
-    return Hold(found["status"], found.get("reason", ""), found.get("message", "")) if found else None
+def current_condition(namespace: Document) -> NamespaceCondition | None:
+    found = _condition(namespace, CONDITION_TYPE)
+    return (
+        NamespaceCondition(found["status"], found.get("reason", ""), found.get("message", ""))
+        if found
+        else None
+    )
 
 
-def is_held(namespace: Document) -> bool:
-    found = shown(namespace)
+def is_blocked(namespace: Document) -> bool:
+    found = current_condition(namespace)
     return found is not None and found.status == "True"
 
 
-def held_by_dead_apis(namespaces: Iterable[Document]) -> dict[str, Sequence[str]]:
+def blocked_by_stale_apis(namespaces: Iterable[Document]) -> dict[str, Sequence[str]]:
     """The namespaces in which the namespace controller blames each group/version for failed discovery."""
-    held: dict[str, list[str]] = {}
+    blocked: dict[str, list[str]] = {}
     for namespace in namespaces:
         failure = _condition(namespace, "NamespaceDeletionDiscoveryFailure")
         if failure and failure["status"] == "True":
             for group_version in set(
                 re.findall(r"(?<!\S)([a-z0-9.-]+/[a-z0-9-]+):", failure.get("message", ""))
             ):
-                held.setdefault(group_version, []).append(namespace["metadata"]["name"])
-    return dict(held)
+                blocked.setdefault(group_version, []).append(namespace["metadata"]["name"])
+    return dict(blocked)
 
 
 def _condition(namespace: Document, kind: str) -> Document | None:
