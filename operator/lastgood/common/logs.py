@@ -1,20 +1,31 @@
 """Logs as text or JSON, alike in the operator, the agent and the monitor."""
 
 import logging
-import os
 import sys
 import time
 
+from pydantic import BaseModel, field_validator
 from pythonjsonlogger.json import JsonFormatter
+
+from lastgood.common.environment import read_environment
 
 log = logging.getLogger(__name__)
 
-FORMAT_VARIABLE = "LASTGOOD_LOG_FORMAT"
-FORMATS = ("text", "json")
+
+class LogSettings(BaseModel, frozen=True, defer_build=True):
+    log_format: str = "text"
+
+    @field_validator("log_format")
+    @classmethod
+    def _require_known(cls, value: str) -> str:
+        if value not in ("text", "json"):
+            raise ValueError("set it to text or json")
+        return value
 
 
 def chosen_format() -> str:
-    return os.environ.get(FORMAT_VARIABLE) or "text"
+    """Return the format that LASTGOOD_LOG_FORMAT names: `text` or `json`."""
+    return read_environment(LogSettings).log_format
 
 
 def set_up(log_format: str) -> logging.Handler:

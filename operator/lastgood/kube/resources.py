@@ -21,6 +21,11 @@ class ResourceType:
         return f"{self.group}/{self.version}" if self.group else self.version
 
     @property
+    def gvr(self) -> tuple[str, str, str]:
+        """Return the group, version and resource, which is how kopf's decorators take a type."""
+        return self.group, self.version, self.plural
+
+    @property
     def discovery_path(self) -> str:
         return f"/apis/{self.api_version}" if self.group else f"/api/{self.api_version}"
 

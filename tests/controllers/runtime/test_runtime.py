@@ -7,12 +7,14 @@ import sys
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
+import kopf
 import pytest
 import yaml
 
 from lastgood.controllers.runtime import controller as controller_module
 from lastgood.controllers.runtime import watch
-from lastgood.controllers.runtime.controller import Controller, Watch
+from lastgood.controllers.runtime.controller import Controller
+from lastgood.controllers.runtime.watch import Registry, Watch, Watcher
 from lastgood.kube.client import (
     AlreadyExists,
     Conflict,
@@ -177,8 +179,14 @@ async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, se
         return server.api.request("POST", SERVER_NODES.path(), body).status == 201
 
     crd = yaml.safe_load((ROOT / "crds/apiservernodes.yaml").read_text())
-    controller = Controller("test", reconcile, [Watch(SERVER_NODES)])
-    async with running(controller.run(), watch.watch(client, NAMESPACE, [controller])):
+    controller = Controller("test", reconcile)
+    registry = Registry(Watch(SERVER_NODES))
+
+    @kopf.on.event(*SERVER_NODES.gvr, registry=registry)
+    async def changed(memo, **_):
+        memo.controllers.wake_threadsafe()
+
+    async with running(controller.run(), Watcher(client, NAMESPACE, registry, controller).run()):
         await noticed("a")
         await asyncio.sleep(2)  # the login's lifetime
         await noticed("b")

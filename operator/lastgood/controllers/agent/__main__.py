@@ -11,15 +11,14 @@ from functools import partial
 from pathlib import Path
 
 from lastgood.checks.credentials import CheckCredentials
+from lastgood.controllers.agent import handlers
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.reporter import Reporter
+from lastgood.controllers.agent.settings import AgentSettings
 from lastgood.controllers.runtime import process
-from lastgood.controllers.runtime.controller import Controller, Watch
-from lastgood.controllers.runtime.settings import seconds, setting, switch
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.host.files import HostFiles
 from lastgood.kube.client import Client
-from lastgood.kube.resources import SERVER_NODES
-from lastgood.manifest.drift import DriftTimeouts
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.node.agent.reconciler import NodeReconciler
 from lastgood.node.agent.supervisor import MonitorSupervisor
@@ -29,9 +28,9 @@ from lastgood.node.site import Site, address_of
 
 
 @asynccontextmanager
-async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Controller]]:
+async def agent(client: Client, settings: AgentSettings) -> AsyncIterator[Sequence[process.Worker]]:
     site, host = Site.real(NodeLayout.from_environment()), HostFiles(Path("/host"))
-    account = setting("LASTGOOD_SERVICE_ACCOUNT")
+    namespace, account = settings.namespace, settings.service_account
 
     def gather(running: Manifest, token: str) -> CheckCredentials:
         return CheckCredentials.gather(
@@ -45,26 +44,19 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Contro
             probes=sorted({probe.get("path", "/") for probe in running.http_probes}),
         )
 
-    reconciler = NodeReconciler(site, host, MonitorSupervisor(setting("LASTGOOD_IMAGE")), gather, _patience())
+    reconciler = NodeReconciler(
+        site, host, MonitorSupervisor(settings.image), gather, settings.drift_timeouts
+    )
     reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account))
-    reporting = Controller("reporting", reporter.report, [Watch(SERVER_NODES)])
+    reporting = Controller("reporting", reporter.report)
 
     async def reconcile_node() -> float:
         if await reporter.reconcile_node():
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    with _gate(reconciler, enabled=switch("LASTGOOD_GATE")):
-        yield [Controller("tending", reconcile_node), reporting]
-
-
-def _patience() -> DriftTimeouts:
-    usual = DriftTimeouts()
-    return DriftTimeouts(
-        ready_seconds=seconds("LASTGOOD_DRIFT_READY_SECONDS", usual.ready_seconds),
-        rollback_seconds=seconds("LASTGOOD_DRIFT_ROLLBACK_SECONDS", usual.rollback_seconds),
-        restore=switch("LASTGOOD_DRIFT_RESTORE"),
-    )
+    with _gate(reconciler, enabled=settings.gate):
+        yield [Controller("node", reconcile_node), reporting, handlers.watcher(client, namespace, reporting)]
 
 
 @contextmanager
@@ -97,4 +89,4 @@ def _watched(reconciler: NodeReconciler) -> GatedServer | None:
 
 
 if __name__ == "__main__":
-    process.run(agent)
+    process.run(agent, AgentSettings)

@@ -11,14 +11,15 @@ from aiohttp import web
 from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.aiohttp import make_aiohttp_handler
 
+from lastgood.common.environment import read_environment
+from lastgood.controllers.operator import handlers
 from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
 from lastgood.controllers.operator.lease import Election, Term
 from lastgood.controllers.operator.metrics import Metrics
 from lastgood.controllers.operator.namespace import label_controller
 from lastgood.controllers.operator.rollout import RolloutController
-from lastgood.controllers.runtime.controller import Controller
+from lastgood.controllers.operator.settings import MetricsSettings, OperatorSettings
 from lastgood.controllers.runtime.process import Worker, run, running, serving
-from lastgood.controllers.runtime.settings import port, setting, switch
 from lastgood.kube.client import Client
 
 
@@ -27,27 +28,23 @@ class Leader:
 
     name = "controllers"
 
-    def __init__(self, client: Client, namespace: str, election: Election, *, scraped: bool) -> None:
+    def __init__(self, client: Client, settings: OperatorSettings, election: Election) -> None:
         self._client = client
-        self._namespace = namespace
+        self._settings = settings
         self._election = election
-        self._scraped = scraped
-        self._rolls_out = switch("LASTGOOD_ROLLOUT")
-        self._guards = switch("LASTGOOD_GUARDS")
-        self._may_restart = switch("LASTGOOD_RESTART_CONTROLLER_MANAGER")
-        self._controllers: Sequence[Controller] = ()
+        self._workers: Sequence[Worker] = ()
         self._latest: tuple[Term, Metrics] | None = None
         self._standby_registry = CollectorRegistry()
         ProcessCollector(registry=self._standby_registry)
 
     @property
     def hung(self) -> bool:
-        return any(controller.hung for controller in self._controllers)
+        return any(worker.hung for worker in self._workers)
 
     async def run(self) -> None:
         while True:
-            await self._act(await self._election.next_term())
-            self._controllers = ()
+            await self._lead(await self._election.next_term())
+            self._workers = ()
 
     async def scrape(self, request: web.Request) -> web.StreamResponse:
         """Serve the cluster's metrics until another operator leads. An outage must not reset the alerts."""
@@ -58,37 +55,42 @@ class Leader:
         response: web.StreamResponse = await make_aiohttp_handler(registry)(request)
         return response
 
-    async def _act(self, term: Term) -> None:
-        client, namespace = self._client.gated(term.admit_write), self._namespace
+    async def _lead(self, term: Term) -> None:
+        """Create the controllers that the settings ask for, and run them until the term ends."""
+        client, settings = self._client.gated(term.admit_write), self._settings
+        namespace = settings.namespace
         metrics = Metrics(may_write=lambda: term.seconds_left > 0)
         coverage = CoveragePublisher(
-            client, nodes=self._rolls_out, guards=self._guards, may_restart=self._may_restart
+            client,
+            nodes=settings.rollout,
+            guards=settings.guards,
+            may_restart=settings.restart_controller_manager,
         )
-        controllers = list(coverage.controllers)
-        if self._rolls_out:
-            controllers.append(
-                RolloutController(client, namespace, coverage.before_trial, metrics.observe).controller
-            )
-            controllers.append(label_controller(client, namespace))
-        if self._scraped:
-            controllers.append(metrics.coverage_controller(client))
-        self._controllers, self._latest = controllers, (term, metrics)
-        async with aclosing(coverage), running(client, namespace, controllers):
+        workers: list[Worker] = [*coverage.controllers]
+        if settings.rollout:
+            rollout = RolloutController(client, namespace, coverage.before_trial, metrics.observe).controller
+            watcher = handlers.full_watcher(client, namespace, coverage, rollout)
+            workers += [rollout, label_controller(client, namespace), watcher]
+        else:
+            workers.append(handlers.coverage_only_watcher(client, namespace, coverage))
+        if settings.metrics_address:
+            workers.append(metrics.coverage_controller(client))
+        self._workers, self._latest = workers, (term, metrics)
+        async with aclosing(coverage), running(workers):
             await term.ended.wait()
 
 
 @asynccontextmanager
-async def operate(client: Client, namespace: str) -> AsyncIterator[Sequence[Worker]]:
-    address = setting("LASTGOOD_METRICS_ADDRESS", "")
-    election = Election(client, namespace, setting("LASTGOOD_POD_UID", ""))
-    leader = Leader(client, namespace, election, scraped=bool(address))
+async def operate(client: Client, settings: OperatorSettings) -> AsyncIterator[Sequence[Worker]]:
+    """Start the metrics server, and yield the operator's workers."""
+    election = Election(client, settings.namespace, settings.pod_uid)
+    leader = Leader(client, settings, election)
     async with aclosing(election), AsyncExitStack() as stack:
-        if address:
-            await stack.enter_async_context(
-                serving(address, port("LASTGOOD_METRICS_PORT"), "/metrics", leader.scrape)
-            )
+        if address := settings.metrics_address:
+            port = read_environment(MetricsSettings).metrics_port
+            await stack.enter_async_context(serving(address, port, "/metrics", leader.scrape))
         yield [election.controller, leader]
 
 
 if __name__ == "__main__":
-    run(operate)
+    run(operate, OperatorSettings)

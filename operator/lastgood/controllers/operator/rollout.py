@@ -16,20 +16,16 @@ from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus, Rollo
 from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
-from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller, Watch
+from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.nodes import sync_nodes
 from lastgood.kube.resources import (
-    CONFIG_MAPS,
     CONFIGS,
-    CONTROL_PLANE_LABEL,
     EVENTS,
-    NODES,
     REVISIONS,
-    SECRETS,
     SERVER_NODES,
 )
-from lastgood.kube.revisions import DIGEST_LABEL, Revisions
+from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.kube.tasks import together
 from lastgood.manifest.overlay import for_node
@@ -47,15 +43,6 @@ BeforeTrial = Callable[[Flags, Flags], Awaitable[None]]
 # Told of each state that was read, before anything is done about it. There is no status without a config.
 Observer = Callable[[Fleet, ConfigStatus | None], None]
 
-_WATCHES = (
-    Watch(CONFIGS),
-    Watch(REVISIONS),
-    Watch(SERVER_NODES),
-    Watch(NODES, labels=CONTROL_PLANE_LABEL),
-    Watch(CONFIG_MAPS),
-    # Helm's Secrets and the revisions' own are large, and no file comes from them.
-    Watch(SECRETS, labels=f"!{DIGEST_LABEL}", fields="type!=helm.sh/release.v1"),
-)
 # Back-offs and deadlines pass without an event.
 _TICK_SECONDS = 2.0
 # A trial restarts a server, and the watch that would bring its end may have been cut with it.
@@ -65,7 +52,7 @@ _ENDING_SECONDS = 15
 
 class RolloutController:
     def __init__(self, client: Client, namespace: str, before_trial: BeforeTrial, observe: Observer) -> None:
-        self.controller = Controller("rollout", self._reconcile, _WATCHES)
+        self.controller = Controller("rollout", self._reconcile)
         self._client = client
         self._namespace = namespace
         self._before_trial = before_trial

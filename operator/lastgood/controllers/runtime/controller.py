@@ -7,14 +7,12 @@ that an outage cuts short is simply run again.
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from lastgood.controllers.runtime import backoff
 from lastgood.controllers.runtime.backoff import Backoff
 from lastgood.kube.client import AlreadyExists, ApiError, Conflict, Denied, Unreachable
-from lastgood.kube.resources import ResourceType
 
 log = logging.getLogger(__name__)
 
@@ -28,28 +26,17 @@ _EXPECTED_OUTAGE_SECONDS = 180.0
 _HUNG_SECONDS = 300.0
 
 
-@dataclass(frozen=True)
-class Watch:
-    """Objects whose changes wake a loop: cluster-scoped ones, or those in lastgood's namespace."""
-
-    resource: ResourceType
-    labels: str = ""
-    fields: str = ""
-
-
 class Controller:
     """Runs `step` at the start, when woken, and after the seconds that it returns (None: no hurry).
 
     A step that fails is run again after a pause, which grows while it keeps failing in the same way.
     """
 
-    def __init__(
-        self, name: str, reconcile: Callable[[], Awaitable[float | None]], watches: Sequence[Watch] = ()
-    ) -> None:
+    def __init__(self, name: str, reconcile: Callable[[], Awaitable[float | None]]) -> None:
         self.name = name
-        self.watches = watches
         self._reconcile = reconcile
         self._woken = asyncio.Event()
+        self._event_loop: asyncio.AbstractEventLoop | None = None
         self._last_start = time.monotonic()
         self._waiting_since: float | None = None
         self._pauses: dict[Backoff, Iterator[float]] = {}
@@ -59,11 +46,17 @@ class Controller:
         """Run the step soon. If it is running, it runs once more."""
         self._woken.set()
 
+    def wake_threadsafe(self) -> None:
+        """Wake the controller from another thread, such as kopf's."""
+        if self._event_loop:  # otherwise it has not started, and it reconciles when it does
+            self._event_loop.call_soon_threadsafe(self.wake)
+
     @property
     def hung(self) -> bool:
         return time.monotonic() - self._last_start > _HUNG_SECONDS
 
     async def run(self) -> None:
+        self._event_loop = asyncio.get_running_loop()
         while True:
             self._woken.clear()
             self._last_start = time.monotonic()

@@ -1,7 +1,9 @@
-"""Keeps the log quiet while the API is away."""
+"""Keeps retries from flooding the log while the API is unavailable."""
 
 import logging
 from collections.abc import Hashable
+
+from lastgood.controllers.runtime import controller, watch
 
 _QUIET_SECONDS = 60.0
 
@@ -13,9 +15,9 @@ def install(handler: logging.Handler) -> None:
 
 
 class RetryNoise(logging.Filter):
-    """Lets each line of code that reports a retry speak once a minute. An outage would flood the log."""
+    """Passes at most one record a minute from each line of code that logs a retry."""
 
-    _SOURCES = ("kopf", "lastgood.controllers.runtime.controller", "lastgood.controllers.runtime.watch")
+    _SOURCES = ("kopf", controller.log.name, watch.log.name)
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,15 +26,17 @@ class RetryNoise(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         if not record.name.startswith(self._SOURCES):
             return True
+        # Reading kopf's text is unavoidable: these records carry no exception and no code, and share their
+        # loggers with records that matter. If kopf rewords them, they are logged once a minute.
         text = str(record.msg)
         if text.startswith("OS signals are ignored"):
-            return False  # by kopf's thread, as they should be
+            return False  # expected, since kopf is not in the main thread
         if text.startswith("Request attempt"):
-            # The loops tell of an outage. Only a 403 is news, as a right to watch may be missing.
+            # The controllers already log an outage. A 403 is kept, since a right to watch may be missing.
             if "APIForbiddenError" not in text:
                 return False
             record.levelno, record.levelname = logging.INFO, "INFO"  # a starting server says 403 too
-        # Each loop has its own turn for a fault, or one that keeps failing would hide those of the others.
+        # Errors are limited per controller, or one that keeps failing would hide those of the others.
         line = (record.pathname, record.lineno, record.levelno, getattr(record, "loop", None))
         if line in self._last and record.created - self._last[line] < _QUIET_SECONDS:
             return False

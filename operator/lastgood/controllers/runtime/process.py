@@ -10,18 +10,25 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from lastgood.common import logs
-from lastgood.controllers.runtime import log_filter, watch
-from lastgood.controllers.runtime.controller import Controller
-from lastgood.controllers.runtime.settings import CannotStart, log_format, port, setting
+from lastgood.common.environment import InvalidEnvironment, read_environment
+from lastgood.controllers.runtime import log_filter
+from lastgood.controllers.runtime.settings import ProcessSettings
 from lastgood.kube.client import Client, NoCredentials, connect
 
 log = logging.getLogger(__name__)
+
+
+S = TypeVar("S", bound=ProcessSettings)
+
+
+class CannotStart(Exception):
+    """The program cannot listen on one of its ports."""
 
 
 class Worker(Protocol):
@@ -35,22 +42,22 @@ class Worker(Protocol):
     async def run(self) -> None: ...
 
 
-# Given a client and lastgood's namespace, sets up the loops. It is left once they have been stopped.
-Program = Callable[[Client, str], AbstractAsyncContextManager[Sequence[Worker]]]
+# Sets up a program's workers and yields them. The context exits after they have stopped.
+Program = Callable[[Client, S], AbstractAsyncContextManager[Sequence[Worker]]]
 
 
-def run(program: Program) -> None:
+def run(program: Program[S], settings_model: type[S]) -> None:
     """Run a program's loops until SIGTERM or SIGINT."""
     try:
-        log_filter.install(logs.set_up(log_format()))
-        asyncio.run(_serve(program))
-    except (CannotStart, NoCredentials) as error:
+        log_filter.install(logs.set_up(logs.chosen_format()))
+        asyncio.run(_serve(program, read_environment(settings_model)))
+    except (InvalidEnvironment, CannotStart, NoCredentials) as error:
         log.critical("cannot start: %s", error)
         sys.exit(1)
 
 
 @asynccontextmanager
-async def serving(host: str, number: int, path: str, handler: Handler) -> AsyncIterator[None]:
+async def serving(host: str, port: int, path: str, handler: Handler) -> AsyncIterator[None]:
     """Answer GET requests for one path."""
     application = web.Application()
     application.router.add_get(path, handler)
@@ -58,7 +65,7 @@ async def serving(host: str, number: int, path: str, handler: Handler) -> AsyncI
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, host, number).start()
+            await web.TCPSite(runner, host, port).start()
         except OSError as error:
             raise CannotStart(
                 f"cannot serve {path}: {error.strerror}; choose another port or address"
@@ -69,36 +76,33 @@ async def serving(host: str, number: int, path: str, handler: Handler) -> AsyncI
 
 
 @asynccontextmanager
-async def running(client: Client, namespace: str, workers: Sequence[Worker]) -> AsyncIterator[None]:
+async def running(workers: Sequence[Worker]) -> AsyncIterator[None]:
     """Run the workers and the watches of the loops among them. All have ended when this is left."""
-    loops = [worker for worker in workers if isinstance(worker, Controller)]
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(worker.run()) for worker in workers]
-        tasks.append(group.create_task(watch.watch(client, namespace, loops)))
         log.info("started: %s", ", ".join(worker.name for worker in workers))
         yield
         for task in tasks:
             task.cancel()
 
 
-async def _serve(program: Program) -> None:
+async def _serve(program: Program[S], settings: S) -> None:
     stopped = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
-    namespace, health_port = setting("LASTGOOD_NAMESPACE"), port("LASTGOOD_HEALTH_PORT")
     async with (
         connect() as client,
-        program(client, namespace) as loops,
-        serving("127.0.0.1", health_port, "/healthz", _liveness(loops)),
-        running(client, namespace, loops),
+        program(client, settings) as workers,
+        serving("127.0.0.1", settings.health_port, "/healthz", _liveness(workers)),
+        running(workers),
     ):
         await stopped.wait()
     log.info("stopped")
 
 
-def _liveness(loops: Sequence[Worker]) -> Handler:
+def _liveness(workers: Sequence[Worker]) -> Handler:
     async def healthz(_: web.Request) -> web.Response:
-        if hung := [loop.name for loop in loops if loop.hung]:
+        if hung := [worker.name for worker in workers if worker.hung]:
             return web.Response(status=500, text=f"hung: {', '.join(hung)}")
         return web.Response(text="ok")
 

@@ -1,24 +1,25 @@
-"""kopf as the source of events, and as nothing else.
+"""Runs kopf, which watches the API and calls the handlers in a program's `handlers.py`.
 
 Only `on.event` handlers are used, because every other kind makes kopf write to the object: a finalizer, or
-an annotation that holds a Secret's whole data. kopf runs in a thread of its own, so that when it gives up
-(a 404, an error in a watch stream) it is started anew while the loops go on.
+an annotation that holds a Secret's whole data. kopf runs in a thread of its own. When it exits (on a 404, or
+an error in a watch stream), it is restarted while the controllers keep running.
 """
 
 import asyncio
 import itertools
 import logging
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
 from datetime import timedelta
+from typing import Generic, TypeVar
 
 import aiohttp
 import kopf
 
 from lastgood.api.base import now
 from lastgood.controllers.runtime import backoff
-from lastgood.controllers.runtime.controller import RETRY_SECONDS, Controller, Watch
+from lastgood.controllers.runtime.controller import RETRY_SECONDS
 from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, NotFound
 from lastgood.kube.resources import ResourceType
 
@@ -27,41 +28,86 @@ log = logging.getLogger(__name__)
 _LOGIN_LIFETIME = timedelta(minutes=10)
 
 
-async def watch(client: Client, namespace: str, loops: Sequence[Controller]) -> None:
-    """Wake each loop when something that it watches changes, until cancelled."""
-    watches = {watch for loop in loops for watch in loop.watches}
-    pauses = iter(backoff.OUTAGE)
-    while watches:
-        stop = threading.Event()
-        try:
-            await _require_served(client, {watch.resource for watch in watches})
-            await asyncio.to_thread(_run_kopf, _registry(client, loops), _settings(watches), namespace, stop)
-        except ApiError as error:
-            log.info("cannot watch yet: %s", error)
-        except Exception as error:
-            log.warning("the watches ended, and start anew: %r", error)
-        finally:
-            stop.set()
-        await asyncio.sleep(next(pauses))
+C = TypeVar("C")
+_Login = Callable[[], Awaitable[kopf.AiohttpSession]]
 
 
-def _run_kopf(
-    registry: kopf.OperatorRegistry, settings: kopf.OperatorSettings, namespace: str, stop: threading.Event
-) -> None:
-    with asyncio.Runner() as runner:
-        try:
-            runner.run(
-                kopf.operator(
-                    registry=registry,
-                    settings=settings,
-                    namespaces=[namespace],
-                    standalone=True,
-                    stop_flag=stop,
+@dataclass(frozen=True)
+class Watch:
+    """The objects of one type that are watched: cluster-scoped ones, or those in lastgood's namespace.
+
+    The API server applies the selectors. A filter on a handler would let kopf download every object first.
+    """
+
+    resource: ResourceType
+    labels: str = ""
+    fields: str = ""
+
+
+@dataclass(frozen=True)
+class Memo(Generic[C]):
+    """What kopf passes to every handler as `memo`."""
+
+    controllers: C
+    login: _Login
+
+
+class Registry(kopf.OperatorRegistry):
+    """A set of kopf handlers, with one Watch for each type that they handle."""
+
+    def __init__(self, *watches: Watch) -> None:
+        super().__init__()
+        self.watches = watches
+
+        @kopf.on.login(registry=self)
+        async def login(memo: Memo[object], **_: object) -> kopf.AiohttpSession:
+            return await memo.login()
+
+
+class Watcher:
+    """Runs kopf with the handlers of one registry, and restarts it whenever it exits."""
+
+    name = "watches"
+    hung = False  # controllers also run on a timer, so a stuck watch is no reason to restart the process
+
+    def __init__(self, client: Client, namespace: str, registry: Registry, controllers: object) -> None:
+        """Prepare the watches. The handlers get `controllers` as `memo.controllers`."""
+        self._client = client
+        self._namespace = namespace
+        self._registry = registry
+        self._controllers = controllers
+
+    async def run(self) -> None:
+        pauses = iter(backoff.OUTAGE)
+        while True:
+            stop = threading.Event()
+            try:
+                await _require_served(self._client, [watch.resource for watch in self._registry.watches])
+                await asyncio.to_thread(self._run_kopf, Memo(self._controllers, _login(self._client)), stop)
+            except ApiError as error:
+                log.info("cannot watch yet: %s", error)
+            except Exception as error:
+                log.warning("the watches ended, and are restarted: %r", error)
+            finally:
+                stop.set()
+            await asyncio.sleep(next(pauses))
+
+    def _run_kopf(self, memo: Memo[object], stop: threading.Event) -> None:
+        with asyncio.Runner() as runner:
+            try:
+                runner.run(
+                    kopf.operator(
+                        registry=self._registry,
+                        settings=_settings(self._registry.watches),
+                        memo=memo,
+                        namespaces=[self._namespace],
+                        standalone=True,
+                        stop_flag=stop,
+                    )
                 )
-            )
-        finally:
-            # kopf leaves a thread waiting for this flag, and the runner would wait for that thread for ever.
-            stop.set()
+            finally:
+                # kopf leaves a thread waiting for this flag, and the runner would wait for it for ever.
+                stop.set()
 
 
 async def _require_served(client: Client, resources: Collection[ResourceType]) -> None:
@@ -85,25 +131,21 @@ def _settings(watches: Collection[Watch]) -> kopf.OperatorSettings:
     settings.posting.enabled = False
     settings.process.ultimate_exiting_timeout = None
     settings.watching.chunk_size = 10
-    by_resource = defaultdict(list)
     for watch in watches:
-        by_resource[watch.resource.group, watch.resource.plural].append(watch)
-    for key, (first, *others) in by_resource.items():
-        # There is one stream for each type, so it is narrowed only where all loops agree.
-        if first.labels and all(other.labels == first.labels for other in others):
-            settings.watching.label_selectors[key] = first.labels
-        if first.fields and all(other.fields == first.fields for other in others):
-            settings.watching.field_selectors[key] = first.fields
+        key = watch.resource.group, watch.resource.plural
+        if watch.labels:
+            settings.watching.label_selectors[key] = watch.labels
+        if watch.fields:
+            settings.watching.field_selectors[key] = watch.fields
     return settings
 
 
-def _registry(client: Client, loops: Sequence[Controller]) -> kopf.OperatorRegistry:
-    registry = kopf.OperatorRegistry()
+def _login(client: Client) -> _Login:
+    """Return a function that gives kopf a session with the client's current credentials."""
     main = asyncio.get_running_loop()
     pauses = itertools.chain([0.0], itertools.repeat(RETRY_SECONDS))
 
-    @kopf.on.login(registry=registry)
-    async def login(**_: object) -> kopf.AiohttpSession:
+    async def login() -> kopf.AiohttpSession:
         await asyncio.sleep(next(pauses))  # paces a run of 401s
         headers = await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(client.common_headers(), main))
         connector = aiohttp.TCPConnector(ssl=client.ssl_context)
@@ -113,13 +155,4 @@ def _registry(client: Client, loops: Sequence[Controller]) -> kopf.OperatorRegis
             server=client.server, aiohttp_session=session, expiration=now() + _LOGIN_LIFETIME
         )
 
-    def connect(resource: ResourceType, name: str, wake: Callable[[], None]) -> None:
-        # A selector without its group would make kopf scan every group, and a broken one would end it.
-        @kopf.on.event(resource.group, resource.version, resource.plural, id=name, registry=registry)
-        async def changed(**_: object) -> None:
-            main.call_soon_threadsafe(wake)
-
-    for loop in loops:
-        for watch in loop.watches:
-            connect(watch.resource, loop.name, loop.wake)
-    return registry
+    return login

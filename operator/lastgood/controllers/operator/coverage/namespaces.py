@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lastgood.api.coverage import ANY
 from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, DiscoveryPoller
-from lastgood.controllers.runtime.controller import Controller, Watch
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.coverage import terminating
 from lastgood.coverage.discovery import ServedType
 from lastgood.coverage.guards import servers_by_resource
@@ -37,9 +37,7 @@ _NEVER = _Inspection("", frozenset(), 0, 0)
 class NamespaceController:
     def __init__(self, client: Client, poller: DiscoveryPoller, on_change: Callable[[], None]) -> None:
         self.blocked_by_stale_apis: Mapping[str, Sequence[str]] = {}
-        self.controller = Controller(
-            "namespaces", self._reconcile, [Watch(NAMESPACES, fields=api.TERMINATING)]
-        )
+        self.controller = Controller("namespaces", self._reconcile)
         self._client = client
         self._poller = poller
         self._on_change = on_change

@@ -8,12 +8,12 @@ from pydantic import ValidationError
 
 from lastgood.api.base import SINGLETON, now
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
-from lastgood.controllers.runtime.controller import RETRY_SECONDS, Controller, Watch
+from lastgood.controllers.runtime.controller import RETRY_SECONDS, Controller
 from lastgood.coverage.servers import ClientView, Findings, Member, Reading, ServerSet
 from lastgood.kube import servers
 from lastgood.kube.client import ApiError, Client
 from lastgood.kube.discovery import Reader
-from lastgood.kube.resources import COVERAGES, SERVER_NODES
+from lastgood.kube.resources import COVERAGES
 
 POLL_SECONDS = 1.0
 
@@ -36,8 +36,9 @@ class DiscoveryPoller:
         self._changed = False
         self._assessing = Controller("coverage", self._assess)
         self.controllers = [self._assessing, Controller("endpoints", self._follow_endpoints)]
+        self.server_addresses = Controller("server addresses", self._follow_nodes)
         if nodes:
-            self.controllers.append(Controller("server addresses", self._follow_nodes, [Watch(SERVER_NODES)]))
+            self.controllers.append(self.server_addresses)
 
     async def aclose(self) -> None:
         for task in self._readers.values():

@@ -30,6 +30,8 @@ class CoveragePublisher:
         self._publishing = Controller("coverage status", self._publish)
         self._poller = DiscoveryPoller(client, self._discovery_changed, nodes=nodes)
         self._namespaces = NamespaceController(client, self._poller, self._publishing.wake)
+        self.namespaces = self._namespaces.controller
+        self.server_addresses = self._poller.server_addresses
         self.controllers = [*self._poller.controllers, self._namespaces.controller, self._publishing]
         self._guards: GuardController | None = None
         if guards:
