@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from lastgood.common.discovery import parse_aggregated
+
 # A group without a dot is built in too: a CRD's group must have one.
 _BUILT_IN_GROUPS = frozenset(
     f"{name}.k8s.io"
@@ -75,26 +77,18 @@ def united(parts: Iterable[Served]) -> Served:
 
 def from_aggregated(document: Document) -> Served:
     """An APIGroupDiscoveryList."""
-    types, stale = [], set()
-    for group in document.get("items") or []:
-        for version in group.get("versions") or []:
-            name = f"{group.get('metadata', {}).get('name', '')}/{version['version']}".removeprefix("/")
-            if version.get("freshness") == "Stale":
-                stale.add(name)
-                continue
-            types += [
-                ServedType(
-                    name,
-                    entry["resource"],
-                    kind,
-                    entry.get("scope") == "Namespaced",
-                    *_verbs_and_short_names(entry),
-                )
-                for entry in version.get("resources") or []
-                # An entry without a kind only carries subresources.
-                if (kind := (entry.get("responseKind") or {}).get("kind"))
-            ]
-    return Served({each.key: each for each in types}, frozenset(stale))
+    versions = parse_aggregated(document)
+    types = [
+        ServedType(
+            version.group_version, each.plural, each.kind, each.namespaced, each.verbs, each.short_names
+        )
+        for version in versions
+        if not version.stale
+        for each in version.resources
+        if each.kind
+    ]
+    stale = frozenset(version.group_version for version in versions if version.stale)
+    return Served({each.key: each for each in types}, stale)
 
 
 def from_resource_list(group_version: str, document: Document) -> Served:

@@ -8,20 +8,13 @@ import time
 from collections.abc import Collection
 from http import HTTPStatus
 
+from lastgood.common.discovery import ACCEPT_BETA, ACCEPT_OWN_TYPES, is_aggregated
 from lastgood.coverage.discovery import Served, built_in, from_aggregated, from_resource_list, united
 from lastgood.coverage.servers import Reading
 from lastgood.kube.client import ApiError, Client, Response
 from lastgood.kube.tasks import together
 
-_AGGREGATED = "application/json;g=apidiscovery.k8s.io;v={};as=APIGroupDiscoveryList"
-# Without `nopeer`, a server with the peer proxy would list its peers' types as its own.
-_ACCEPT = ",".join(
-    [
-        _AGGREGATED.format("v2") + ";profile=nopeer",
-        *map(_AGGREGATED.format, ("v2", "v2beta1")),
-        "application/json",
-    ]
-)
+_ACCEPT = f"{ACCEPT_OWN_TYPES},{ACCEPT_BETA},application/json"
 _DEADLINE_SECONDS = 5.0
 _REREAD_AT_ONCE = 16
 _STALE_RETRY_SECONDS = 30.0
@@ -76,7 +69,7 @@ class Reader:
         if response.status == HTTPStatus.NOT_MODIFIED:
             return True
         document = response.json()
-        if document.get("kind") != "APIGroupDiscoveryList":
+        if not is_aggregated(document):
             self._old.listed = {
                 version["groupVersion"]
                 for group in document.get("groups", [])

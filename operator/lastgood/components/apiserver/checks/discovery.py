@@ -8,10 +8,8 @@ from lastgood.checks.http import Reply
 from lastgood.checks.results import RegressionKind, listing_of
 from lastgood.checks.session import ROWS_ONLY, TABLE, CheckSession, Request, rows, whole_table
 from lastgood.common.address import Address
+from lastgood.common.discovery import ACCEPT_OWN_TYPES, is_aggregated, parse_aggregated
 
-_AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
-# Without the profile, a server with a peer proxy adds what its peers serve. Older ones lack it.
-_OWN_DISCOVERY = f"{_AGGREGATED};profile=nopeer,{_AGGREGATED}"
 _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _API_SERVICES = "/apis/apiregistration.k8s.io/v1/apiservices"
 # The control plane keeps these for itself while their feature is on, and nobody misses them afterwards.
@@ -134,23 +132,20 @@ def _aggregated(services: Reply) -> list[str]:
 
 
 def _discovery(who: Identity, root: str) -> Request:
-    return Request(who, root, accept=_OWN_DISCOVERY)
+    return Request(who, root, accept=ACCEPT_OWN_TYPES)
 
 
 def _types(root: str, reply: Reply) -> dict[str, Type]:
     """Return the types in a discovery document by `<plural>.<group>`, which is also a CRD's name."""
     document = reply.json()
-    if document.get("kind") != "APIGroupDiscoveryList":
+    if not is_aggregated(document):
         raise _Unanswered(Reply(406, b"no aggregated discovery") if reply.ok else reply)
     types: dict[str, Type] = {}
-    for entry in document.get("items") or []:
-        group = entry.get("metadata", {}).get("name", "")
-        for version in entry.get("versions") or []:
-            for resource in version.get("resources") or []:
-                plural = resource["resource"]
-                path = "/".join(filter(None, (root, group, version["version"], plural)))
-                stored = {"list", "watch"} <= set(resource.get("verbs") or [])
-                types.setdefault(f"{plural}.{group}" if group else plural, Type(group, path, stored))
+    for version in parse_aggregated(document):
+        for resource in version.resources:
+            name = f"{resource.plural}.{version.group}" if version.group else resource.plural
+            path = f"{root}/{version.group_version}/{resource.plural}"
+            types.setdefault(name, Type(version.group, path, {"list", "watch"} <= set(resource.verbs)))
     return types
 
 
