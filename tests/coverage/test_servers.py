@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastgood.api.coverage import CoverageStatus, Guards
+from lastgood.common.result import failed
 from lastgood.coverage.compare import ServerView, differences
 from lastgood.coverage.discovery import from_aggregated
 from lastgood.coverage.guards import Precaution
@@ -107,7 +108,7 @@ def test_a_stand_in_closes_no_gap():
 
     findings, client_view = server_set.assess(START)
     assert list(findings.gaps) == [POD.key]
-    assert client_view.doubt == "b is in a trial"
+    assert client_view.certainty == failed("b is in a trial")
 
 
 @pytest.mark.parametrize(
@@ -131,11 +132,11 @@ def test_a_precaution_was_needless_only_if_every_answer_was_as_before(answer, ne
 
 def test_a_server_that_was_never_read_is_a_doubt():
     server_set = server_set_of(a=[POD])
-    assert server_set.assess(START)[1].doubt == ""
+    assert server_set.assess(START)[1].certainty.ok
 
     server_set.set_members([Member("a", "a:6443"), Member("b", "b:6443")], START)
 
-    assert server_set.assess(START)[1].doubt == "b has never been read"
+    assert server_set.assess(START)[1].certainty == failed("b has never been read")
 
 
 @given(

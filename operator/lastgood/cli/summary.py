@@ -101,7 +101,7 @@ class RolloutSummary:
         return {"name": node.name, "reporting": not self._silence(node)} | status
 
     def _silence(self, node: Node) -> str:
-        return explain.silence(Fleet(self.nodes, (), now()), node)
+        return explain.check_reporting(Fleet(self.nodes, (), now()), node).message
 
     def _row(self, node: Node) -> list[Cell]:
         ready = "yes" if node.status.ready else "stand-in" if node.status.stood_in_for else "no"
@@ -117,7 +117,7 @@ class RolloutSummary:
         ]
 
     def _remarks(self, node: Node) -> Iterator[str]:
-        yield from filter(None, (self._silence(node), explain.hold(node)))
+        yield from filter(None, (self._silence(node), explain.check_no_hold(node).message))
         if risk := explain.restart_risk(node.name, node.status.restart_risks):
             yield f"Degraded: {risk}"
         yield from filter(None, (_ended_trial(node), _outage_so_far(node)))

@@ -23,7 +23,10 @@ class ServerView:
     ready: bool = False
     served: Served | None = None
     observed: datetime | None = None
-    problem: str = "it has not been read yet"  # why `served` may be out of date
+    problem: str = "it has not been read yet"
+    """Why `served` may be out of date. Empty if the last read succeeded."""
+    predates_trial: bool = False
+    """Whether a trial has begun on the server's node since the server was last read."""
 
 
 class Difference(NamedTuple):

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from lastgood.api.coverage import CoverageStatus
+from lastgood.common.result import OK, Result, failed
 from lastgood.coverage.compare import Difference, ServerView, differences, stale_apis
 from lastgood.coverage.discovery import Key, Served, ServedType, built_in
 
@@ -21,6 +22,7 @@ LEAVE_GRACE = timedelta(minutes=1)
 SOLE_SERVER_GRACE = timedelta(minutes=5)
 
 _IN_TRIAL = "its node is in a trial, so a stand-in may answer at its address"
+_NOT_READ = failed("the servers have not been read yet")
 
 
 class Member(NamedTuple):
@@ -52,10 +54,10 @@ class ClientView:
 
     views: Sequence[ServerView] = ()
     gaps: Sequence[Difference] = ()
-    doubt: str = "the servers have not been read yet"  # why there may be a gap that nobody sees
-    disruptions: int = (
-        0  # counts up whenever an address fails to answer, or answers with other built-in types
-    )
+    certainty: Result = _NOT_READ
+    """Failed if there may be a gap that cannot be seen."""
+    disruptions: int = 0
+    """How often an address has failed to answer, or answered with different built-in types."""
 
 
 def host_of(address: str) -> str:
@@ -94,7 +96,9 @@ class ServerSet:
             view = self._views.get(name) or by_address.get(member.address) or ServerView(name, member.address)
             view = replace(view, name=name, address=member.address)
             views[name] = (
-                replace(view, ready=member.ready_in_trial, problem=_IN_TRIAL) if member.in_trial else view
+                replace(view, ready=member.ready_in_trial, problem=_IN_TRIAL, predates_trial=True)
+                if member.in_trial
+                else view
             )
         self._in_trial = {
             name: view for name, view in self._in_trial.items() if name in members and members[name].in_trial
@@ -115,7 +119,7 @@ class ServerSet:
         if isinstance(answer, str) or not known or not _same_built_in_types(known, answer.served):
             self._disruptions += 1
         if isinstance(answer, str):
-            views[name] = replace(old, ready=False, problem=answer)
+            views[name] = replace(old, ready=False, problem=answer, predates_trial=False)
             changed = old.problem != answer
         else:
             views[name] = ServerView(old.name, old.address, answer.version, True, answer.served, now, "")
@@ -151,7 +155,7 @@ class ServerSet:
             },
         )
         gaps = list(filter(counts, for_clients))
-        return findings, ClientView(self._all_views(), gaps, self._doubt(), self._disruptions)
+        return findings, ClientView(self._all_views(), gaps, self._check_certainty(), self._disruptions)
 
     def _all_views(self) -> list[ServerView]:
         return [*self._views.values(), *(view for view in self._in_trial.values() if view.served)]
@@ -162,13 +166,14 @@ class ServerSet:
             self._compared = own, differences(self._all_views()) if self._in_trial else own
         return self._compared
 
-    def _doubt(self) -> str:
+    def _check_certainty(self) -> Result:
+        """Check that every server's types are known, so that no gap can go unseen."""
         for view in self._views.values():
-            if view.problem == _IN_TRIAL:
-                return f"{view.name} is in a trial"
+            if view.predates_trial:
+                return failed(f"{view.name} is in a trial")
             if view.served is None:
-                return f"{view.name} has never been read"
-        return "" if self._views else "no server is known"
+                return failed(f"{view.name} has never been read")
+        return OK if self._views else failed("no server is known")
 
 
 def _same_built_in_types(one: Served, other: Served) -> bool:

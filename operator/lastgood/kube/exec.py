@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import aiohttp
 
+from lastgood.common.result import OK, Result, failed
 from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, Denied, Unreachable
 from lastgood.kube.resources import PODS
 
@@ -23,8 +24,8 @@ _PING_SECONDS = 20  # load balancers cut a connection that is silent for longer
 
 class Finished(NamedTuple):
     stdout: bytes
-    complaint: str
-    """Empty if the program succeeded."""
+    result: Result
+    """Whether the program succeeded. If not, the message is its stderr."""
 
 
 async def execute(
@@ -67,9 +68,9 @@ async def execute(
     except ValueError:
         raise Unreachable(f"{what} was cut, as it is when an API server restarts; try again") from None
     if status.get("status") == "Success":
-        return Finished(bytes(streams[_STDOUT]), "")
+        return Finished(bytes(streams[_STDOUT]), OK)
     return Finished(
-        b"", streams[_STDERR].decode(errors="replace").strip() or status.get("message", "it failed")
+        b"", failed(streams[_STDERR].decode(errors="replace").strip() or status.get("message", "it failed"))
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from lastgood.api.base import is_known
 from lastgood.api.node import Outcome, Target
 from lastgood.api.revision import ADOPTED, APIServerRevision, Verdict, digest_of
+from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences
 from lastgood.rollout import explain, verdicts
 from lastgood.rollout.state import Node, Rollout
@@ -43,8 +44,10 @@ def advance(
         )
         return next(filter(None, retries), None) or _stall_on(rollout, behind[0], goal)
     node = min(able, key=lambda node: _priority(rollout, node, goal))
-    if obstacle := _obstacle(rollout, node):
-        return progress(Reason.WAITING, f"revision {number} cannot start on {node.name}: {obstacle}")
+    if not (preconditions := _check_preconditions(rollout, node)).ok:
+        return progress(
+            Reason.WAITING, f"revision {number} cannot start on {node.name}: {preconditions.message}"
+        )
     attempts = _attempts_without_verdict(node, goal)
     if pause := _back_off(rollout, node, attempts):
         return pause
@@ -58,7 +61,7 @@ def ask_again(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
     attempts = last.attempt if last and last.revision == node.ref(goal) else 1
     seconds = REFUSAL_BACK_OFF_SECONDS[min(attempts, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
     due = node.pending or rollout.seen(node).seconds_since_trial >= seconds
-    if not due or rollout.config.spec.rollout.paused or _obstacle(rollout, node):
+    if not due or rollout.config.spec.rollout.paused or not _check_preconditions(rollout, node).ok:
         return None
     target = _target(rollout, node, goal, attempts + 1)
     message = f"asking {node.name} again to try revision {goal.spec.number}"
@@ -101,25 +104,28 @@ def _priority(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bo
     return not broken, not unready, not was_asked, runs_last_complete, node.name
 
 
-def _obstacle(rollout: Rollout, node: Node) -> str:
-    if own := explain.silence(rollout, node) or explain.hold(node):
-        return own
+def _check_preconditions(rollout: Rollout, node: Node) -> Result:
+    """Check that this node can start a trial, and that the other nodes can serve in the meantime."""
+    for result in (explain.check_reporting(rollout, node), explain.check_no_hold(node)):
+        if not result.ok:
+            return result
     if node.status.current is None:
-        return "its agent has yet to adopt the running server"
+        return failed("its agent has yet to adopt the running server")
     if rollout.broken(node):
-        return ""  # restarting a broken server takes nothing away, and may be the cure
-    others = (other for other in rollout.nodes if other.name != node.name)
-    return next(filter(None, (_doubt(rollout, other) for other in others)), "")
+        return OK  # restarting a broken server costs no availability, and may fix it
+    peers = (_check_peer(rollout, other) for other in rollout.nodes if other.name != node.name)
+    return next((result for result in peers if not result.ok), OK)
 
 
-def _doubt(rollout: Rollout, node: Node) -> str:
-    """Return why the node cannot be counted on while another one restarts; empty if it can."""
+def _check_peer(rollout: Rollout, node: Node) -> Result:
+    """Check that this node can be relied on to serve while another one restarts."""
     # A hold often means that kubeadm is about to restart that server.
-    if trouble := explain.trouble(rollout, node) or explain.hold(node):
-        return trouble
+    for result in (explain.check_serving(rollout, node), explain.check_no_hold(node)):
+        if not result.ok:
+            return result
     if not rollout.seen(node).heartbeat_confirmed:
-        return f"the operator has yet to see a new heartbeat from the agent on {node.name}"
-    return ""
+        return failed(f"the operator has yet to see a new heartbeat from the agent on {node.name}")
+    return OK
 
 
 def _attempts_without_verdict(node: Node, goal: APIServerRevision) -> int:

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lastgood.api.revision import APIServerRevision
+from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences, some
 from lastgood.rollout.state import Fleet, Node
 
+# kube-apiserver's own error text, which is the only place that names the flag.
 _UNKNOWN_FLAG = re.compile(r"unknown flag: --([\w.-]*\w)")
 
 
@@ -21,27 +23,29 @@ def what_runs(fleet: Fleet, *, still: bool = True) -> str:
         who = f"All {len(names)} nodes" if 1 < len(names) == len(fleet.nodes) else some(names)
         verb = "run" if len(names) > 1 else "runs"
         clauses.append(f"{who} {'still ' if still and len(by_number) == 1 else ''}{verb} revision {number}")
-    troubles = [found for node in fleet.nodes if (found := trouble(fleet, node))]
+    troubles = [serving.message for node in fleet.nodes if not (serving := check_serving(fleet, node)).ok]
     return sentences("; ".join(clauses) + (f", but {some(troubles)}" if clauses and troubles else ""))
 
 
-def silence(fleet: Fleet, node: Node) -> str:
-    """Why the node's status cannot be believed; empty if it can."""
+def check_reporting(fleet: Fleet, node: Node) -> Result:
+    """Check that the node's agent has reported recently, so that its status can be trusted."""
     if fleet.live(node):
-        return ""
+        return OK
     if heartbeat := node.status.last_heartbeat_time:
-        return f"the agent on {node.name} has not reported since {heartbeat:%Y-%m-%dT%H:%M:%SZ}"
-    return f"the agent on {node.name} has yet to report"
+        return failed(f"the agent on {node.name} has not reported since {heartbeat:%Y-%m-%dT%H:%M:%SZ}")
+    return failed(f"the agent on {node.name} has yet to report")
 
 
-def trouble(fleet: Fleet, node: Node) -> str:
-    """Why the node cannot be counted on to serve; empty if it can."""
-    return silence(fleet, node) or ("" if node.status.ready else f"the server on {node.name} is not ready")
+def check_serving(fleet: Fleet, node: Node) -> Result:
+    """Check that the node's agent reports, and says that its server is ready."""
+    if not (reporting := check_reporting(fleet, node)).ok:
+        return reporting
+    return OK if node.status.ready else failed(f"the server on {node.name} is not ready")
 
 
-def hold(node: Node) -> str:
-    """Why the node cannot start a trial; empty if it can."""
-    return node.status.hold and f"{node.name} is on hold: {node.status.hold}"
+def check_no_hold(node: Node) -> Result:
+    """Check that no hold keeps the node from starting a trial."""
+    return failed(f"{node.name} is on hold: {node.status.hold}") if node.status.hold else OK
 
 
 def restart_risk(name: str, risks: Sequence[str]) -> str:
@@ -49,11 +53,11 @@ def restart_risk(name: str, risks: Sequence[str]) -> str:
     return f"the server on {name} would not survive a restart: {some(risks, '; ')}" if risks else ""
 
 
-def suggest_fix(failed: APIServerRevision) -> str:
-    snapshot = failed.spec.snapshot
+def suggest_fix(revision: APIServerRevision) -> str:
+    snapshot = revision.spec.snapshot
     places = {"spec.args": snapshot.args}
     places |= {f"spec.nodeOverrides[{n}].args": each.args for n, each in enumerate(snapshot.node_overrides)}
-    if unknown := _UNKNOWN_FLAG.search(failed.status.message):
+    if unknown := _UNKNOWN_FLAG.search(revision.status.message):
         for place, args in places.items():
             if unknown[1] in args:
                 return f'Remove "{unknown[1]}" from {place}'

@@ -121,12 +121,14 @@ def _needs_revision(rollout: Rollout, wanted: Input) -> bool:
 
 
 def _create_revision(rollout: Rollout, wanted: Input) -> Decision:
-    silent = next(filter(None, (explain.silence(rollout, node) for node in rollout.nodes)), "")
-    if silent and not overdue(rollout, REPORT_SECONDS):
-        return progress(Reason.WAITING, f"waiting to cut a revision: {silent}")
+    for node in rollout.nodes:
+        if not (reporting := explain.check_reporting(rollout, node)).ok and not overdue(
+            rollout, REPORT_SECONDS
+        ):
+            return progress(Reason.WAITING, f"waiting to create a revision: {reporting.message}")
     seen = [max(node.status.highest_revision, node.current_number) for node in rollout.nodes]
     number = max([rollout.latest.spec.number, *seen]) + 1
-    return progress(Reason.ROLLING_OUT, f"cutting revision {number}", CreateRevision(number, wanted))
+    return progress(Reason.ROLLING_OUT, f"creating revision {number}", CreateRevision(number, wanted))
 
 
 def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
@@ -137,13 +139,15 @@ def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
     message = f"{node.name} is trying revision {trial.revision.number}, at step {trial.step}"
     if trial.outcome in (Outcome.SUPERSEDED, Outcome.INCONCLUSIVE):
         message += f" ({trial.message})"
-    if silence := explain.silence(rollout, node):
-        return progress(reason, f"{message}, but {silence}")
+    if not (reporting := explain.check_reporting(rollout, node)).ok:
+        return progress(reason, f"{message}, but {reporting.message}")
     # A step may wait for the kubelet, for the old server to end, and for a new one to start or get ready.
     options = node.spec.target.options if node.spec.target else rollout.options
     longest = PROGRESS_DEADLINE_SECONDS + options.drain_seconds + options.startup_timeout_seconds
-    if hold := explain.hold(node):
-        return progress(reason, f"{message}, but {hold}", deadline_seconds=longest + options.soak_seconds)
+    if not (no_hold := explain.check_no_hold(node)).ok:
+        return progress(
+            reason, f"{message}, but {no_hold.message}", deadline_seconds=longest + options.soak_seconds
+        )
     return progress(reason, message, deadline_seconds=_MAX_SLOWDOWN * longest + options.soak_seconds)
 
 

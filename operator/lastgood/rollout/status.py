@@ -26,7 +26,7 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
             "The rollout goes on by itself once that is fixed",
         )
         decision = replace(decision, phase=Phase.STALLED, reason=Reason.NO_PROGRESS, message=message)
-    ready = sum(map(rollout.serving, rollout.nodes))
+    ready = sum(1 for node in rollout.nodes if rollout.serving(node))
     states = {
         "Available": _available(rollout, ready),
         "Progressing": _in_phase(decision, Phase.PROGRESSING),
@@ -79,11 +79,12 @@ def _trouble(rollout: Rollout, decision: Decision) -> _ConditionState:
             return failed
     for node in rollout.nodes:
         # A trial takes its server down by design, and a new agent needs a moment.
-        if node.status.last_heartbeat_time and not node.busy and (trouble := explain.trouble(rollout, node)):
-            return _ConditionState(True, Reason.NODE_NOT_READY, trouble)
+        serving = explain.check_serving(rollout, node)
+        if node.status.last_heartbeat_time and not node.busy and not serving.ok:
+            return _ConditionState(True, Reason.NODE_NOT_READY, serving.message)
     for node in rollout.nodes:
-        if not node.pending and (hold := explain.hold(node)):
-            return _ConditionState(True, Reason.NODE_HELD, hold)
+        if not node.pending and not (no_hold := explain.check_no_hold(node)).ok:
+            return _ConditionState(True, Reason.NODE_HELD, no_hold.message)
     return _ConditionState(False, Reason.AS_EXPECTED)
 
 

@@ -33,8 +33,8 @@ class Agents:
         try:
             line = question.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
-            if done.complaint:
-                raise AgentError(node, done.complaint)
+            if not done.result.ok:
+                raise AgentError(node, done.result.message)
             return form.model_validate_json(done.stdout)
         except ApiError as error:
             raise AgentError(node, str(error)) from None

@@ -80,7 +80,7 @@ class Metrics(Collector):
             self._coverage = CoverageStatus.model_validate(status | {"groupVersions": []}) if status else None
             guarded = self._coverage and self._coverage.guards.namespaces.up
             ending = await client.list(NAMESPACES, fields=TERMINATING) if guarded else []
-            self._blocked_namespaces = sum(map(terminating.is_blocked, ending))
+            self._blocked_namespaces = sum(1 for each in ending if terminating.is_blocked(each))
             return _COVERAGE_SECONDS if status else 1
 
         return Controller("metrics", read)

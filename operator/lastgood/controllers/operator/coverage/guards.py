@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from lastgood.api.base import now
 from lastgood.api.coverage import Guard, Guards
+from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import few
 from lastgood.controllers.operator.coverage.namespaces import NamespaceController
 from lastgood.controllers.operator.coverage.poller import POLL_SECONDS, DiscoveryPoller
@@ -111,12 +112,12 @@ class GuardController:
     async def _reconcile_guard(self, name: str, at_risk: frozenset[str]) -> Guard:
         try:
             binding = await self._raise(name, at_risk)
-            types, waiting = binding.types, ""
+            types, liftable = binding.types, OK
             if name == NAMESPACE_GUARD:
                 self._namespaces.set_guarded(types, at_risk)
             if not (closed := types - at_risk):
                 self._pending_lifts.pop(name, None)
-            elif not (waiting := await self._obstacle(name, closed, binding)):
+            elif (liftable := await self._check_liftable(name, closed, binding)).ok:
                 types = at_risk
                 await api.write_binding(self._client, name, types)
                 del self._pending_lifts[name]
@@ -125,8 +126,8 @@ class GuardController:
         except NoPolicy as error:
             return Guard(message=str(error))
         reasons = [f"the servers differ in {few(sorted(at_risk))}"] if at_risk else []
-        if waiting:
-            reasons.append(f"it stays up for {few(sorted(closed))} {waiting}")
+        if not liftable.ok:
+            reasons.append(f"it stays up for {few(sorted(closed))} {liftable.message}")
         return Guard(up=bool(types), message="; ".join(reasons), types=sorted(types)[:MAX_LISTED])
 
     async def _raise(self, name: str, types: frozenset[str]) -> Binding:
@@ -138,25 +139,25 @@ class GuardController:
             log.info("%s raised for %s", name, few(sorted(wider - binding.types)))
         return Binding(wider, binding.annotations)
 
-    async def _obstacle(self, name: str, types: frozenset[str], binding: Binding) -> str:
+    async def _check_liftable(self, name: str, types: frozenset[str], binding: Binding) -> Result:
         """What keeps these types, which are in no gap, from being lifted."""
-        if doubt := self._poller.client_view.doubt:
+        if not (certainty := self._poller.client_view.certainty).ok:
             self._pending_lifts.pop(name, None)
-            return f"while {doubt}"
+            return failed(f"while {certainty.message}")
         pending = self._pending_lifts.get(name)
         if pending is None or pending.types != types:
             token = f"{now():%Y%m%dT%H%M%SZ}"
             pending = self._pending_lifts[name] = _PendingLift(types, time.monotonic(), token, RestartWait())
         if time.monotonic() - pending.since < SETTLE_SECONDS:
-            return f"until the servers have agreed for {SETTLE_SECONDS:g} s"
+            return failed(f"until the servers have agreed for {SETTLE_SECONDS:g} s")
         if name == NAMESPACE_GUARD:
             blocked = self._namespaces.containing(types)
-            return f"until they are gone from the namespaces {few(blocked)}" if blocked else ""
+            return failed(f"until they are gone from the namespaces {few(blocked)}") if blocked else OK
         if self._precaution.was_needless(types, self._poller.client_view):
-            return ""
+            return OK
         if binding.annotations.get(RESTARTED_ANNOTATION) == pending.token or await self._restarted(pending):
-            return ""
-        return (
+            return OK
+        return failed(
             "until kube-controller-manager has restarted. If it elects no leader, restart every one and run: "
             f"kubectl annotate --overwrite validatingadmissionpolicybinding {name} "
             f"{RESTARTED_ANNOTATION}={pending.token}"
