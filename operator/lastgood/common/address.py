@@ -1,4 +1,4 @@
-"""Where a server listens, and how to reach that very server."""
+"""The address of a server, and connections to it that bypass steering and the gate."""
 
 import socket
 from contextlib import suppress
@@ -17,11 +17,14 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     def connect(self, timeout: float, *, direct: bool = True) -> socket.socket:
-        """Connect directly to what listens there, or else as any client would: steered and gated."""
+        """Return a socket that is connected to this address.
+
+        A direct connection bypasses steering and the gate. Any other is treated like a client's.
+        """
         connection = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET)
         try:
             if direct:
-                # Whoever may not mark packets cannot have set up steering or a gate either.
+                # A process that may not mark packets cannot have set up steering or a gate either.
                 with suppress(PermissionError):
                     connection.setsockopt(socket.SOL_SOCKET, socket.SO_MARK, DIRECT_MARK)
             connection.settimeout(timeout)
@@ -32,7 +35,7 @@ class Address(NamedTuple):
         return connection
 
     def is_open(self) -> bool:
-        """Whether something listens there."""
+        """Return whether something listens at this address."""
         try:
             self.connect(timeout=1).close()
         except OSError:

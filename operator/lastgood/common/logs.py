@@ -1,4 +1,4 @@
-"""Logs as text or JSON, alike in the operator, the agent and the monitor."""
+"""Logging as text or JSON, shared by the operator, the agent and the monitor."""
 
 import logging
 import sys
@@ -29,7 +29,7 @@ def chosen_format() -> str:
 
 
 def set_up(log_format: str) -> logging.Handler:
-    """Send everything through one handler, warnings and a last traceback too."""
+    """Send logs, warnings and uncaught exceptions to one handler, and return that handler."""
     handler = logging.StreamHandler()
     handler.setFormatter(_json() if log_format == "json" else text_formatter())
     logging.basicConfig(level=logging.INFO, handlers=[handler])

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 
 def some(items: Sequence[str], separator: str = ", ", *, shown: int = 6, total: int = 0) -> str:
-    """A list that stays short. `total` is how many there are, if `items` are only the first."""
+    """Join the first `shown` items, and add "and N more" for the rest.
+
+    Pass `total` if `items` is itself only the start of a longer list.
+    """
     rest = max(total, len(items)) - shown
     return separator.join([*items[:shown], *([f"and {rest} more"] if rest > 0 else [])])
 
 
 def few(names: Sequence[str], total: int = 0) -> str:
-    """A shorter one, for names as long as those of types."""
+    """Join the first three names, and add "and N more" for the rest."""
     return some(names, shown=3, total=total)
 
 

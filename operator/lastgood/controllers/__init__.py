@@ -1,1 +1,1 @@
-"""The operator and the agent: kopf handlers, and the loops that they wake."""
+"""The operator and the agent. Each has a `handlers.py`, whose kopf handlers wake its controllers."""

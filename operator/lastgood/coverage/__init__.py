@@ -1,1 +1,4 @@
-"""Pure: discovery documents make coverage, gaps and guard policies."""
+"""Pure functions that compare the servers' discovery, find gaps and decide what to guard.
+
+A gap is a type that some API servers serve and others do not.
+"""

@@ -1,7 +1,7 @@
-"""What one server's answer to a GET really says.
+"""Classifies one server's answer to a GET of an object.
 
-Three kinds of 404 look alike. Only one whose Status names the object is about the object, and even that
-counts only from a server that is ready.
+A 404 can mean that the object is missing, that the server lacks the type, or that it is still starting. It
+means the first only if its Status names the object and the server is ready.
 """
 
 import json
@@ -20,12 +20,12 @@ class ProbeVerdict(StrEnum):
 
     @property
     def true(self) -> bool:
-        """Whether a client may believe what this answer says about the object."""
+        """Return whether a client may trust what this answer says about the object."""
         return self in (ProbeVerdict.FOUND, ProbeVerdict.OBJECT_MISSING)
 
 
 def judge(status: int, body: bytes, *, ready: bool) -> tuple[ProbeVerdict, str]:
-    """The verdict, and the server's own words."""
+    """Return what the answer means, and the server's error message if there is one."""
     if status == HTTPStatus.OK:
         return ProbeVerdict.FOUND, ""
     try:

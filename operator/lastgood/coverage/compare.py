@@ -1,8 +1,8 @@
-"""Where the servers differ.
+"""Finds the types in which the servers differ.
 
-Unready or stale means unknown, never absent. A server that cannot be read keeps its last set of built-in
-types, since it will most likely come back with it. What it would say of CRDs and aggregated APIs is not
-held against it: those it reads from etcd at its next start, like every other server.
+If a server is unready or an API is stale, its types are unknown, which is not the same as absent. A server
+that cannot be read is assumed to keep its built-in types, since it will most likely come back with them. Its
+CRDs and aggregated APIs are not compared, since it reloads those from etcd when it starts.
 """
 
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ class Difference(NamedTuple):
 
 
 def without_deleted_types(views: Sequence[ServerView]) -> list[ServerView]:
-    """Take from the servers that cannot be read each CRD and aggregated type that has gone since."""
+    """Return the views, without the CRDs and aggregated types that only unreadable servers still list."""
     current = [view.served for view in views if view.served and not view.problem]
     if not current or len(current) == len(views):
         return list(views)
@@ -52,7 +52,7 @@ def without_deleted_types(views: Sequence[ServerView]) -> list[ServerView]:
 
 
 def differences(views: Sequence[ServerView]) -> list[Difference]:
-    """The types that one server serves and another is known to lack, in order."""
+    """Return, sorted, the types that one server serves and another is known to lack."""
     views = without_deleted_types(views)
     sets = [view.served for view in views if view.served]
     types = united(sets).types
@@ -72,14 +72,14 @@ def differences(views: Sequence[ServerView]) -> list[Difference]:
 
 
 def _would_list(view: ServerView, group_version: str) -> bool:
-    """Whether a type's absence from this view means that the server lacks it."""
+    """Return whether a type's absence from this view proves that the server lacks it."""
     if view.served is None or group_version in view.served.stale:
         return False
     return not view.problem or built_in(group_version)
 
 
 def stale_apis(views: Sequence[ServerView]) -> dict[str, list[str]]:
-    """The servers that cannot reach each dead aggregated API."""
+    """Return each aggregated API that does not answer, with the servers that cannot reach it."""
     found: dict[str, list[str]] = {}
     for view in views:
         if view.served and not view.problem:

@@ -1,4 +1,4 @@
-"""What one server says that it serves, from either form of discovery. Subresources are left out."""
+"""The types that one server serves, from aggregated or legacy discovery. Subresources are left out."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -43,30 +43,31 @@ class ServedType(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As kubectl takes it, and the same in every version: `daemonsets.apps`."""
+        """Return the name that kubectl accepts, which has no version: `daemonsets.apps`."""
         return f"{self.resource}.{self.group}".removesuffix(".")
 
     @property
     def swept(self) -> bool:
-        """Whether deleting a namespace must delete objects of this type."""
+        """Return whether deleting a namespace must delete objects of this type."""
         return self.namespaced and "delete" in self.verbs and "list" in self.verbs
 
 
 @dataclass(frozen=True)
 class Served:
-    """One server's set of types. Of a stale group/version it knows nothing, either way."""
+    """The types that one server serves. The types of a `stale` group/version are unknown."""
 
     types: Mapping[Key, ServedType] = field(default_factory=dict)
     stale: frozenset[str] = frozenset()
 
 
 def built_in(group_version: str) -> bool:
-    """Whether a server's binary and flags decide on this API. Any other is defined in etcd, for all."""
+    """Return whether this API comes from the server's binary and flags, and not from a CRD or APIService."""
     group = group_version.rpartition("/")[0]
     return "." not in group or group in _BUILT_IN_GROUPS
 
 
 def united(parts: Iterable[Served]) -> Served:
+    """Return the union of several sets of types."""
     types: dict[Key, ServedType] = {}
     stale: set[str] = set()
     for part in parts:
@@ -76,7 +77,7 @@ def united(parts: Iterable[Served]) -> Served:
 
 
 def from_aggregated(document: Document) -> Served:
-    """An APIGroupDiscoveryList."""
+    """Return the types in an APIGroupDiscoveryList."""
     versions = parse_aggregated(document)
     types = [
         ServedType(
@@ -92,7 +93,7 @@ def from_aggregated(document: Document) -> Served:
 
 
 def from_resource_list(group_version: str, document: Document) -> Served:
-    """The APIResourceList of one group/version."""
+    """Return the types in the APIResourceList of one group/version."""
     types = [
         ServedType(
             group_version, entry["name"], entry["kind"], entry["namespaced"], *_verbs_and_short_names(entry)

@@ -1,7 +1,7 @@
-"""Which types a change of flags may add or take away.
+"""Predicts which types a change of flags may add or remove.
 
-The guards go up for these before the first server restarts. The guess errs on the wide side, but does
-not simply say "everything": that would stop all garbage collection for as long as the rollout lasts.
+The guards go up for these types before the first server restarts. The prediction may include too many. It
+does not simply include all, since that would stop all garbage collection during the rollout.
 """
 
 from collections.abc import Iterable
@@ -34,11 +34,15 @@ class Forecast(NamedTuple):
 
 
 def may_change_types(running: Flags, target: Flags) -> bool:
+    """Return whether the flags differ in any that affects which types are served."""
     return any(running.get(flag) != target.get(flag) for flag in (_RUNTIME_CONFIG, *_GATING_FLAGS))
 
 
 def forecast(running: Flags, target: Flags, known: Iterable[ServedType]) -> Forecast:
-    """Both flag sets are overlays, in which a flag without values is taken away from the base."""
+    """Return the types that may appear or disappear when `target` replaces `running`.
+
+    Both are the flags of an overlay. A flag with no values is one that the overlay removes from the base.
+    """
     own = [each for each in known if built_in(each.group_version)]
     before, after = (entries(flags.get(_RUNTIME_CONFIG, [])) for flags in (running, target))
     keys = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
@@ -59,7 +63,7 @@ def forecast(running: Flags, target: Flags, known: Iterable[ServedType]) -> Fore
 
 
 def _split(key: str) -> tuple[str, str]:
-    """The group/version and the resource in a key of runtime-config. The core group has three spellings."""
+    """Return the group/version and resource in a key of --runtime-config. Core has three spellings."""
     if key in ("v1", "api/v1"):
         return "v1", ""
     group, version, resource, *_ = [*key.split("/"), "", ""]
@@ -71,6 +75,7 @@ def _split(key: str) -> tuple[str, str]:
 
 
 def _covers(key: str, each: ServedType) -> bool:
+    """Return whether this key of --runtime-config applies to the type."""
     return key in ("api/all", f"api/{_level(each)}") or _split(key) in ((each.group_version, ""), each.key)
 
 

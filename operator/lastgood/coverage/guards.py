@@ -1,9 +1,11 @@
-"""What the guards cover, and when the garbage collector's may lift.
+"""Decides which types the guards cover, and when the garbage collector's guard may be lifted.
 
-The garbage collector remembers that an owner was absent, so lifting its guard would only postpone the harm.
-Only the leading controller manager runs one, its identity is unique to its process, and it exits when it
-loses the lease. So once another identity leads than the one that led after the gap had closed, no wrong
-verdict is left. Taking the lease for one lease duration brings that about, by the rules of the election.
+The garbage collector caches that an owner was absent. If its guard were lifted as soon as a gap closed, it
+would still delete that owner's dependents. So kube-controller-manager must restart first.
+
+Only the leading controller manager collects garbage, its identity is unique to its process, and it exits when
+it loses its Lease. So the cache is gone once the Lease has another holder than it had after the gap closed.
+lastgood brings that about by taking the Lease for one lease duration.
 """
 
 from collections.abc import Iterable, Sequence
@@ -25,7 +27,10 @@ _MAX_PARAMETER_BYTES = 32 * 1024
 
 
 def owner_name(each: ServedType) -> str:
-    """The garbage collector asks for an owner in the very version that the reference names."""
+    """Return the name under which an owner's type is guarded, such as `apps/v1/DaemonSet`.
+
+    It includes the version, since the garbage collector looks up the exact version in an owner reference.
+    """
     return f"{each.group_version}/{each.kind}"
 
 
@@ -34,11 +39,12 @@ def any_owner_in(group_version: str) -> str:
 
 
 def owners_at_risk(client_view: ClientView) -> frozenset[str]:
+    """Return the types whose objects the garbage collector could wrongly take for deleted."""
     return bounded(owner_name(gap.type) for gap in client_view.gaps)
 
 
 def contents_at_risk(client_view: ClientView) -> frozenset[str]:
-    """The resources that a namespace's deletion would miss: some server has them in no version at all."""
+    """Return the resources that deleting a namespace could miss: some server lacks all their versions."""
     swept = {
         view.name: {each.name for each in view.served.types.values() if each.swept}
         for view in client_view.views
@@ -52,7 +58,7 @@ def contents_at_risk(client_view: ClientView) -> frozenset[str]:
 
 
 def bounded(names: Iterable[str]) -> frozenset[str]:
-    """These names, or the one that stands for all if they are too many for a policy's parameters."""
+    """Return the names, or only the wildcard if they are too many for a policy's parameters."""
     unique = frozenset(names)
     return unique if sum(len(name) + 1 for name in unique) <= _MAX_PARAMETER_BYTES else frozenset({ANY})
 
@@ -60,7 +66,7 @@ def bounded(names: Iterable[str]) -> frozenset[str]:
 def servers_by_resource(
     client_view: ClientView, names: frozenset[str]
 ) -> dict[str, Sequence[tuple[str, ServedType]]]:
-    """For each of these resources that is served anywhere, where to list it, the likeliest server first."""
+    """Return the addresses at which each of these resources can be listed, with readable servers first."""
     found: dict[str, list[tuple[str, ServedType]]] = {}
     for view in sorted(client_view.views, key=lambda view: bool(view.problem)):
         served = view.served.types.values() if view.served else ()
@@ -72,18 +78,21 @@ def servers_by_resource(
 
 @dataclass(frozen=True)
 class Precaution:
-    """Owner types that were guarded for a rollout, and since then without an upset."""
+    """The owner types that were guarded ahead of a trial, and the count of disruptions at that time."""
 
     types: frozenset[str] = frozenset()
     disruptions: int = -1
 
     def widened(self, types: frozenset[str], client_view: ClientView) -> "Precaution":
-        """Add types that were not guarded until now."""
+        """Return a precaution that adds these types. Earlier types are dropped if there was a disruption."""
         kept = self.types if self.disruptions == client_view.disruptions else frozenset()
         return Precaution(kept | types, client_view.disruptions)
 
     def was_needless(self, types: frozenset[str], client_view: ClientView) -> bool:
-        """Whether every address answered as before all along. Then nobody was misled, and nobody restarts."""
+        """Return whether no server has failed to answer or changed its types since these were guarded.
+
+        In that case the garbage collector got no wrong answer, and does not need a restart.
+        """
         return types <= self.types and self.disruptions == client_view.disruptions
 
 
@@ -95,13 +104,16 @@ class RestartAction(Enum):
 
 @dataclass(frozen=True)
 class RestartWait:
-    """The wait for a new controller manager, which begins when the servers have settled."""
+    """The wait for a new kube-controller-manager, which begins once the servers have agreed for a while."""
 
-    leader: str = ""  # the first that was seen leading
+    leader: str = ""  # the first holder of the Lease that was seen
     taken: float | None = None  # when its lease was taken
 
-    def next(self, holder: str, now: float, *, may_take: bool) -> "tuple[Restart, Action]":
-        """`holder` has the lease now; it is empty if nobody has, or if there is no lease."""
+    def next(self, holder: str, now: float, *, may_take: bool) -> "tuple[RestartWait, RestartAction]":
+        """Return the new state of the wait, and what to do now.
+
+        `holder` is the current holder of the Lease. It is empty if there is no holder or no Lease.
+        """
         if holder in ("", LEASE_HOLDER):
             return self, RestartAction.WAIT
         if self.leader and holder != self.leader:

@@ -1,4 +1,4 @@
-"""A resource's name as people type it -> its type."""
+"""Finds a type by a name that a user typed."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -11,9 +11,9 @@ class UnknownResource(Exception):
 
 
 def resolve(typed: str, known: Iterable[ServedType]) -> ServedType:
-    """The type that kubectl would take for this name, or one given as `apps/v1/daemonsets`.
+    """Return the type that kubectl would choose for this name. `apps/v1/daemonsets` is accepted too.
 
-    `known` is in discovery's order, which puts the preferred group and version first.
+    `known` must be in discovery's order, which puts the preferred group and version first.
     """
     types = sorted(known, key=lambda each: bool(each.group))
     for each in types:

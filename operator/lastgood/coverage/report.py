@@ -1,4 +1,4 @@
-"""Findings -> the status of DiscoveryCoverage, within its size limit."""
+"""Builds the status of DiscoveryCoverage, and shortens it to fit its size limit."""
 
 import json
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -33,7 +33,10 @@ def report(
     earlier: Sequence[Condition],
     now: datetime,
 ) -> CoverageStatus:
-    """`held` has the namespaces that each dead aggregated API keeps from finishing."""
+    """Return the status for these findings.
+
+    `blocked` maps each stale aggregated API to the namespaces that it keeps from finishing.
+    """
     status = CoverageStatus(
         servers=[
             Server(
@@ -109,6 +112,7 @@ def _condition(findings: Findings, earlier: Sequence[Condition], now: datetime) 
 
 
 def _consistency(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], str, str]:
+    """Return the status, reason and message of the condition that says whether the servers agree."""
     if not findings.views:
         return "Unknown", "NoServers", "neither a node nor the kubernetes EndpointSlice names a server"
     unread = {view.name: view.problem for view in findings.views if view.problem}
@@ -124,7 +128,11 @@ def _consistency(findings: Findings) -> tuple[Literal["True", "False", "Unknown"
 
 
 def _abridgements(status: CoverageStatus) -> Iterator[CoverageStatus]:
-    """Built-in types always stay in full: they are few, and all that is left of a server that is down."""
+    """Yield the status, and then shorter and shorter versions of it.
+
+    Built-in types are always listed in full. They are few, and a restarted operator has no other record of
+    what an unavailable server serves.
+    """
     yield status
 
     def abridged(what: str, **fields: object) -> CoverageStatus:
@@ -163,7 +171,7 @@ def _abridgements(status: CoverageStatus) -> Iterator[CoverageStatus]:
 
 
 def _merged(gaps: Sequence[Gap], scope: Callable[[Gap], str]) -> list[Gap]:
-    """One entry for all gaps that have the same scope and the same servers."""
+    """Return the gaps, with those of the same scope and servers merged. Built-in types are not merged."""
     merged: dict[Hashable, Gap] = {}
     for gap in sorted(gaps, key=lambda gap: gap.since):
         if built_in(gap.group_version):

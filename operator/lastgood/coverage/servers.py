@@ -1,7 +1,7 @@
-"""The servers over time: who joined, who left, what each said last, and since when they differ.
+"""Tracks the API servers over time: which exist, what each last served, and since when they differ.
 
-While a node is in a trial, a stand-in may answer at its address. Such an answer is not the server's own, so
-it is not published. It is what clients get, though, so the guards weigh it as one more server.
+While a node is in a trial, a stand-in may answer at its address. That answer is not published as the server's
+own. Clients do receive it, though, so the guards count it as one more server.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ from lastgood.coverage.discovery import Key, Served, ServedType, built_in
 # Each server learns of a new or deleted CRD by itself, and a busy one some seconds after the others.
 CRD_GRACE = timedelta(seconds=15)
 STALE_GRACE = timedelta(seconds=2)
-# An address leaves the EndpointSlice for a restart just as for good.
+# A server leaves the EndpointSlice both when it restarts and when it is removed.
 LEAVE_GRACE = timedelta(minutes=1)
 SOLE_SERVER_GRACE = timedelta(minutes=5)
 
@@ -26,22 +26,24 @@ _NOT_READ = failed("the servers have not been read yet")
 
 
 class Member(NamedTuple):
-    """A server, as its node or the EndpointSlice announces it."""
+    """An API server, as its APIServerNode or the `kubernetes` EndpointSlice names it."""
 
     name: str
     address: str
     in_trial: bool = False
-    ready_in_trial: bool = False  # its agent's word, which no stand-in misleads
+    ready_in_trial: bool = False  # from its agent, which probes the real server and not a stand-in
 
 
 class Reading(NamedTuple):
+    """What one successful read of a server's discovery returned."""
+
     version: str
     served: Served
 
 
 @dataclass(frozen=True)
 class Findings:
-    """What has lasted long enough to count."""
+    """The servers, and the gaps and stale APIs that have outlasted their grace periods. This is published."""
 
     views: Sequence[ServerView]
     gaps: Mapping[Key, tuple[Difference, datetime]]
@@ -50,7 +52,7 @@ class Findings:
 
 @dataclass(frozen=True)
 class ClientView:
-    """What clients may meet, answers during a trial included."""
+    """What clients can get from the servers, including stand-ins. The guards decide on this."""
 
     views: Sequence[ServerView] = ()
     gaps: Sequence[Difference] = ()
@@ -66,7 +68,7 @@ def host_of(address: str) -> str:
 
 class ServerSet:
     def __init__(self, published: CoverageStatus) -> None:
-        """Start from what was last published, which is all that is left of a server that is down."""
+        """Start from the published status, which is the only record of a server that is down."""
         self.members: dict[str, Member] = {}
         self._views = {view.name: view for view in _restored(published)}
         self._in_trial: dict[str, ServerView] = {}
@@ -77,7 +79,7 @@ class ServerSet:
         self._compared: tuple[list[Difference], list[Difference]] | None = None
 
     def set_members(self, announced: Sequence[Member], now: datetime) -> None:
-        """Take the full list of servers. One that has no node is kept for a while after it has left."""
+        """Replace the list of servers. One that only the EndpointSlice named is kept for a grace period."""
         members = {member.name: member for member in announced}
         addresses = {member.address for member in announced}
         self._left = {
@@ -106,12 +108,16 @@ class ServerSet:
         self.members, self._views, self._compared = members, views, None
 
     def _grace(self, name: str) -> timedelta:
-        """Forgetting the only server of a type lets namespaces go that hold its objects."""
+        """Return how long to remember a server that has left the EndpointSlice.
+
+        The only server of a type is kept longer. Once it is forgotten, namespaces that still contain objects
+        of that type can finish.
+        """
         sole = any(gap.served_by == [name] for gap in self._compare()[0])
         return SOLE_SERVER_GRACE if sole else LEAVE_GRACE
 
     def record(self, name: str, answer: Reading | str, now: datetime) -> bool:
-        """Take what a server's address answered, or why it did not. Tell whether that is news."""
+        """Store a server's reading, or the error from reading it. Return whether that changes anything."""
         member = self.members[name]
         views = self._in_trial if member.in_trial else self._views
         old = views.get(name) or ServerView(f"{name} (in trial)", member.address)
@@ -130,10 +136,11 @@ class ServerSet:
 
     @property
     def disputed(self) -> set[str]:
-        """The group/versions in which servers differ, if only for a moment."""
+        """Return the group/versions in which servers differ now, with no grace period."""
         return {gap.type.group_version for gap in self._compare()[1]}
 
     def assess(self, now: datetime) -> tuple[Findings, ClientView]:
+        """Return the findings to publish, and the view on which the guards decide."""
         views = list(self._views.values())
         own, for_clients = self._compare()
         stale = stale_apis(views)
@@ -161,6 +168,7 @@ class ServerSet:
         return [*self._views.values(), *(view for view in self._in_trial.values() if view.served)]
 
     def _compare(self) -> tuple[list[Difference], list[Difference]]:
+        """Return the differences between the servers, without and with the answers given during trials."""
         if self._compared is None:
             own = differences(list(self._views.values()))
             self._compared = own, differences(self._all_views()) if self._in_trial else own
@@ -181,6 +189,7 @@ def _same_built_in_types(one: Served, other: Served) -> bool:
 
 
 def _restored(status: CoverageStatus) -> list[ServerView]:
+    """Return each server's view as the published status records it."""
     gaps = {(gap.group_version, gap.resource): gap for gap in status.gaps}
     types: dict[str, dict[Key, ServedType]] = {server.name: {} for server in status.servers}
     for entry in status.group_versions:

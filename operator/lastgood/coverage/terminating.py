@@ -1,7 +1,7 @@
-"""Why a namespace that is being deleted may not finish yet.
+"""The condition that says whether a terminating namespace may finish, and if not, why.
 
-While the namespace guard is up, its policy lets a namespace finish only if this condition is False on it.
-So the reason that the admin reads and the switch that the policy reads are one and the same.
+While the namespace guard is up, its policy lets a namespace finish only if this condition is False. So the
+admin and the policy read the same field, and cannot be told different things.
 """
 
 import re
@@ -23,8 +23,12 @@ class NamespaceCondition(NamedTuple):
 def condition_for(
     remaining: Mapping[str, str], unchecked: Mapping[str, str], in_gap: frozenset[str]
 ) -> NamespaceCondition:
-    """`remaining` has an address that lists objects of each resource; `unchecked` why none could be asked."""
-    # The controller sweeps anew when a namespace changes, so the message differs once the gap closes.
+    """Return the condition for a namespace, given what an inspection found in it.
+
+    `remaining` maps each resource that still has objects to an address that lists them. `unchecked` maps each
+    resource that could not be listed to the error.
+    """
+    # The message changes when the gap closes, because any change makes the namespace controller try again.
     if remaining:
         where = few([f"{name} (at {address})" for name, address in remaining.items()])
         advice = (
@@ -45,6 +49,7 @@ def condition_for(
 
 
 def current_condition(namespace: Document) -> NamespaceCondition | None:
+    """Return lastgood's condition on the namespace, or None if it has none."""
     found = _condition(namespace, CONDITION_TYPE)
     return (
         NamespaceCondition(found["status"], found.get("reason", ""), found.get("message", ""))
@@ -59,7 +64,10 @@ def is_blocked(namespace: Document) -> bool:
 
 
 def blocked_by_stale_apis(namespaces: Iterable[Document]) -> dict[str, Sequence[str]]:
-    """The namespaces in which the namespace controller blames each group/version for failed discovery."""
+    """Return, for each group/version, the namespaces that cannot finish because its discovery fails.
+
+    The group/versions are parsed from the namespace controller's message, since no field names them.
+    """
     blocked: dict[str, list[str]] = {}
     for namespace in namespaces:
         failure = _condition(namespace, "NamespaceDeletionDiscoveryFailure")

@@ -1,7 +1,7 @@
-"""The Kubernetes API as plain JSON, with a deadline on every call.
+"""A client for the Kubernetes API that works on plain JSON, with a deadline on every call.
 
 Only the official client's raw calls are used: its typed API classes cost 24 MiB and seconds of start-up.
-Nothing is retried here. A caller that fails reads the state anew, so that no stale write lands late.
+Nothing is retried here. After a failure the caller reads the state again, so it never repeats a stale write.
 """
 
 import asyncio
@@ -36,15 +36,15 @@ METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v
 
 
 class ApiError(Exception):
-    """A call failed. As it stands, the server understood the request and refused it."""
+    """A call failed. Unless a subclass says otherwise, the server understood the request and refused it."""
 
 
 class Unreachable(ApiError):
-    """No answer in time, or none that counts: 429 or 5xx. A write may have landed all the same."""
+    """There was no answer in time, or it was 429 or 5xx. A write may still have been applied."""
 
 
 class Denied(ApiError):
-    """401 or 403. A server that is starting answers so too, whatever the caller's rights."""
+    """401 or 403. A starting server can return these even if the caller has the right."""
 
 
 class NotFound(ApiError):
@@ -74,7 +74,7 @@ class Response:
     body: bytes
 
     def json(self) -> Json:
-        """The body of a success. Anything else is raised as the matching ApiError."""
+        """Return the body of a successful response, or raise the ApiError that matches the status."""
         document = self.document()
         if self.status >= HTTPStatus.MULTIPLE_CHOICES:
             error = _ERRORS.get(self.status, Unreachable if self.status >= 500 else ApiError)
@@ -86,7 +86,7 @@ class Response:
         return document
 
     def document(self) -> Json:
-        """The body, whatever the status. Empty if it is not JSON, as a load balancer's error page is not."""
+        """Return the body whatever the status, or {} if it is not JSON, like a load balancer's error page."""
         try:
             document = json.loads(self.body)
         except ValueError:
@@ -95,7 +95,7 @@ class Response:
 
 
 class Client:
-    """One cluster, or one server of it. Bodies need no apiVersion or kind."""
+    """A connection to a cluster, or to one of its servers. Bodies need no apiVersion or kind."""
 
     def __init__(self, configuration: Configuration, credentials: Configuration | None = None) -> None:
         # HTTPS_PROXY is set on many nodes, and a proxy cannot reach the control plane's own addresses.
@@ -117,7 +117,10 @@ class Client:
         return client
 
     def at(self, address: str) -> "Client":
-        """A client of the one server at `host:port`, with the same credentials. Close it after use."""
+        """Return a client for the single server at `host:port`, with the same credentials.
+
+        Close it after use.
+        """
         configuration = copy.copy(self._configuration)
         configuration.host = f"https://{address}"
         configuration.tls_server_name = "kubernetes.default.svc"
@@ -130,7 +133,7 @@ class Client:
         await self._rest.close()
 
     async def common_headers(self) -> dict[str, str]:
-        """What goes with every request, a token that rotates included."""
+        """Return the headers for every request: the user agent, and the current token if there is one."""
         token = await self._configuration.get_api_key_with_prefix("BearerToken")
         return {"User-Agent": MANAGER} | ({"Authorization": token.strip()} if token else {})
 
@@ -144,7 +147,7 @@ class Client:
         body: object = None,
         deadline: float = DEADLINE_SECONDS,
     ) -> Response:
-        """Any call. Raises Unreachable if no answer comes; every answer is returned, whatever its status."""
+        """Send a request and return the response, whatever its status. Raise Unreachable if none comes."""
         given = {name: value for name, value in (query or {}).items() if value}
         url = self.server + path + (f"?{urlencode(given)}" if given else "")
         sent = {"Accept": "application/json", **await self.common_headers(), **(headers or {})}
@@ -160,7 +163,7 @@ class Client:
             raise Unreachable(f"{method} {path}: {cause}") from error
 
     async def get(self, resource: ResourceType, name: str) -> Json | None:
-        """The object, or None if there is none of that name."""
+        """Return the object, or None if it does not exist. Raise NotFound if its type is not served."""
         response = await self.request("GET", resource.path(name))
         try:
             return response.json()
@@ -173,7 +176,7 @@ class Client:
     async def list(
         self, resource: ResourceType, *, labels: str = "", fields: str = "", metadata_only: bool = False
     ) -> Sequence[Json]:
-        """The objects that match both selectors, as they are now and not from a stale cache."""
+        """Return the objects that match both selectors, from a consistent read."""
         query = {"labelSelector": labels, "fieldSelector": fields}
         headers = {"Accept": METADATA_ONLY} if metadata_only else {}
         return (await self.request("GET", resource.path(), query=query, headers=headers)).json()[
@@ -192,7 +195,7 @@ class Client:
         return (await self.request("PUT", path, body=_typed(resource, body))).json()
 
     async def patch(self, resource: ResourceType, name: str, patch: Json, *, subresource: str = "") -> Json:
-        """A JSON merge patch. With `metadata.resourceVersion` in it, a changed object is a Conflict."""
+        """Apply a JSON merge patch. If it has `metadata.resourceVersion`, a changed object is a Conflict."""
         return await self._patch(resource.path(name, subresource), "merge-patch+json", patch)
 
     async def apply(self, resource: ResourceType, body: Json) -> Json:
@@ -229,7 +232,10 @@ class Client:
 
 @asynccontextmanager
 async def connect(kubeconfig: str | None = None, context: str | None = None) -> AsyncIterator[Client]:
-    """Connect by the kubeconfig given, else by KUBECONFIG, else as the pod, else by ~/.kube/config."""
+    """Yield a client.
+
+    Try the given kubeconfig, KUBECONFIG, the pod's service account, then ~/.kube/config.
+    """
     configuration = Configuration()
     kubeconfig = kubeconfig or os.environ.get("KUBECONFIG")
     try:
@@ -251,7 +257,7 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
         KeyError,
         ValueError,
     ) as error:
-        # The loader trips over YAML of another shape, and YAML's own message would quote keys from the file.
+        # The loader raises all of these for a malformed file. Their messages could quote credentials from it.
         cause = error if isinstance(error, ConfigException | OSError) else "it is not a kubeconfig"
         raise NoCredentials(f"cannot load {kubeconfig or 'the default credentials'}: {cause}") from None
     try:
@@ -261,7 +267,7 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
 
 
 def _renew_token(loader: Any, configuration: Configuration) -> None:
-    """Run an exec plugin again when its token ends, as it may during a watch or a rotation."""
+    """Make the client rerun its exec plugin when the token expires, as it may during a long command."""
     one_at_a_time = asyncio.Lock()
 
     async def renew(_: Configuration) -> None:

@@ -1,7 +1,7 @@
-"""Reading one server's own discovery.
+"""Reads the discovery of one API server.
 
-A server that is starting lists only some of its types and says nothing about it, so an answer counts only
-if the server was ready before it and, where it brings news, after it too.
+A starting server lists only some of its types, and does not say that the list is incomplete. So readiness is
+checked before each read, and again afterwards if the types may have changed.
 """
 
 import time
@@ -25,7 +25,7 @@ class NotReady(ApiError):
 
 
 class Reader:
-    """Reads one server again and again. While nothing changes, each document costs a 304."""
+    """Polls one server. It sends ETags, so an unchanged document costs only a 304."""
 
     def __init__(self, server: Client) -> None:
         self._server = server
@@ -37,7 +37,11 @@ class Reader:
         self._last: Reading | None = None
 
     async def read(self, disputed: Collection[str] = ()) -> Reading:
-        """`disputed` names the group/versions in which servers differ. An old server is asked about them."""
+        """Return the server's version and types.
+
+        `disputed` names the group/versions in which servers differ. A server without aggregated discovery is
+        asked about those on every read.
+        """
         try:
             return await self._read(disputed)
         except BaseException as error:
@@ -63,7 +67,7 @@ class Reader:
         return self._last
 
     async def _refresh(self, path: str) -> bool:
-        """Bring one aggregated document up to date. False if the server is too old to have it."""
+        """Update one cached document, and return False if the server has no aggregated discovery."""
         known = {"If-None-Match": self._documents[path][0]} if path in self._documents else {}
         response = await _get(self._server, path, {"Accept": _ACCEPT, **known})
         if response.status == HTTPStatus.NOT_MODIFIED:
@@ -81,10 +85,11 @@ class Reader:
 
 
 class _PerGroupVersion:
-    """For servers before 1.27, which have no ETags: after the first reading, a few group/versions at a time.
+    """Reads a server before 1.27, which has neither aggregated discovery nor ETags.
 
-    Their list of groups follows whichever server started last. It only says what to ask about, as does the
-    server's own index of paths, and the answer for each group/version decides.
+    The first read asks for every group/version, and later reads refresh a few at a time. Such a server's list
+    of groups reflects whichever server started last. So that list, like the server's index of paths, is used
+    only to choose what to ask for. The answer for each group/version says whether it is served.
     """
 
     def __init__(self, server: Client) -> None:

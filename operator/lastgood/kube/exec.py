@@ -1,4 +1,4 @@
-"""Running a program in a pod, as `kubectl exec` does. The command is a list of words and meets no shell."""
+"""Runs a program in a pod, as `kubectl exec` does. The command is a list of arguments, with no shell."""
 
 import asyncio
 import json
@@ -31,7 +31,7 @@ class Finished(NamedTuple):
 async def execute(
     client: Client, namespace: str, pod: str, container: str, command: Sequence[str], stdin: bytes
 ) -> Finished:
-    """Run the program to its end. Its stdin stays open until then, or until this call is cancelled."""
+    """Run the program, and return its output. Its stdin stays open until it exits or this is cancelled."""
     query = {"container": container, "command": command, "stdin": "true", "stdout": "true", "stderr": "true"}
     url = f"{client.server}{PODS.within(namespace).path(pod, 'exec')}?{urlencode(query, doseq=True)}"
     streams: dict[int, bytearray] = defaultdict(bytearray)
@@ -75,7 +75,10 @@ async def execute(
 
 
 async def _wait_until_closed(connection: TransportSocket | None) -> None:
-    """aiohttp lets go of a websocket while TLS is still closing it, and the event loop may end next."""
+    """Wait up to a second for the socket to close.
+
+    aiohttp returns while TLS is still shutting down, and the event loop may be closed right afterwards.
+    """
     for _ in range(100):
         if connection and connection.fileno() >= 0:
             await asyncio.sleep(0.01)

@@ -1,9 +1,11 @@
-"""The objects that the guards are made of.
+"""Reads and writes the guards' policy bindings, and kube-controller-manager's Lease.
 
-The chart installs the policies, which do nothing and cost nothing unbound. A guard is up while its binding
-exists. The binding lists the guarded types in an annotation and is its own parameter object, since the
-usual choices fail just when they are needed: a restarted server cannot resolve a custom resource for up to
-30 s, and its informer of ConfigMaps stops for good once the last binding that uses it is deleted.
+The chart installs the policies, which have no effect and no cost without a binding. A guard is up while its
+binding exists. The binding lists the guarded types in an annotation, and is its own parameter object.
+
+The usual parameter objects fail just when they are needed. A restarted server cannot resolve a custom
+resource for up to 30 s, and its ConfigMap informer stops for good once the last binding that uses it is
+deleted.
 """
 
 from dataclasses import dataclass, field
@@ -41,7 +43,7 @@ async def read_binding(client: Client, name: str) -> Binding:
 
 
 async def write_binding(client: Client, name: str, types: frozenset[str]) -> None:
-    """Guard exactly these types."""
+    """Make the guard cover exactly these types. With no types, delete its binding."""
     if not types:
         await client.delete(BINDINGS, name)
         return
@@ -54,13 +56,13 @@ async def write_binding(client: Client, name: str, types: frozenset[str]) -> Non
     metadata = {
         "name": name,
         "annotations": {_TYPES: " ".join(sorted(types))},
-        "ownerReferences": [POLICIES.reference(name, policy["metadata"]["uid"])],  # to go with the chart
+        "ownerReferences": [POLICIES.reference(name, policy["metadata"]["uid"])],  # deleted with the chart
     }
     await client.apply(BINDINGS, {"metadata": metadata, "spec": spec})
 
 
 async def _find(client: Client, resource: ResourceType, name: str) -> Json | None:
-    """None also where the cluster is too old for admission policies."""
+    """Return the object, or None if it does not exist or the cluster is too old for admission policies."""
     response = await client.request("GET", resource.path(name))
     return None if response.status == 404 else response.json()
 
@@ -70,7 +72,7 @@ async def controller_manager_lease(client: Client) -> Json | None:
 
 
 async def take_lease(client: Client, lease: Json) -> None:
-    """Hold the lease for one of its own durations. Nobody renews it, so it frees itself."""
+    """Take the Lease from its holder. lastgood never renews it, so it expires after one lease duration."""
     moment = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
     spec = {"holderIdentity": LEASE_HOLDER, "acquireTime": moment, "renewTime": moment}
     unchanged = {"resourceVersion": lease["metadata"]["resourceVersion"]}

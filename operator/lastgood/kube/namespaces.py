@@ -1,4 +1,4 @@
-"""What namespaces hold, as told by a server that serves the type. Only metadata is ever read."""
+"""Lists the metadata of objects on one server, and sets lastgood's condition on a namespace."""
 
 from collections.abc import AsyncIterator
 
@@ -26,7 +26,7 @@ async def has_any(server: Client, resource: ResourceType) -> bool:
 
 
 async def every(server: Client, resource: ResourceType) -> AsyncIterator[Json]:
-    """The metadata of each object."""
+    """Yield the metadata of every object of this type, reading a page at a time."""
     query = {"limit": str(_PAGE)}
     while True:
         page = (await server.request("GET", resource.path(), query=query, headers=_METADATA)).json()
@@ -38,7 +38,7 @@ async def every(server: Client, resource: ResourceType) -> AsyncIterator[Json]:
 
 
 async def write_condition(client: Client, namespace: Json, wanted: NamespaceCondition) -> None:
-    """Set lastgood's condition, on this very namespace and not on a later one of its name."""
+    """Set lastgood's condition. The UID keeps it from landing on a new namespace of the same name."""
     condition = {
         "type": CONDITION_TYPE,
         **wanted._asdict(),

@@ -1,7 +1,7 @@
-"""One APIServerNode for each control-plane Node.
+"""Keeps one APIServerNode for each control-plane Node.
 
-Each is owned by its Node, and the owner's UID is checked here too, so a machine that is replaced under the
-same name starts anew without waiting for the garbage collector.
+Each is owned by its Node. The owner's UID is checked here too, so a machine that is replaced under the same
+name gets a new APIServerNode without waiting for the garbage collector.
 """
 
 import logging
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 async def sync_nodes(client: Client) -> list[Node]:
-    """Create and delete APIServerNodes to match the Nodes, and return them by name."""
+    """Create and delete APIServerNodes to match the Nodes, and return them sorted by name."""
     machines, existing = await together(
         client.list(NODES, labels=CONTROL_PLANE_LABEL, metadata_only=True), client.list(SERVER_NODES)
     )

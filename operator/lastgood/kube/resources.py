@@ -33,7 +33,7 @@ class ResourceType:
         return replace(self, namespace=namespace)
 
     def reference(self, name: str, uid: str | None) -> dict[str, str | None]:
-        """One object, as an owner or as the subject of an event."""
+        """Return a reference to one object, for use as an owner or as the subject of an event."""
         return {"apiVersion": self.api_version, "kind": self.kind, "name": name, "uid": uid}
 
     def path(self, name: str = "", subresource: str = "") -> str:

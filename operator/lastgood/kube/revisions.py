@@ -1,8 +1,8 @@
 """Revisions in the API, and the Secrets that hold their files.
 
-A revision's Secret is created before it and deleted after it, so no revision is ever without its files. What
-a crash leaves between the two is a labelled Secret with no revision, and the next sweep deletes that. The
-Secrets have no owner reference: the garbage collector must never judge the only copy of a key.
+A revision's Secret is created before it and deleted after it, so no revision is ever without its files. A
+crash in between leaves a labelled Secret with no revision, which the next `sweep` deletes. The Secrets have
+no owner reference, so that the garbage collector can never delete the only copy of a key.
 """
 
 import base64
@@ -39,7 +39,7 @@ class Revisions:
         self._secrets = SECRETS.within(namespace)
 
     async def read(self) -> list[APIServerRevision]:
-        """Every revision, oldest first."""
+        """Return every revision, oldest first."""
         found = map(_parsed, await self._client.list(REVISIONS))
         return sorted(found, key=lambda revision: revision.spec.number)
 
@@ -48,7 +48,7 @@ class Revisions:
         return files_in(secret)
 
     async def free_number(self, lowest: int) -> int:
-        """The first number whose name no Secret has. One that is not lastgood's is left alone."""
+        """Return the first revision number from `lowest` whose name no Secret has, whoever owns it."""
         taken = {
             each["metadata"]["name"] for each in await self._client.list(self._secrets, metadata_only=True)
         }
@@ -66,7 +66,7 @@ class Revisions:
             await self._client.create(self._secrets, {"metadata": metadata, "immutable": True, "data": data})
 
     async def restore_files(self, spec: RevisionSpec, contents: Mapping[str, bytes]) -> None:
-        """Put back a revision's Secret, or only its label. A Secret with other content is left alone."""
+        """Recreate a revision's Secret, or restore its label. Raise AlreadyExists if it has other content."""
         if not contents:
             return
         name = revision_name(spec.number)
@@ -84,11 +84,11 @@ class Revisions:
             )
 
     async def delete(self, revision: APIServerRevision) -> None:
-        """Its Secret goes with the next sweep."""
+        """Delete the revision. The next `sweep` deletes its Secret."""
         await self._client.delete(REVISIONS, revision.metadata.name, uid=revision.metadata.uid)
 
     async def sweep(self, revisions: Sequence[APIServerRevision]) -> set[str]:
-        """Delete lastgood's Secrets that belong to none of these revisions, and name the others."""
+        """Delete lastgood's Secrets that belong to none of these revisions. Return the others' names."""
         digests = {revision.metadata.name: revision.spec.digest for revision in revisions}
         kept = set()
         for secret in await self._client.list(self._secrets, labels=DIGEST_LABEL, metadata_only=True):
@@ -101,7 +101,11 @@ class Revisions:
 
 
 def _parsed(document: Json) -> APIServerRevision:
-    """Return the revision. One that cannot be read keeps its number and Secret, under an unknown verdict."""
+    """Return the revision.
+
+    If it cannot be parsed, return a placeholder with an unknown verdict. That keeps its number and Secret in
+    use, and keeps it from being tried.
+    """
     try:
         return APIServerRevision.model_validate(document)
     except ValidationError as error:

@@ -21,6 +21,7 @@ _UNSERVED_SECONDS = 2
 
 
 async def on_nodes(client: Client) -> list[Member]:
+    """Return the servers whose addresses the agents report."""
     nodes = map(APIServerNode.model_validate, await client.list(SERVER_NODES))
     return [
         Member(node.metadata.name, node.status.address, node.busy, node.busy and node.status.ready)
@@ -30,7 +31,7 @@ async def on_nodes(client: Client) -> list[Member]:
 
 
 class Endpoints:
-    """The servers that announce themselves, named by their address."""
+    """The servers in the `kubernetes` EndpointSlice. Each is named by its IP address."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -51,12 +52,15 @@ class Endpoints:
                 for endpoint in item.get("endpoints") or []
                 for host in endpoint["addresses"][:1]
             ]
-        # They can be turned off like any type, and the rollout that mends that must not wait for them.
+        # EndpointSlices can be turned off like any type. That must not block the rollout that turns them on.
         self._version = ""
         return []
 
     async def changed(self) -> None:
-        """Return when there may be more to read. kopf cannot watch one type in a namespace of its own."""
+        """Wait until the slice may have changed.
+
+        This does not use kopf, which cannot watch one type in another namespace than the rest.
+        """
         if not self._version:
             await asyncio.sleep(_UNSERVED_SECONDS)
             return
@@ -75,6 +79,9 @@ class Endpoints:
 
 
 def combined(nodes: Sequence[Member], endpoints: Sequence[Member]) -> list[Member]:
-    """The slice has one port for all servers, so where a node has the same host, the node knows better."""
+    """Return both lists as one. Where both have a host, keep the node's entry.
+
+    The slice has a single port for all servers, so the node's address is the more reliable.
+    """
     hosts = {host_of(node.address) for node in nodes}
     return [*nodes, *(endpoint for endpoint in endpoints if host_of(endpoint.address) not in hosts)]

@@ -9,7 +9,7 @@ from lastgood.rollout.resolve import Source
 
 
 def data_of(source: Json) -> dict[str, bytes]:
-    """The values of a Secret or a ConfigMap."""
+    """Return the decoded data of a Secret or a ConfigMap."""
     plain, encoded = source.get("data") or {}, source.get("binaryData") or {}
     if source["kind"] == SECRETS.kind:
         plain, encoded = {}, plain
@@ -25,6 +25,6 @@ def kind_of(source: Source) -> ResourceType:
 async def read_sources(
     client: Client, namespace: str, wanted: Iterable[Source]
 ) -> dict[Source, dict[str, bytes]]:
-    """The data of those that exist."""
+    """Return the data of each source. Sources that do not exist are left out."""
     found = {each: await client.get(kind_of(each).within(namespace), each.name) for each in sorted(wanted)}
     return {source: data_of(document) for source, document in found.items() if document}

@@ -1,4 +1,4 @@
-"""Calls that run side by side, and end together."""
+"""`together`: an `asyncio.gather` that leaves no call running when it returns or raises."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -10,7 +10,7 @@ _GRACE_SECONDS = 2  # a call that is cancelled as it connects leaves its socket 
 
 
 async def _together(*calls: Awaitable[object]) -> list[object]:
-    """As `asyncio.gather`, but when one call fails, the others do not run on behind the caller."""
+    """Return the results of concurrent calls. If one fails, stop the others before raising its error."""
     tasks = list(map(asyncio.ensure_future, calls))
     try:
         return await asyncio.gather(*tasks)

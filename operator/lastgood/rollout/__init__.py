@@ -1,1 +1,1 @@
-"""Pure: what is observed decides the next step of a rollout, and its conditions."""
+"""Pure functions that decide the next step of a rollout, and derive its status. Start at `plan.decide`."""

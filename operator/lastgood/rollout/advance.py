@@ -1,4 +1,4 @@
-"""Which node tries the goal next, and whether it may now."""
+"""Chooses the next node to try a revision (the goal), and checks whether it may start now."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -22,9 +22,9 @@ REFUSAL_BACK_OFF_SECONDS = (60, 120, 240, 480, 600)
 def advance(
     rollout: Rollout, goal: APIServerRevision, reason: Reason, spared: Collection[str] = ()
 ) -> Decision | None:
-    """Return the next move towards the goal, or None once all but the spared nodes have it.
+    """Return the next step towards the goal, or None if all nodes but those in `spared` run it.
 
-    No trial may be running.
+    Call this only while no trial is running.
     """
     behind = [node for node in rollout.nodes if node.needs(goal) and node.name not in spared]
     if not behind:
@@ -35,7 +35,7 @@ def advance(
         return Decision(Phase.PAUSED, Reason.PAUSED, sentences(message, explain.what_runs(rollout)))
     able = [node for node in behind if not _stall_on(rollout, node, goal)]
     if goal.status.verdict is not Verdict.COMPLETE and len(able) < len(behind):
-        # A new revision goes no further once a node has made something unknown of it.
+        # An unknown outcome on any node stops the rollout of a new revision.
         return next(filter(None, (_stall_on(rollout, node, goal) for node in behind)))
     if not able:
         refusing = (node for node in behind if node.answer and node.answer.retriable)
@@ -56,7 +56,10 @@ def advance(
 
 
 def ask_again(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
-    """Return a new attempt on a node that refused for a cause of its own, if one is due and may start."""
+    """Return a new attempt on a node that refused the goal for a local cause, such as a port in use.
+
+    Return None during the back-off, while the rollout is paused, or if a precondition fails.
+    """
     last = node.spec.target
     attempts = last.attempt if last and last.revision == node.ref(goal) else 1
     seconds = REFUSAL_BACK_OFF_SECONDS[min(attempts, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
@@ -69,7 +72,11 @@ def ask_again(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
 
 
 def _stall_on(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
-    """A node that could not take a complete revision is not asked for it again and again."""
+    """Return a stall if this node should not be asked for the goal again, and None otherwise.
+
+    That is so if its trial had an outcome that this release does not know, or if it refused or failed a
+    revision that is already complete.
+    """
     target, trial, failure = node.spec.target, node.status.trial, node.failure_of_trial
     if node.pending or not target or not trial:
         return None
@@ -87,19 +94,19 @@ def _stall_on(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
         message = verdicts.refusal_message(node.name, trial)
         return stall(Reason.REFUSED, sentences(message, explain.what_runs(rollout)))
     if failure and failure.revision == target.revision == node.ref(goal):
-        fix = f"Correct the spec, or mend the node and retry with `kubectl delete apiservernode {node.name}`"
+        fix = f"Correct the spec, or fix the node and retry with `kubectl delete apiservernode {node.name}`"
         message = sentences(verdicts.failure_message(node.name, failure), explain.what_runs(rollout), fix)
         return stall(failure.reason, message)
     return None
 
 
 def _priority(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bool, bool, bool, bool, str]:
-    """Sorts the node that goes next to the front."""
+    """Return a sort key that puts the node that should go next first."""
     unready = rollout.live(node) and not node.status.ready and not node.status.hold
     broken = unready and rollout.broken(node)
     # A node that refused or gave no verdict is asked again before another one is restarted.
     was_asked = node.spec.target is not None and node.spec.target.revision == node.ref(goal)
-    # While one node runs the last complete revision, key safety keeps the way back to it open.
+    # These go last. While one node runs the last complete revision, the key rules keep it safe to go back to.
     runs_last_complete = any(map(node.runs, rollout.complete[-1:]))
     return not broken, not unready, not was_asked, runs_last_complete, node.name
 
@@ -129,6 +136,7 @@ def _check_peer(rollout: Rollout, node: Node) -> Result:
 
 
 def _attempts_without_verdict(node: Node, goal: APIServerRevision) -> int:
+    """Return the number of the node's last attempt at the goal if it had no verdict, and 0 otherwise."""
     target, answer = node.spec.target, node.answer
     if target and answer and target.revision == node.ref(goal):
         return target.attempt if answer.outcome in (Outcome.INCONCLUSIVE, Outcome.SUPERSEDED) else 0
@@ -136,6 +144,7 @@ def _attempts_without_verdict(node: Node, goal: APIServerRevision) -> int:
 
 
 def _back_off(rollout: Rollout, node: Node, attempts: int) -> Decision | None:
+    """Return a decision to wait after attempts without a verdict, or None if the next one is due."""
     if not attempts or not (answer := node.answer):
         return None
     slowly = attempts > len(BACK_OFF_SECONDS)
@@ -153,10 +162,11 @@ def _back_off(rollout: Rollout, node: Node, attempts: int) -> Decision | None:
 
 
 def _target(rollout: Rollout, node: Node, goal: APIServerRevision, attempt: int) -> Target:
+    """Return the target that asks this node to try the goal."""
     ref, after = node.ref(goal), node.status.trial.id if node.status.trial else ""
     # New labels bring flags that this node never ran, however old the revision is.
     relabelled = node.runs(goal) and node.status.current != ref
-    # So do those of a node that joins, if no other has them.
+    # So do the labels of a joining node, if no other node runs the same overrides.
     joins = node.current_number == ADOPTED and goal.spec.number != ADOPTED
     first = joins and bool(ref.overrides) and all(other.status.current != ref for other in rollout.nodes)
     return Target(

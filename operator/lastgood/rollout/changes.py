@@ -1,4 +1,4 @@
-"""Why a revision was cut, in words. Only names are told, never a value or a file's content."""
+"""Describes how a revision differs from the one before. It gives names, and never values or file contents."""
 
 from collections.abc import Iterator, Mapping
 
@@ -21,7 +21,7 @@ def _differences(before: Mapping[str, object], after: Mapping[str, object]) -> I
 
 
 def _parts(source: Input) -> dict[str, object]:
-    """Everything in an input, under the name by which a reader knows it."""
+    """Return each setting and file of an input, keyed by the name to show for it."""
     snapshot = source.snapshot
     parts: dict[str, object] = {f"--{name}": value for name, value in snapshot.args.items()}
     parts |= {f"removeArgs entry {name}": True for name in snapshot.remove_args}

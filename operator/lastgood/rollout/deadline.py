@@ -1,8 +1,8 @@
-"""How long a rollout has stood still.
+"""The progress deadline: how long a rollout has made no progress.
 
-The time is kept in the config's status, so a restart of the operator does not reset it. It runs from the last
-change of anything that counts as progress, and not from a heartbeat or from the start of a step: after an
-outage of the API those are all old at once, through no node's fault.
+The start time is kept in the config's status, so a restart of the operator does not reset it. It is the time
+of the last progress that the operator saw. Heartbeats and the nodes' own step times are not used: after an
+outage of the API they are all old, although no node is at fault.
 """
 
 from datetime import timedelta
@@ -13,16 +13,18 @@ from lastgood.rollout.state import Node, Rollout
 
 
 def waiting(rollout: Rollout) -> Waiting:
+    """Return a digest of the rollout's progress, and the time since which it has not changed."""
     nodes = [_progress_of(rollout, node) for node in rollout.nodes]
     state = digest_of([rollout.config.metadata.generation, rollout.latest.spec.number, nodes])
     known = rollout.config.status.waiting
-    # A start that lies ahead was written by another clock, and would put the deadline off.
+    # A start time in the future was written by another clock, and would delay the deadline.
     if known and known.state == state and known.since <= rollout.now:
         return known
     return Waiting(state=state, since=rollout.now)
 
 
 def overdue(rollout: Rollout, seconds: int) -> bool:
+    """Return whether the rollout has made no progress for this many seconds."""
     # The wall clock may have been set forward since a step that this operator saw begin.
     if any(rollout.seen(node).seconds_in_step < seconds for node in rollout.nodes):
         return False
@@ -30,6 +32,7 @@ def overdue(rollout: Rollout, seconds: int) -> bool:
 
 
 def _progress_of(rollout: Rollout, node: Node) -> list[object]:
+    """Return the facts about a node whose change counts as progress."""
     # Readiness, holds and unclaimed targets are left out: if they flap, the deadline must still come.
     trial = node.status.trial
     return [

@@ -1,4 +1,4 @@
-"""What is worth an event, read from a change of the config's status. No change, no event."""
+"""Derives Kubernetes events from a change of the config's status."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -50,7 +50,7 @@ def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
         yield Event(new.last_failed_reason, f"revision {new.last_failed_revision} on {name}: {errors}", True)
     if risks := [risk for risk in new.restart_risks or [] if risk not in (old.restart_risks or [])]:
         yield Event(Reason.RESTART_AT_RISK, explain.restart_risk(name, risks), True)
-    # A promotion is told when its trial has ended, since only then are the figures final.
+    # A promotion is reported when its trial has ended, since only then are the figures final.
     told_by_trial = {new.target_revision}
     if trial := _newly_ended(old, new):
         yield _of_trial(name, trial)
@@ -61,11 +61,12 @@ def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
 
 
 def _newly_ended(old: NodeProgress, new: NodeProgress) -> TrialSummary | None:
+    """Return the node's last trial if it ended between the two statuses."""
     trial = new.last_trial
     if trial is None:
         return None
     if old.last_trial is None:
-        # An older release published no trials, and one that ended in its time is no news.
+        # An older release published no trials, and one that ended under it needs no event.
         return trial if trial.revision == old.target_revision else None
     return trial if trial.id != old.last_trial.id else None
 
@@ -82,7 +83,7 @@ def _of_trial(name: str, trial: TrialSummary) -> Event:
 
 
 def _outcome(status: ConfigStatus) -> Event | None:
-    """Where the rollout has come to rest, if it has."""
+    """Return the event for a rollout that is ready, paused or stalled, or None while it is progressing."""
     conditions = {condition.type: condition for condition in status.conditions}
     if not conditions or conditions["Progressing"].status == "True":
         return None

@@ -1,4 +1,4 @@
-"""The parts of a message that say what state things are in, and what to do."""
+"""Checks of a node's state, and the parts of messages that say what runs and what to do."""
 
 import re
 from collections import defaultdict
@@ -14,6 +14,7 @@ _UNKNOWN_FLAG = re.compile(r"unknown flag: --([\w.-]*\w)")
 
 
 def what_runs(fleet: Fleet, *, still: bool = True) -> str:
+    """Return a sentence that says which nodes run which revision, and which of them are not serving."""
     by_number = defaultdict(list)
     for node in fleet.nodes:
         if node.current_number:
@@ -49,11 +50,12 @@ def check_no_hold(node: Node) -> Result:
 
 
 def restart_risk(name: str, risks: Sequence[str]) -> str:
-    """Return why that node's server would not start again; empty if there are no risks."""
+    """Return a message that says why the node's server would not start again; empty without risks."""
     return f"the server on {name} would not survive a restart: {some(risks, '; ')}" if risks else ""
 
 
 def suggest_fix(revision: APIServerRevision) -> str:
+    """Return advice on what to change in the spec after this revision has failed."""
     snapshot = revision.spec.snapshot
     places = {"spec.args": snapshot.args}
     places |= {f"spec.nodeOverrides[{n}].args": each.args for n, each in enumerate(snapshot.node_overrides)}

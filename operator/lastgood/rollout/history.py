@@ -1,4 +1,4 @@
-"""The revision that every history begins with, and those that it can do without."""
+"""The first revision of every cluster, and which old revisions can be deleted."""
 
 from lastgood.api.revision import ADOPTED, APIServerRevision, RevisionSpec, Snapshot
 from lastgood.rollout.restores import take_back_candidates
@@ -6,13 +6,16 @@ from lastgood.rollout.state import Rollout, refers_to
 
 
 def adopted() -> RevisionSpec:
-    """What each agent, by itself, calls the server that it finds. An empty spec is the same input."""
+    """Return the first revision, which stands for the servers as lastgood found them.
+
+    Each agent gives its server this number and digest by itself. An empty spec has the same digest.
+    """
     return RevisionSpec(number=ADOPTED, digest=Snapshot().digest({}), reason="adopted the running servers")
 
 
 def surplus(rollout: Rollout) -> list[APIServerRevision]:
-    """The revisions beyond the history limit that nothing needs."""
-    # The complete one before the last is the way back, if a node falls back by itself from the last.
+    """Return the revisions that are beyond the history limit and that nothing needs."""
+    # Keep two complete revisions. If a node falls back from the last, the others return to the one before.
     kept = [*rollout.revisions[-rollout.config.spec.revision_history_limit :], *rollout.complete[-2:]]
     kept += take_back_candidates(rollout)[-2:]
     in_use = [node.status.current for node in rollout.nodes]

@@ -1,6 +1,6 @@
-"""What a node measured, summarized and put into words.
+"""Summarizes what a node measured in a trial, and describes it in words.
 
-An agent of an older release measures none of it. That stays unset here, and is never shown as zero.
+An agent of an older release measures nothing. Its figures stay unset, and are never shown as zero.
 """
 
 from lastgood.api.config import TrialSummary
@@ -11,7 +11,7 @@ _NAMED_CHECKS = 6
 
 
 def restart_risks(status: NodeStatus) -> list[str] | None:
-    """Return why the server would not start again, or None if the agent does not look."""
+    """Return why the server would not start again, or None if the agent is too old to check that."""
     return status.restart_risks if "restart_risks" in status.model_fields_set else None
 
 

@@ -1,7 +1,7 @@
-"""How long things have lasted on each node, by the operator's own monotonic clock.
+"""Measures how long each node has been in its state, by the operator's own monotonic clock.
 
-A time in a node's status comes from that node's clock, which may be wrong or may jump. So the operator goes
-by when it saw the status change. One that has just started has seen no change, and waits for one.
+A time in a node's status comes from that node's clock, which may be wrong or may jump. So the operator uses
+the time at which it saw the status change. After a restart it has seen no change, and waits for one.
 """
 
 import math
@@ -17,7 +17,7 @@ _GAP_SECONDS = 2 * HEARTBEAT_SECONDS
 
 @dataclass(frozen=True)
 class Observed:
-    """What the operator has seen of one node. The defaults say that it has seen nothing last."""
+    """How long one node has been in its state. The defaults describe a node that was only just seen."""
 
     heartbeat_age: float | None = None
     """Seconds since the last heartbeat; None if there has been none."""
@@ -47,7 +47,7 @@ class Observations:
         self._last_read = 0.0
 
     def update(self, nodes: Sequence[APIServerNode], clock: float, now: datetime) -> Mapping[str, Observed]:
-        """Take in the nodes as they were just read, and return what has been seen of each, by name."""
+        """Record the nodes as they were just read, and return the durations for each, by name."""
         earlier, self._records = self._records, {}
         watched, self._last_read = clock - self._last_read <= _GAP_SECONDS, clock
         for node in nodes:

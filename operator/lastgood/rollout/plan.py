@@ -1,8 +1,11 @@
-"""Observed state -> the next step of a rollout.
+"""Decides the next step of a rollout from the observed state.
 
-First the goal is chosen: the newest revision, or after a failure or refusal the last complete one. Then
-`advance` moves the nodes there. A target that has not been claimed stays only while it is still the one that
-would be written, so that a pause or a newer revision stops it.
+First a goal is chosen. It is the newest revision, unless that has failed or was refused: then nodes are taken
+back to the last complete revision, which is the last that all nodes ran. `advance` then moves the nodes to
+the goal, one at a time.
+
+A target that its agent has not claimed yet is withdrawn unless the same one would be written again. That is
+how a pause or a newer revision stops it.
 """
 
 from dataclasses import replace
@@ -29,7 +32,7 @@ from lastgood.rollout.steps import (
     stall,
 )
 
-# How long a new number waits for silent agents, which may have seen higher ones.
+# How long to wait for silent agents before creating a revision, since they may have seen higher numbers.
 REPORT_SECONDS = 30
 # A busy node stretches its own deadlines up to this many times. See `lastgood.node.clock`.
 _MAX_SLOWDOWN = 5
@@ -41,7 +44,7 @@ def decide(rollout: Rollout) -> Decision:
 
 
 def _with_pending(rollout: Rollout, decision: Decision) -> Decision:
-    """Return the decision, given a target that has yet to be claimed: that is kept or withdrawn first."""
+    """Return the decision, unless a node has an unclaimed target: then wait for that, or withdraw it."""
     for node in rollout.nodes:
         if pending := node.pending:
             if _repeats_target(decision.action, node, pending):
@@ -55,7 +58,10 @@ def _with_pending(rollout: Rollout, decision: Decision) -> Decision:
 
 
 def _still_refused(rollout: Rollout, decision: Decision) -> Decision:
-    """Keep showing a refusal while the node is asked again, until it has got past the steps that refuse."""
+    """Return the decision, but keep it Stalled while a node that refused is being asked again.
+
+    That lasts until the new trial is past the steps that can refuse, so the status does not flap.
+    """
     shown, generation = rollout.config.status, rollout.config.metadata.generation
     stalled = next((each for each in shown.conditions if each.type == "Stalled"), None)
     if not stalled or (stalled.status, stalled.reason) != ("True", Reason.REFUSED):
@@ -107,6 +113,7 @@ def _decide(rollout: Rollout) -> Decision:
 
 
 def _repeats_target(action: Action | None, node: Node, pending: Target) -> bool:
+    """Return whether the action would give the node the target that it already has."""
     if not (isinstance(action, Assign) and action.node.name == node.name and action.target):
         return False
     return action.target.changed(id=pending.id, attempt=pending.attempt) == pending
@@ -114,13 +121,14 @@ def _repeats_target(action: Action | None, node: Node, pending: Target) -> bool:
 
 def _needs_revision(rollout: Rollout, wanted: Input) -> bool:
     latest = rollout.latest.spec
-    # A Secret that is renewed after an etcd restore must not bring the restored spec in with it.
+    # After an etcd restore the spec may be old. A change of a Secret alone must not roll that spec out.
     if rollout.nodes_are_ahead and wanted.snapshot == latest.snapshot and sources(rollout.config.spec):
         return False
     return wanted.digest != latest.digest
 
 
 def _create_revision(rollout: Rollout, wanted: Input) -> Decision:
+    """Return the decision to create a revision, numbered above any that a node has seen."""
     for node in rollout.nodes:
         if not (reporting := explain.check_reporting(rollout, node)).ok and not overdue(
             rollout, REPORT_SECONDS
@@ -132,7 +140,8 @@ def _create_revision(rollout: Rollout, wanted: Input) -> Decision:
 
 
 def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
-    # Such a trial does not end until someone mends the node: it keeps its stand-in up meanwhile.
+    """Return the decision to wait for a running trial, with a deadline that fits its options."""
+    # Such a trial does not end until someone fixes the node. It keeps its stand-in up meanwhile.
     if (failure := node.failure_of_trial) and failure.reason is FailureReason.FALLBACK_FAILED:
         return stall(failure.reason, sentences(verdicts.failure_message(node.name, failure)))
     reason = Reason.TAKING_BACK if trial.revision.number < node.current_number else Reason.ROLLING_OUT
@@ -152,7 +161,10 @@ def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
 
 
 def _despite_invalid(rollout: Rollout, invalid: Invalid) -> Decision:
-    """A refused spec starts nothing, but nodes are still taken back, and still get what all others run."""
+    """Return the decision for an invalid spec, which starts no new rollout.
+
+    Nodes are still taken back after a failure, and a new node still gets the revision that the others run.
+    """
     message = f"the spec was refused, and restarts nothing: {invalid.message}"
     is_settled = rollout.latest.status.verdict or verdicts.is_refused(rollout)
     if is_settled and (decision := _move_back(rollout)) and decision.action:
@@ -183,6 +195,7 @@ def _unknown_verdict(rollout: Rollout) -> Decision:
 
 
 def _take_back(rollout: Rollout) -> Decision:
+    """Return the next step after the newest revision failed or was refused: take back, retry or stall."""
     status = rollout.latest.status
     if decision := _move_back(rollout):
         return replace(decision, message=sentences(status.message, decision.message))
@@ -190,7 +203,7 @@ def _take_back(rollout: Rollout) -> Decision:
         may_pass = status.refusal and status.refusal.retriable and status.refusal.node == node.name
         if may_pass and (retry := ask_again(rollout, node, rollout.latest)):
             return retry
-    # A refusal spells its own mend, and a failed fallback its recovery.
+    # The messages of a refusal and of a failed fallback already say what to do.
     fix = (
         explain.suggest_fix(rollout.latest)
         if status.reason not in (None, FailureReason.FALLBACK_FAILED)
@@ -201,10 +214,10 @@ def _take_back(rollout: Rollout) -> Decision:
 
 
 def _move_back(rollout: Rollout) -> Decision | None:
-    """Return the next move along the way back, or None if no node has to make one."""
+    """Return the next step in taking nodes back to a complete revision, or None if none has to move."""
     if (goal := _take_back_goal(rollout)) is None:
         return None
-    # A restore stands, and is no reason to restart the nodes on which the revision that it left still works.
+    # Do not undo a manual restore, and do not restart nodes that still run a later complete revision.
     later = [each for each in rollout.complete if each.spec.number > goal.spec.number]
     spared = [
         node.name
@@ -215,9 +228,10 @@ def _move_back(rollout: Rollout) -> Decision | None:
 
 
 def _take_back_goal(rollout: Rollout) -> APIServerRevision | None:
-    """Return the last complete revision that no admin has left.
+    """Return the last complete revision that no admin has left by a manual restore.
 
-    There is none if a later one may be the true one: one that the API has lost, or whose verdict is unknown.
+    Return None if a later revision may be the right one instead: one that a node runs and the API has lost,
+    or one whose verdict this release does not know.
     """
     if not (candidates := restores.take_back_candidates(rollout)):
         return None
@@ -230,6 +244,7 @@ def _take_back_goal(rollout: Rollout) -> APIServerRevision | None:
 
 
 def _settle(rollout: Rollout) -> Decision:
+    """Return the decision once all nodes run the newest revision: Ready, or wait for their servers."""
     message = explain.what_runs(rollout, still=False)
     if all(map(rollout.serving, rollout.nodes)):
         return Decision(Phase.READY, Reason.ROLLED_OUT, message)

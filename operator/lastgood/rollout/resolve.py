@@ -1,6 +1,6 @@
-"""A spec and the objects that it refers to -> the input of a revision.
+"""Resolves a spec, and the ConfigMaps and Secrets that it refers to, into the input of a revision.
 
-The input is normalised, so that two spellings of one meaning get one digest and cut no revision.
+The input is normalised, so that specs that mean the same have the same digest and create no new revision.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ MAX_FILES_BYTES = 1024 * 1024
 
 
 class Source(NamedTuple):
-    """An object in lastgood's namespace."""
+    """A ConfigMap or Secret in lastgood's namespace, from which a file is taken."""
 
     kind: Literal["ConfigMap", "Secret"]
     name: str
@@ -28,6 +28,8 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Input:
+    """Everything that makes up a revision: its settings, and the contents of its files."""
+
     snapshot: Snapshot
     contents: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
@@ -38,16 +40,18 @@ class Input:
 
 @dataclass(frozen=True)
 class Invalid:
+    """Why no revision can be created from a spec."""
+
     message: str
 
 
 def sources(spec: ConfigSpec) -> set[Source]:
-    """The objects that `resolve` needs."""
+    """Return the ConfigMaps and Secrets that the spec refers to."""
     return {reference[0] for file in spec.files.values() if (reference := _reference(file))}
 
 
 def resolve(spec: ConfigSpec, found: Mapping[Source, Mapping[str, bytes]], namespace: str) -> Input | Invalid:
-    """`found` holds the data of those sources that exist."""
+    """Return the input for the spec, or what is wrong with it. `found` has the data of existing sources."""
     problems = list(validation.problems(spec))
     contents = {name: file.content.encode() for name, file in spec.files.items() if file.content is not None}
     for name, file in spec.files.items():

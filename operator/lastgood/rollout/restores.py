@@ -1,7 +1,7 @@
-"""Revisions that an admin has left, by restoring an earlier one on a node. No node is taken back to those.
+"""Tracks manual restores, so that no node is taken back to a revision that an admin has rejected.
 
-The node shows the restore only until its next trial. So it is noted on the revisions, and the note stays
-until every node runs that revision again.
+An admin "leaves" a revision by restoring an earlier one on a node. The node reports that only until its next
+trial. So it is recorded as `leftByHand` on the revision, until every node runs that revision again.
 """
 
 from lastgood.api.node import Outcome
@@ -30,7 +30,7 @@ def is_restored(fleet: Fleet, node: Node) -> bool:
 
 
 def was_left(fleet: Fleet, revision: APIServerRevision) -> bool:
-    """Return whether an admin has left this complete revision."""
+    """Return whether an admin has rejected this complete revision by restoring an earlier one."""
     if all(node.runs(revision) for node in fleet.nodes):
         return False
     behind = (node for node in fleet.nodes if node.current_number < revision.spec.number)
@@ -43,7 +43,7 @@ def take_back_candidates(fleet: Fleet) -> list[APIServerRevision]:
 
 
 def unrecorded(fleet: Fleet) -> list[RecordStatus]:
-    """Return the notes that have yet to be written or removed."""
+    """Return the status updates that set or clear `leftByHand`."""
     return [
         RecordStatus(revision, revision.status.changed(left_by_hand=left))
         for revision in fleet.complete

@@ -1,4 +1,4 @@
-"""What a rollout is decided from. An operator that dies forgets only how long it has waited."""
+"""The state from which a rollout is decided. All but the timers is in the API, and survives a restart."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -30,13 +30,13 @@ class Node(APIServerNode):
 
     @property
     def answer(self) -> TrialReport | None:
-        """The trial that carried out the latest target, once it is over."""
+        """Return the trial that the node ran for its current target, or None until that trial has ended."""
         target, trial = self.spec.target, self.status.trial
         return trial if target and trial and trial.id == target.id and not self.running else None
 
     @property
     def failure_of_trial(self) -> Failure | None:
-        """The last failure, if it is how the latest trial came out and not a memory of an earlier one."""
+        """Return the node's last failure if it is from its latest trial, and None otherwise."""
         trial, failure = self.status.trial, self.status.last_failure
         failed = trial and trial.outcome is Outcome.FAILED and failure and failure.revision == trial.revision
         return failure if failed else None
@@ -46,7 +46,7 @@ class Node(APIServerNode):
         return self.status.current.number if self.status.current else 0
 
     def ref(self, revision: APIServerRevision) -> RevisionRef:
-        """The revision, as it applies to this node."""
+        """Return a reference to the revision, with the node overrides that match this node's labels."""
         overrides = [
             position
             for position, override in enumerate(revision.spec.snapshot.node_overrides)
@@ -58,23 +58,24 @@ class Node(APIServerNode):
         return refers_to(self.status.current, revision)
 
     def needs(self, revision: APIServerRevision) -> bool:
+        """Return whether the node needs a trial to run this revision with the right overrides."""
         return self.status.current != self.ref(revision) or self.status.overlay_missing
 
 
 def refers_to(ref: RevisionRef | None, revision: APIServerRevision) -> bool:
-    """A number alone is no identity: an etcd restore takes numbers back."""
+    """Return whether the number and digest both match. After an etcd restore, numbers can be reused."""
     return ref is not None and (ref.number, ref.digest) == (revision.spec.number, revision.spec.digest)
 
 
 @dataclass(frozen=True)
 class Fleet:
-    """The nodes, by name, and the revisions, oldest first."""
+    """The control-plane nodes, sorted by name, and the revisions, oldest first."""
 
     nodes: Sequence[Node]
     revisions: Sequence[APIServerRevision]
     now: datetime
     observed: Mapping[str, Observed] = field(default_factory=dict, kw_only=True)
-    """By node. It is empty for a reader that looks only once, such as the command line."""
+    """By node. It is empty for a caller that reads only once, such as the command line."""
 
     @property
     def latest(self) -> APIServerRevision:
@@ -86,20 +87,23 @@ class Fleet:
 
     @property
     def nodes_are_ahead(self) -> bool:
-        """As after an etcd restore or a reinstall."""
+        """Return whether a node runs a newer revision than the API has, as after an etcd restore."""
         return any(node.current_number > self.latest.spec.number for node in self.nodes)
 
     def find(self, ref: RevisionRef | None) -> APIServerRevision | None:
         return next((revision for revision in self.revisions if refers_to(ref, revision)), None)
 
     def seen(self, node: Node) -> Observed:
-        """Return what was seen of the node. Without a memory, a heartbeat is judged by its own time."""
+        """Return how long the node has been in its state.
+
+        Without observations, use its heartbeat's timestamp.
+        """
         heartbeat = node.status.last_heartbeat_time
         age = (self.now - heartbeat).total_seconds() if heartbeat else None
         return self.observed.get(node.name) or Observed(heartbeat_age=age)
 
     def live(self, node: Node) -> bool:
-        """Whether the node's agent has reported lately, so that its status can be believed."""
+        """Return whether the node's agent has reported recently, so that its status can be trusted."""
         age = self.seen(node).heartbeat_age
         return age is not None and age < SILENT_AFTER.total_seconds()
 

@@ -63,7 +63,11 @@ def _in_phase(decision: Decision, phase: Phase) -> _ConditionState:
 
 
 def _degraded(rollout: Rollout, decision: Decision) -> _ConditionState:
-    """Return the gravest trouble. A restart risk is named even in a trial, but hides no other reason."""
+    """Return the Degraded condition.
+
+    A restart risk always appears in the message, even during a trial. It is the reason only if nothing else
+    is wrong.
+    """
     trouble = _trouble(rollout, decision)
     risks = [explain.restart_risk(node.name, node.status.restart_risks) for node in rollout.nodes]
     if not any(risks):
@@ -74,6 +78,7 @@ def _degraded(rollout: Rollout, decision: Decision) -> _ConditionState:
 
 
 def _trouble(rollout: Rollout, decision: Decision) -> _ConditionState:
+    """Return the most serious problem of any node: a failed revision, an unready server, or a hold."""
     for node in rollout.nodes:
         if decision.phase is not Phase.READY and (failed := _unresolved_failure(node)):
             return failed
@@ -89,6 +94,7 @@ def _trouble(rollout: Rollout, decision: Decision) -> _ConditionState:
 
 
 def _unresolved_failure(node: Node) -> _ConditionState | None:
+    """Return Degraded if the node's latest trial failed, or if it is still behind a revision that failed."""
     failure = node.status.last_failure
     if not failure or not (node.failure_of_trial or failure.revision.number > node.current_number):
         return None
@@ -111,7 +117,7 @@ def _condition(rollout: Rollout, name: str, state: _ConditionState) -> Condition
 
 
 def _last_trial(rollout: Rollout, node: Node) -> TrialSummary | None:
-    """Return the last trial that ended. The next may replace the node's report of it within a second."""
+    """Return the node's last finished trial. While another runs, take it from the published status."""
     if not node.running:
         return measured.ended_trial(node.status)
     published = rollout.config.status.node_statuses

@@ -1,4 +1,4 @@
-"""What a decision about a rollout can be: how things stand, why, and at most one thing to do."""
+"""The types of a rollout's decision: a phase, a reason, a message and at most one action."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -16,12 +16,12 @@ class Reason(StrEnum):
     """The reasons of conditions and events, beside those of `FailureReason`. See docs/status.md."""
 
     ROLLED_OUT = "RolledOut"  # every node runs the newest revision
-    ROLLING_OUT = "RollingOut"  # a revision is being cut, tried or recorded
+    ROLLING_OUT = "RollingOut"  # a revision is being created, tried or recorded
     TAKING_BACK = "TakingBack"  # nodes return to the last complete revision
     WAITING = "WaitingForNode"  # for an agent, a server or a hold
     PAUSED = "Paused"  # there is work, and spec.rollout.paused forbids it
-    INVALID_SPEC = "InvalidSpec"  # no revision can be cut from the spec
-    REFUSED = "Refused"  # a node would not try the revision on these terms
+    INVALID_SPEC = "InvalidSpec"  # no revision can be created from the spec
+    REFUSED = "Refused"  # a node would not try the revision as things are configured
     INCONCLUSIVE = "Inconclusive"  # trials end without a verdict
     NODES_AHEAD = "NodesAhead"  # nodes run a revision that the API has lost
     NO_PROGRESS = "ProgressDeadlineExceeded"  # nothing has moved for too long
@@ -60,7 +60,7 @@ class CreateRevision:
 
 @dataclass(frozen=True)
 class RecordStatus:
-    """Write what became of a revision."""
+    """Write a revision's status, such as its verdict."""
 
     revision: APIServerRevision
     status: RevisionStatus

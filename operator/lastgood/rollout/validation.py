@@ -1,6 +1,6 @@
-"""What is wrong with a spec, as far as its schema cannot say. Each problem names its field and the mend.
+"""Finds the problems in a spec that its schema cannot express. Each message names the field and the fix.
 
-Values are otherwise taken literally. A newline or `$(X)` is no problem: the node escapes what it must.
+Values are otherwise taken literally. A newline or `$(X)` is allowed, since the node escapes what it must.
 """
 
 import json
@@ -34,12 +34,12 @@ def problems(settings: Settings) -> Iterator[str]:
 
 
 def field(parent: str, key: str) -> str:
-    """The path of a map's entry, safe to show whatever the key holds."""
+    """Return the path of a map's entry, with the key quoted and shortened so that it is safe to print."""
     return f"{parent}[{_quoted(key)}]"
 
 
 def clean_path(path: str) -> PurePosixPath:
-    """An absolute path in its one spelling. POSIX would keep a leading `//`."""
+    """Return the path in normal form, with one leading slash. POSIX would keep a leading `//`."""
     return PurePosixPath("/", path.lstrip("/"))
 
 

@@ -1,4 +1,7 @@
-"""What the nodes' reports say of a revision. It is written to the revision, which outlasts those reports."""
+"""Derives a revision's verdict from the nodes' reports.
+
+The verdict is written to the revision, because a node's next trial replaces its report.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -14,7 +17,7 @@ _FAILED_HOW = {
     FailureReason.PREFLIGHT_FAILED: "was refused on {} before any restart",
     FailureReason.INSTALLER_FAILED: "could not be installed on {}",
 }
-# It names no time that changes, so that the status and its events stay as they are between attempts.
+# It has no countdown, so that the status and its events stay as they are between attempts.
 _ASKED_AGAIN = (
     "The node is asked again by itself, after 1 minute at first and every 10 minutes in the end. "
     "Once the cause is fixed, `lastgood retry` saves the wait"
@@ -23,7 +26,10 @@ _NOT_ASKED_AGAIN = "After a fix on the node, run `lastgood retry`"
 
 
 def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> RecordStatus | None:
-    """A verdict that has been reached and not yet written. A running trial may still change any."""
+    """Return the next verdict that has to be written, if any.
+
+    There is none while a trial is running, since its outcome may change any verdict.
+    """
     if any(node.running for node in fleet.nodes):
         return None
     for revision in fleet.revisions:
@@ -33,7 +39,7 @@ def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> RecordStatu
 
 
 def unrecorded_refusal(rollout: Rollout) -> RecordStatus | None:
-    """Return a new refusal of the newest revision on the terms that still hold, or the end of one."""
+    """Return the status update that records a new refusal of the newest revision, or clears an old one."""
     revision = rollout.latest
     if revision.status.verdict:
         return None
@@ -55,12 +61,13 @@ def unrecorded_refusal(rollout: Rollout) -> RecordStatus | None:
 
 
 def is_refused(rollout: Rollout) -> bool:
+    """Return whether a node refused the newest revision, and nothing in `_terms` has changed since."""
     refusal = rollout.latest.status.refusal
     return refusal is not None and refusal.terms == _terms(rollout)
 
 
 def refuses(rollout: Rollout, node: Node, revision: APIServerRevision) -> bool:
-    """Whether the node has refused the revision, with the options and risks that it would be given now."""
+    """Return whether the node has refused the revision, with the options and risks that it would get now."""
     target, answer = node.spec.target, node.answer
     return (
         target is not None
@@ -87,6 +94,7 @@ def has_unknown_verdict(revision: APIServerRevision) -> bool:
 
 
 def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) -> RevisionStatus | None:
+    """Return the revision's new status if the nodes' reports change its verdict, and None otherwise."""
     complete = revision.status.verdict is Verdict.COMPLETE
     if revision.spec.number == ADOPTED:
         return None if complete else RevisionStatus(verdict=Verdict.COMPLETE)
@@ -146,21 +154,23 @@ def _overruled(node: Node, failure: Failure, risks: Collection[str]) -> bool:
 
 
 def _relapsed(node: Node, failure: Failure) -> bool:
-    """Whether the node fell back by itself from a revision that it was given in a rollout.
+    """Return whether the node promoted the revision in a rollout, and later fell back from it by itself.
 
-    Other failures of a complete revision are the node's own: it joined, was being taken back, or got new
-    labels. Blaming the revision for those would walk the whole fleet back through its history.
+    Only that can fail a complete revision. Other failures are specific to the node: it was joining, was being
+    taken back, or had new labels. Blaming the revision for those would take the whole fleet back through its
+    history.
     """
     target, trial = node.spec.target, node.status.trial
     if trial is None or node.pending or node.current_number >= failure.revision.number:
         return False
     if target and target.revision == failure.revision:
         return not target.proven and trial.id != target.id
-    # With no target, either a pause has withdrawn it, or the APIServerNode was made anew to retry a join.
+    # With no target, either a pause has withdrawn it, or the APIServerNode was recreated to retry a join.
     return trial.revision == failure.revision and (target is not None or node.current_number != ADOPTED)
 
 
 def _terms(rollout: Rollout) -> str:
+    """Return a digest of what a refusal depends on: options, accepted risks, nodes and encryption keys."""
     # Nodes that took the revision are left out: taking them back must not count as a reason to ask again.
     keys = {
         node.status.keys.running.model_dump_json()

@@ -1,7 +1,7 @@
-"""The agent: one on each control-plane node.
+"""The agent: `python -m lastgood.controllers.agent`. One runs on each control-plane node.
 
-Two loops, so that neither waits for the other's trouble. One tends the node and needs no API. The other
-reports what the first found, and fetches work.
+It has two controllers, so that a problem in one does not block the other. The first reconciles the node and
+needs no API. The second writes the node's status to the API, and fetches the revisions to try.
 """
 
 import threading

@@ -1,4 +1,4 @@
-"""What an agent fetches from the API, so that a trial needs nothing more from it."""
+"""Fetches everything that a trial needs from the API in advance, since the trial may take the API down."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -28,19 +28,23 @@ class RevisionFetcher:
         self._client, self._namespace, self._account = client, namespace, service_account
 
     async def identity(self, node_name: str) -> tuple[str, str]:
-        """The UIDs of the cluster and of the node."""
+        """Return the UIDs of the cluster and of the node."""
         cluster, node = await self._require(NAMESPACES, "kube-system"), await self._require(NODES, node_name)
         return cluster["metadata"]["uid"], node["metadata"]["uid"]
 
     async def newest_revision_time(self) -> datetime | None:
-        """When the newest revision was cut."""
+        """Return when the newest revision was created, or None if there is no revision."""
         revisions = await self._client.list(REVISIONS, metadata_only=True)
         return max(
             (datetime.fromisoformat(r["metadata"]["creationTimestamp"]) for r in revisions), default=None
         )
 
     async def fetch(self, node_name: str, target: Target, fleet: Mapping[str, KeyRecord]) -> InstallRequest:
-        """A revision or Secret that is gone comes out empty, and then fails the check of its digest."""
+        """Return the target together with everything that is needed to install it.
+
+        A deleted revision or Secret is returned as empty. The installer notices that when it checks the
+        digest.
+        """
         name = revision_name(target.revision.number)
         revision, secret, node, service, token = await together(
             self._client.get(REVISIONS, name),
@@ -65,7 +69,11 @@ class RevisionFetcher:
         )
 
     async def _token(self, target: Target) -> str:
-        """Not bound to the agent's pod: replacing the agent would void it, and the revision get the blame."""
+        """Return a service account token for the checks, which is valid for longer than the trial.
+
+        It is not bound to the agent's pod. Otherwise replacing that pod would invalidate the token, and the
+        revision would be blamed for the failed checks.
+        """
         seconds = (
             3 * target.options.startup_timeout_seconds + target.options.soak_seconds + _TOKEN_MARGIN_SECONDS
         )

@@ -22,7 +22,7 @@ from lastgood.node.site import address_of
 
 log = logging.getLogger(__name__)
 
-_CLEAN_UP_WAIT = timedelta(seconds=15)  # how long after a trial its traces in the API are waited for
+_CLEAN_UP_WAIT = timedelta(seconds=15)  # for a finished trial's objects to leave the API
 _RETRY_SECONDS = 0.25
 _HOLD_SECONDS = 5
 
@@ -33,7 +33,7 @@ class Reporter:
         self._name = reconciler.site.layout.node_name
         self._trial_resources = TrialResources(client, self._name)
         self._status: NodeStatus | None = None
-        self._reconciling = asyncio.Lock()  # so that an older look never replaces a newer one
+        self._reconciling = asyncio.Lock()  # so that an older status never replaces a newer one
         self._slice_may_exist = True  # an earlier agent may have left one
 
     @property
@@ -41,17 +41,18 @@ class Reporter:
         return bool(self._status and self._status.running)
 
     async def reconcile_node(self) -> bool:
-        """Tend the node. Returns whether there is news."""
+        """Reconcile the node, and return whether its status has changed."""
         async with self._reconciling:
             before = self._status
             try:
                 self._status = await asyncio.to_thread(self._reconciler.reconcile)
             except Exception:
-                self._status = None  # a heartbeat would vouch for a status that nobody has checked
+                self._status = None  # or the next heartbeat would present an old status as current
                 raise
             return self._status != before
 
     async def report(self) -> float:
+        """Write the node's status or claim a pending target, and return the seconds until the next report."""
         nodes = {
             item["metadata"]["name"]: APIServerNode.model_validate(item)
             for item in await self._client.list(SERVER_NODES)
@@ -72,18 +73,26 @@ class Reporter:
         return _HOLD_SECONDS if status.hold else HEARTBEAT_SECONDS / 2
 
     async def _update_membership(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
-        """Tell the reconciler where it belongs. It keeps every ledger, so that none leaves with its node."""
+        """Give the reconciler what the API knows: the UIDs, the history limit and all nodes' key ledgers.
+
+        Every node stores the ledgers of all nodes, so that no key is forgotten when a node is removed.
+        """
         known = self._reconciler.membership
         uids = (known.cluster_uid, known.node_uid) if known else await self._fetcher.identity(self._name)
         ledger = {key for record in fleet.values() for key in record.ledger}
         last_cut = await self._fetcher.newest_revision_time() if self._status and self._status.hold else None
         self._reconciler.membership = Membership(*uids, node.spec.revision_history_limit, ledger, last_cut)
         if not known:
-            await self.reconcile_node()  # before the first report: the folder may be from another cluster
+            await self.reconcile_node()  # before the first report: the node's state may be another cluster's
 
     async def _claim(
         self, node: APIServerNode, status: NodeStatus, target: Target, fleet: dict[str, KeyRecord]
     ) -> float:
+        """Install the target, claim it in the status and start its trial.
+
+        Return the seconds until the next report. The claim fails if the operator has changed the target since
+        it was read, and then no trial starts.
+        """
         request = await self._fetcher.fetch(self._name, target, fleet)
         try:
             trial = await asyncio.to_thread(self._reconciler.prepare, request)
@@ -108,7 +117,11 @@ class Reporter:
         return 0
 
     async def _clean_up_trial(self, node: APIServerNode, status: NodeStatus) -> bool:
-        """Remove the EndpointSlice once it has no use. False while a finished trial still shows."""
+        """Remove the trial's EndpointSlice once it is not needed, and return whether clean-up is complete.
+
+        For a short time after a trial, this waits for the server to rejoin the `kubernetes` Service and for
+        the trial's mirror pods to disappear.
+        """
         if status.running:
             return True
         trial = status.trial
@@ -126,7 +139,10 @@ class Reporter:
             self._slice_may_exist = False
 
     async def _write(self, node: APIServerNode, status: NodeStatus, *, if_unchanged: bool = False) -> None:
-        """Write news, or a heartbeat that is due. `exactly` fails if the node has changed meanwhile."""
+        """Write the status if it has changed or a heartbeat is due.
+
+        With `if_unchanged`, always write, and raise Conflict if the object has changed since it was read.
+        """
         beat = node.status.last_heartbeat_time
         fresh = beat is not None and abs((now() - beat).total_seconds()) < HEARTBEAT_SECONDS / 2
         if if_unchanged or not fresh or status.changed(last_heartbeat_time=beat) != node.status:

@@ -11,7 +11,8 @@ from lastgood.manifest.trial_pods import TRIAL_LABEL
 
 _SLICES = ENDPOINT_SLICES.within("default")
 _ROLES = ResourceType("rbac.authorization.k8s.io", "v1", "roles", "Role").within("default")
-_OWNER = "lastgood-agent-stand-in"  # the chart's, so that an uninstall in mid-trial takes the slice along
+# A Role from the chart owns the slice, so that an uninstall during a trial deletes the slice too.
+_OWNER = "lastgood-agent-stand-in"
 
 
 class TrialResources:
@@ -24,14 +25,16 @@ class TrialResources:
         return _addresses(await self._client.get(_SLICES, "kubernetes")) == {server.host}
 
     async def add_slice(self, server: Address) -> None:
-        """Keep this node in the `kubernetes` Service, which a server leaves as it shuts down.
+        """Keep this node in the `kubernetes` Service, which a server leaves when it shuts down.
 
-        The slice has the real server's port. Steering takes the connections on from there; with no stand-in,
-        pods are back as soon as the server is, and need not wait for kube-proxy to find it again. It is only
-        for the sole endpoint: beside other servers it would outlast a node that dies in mid-trial.
+        The slice names the real server's port, and steering redirects from there to the stand-in. Without a
+        stand-in, pods can connect as soon as the server is back, and need not wait for kube-proxy.
 
-        There is none on Cilium, which takes a backend out of a Service when any one slice loses it.
-        Deleting this slice would leave the Service empty there, and nothing would fill it again.
+        Use it only if this server is the sole endpoint. With several servers, the slice would keep sending
+        clients to a node that died during its trial.
+
+        No slice is added on Cilium, which removes a backend from a Service when any one slice loses it.
+        Deleting the slice would leave the Service empty there, and nothing would fill it again.
         """
         if _has_cilium():
             return
@@ -54,7 +57,7 @@ class TrialResources:
             await self._client.create(_SLICES, body)
 
     async def server_is_listed(self) -> bool:
-        """Whether the Service would keep this node without the slice."""
+        """Return whether the Service would keep this node without lastgood's slice."""
         ours, theirs = (
             await self._client.get(_SLICES, self._name),
             await self._client.get(_SLICES, "kubernetes"),

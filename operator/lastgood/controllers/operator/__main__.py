@@ -1,7 +1,7 @@
 """The operator: `python -m lastgood.controllers.operator`. It rolls out revisions and publishes coverage.
 
-It acts only while it holds the Lease. Each term gets new controllers, and a client that writes only in that
-term. So nothing that was read or remembered before another operator acted is used afterwards.
+It acts only while it is the leader. Each term of leadership gets new controllers, and a client that can write
+only during that term. So no state from before another operator led is used afterwards.
 """
 
 from collections.abc import AsyncIterator, Sequence
@@ -24,7 +24,7 @@ from lastgood.kube.client import Client
 
 
 class Leader:
-    """Runs the operator's loops in each of its terms. A standby runs none, and watches nothing."""
+    """Runs the controllers while this operator is the leader. A standby runs none, and watches nothing."""
 
     name = "controllers"
 
@@ -47,7 +47,10 @@ class Leader:
             self._workers = ()
 
     async def scrape(self, request: web.Request) -> web.StreamResponse:
-        """Serve the cluster's metrics until another operator leads. An outage must not reset the alerts."""
+        """Serve the cluster's metrics until another operator takes over, and then only those of the process.
+
+        They are still served while the Lease cannot be renewed, so that an outage does not reset the alerts.
+        """
         registry = self._standby_registry
         if self._latest:
             term, metrics = self._latest

@@ -1,10 +1,10 @@
-"""The Lease under which one operator acts at a time. It gates writes, and never ends the process.
+"""Leader election. Only the holder of the Lease may write, but losing it never ends the process.
 
-No two machines' clocks are compared. The holder counts its time from before it sent a renewal, and a standby
-from after it saw that renewal, so the holder's time is always up first.
+Clocks of different machines are never compared. The leader counts its time from before it sent a renewal, and
+a standby from after it saw that renewal. So the leader's time always runs out first.
 
-A term lasts until another operator has held the Lease. An outage of the API only suspends it: nobody else can
-take the Lease meanwhile, and the holder goes on with its next renewal.
+A term of leadership lasts until another operator takes the Lease. An outage of the API only suspends the
+term: nobody else can take the Lease meanwhile, and the leader resumes with its next renewal.
 """
 
 import asyncio
@@ -32,11 +32,11 @@ _RELEASE_SECONDS = 2.0
 
 
 class NotLeading(Unreachable):
-    """A write was not sent, because this operator's time under the Lease is up."""
+    """A write was not sent, because this operator's Lease has expired."""
 
 
 class Term:
-    """A span in which no other operator has acted, so that what this one remembers is still true."""
+    """A period in which no other operator has led, so that this one's in-memory state is still valid."""
 
     def __init__(self, ask_for_renewal: Callable[[], None]) -> None:
         self.ended = asyncio.Event()
@@ -49,14 +49,14 @@ class Term:
         return 0 if self.ended.is_set() else max(0, self._expiry - time.monotonic())
 
     def extend(self, sent: float) -> None:
-        """Count from the time at which a successful renewal was sent."""
+        """Extend the term after a successful renewal, counting from when that renewal was sent."""
         self._expiry = sent + DURATION_SECONDS - _MARGIN_SECONDS
         self._renewed.set()
 
     async def admit_write(self) -> float:
         """Return how many seconds a write may take, or raise NotLeading."""
         if self.seconds_left < _RENEW_SECONDS and not self.ended.is_set():
-            # The first write after an outage need not wait for the Lease's loop to end its pause.
+            # The first write after an outage need not wait for the election's back-off to end.
             self._renewed.clear()
             self._ask_for_renewal()
             with suppress(TimeoutError):
@@ -67,10 +67,13 @@ class Term:
 
 
 class Election:
-    """Takes the Lease when it is free, and renews it. The caller runs `loop`, and closes this after it."""
+    """Takes the Lease when it is free, and renews it. Run `controller`, and call `aclose` after it stops."""
 
     def __init__(self, client: Client, namespace: str, pod_uid: str) -> None:
-        """A restarted container has its pod's UID, and so gets the Lease back with no wait."""
+        """Prepare to run for leader.
+
+        The identity includes the pod's UID, so a restarted container gets its Lease back without waiting.
+        """
         self.controller = Controller("lease", self._reconcile)
         self._lease = Lease(client, namespace, NAME)
         self._identity = f"{socket.gethostname()}_{pod_uid or uuid.uuid4()}"
@@ -97,7 +100,7 @@ class Election:
         try:
             async with asyncio.timeout(_RELEASE_SECONDS):
                 while (record := await self._lease.read()).holder == self._identity:
-                    with suppress(Conflict):  # with a last renewal that was still on its way
+                    with suppress(Conflict):  # a last renewal may still have been in flight
                         await self._lease.release(record)
         except (ApiError, TimeoutError) as error:
             log.info("the Lease %s was not released, and expires by itself: %r", NAME, error)
@@ -106,7 +109,7 @@ class Election:
         try:
             record = await self._lease.read()
         except ApiError as error:
-            # The holder may be unable to renew for the same cause, so a standby starts its wait anew.
+            # The holder may be unable to renew for the same reason, so a standby restarts its wait.
             self._seen_version = ""
             if isinstance(error, Denied) and self._may_lack_rights and not self._rival:
                 return self._go_without_lease()
@@ -125,6 +128,7 @@ class Election:
         return _RENEW_SECONDS
 
     def _is_free(self, record: LeaseRecord) -> bool:
+        """Return whether the Lease may be taken: it was released, is new, or was not renewed in time."""
         if record.version != self._seen_version:
             self._seen_version, self._seen_at = record.version, time.monotonic()
         if record.holder and record.holder != self._rival:

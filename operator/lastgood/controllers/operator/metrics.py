@@ -1,7 +1,7 @@
 """The operator's Prometheus metrics. See docs/operations.md.
 
-Gauges are made at each scrape from what the operator last read, so a scrape never calls the API, and the
-series of a node go when the node does.
+Gauges are computed at each scrape from what the operator last read. So a scrape never calls the API, and the
+series of a removed node disappear.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -57,7 +57,10 @@ class Metrics(Collector):
         self.registry.register(self)
 
     def observe(self, fleet: Fleet, status: ConfigStatus | None) -> None:
-        """Call this before a node is given a new target, which would replace the report of its last trial."""
+        """Store the state for the next scrape, and count the trials that have ended since the last call.
+
+        Call this before a node gets a new target, since its next trial replaces the report of the last.
+        """
         self._fleet, self._status = fleet, status
         for node in fleet.nodes:
             ended = None if node.running else node.status.trial
@@ -72,7 +75,7 @@ class Metrics(Collector):
                 self._count(node, ended)
 
     def coverage_controller(self, client: Client) -> Controller:
-        """Reads coverage as it was published, so that its age is the one that its users see."""
+        """Return a controller that polls DiscoveryCoverage, so that the metrics show what users see in it."""
 
         async def read() -> float:
             document = await client.get(COVERAGES, SINGLETON) or {}
@@ -96,7 +99,7 @@ class Metrics(Collector):
             yield _gauge(
                 "held_namespaces", "Namespaces that a guard holds.", [], [([], self._blocked_namespaces)]
             )
-            # The alert LastgoodOperatorAbsent fires when this gauge stays away.
+            # The alert LastgoodOperatorAbsent fires when this gauge is missing.
             if self._may_write():
                 yield _of_guards(self._coverage.guards)
 
@@ -137,7 +140,10 @@ def _of_fleet(fleet: Fleet) -> Iterator[Metric]:
 
 
 def _of_last_trials(nodes: Sequence[NodeProgress]) -> Iterator[Metric]:
-    """Yield gauges: an outage may restart the operator, and a counter would then miss that very trial."""
+    """Yield the measurements of each node's last trial.
+
+    They are gauges because an outage may restart the operator, and a counter would then miss that trial.
+    """
     trials = {node.node_name: node.last_trial for node in nodes if node.last_trial}
     yield _measured(
         "last_trial_end_timestamp_seconds",
@@ -207,6 +213,7 @@ def _conditions(name: str, text: str, conditions: Sequence[Condition]) -> Metric
 
 
 def _gauge(name: str, text: str, labels: list[str], samples: Iterable[tuple[list[str], float]]) -> Metric:
+    """Return a gauge with these samples. Prometheus has no booleans, so True is exported as 1."""
     family = GaugeMetricFamily(f"lastgood_{name}", text, labels=labels)
     for values, value in samples:
         family.add_metric(values, value)

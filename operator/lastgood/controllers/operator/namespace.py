@@ -1,8 +1,8 @@
-"""Keeps Pod Security from refusing lastgood's own pods.
+"""Labels lastgood's namespace, so that Pod Security admits its pods.
 
-They need the node's network, processes and files. Under a strict default the running ones would go on, the
-next ones be refused, and nothing be left to undo that default with. Helm cannot label a namespace that it
-creates, so the operator does.
+The pods need the node's network, processes and files. If a rollout made the cluster's default level strict,
+their replacements would be refused, and no agent would be left to undo that rollout. Helm cannot label a
+namespace that it creates, so the operator does.
 """
 
 import logging
@@ -17,6 +17,8 @@ ENFORCE = "pod-security.kubernetes.io/enforce"
 
 
 def label_controller(client: Client, namespace: str) -> Controller:
+    """Return a controller that sets the namespace's level to `privileged`, unless it has a level."""
+
     async def label() -> None:
         found = await client.get(NAMESPACES, namespace)
         # A level that the admin has chosen stays, also if it is chosen between this read and the write.

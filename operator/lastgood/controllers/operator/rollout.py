@@ -1,6 +1,6 @@
-"""The operator's rollout loop: read everything, decide, publish the status, and do one thing.
+"""The rollout controller: read everything, decide, publish the status, and take at most one action.
 
-The status goes first, so that Ready is withdrawn before any server is touched.
+The status is written first, so that Ready is false before any server is touched.
 """
 
 import logging
@@ -40,12 +40,12 @@ log = logging.getLogger(__name__)
 
 # Awaited before each target is written, with the flags that the node has and those that it is to get.
 BeforeTrial = Callable[[Flags, Flags], Awaitable[None]]
-# Told of each state that was read, before anything is done about it. There is no status without a config.
+# Called with each state that was read, before any action. The status is None if there is no config.
 Observer = Callable[[Fleet, ConfigStatus | None], None]
 
 # Back-offs and deadlines pass without an event.
 _TICK_SECONDS = 2.0
-# A trial restarts a server, and the watch that would bring its end may have been cut with it.
+# A trial restarts a server, and that may break the watch that would report the trial's end.
 _ENDING_TICK_SECONDS = 0.25
 _ENDING_SECONDS = 15
 
@@ -89,7 +89,10 @@ class RolloutController:
         return 0 if decision.action or lasting_error else _requeue_seconds(rollout, decision)
 
     async def _carry_out(self, rollout: Rollout, decision: Decision) -> None:
-        """Act, or else tidy up. If the API keeps refusing, its error is kept for the status."""
+        """Take the decision's action, or clean up if it has none.
+
+        If the API keeps refusing, remember its error so that the status can show it.
+        """
         try:
             if decision.action:
                 log.info("%s", decision.message)
@@ -98,14 +101,14 @@ class RolloutController:
                 await self._clean_up(rollout)
         except ApiError as error:
             self._failures += 1
-            # Not each time: a new text is a write of the status, whose event would cut the back-off short.
+            # Not on every failure: a new text causes a status write, whose event would end the back-off.
             if self._failures % LASTING_FAILURES == 0:
                 self._lasting_error = f"The operator keeps trying: {error}"
             raise
         self._failures, self._lasting_error = 0, ""
 
     async def _reconcile_without_config(self, fleet: Fleet) -> float | None:
-        """Without a config no trial starts. What came of earlier ones is still recorded."""
+        """Withdraw unclaimed targets and record the verdicts of earlier trials. No new trial starts."""
         self._observe(fleet, None)
         for node in fleet.nodes:
             if node.pending:
@@ -120,6 +123,7 @@ class RolloutController:
         return resolve(spec, found, self._namespace)
 
     async def _publish(self, config: APIServerConfig, new: ConfigStatus) -> None:
+        """Write the config's status if it has changed, and emit events for the changes."""
         if new == config.status:
             return
         version = config.metadata.resource_version
@@ -160,6 +164,7 @@ class RolloutController:
         )
 
     async def _prepare(self, rollout: Rollout, node: Node, target: Target) -> None:
+        """Ensure that the revision's Secret exists and the guards are up, before a node gets a target."""
         await self._sync_secrets(rollout)
         running = None if node.status.overlay_missing else node.status.current
         await self._before_trial(_flags(rollout, running), _flags(rollout, target.revision))
@@ -171,6 +176,7 @@ class RolloutController:
         await self._client.write_spec(SERVER_NODES, node.name, spec.wire(), resource_version=version)
 
     async def _clean_up(self, rollout: Rollout) -> None:
+        """Apply the history limit to the nodes, the revisions and their Secrets."""
         limit = rollout.config.spec.revision_history_limit
         for node in rollout.nodes:
             if node.spec.revision_history_limit != limit:
@@ -178,11 +184,11 @@ class RolloutController:
                 await self._client.patch(SERVER_NODES, node.name, {"spec": {"revisionHistoryLimit": limit}})
         for revision in history.surplus(rollout):
             await self._revisions.delete(revision)
-            self.controller.wake()  # its Secret is next
+            self.controller.wake()  # the next reconcile deletes its Secret
         await self._sync_secrets(rollout)
 
     async def _sync_secrets(self, rollout: Rollout) -> None:
-        """Delete the Secrets that no revision has, and put back the newest one's if someone deleted it."""
+        """Delete Secrets that have no revision, and recreate the newest revision's if it is missing."""
         stored, latest = await self._revisions.sweep(rollout.revisions), rollout.latest
         wanted = rollout.input
         if (
@@ -194,7 +200,10 @@ class RolloutController:
 
 
 def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
-    """Return the config, and why its spec cannot be read, if so. An unreadable status is derived anew."""
+    """Return the config, and an Invalid if its spec cannot be parsed.
+
+    A spec that cannot be parsed is replaced with a paused one, and such a status with an empty one.
+    """
     unreadable = None
     while True:
         try:
@@ -224,7 +233,7 @@ def _requeue_seconds(rollout: Rollout, decision: Decision) -> float | None:
 
 
 def _flags(fleet: Fleet, ref: RevisionRef | None) -> Flags:
-    """The flags that a revision lays over a node's base. A removed one has no values."""
+    """Return the flags of a revision's overlay for one node. A removed flag has an empty list of values."""
     if ref is None or (revision := fleet.find(ref)) is None:
         return {}
     overlay = for_node(revision.spec.snapshot, ref.overrides)

@@ -19,7 +19,7 @@ class Backoff:
             longest = min(2 * longest, self.limit)
 
 
-# A trial may restart the only server, and its report is due as soon as that is back. So this limit is low.
+# The limit is low because a trial may restart the only server, and should be reported soon after.
 OUTAGE = Backoff(0.25, 2)
 CONFLICT = Backoff(0.02, 10)
 REFUSAL = Backoff(0.5, 10)

@@ -1,7 +1,7 @@
-"""A control loop: one step that reads the state anew each time, run whenever there may be work.
+"""A level-triggered controller: one function that reads the current state and acts on it.
 
-Events only wake a loop and carry no data. So a missed event costs time and never correctness, and a step
-that an outage cuts short is simply run again.
+Events only wake a controller and carry no data. So a missed event causes a delay and never a wrong decision,
+and a reconcile that an outage interrupts is simply run again.
 """
 
 import asyncio
@@ -20,16 +20,17 @@ RESYNC_SECONDS = 30.0
 RETRY_SECONDS = 0.5
 # A lost race is routine. This many failures in a row are not.
 LASTING_FAILURES = 5
-# A trial may take the only server away for about this long, and that is no cause for a warning.
+# A trial may make the only server unavailable for about this long, which needs no warning.
 _EXPECTED_OUTAGE_SECONDS = 180.0
-# Far above the deadlines of a step's API calls, so that an outage never counts as a hang.
+# Far above the deadlines of a reconcile's API calls, so that an outage never counts as a hang.
 _HUNG_SECONDS = 300.0
 
 
 class Controller:
-    """Runs `step` at the start, when woken, and after the seconds that it returns (None: no hurry).
+    """Calls `reconcile` at the start, when woken, and after the seconds that the last call returned.
 
-    A step that fails is run again after a pause, which grows while it keeps failing in the same way.
+    If it returns None, the next call comes with the periodic resync. If it raises, it is called again after a
+    pause, which grows while it keeps failing in the same way.
     """
 
     def __init__(self, name: str, reconcile: Callable[[], Awaitable[float | None]]) -> None:
@@ -43,7 +44,7 @@ class Controller:
         self._conflicts = 0
 
     def wake(self) -> None:
-        """Run the step soon. If it is running, it runs once more."""
+        """Ask for a reconcile soon. If one is running, another follows it."""
         self._woken.set()
 
     def wake_threadsafe(self) -> None:
@@ -66,6 +67,7 @@ class Controller:
                     await self._woken.wait()
 
     async def _attempt(self) -> float | None:
+        """Reconcile once, and return the seconds until the next time. Errors are logged and not raised."""
         waiting_since, self._waiting_since = self._waiting_since or self._last_start, None
         extra = {"loop": self.name}
         try:
@@ -76,7 +78,7 @@ class Controller:
                 log.warning(
                     "%s meets a lasting conflict, and keeps trying: %s", self.name, error, extra=extra
                 )
-            # Reading again cures a stale write, but seldom frees a name that is taken.
+            # Reading again fixes a stale write at once, but a name that is taken usually stays taken.
             return self._pause(backoff.REFUSAL if isinstance(error, AlreadyExists) else backoff.CONFLICT)
         except (Unreachable, Denied) as error:
             self._waiting_since = waiting_since
@@ -92,7 +94,7 @@ class Controller:
             log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=extra)
             return self._pause(backoff.REFUSAL)
         except Exception:
-            # The other loops of this program must go on, and the next state may be one that this can handle.
+            # The other controllers must keep running, and this one may succeed once the state changes.
             log.exception("%s failed, and keeps trying", self.name, extra=extra)
             return self._pause(backoff.FAULT)
         self._pauses.clear()

@@ -1,7 +1,7 @@
-"""What the operator and the agent share as processes: logging, liveness, signals and their loops.
+"""Runs the operator or the agent as a process: settings, logging, liveness, signals and workers.
 
-Both restart the API server that they depend on. So nothing here waits for the API or ends without it: the
-loops start at once, and liveness asks only whether they still turn.
+Both programs restart the API server that they depend on. So nothing here waits for the API, or exits because
+it is unavailable. The workers start at once, and the liveness probe checks only that none hangs.
 """
 
 import asyncio
@@ -32,7 +32,7 @@ class CannotStart(Exception):
 
 
 class Worker(Protocol):
-    """A loop, or something that runs loops of its own."""
+    """A long-running task of a program, such as a controller or the watcher."""
 
     name: str
 
@@ -47,7 +47,7 @@ Program = Callable[[Client, S], AbstractAsyncContextManager[Sequence[Worker]]]
 
 
 def run(program: Program[S], settings_model: type[S]) -> None:
-    """Run a program's loops until SIGTERM or SIGINT."""
+    """Read the program's settings from the environment, and run its workers until SIGTERM or SIGINT."""
     try:
         log_filter.install(logs.set_up(logs.chosen_format()))
         asyncio.run(_serve(program, read_environment(settings_model)))
@@ -58,7 +58,7 @@ def run(program: Program[S], settings_model: type[S]) -> None:
 
 @asynccontextmanager
 async def serving(host: str, port: int, path: str, handler: Handler) -> AsyncIterator[None]:
-    """Answer GET requests for one path."""
+    """Serve GET requests for one path while the context is open."""
     application = web.Application()
     application.router.add_get(path, handler)
     runner = web.AppRunner(application, access_log=None)
@@ -77,7 +77,7 @@ async def serving(host: str, port: int, path: str, handler: Handler) -> AsyncIte
 
 @asynccontextmanager
 async def running(workers: Sequence[Worker]) -> AsyncIterator[None]:
-    """Run the workers and the watches of the loops among them. All have ended when this is left."""
+    """Run the workers while the context is open. On exit, cancel them and wait for them to end."""
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(worker.run()) for worker in workers]
         log.info("started: %s", ", ".join(worker.name for worker in workers))

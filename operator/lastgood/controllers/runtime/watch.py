@@ -111,7 +111,10 @@ class Watcher:
 
 
 async def _require_served(client: Client, resources: Collection[ResourceType]) -> None:
-    """kopf reads discovery once, and never watches a type that a starting server had yet to list."""
+    """Raise NotFound unless the API serves all of these types.
+
+    kopf reads discovery only once. It would never watch a type that a starting server did not list yet.
+    """
     groups = {"", *(group["name"] for group in (await client.request("GET", "/apis")).json()["groups"])}
     for resource in resources:
         listed = []

@@ -1,1 +1,1 @@
-"""The operator's loops for discovery coverage and its guards."""
+"""The operator's controllers for discovery coverage and its guards."""

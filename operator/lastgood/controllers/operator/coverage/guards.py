@@ -1,7 +1,7 @@
-"""Raises the guards and lifts them.
+"""The controller that raises and lifts the guards.
 
-What is guarded is kept in the bindings alone, and a type leaves them only by being lifted. So an operator
-that restarts forgets nothing but how long it has waited, and waits again.
+The policy bindings are the only record of what is guarded, and a type stays in them until this controller
+lifts it. So a restarted operator loses only its timers, and starts those again.
 """
 
 import asyncio
@@ -39,11 +39,11 @@ _IN_FORCE_SECONDS = 2.0
 
 @dataclass
 class _PendingLift:
-    """The wait to lift some types. It starts over when they change, or at any doubt."""
+    """The wait before some types are unguarded. It restarts if they change, or if a gap may be hidden."""
 
     types: frozenset[str]
     since: float
-    token: str  # by which the admin says that the restart came after this wait began
+    token: str  # the admin puts this in an annotation to confirm a restart since this wait began
     restart: RestartWait
 
 
@@ -70,7 +70,7 @@ class GuardController:
         self._lock = asyncio.Lock()
 
     async def expect(self, forecast: Forecast) -> None:
-        """Raise the guards for a gap that may come, and return when they are in force."""
+        """Raise the guards for a gap that a trial may open, and wait until the servers enforce them."""
         wanted = {
             NAMESPACE_GUARD: {each.name for each in forecast.types if each.swept},
             COLLECTOR_GUARD: {
@@ -110,6 +110,7 @@ class GuardController:
         return POLL_SECONDS if collector.up or namespaces.up else None
 
     async def _reconcile_guard(self, name: str, at_risk: frozenset[str]) -> Guard:
+        """Guard the types at risk, lift the guard for the others if that is safe, and return its status."""
         try:
             binding = await self._raise(name, at_risk)
             types, liftable = binding.types, OK
@@ -131,6 +132,7 @@ class GuardController:
         return Guard(up=bool(types), message="; ".join(reasons), types=sorted(types)[:MAX_LISTED])
 
     async def _raise(self, name: str, types: frozenset[str]) -> Binding:
+        """Add these types to the guard, and return its binding."""
         binding = await api.read_binding(self._client, name)
         wider = rules.bounded(binding.types | types)
         if wider != binding.types:
@@ -140,7 +142,10 @@ class GuardController:
         return Binding(wider, binding.annotations)
 
     async def _check_liftable(self, name: str, types: frozenset[str], binding: Binding) -> Result:
-        """What keeps these types, which are in no gap, from being lifted."""
+        """Check that the guard can be lifted for these types, on which the servers now agree.
+
+        The message of a failure completes the sentence "it stays up ...".
+        """
         if not (certainty := self._poller.client_view.certainty).ok:
             self._pending_lifts.pop(name, None)
             return failed(f"while {certainty.message}")
@@ -164,13 +169,20 @@ class GuardController:
         )
 
     async def _restarted(self, pending: _PendingLift) -> bool:
+        """Return whether kube-controller-manager has restarted.
+
+        If allowed, take its Lease to make it restart.
+        """
         lease = await api.controller_manager_lease(self._client)
         holder = (lease or {}).get("spec", {}).get("holderIdentity", "")
         pending.restart, action = pending.restart.next(holder, time.monotonic(), may_take=self._may_restart)
         if lease and action is RestartAction.TAKE_LEASE:
             try:
                 await api.take_lease(self._client, lease)
-                log.info("took the lease from %s, so that it restarts and forgets its verdicts", holder)
+                log.info(
+                    "took the lease from %s, so that it restarts and clears its cache of absent owners",
+                    holder,
+                )
             except Denied as error:
                 log.warning("cannot restart kube-controller-manager: %s", error)
             pending.restart = RestartWait(holder, time.monotonic())

@@ -1,4 +1,4 @@
-"""Looks into each namespace that is being deleted, and says on it whether it may finish."""
+"""Checks terminating namespaces for objects of guarded types, and sets the condition that releases them."""
 
 import asyncio
 import time
@@ -21,6 +21,8 @@ _MAX_PAUSE_SECONDS = 8.0
 
 
 class _Inspection(NamedTuple):
+    """What was last found in one namespace, and how long to pause before it is inspected again."""
+
     name: str
     remaining: frozenset[str]
     time: float
@@ -45,6 +47,7 @@ class NamespaceController:
         self._inspections: dict[str, _Inspection] = {}
 
     def set_guarded(self, types: frozenset[str], in_gap: frozenset[str]) -> None:
+        """Take the guarded types, and those of them that are in a gap. On a change, inspect all again."""
         if (types, in_gap) != self._guarded:
             self._guarded = types, in_gap
             self._inspections = {
@@ -53,9 +56,9 @@ class NamespaceController:
             self.controller.wake()
 
     def containing(self, types: frozenset[str]) -> list[str]:
-        """The namespaces that are known to hold any of these types.
+        """Return the terminating namespaces that are known to contain objects of any of these types.
 
-        One that cannot be checked does not count: it may be waiting for the guard to lift.
+        A namespace that could not be checked is left out, since it may be waiting for the guard to lift.
         """
         inspections = self._inspections.values()
         return sorted(
@@ -73,7 +76,7 @@ class NamespaceController:
             self._on_change()
         present = {each["metadata"]["uid"]: each for each in namespaces}
         if not guarded[0]:
-            # The guard has lifted, or has yet to be read at the start. Release only what this process held.
+            # The guard has lifted, or has not been read yet. Release only what this process blocked.
             present = {
                 uid: each
                 for uid, each in present.items()
@@ -85,7 +88,7 @@ class NamespaceController:
         if not present:
             return None
         due = [namespace for uid, namespace in present.items() if self._inspections.get(uid, _NEVER).due]
-        # New ones first, and few at a time, so that many held namespaces keep no empty one waiting.
+        # New ones first, and few at a time, so that blocked namespaces do not delay an empty one.
         due.sort(key=lambda each: self._inspections.get(each["metadata"]["uid"], _NEVER).time)
         async with AsyncExitStack() as stack:
             inspector = _Inspector(
@@ -101,10 +104,11 @@ class NamespaceController:
     async def _inspect(
         self, namespace: Json, inspector: "_Inspector", guarded: tuple[frozenset[str], frozenset[str]]
     ) -> None:
+        """List the guarded types in one namespace, and update its condition."""
         name, uid = namespace["metadata"]["name"], namespace["metadata"]["uid"]
         remaining, unchecked = await inspector.inspect(name)
         if guarded != self._guarded:
-            return  # the answer is to a question that is no longer asked
+            return  # the guarded types changed during the inspection
         condition = terminating.condition_for(remaining, unchecked, guarded[1])
         last, pause = self._inspections.get(uid), POLL_SECONDS
         if condition != terminating.current_condition(namespace):
@@ -115,7 +119,7 @@ class NamespaceController:
 
 
 class _Inspector:
-    """One round of listing. A server that fails to answer is not waited for a second time."""
+    """Lists objects on individual servers for one reconcile. An unreachable server is asked only once."""
 
     def __init__(
         self, client: Client, places: Mapping[str, Sequence[tuple[str, ServedType]]], stack: AsyncExitStack
@@ -127,7 +131,10 @@ class _Inspector:
         self._unreachable: dict[str, Unreachable] = {}
 
     async def inspect(self, namespace: str) -> tuple[dict[str, str], dict[str, str]]:
-        """Where each resource still has objects, and why some could not be listed anywhere."""
+        """Return the resources that still have objects in the namespace, and those that could not be listed.
+
+        The first map gives the address of a server that lists the objects. The second gives the error.
+        """
         remaining: dict[str, str] = {}
         unchecked: dict[str, str] = {}
         for name, places in self._places.items():

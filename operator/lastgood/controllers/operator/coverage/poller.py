@@ -1,4 +1,4 @@
-"""Keeps the roster up to date. Each server is read by a task of its own, so a silent one delays no other."""
+"""Polls the discovery of every API server. Each has its own task, so a slow one delays no other."""
 
 import asyncio
 from collections.abc import Callable
@@ -19,7 +19,10 @@ POLL_SECONDS = 1.0
 
 
 class DiscoveryPoller:
-    """`findings` and `exposure` are replaced as things change, and `on_news` is called."""
+    """Keeps `findings` and `client_view` up to date, and calls `on_change` when they change.
+
+    `findings` is None until every server that is not in a trial has been asked once.
+    """
 
     def __init__(self, client: Client, on_change: Callable[[], None], *, nodes: bool) -> None:
         self.findings: Findings | None = None
@@ -56,9 +59,10 @@ class DiscoveryPoller:
         self._assessing.wake()
 
     async def _assess(self) -> float:
+        """Update the set of servers, compare their types, and return the seconds until the next time."""
         if self._server_set is None:
             if published := await self._client.get(COVERAGES, SINGLETON):
-                with suppress(ValidationError):  # as from a later release; the servers are read anyway
+                with suppress(ValidationError):  # a later release may have written it
                     self.restored = DiscoveryCoverage.model_validate(published).status
             self._server_set = ServerSet(self.restored)
         if self._on_nodes is None or self._announced is None:
@@ -86,6 +90,7 @@ class DiscoveryPoller:
         return POLL_SECONDS
 
     def _sync_readers(self, server_set: ServerSet) -> None:
+        """Start and stop polling tasks, so that each server has exactly one."""
         wanted = {(name, member.address, member.in_trial) for name, member in server_set.members.items()}
         for key, task in list(self._readers.items()):
             if key not in wanted:
@@ -114,7 +119,7 @@ class DiscoveryPoller:
             answer = await reader.read(server_set.disputed)
         except ApiError as error:
             answer = str(error)
-        except Exception as error:  # a task that ended would leave its server looking well for ever
+        except Exception as error:  # if this task ended, its server would look healthy for ever
             answer = repr(error)
         if server_set.record(name, answer, now()) or name not in self._read_before:
             self._read_before.add(name)

@@ -1,7 +1,7 @@
-"""Coverage and its guards, as the operator runs them.
+"""Connects the controllers of coverage and its guards, and publishes the status of DiscoveryCoverage.
 
-They are separate loops, so that a slow write of a large status, or a long look into a namespace, never
-delays a guard.
+They are separate controllers, so that neither a slow write of a large status nor the inspection of a
+namespace delays a guard.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,10 @@ _OFF = Guard(message="the guards are turned off")
 
 
 class CoveragePublisher:
-    """`nodes` says whether agents report on APIServerNodes. The caller runs the loops, and closes this."""
+    """Owns the coverage controllers. Run all of `controllers`, and call `aclose` after they stop.
+
+    `nodes` says whether agents report their servers' addresses in APIServerNodes.
+    """
 
     def __init__(self, client: Client, *, nodes: bool, guards: bool, may_restart: bool = True) -> None:
         self._client = client
@@ -45,7 +48,7 @@ class CoveragePublisher:
         await self._poller.aclose()
 
     async def before_trial(self, running: Flags, target: Flags) -> None:
-        """Raise the guards if going from one overlay's flags to the other's may open a gap."""
+        """Raise the guards if changing a node's flags from `running` to `target` may open a gap."""
         if self._guards is None or not may_change_types(running, target):
             return
         if self._poller.findings is None:
@@ -60,7 +63,10 @@ class CoveragePublisher:
         self._publishing.wake()
 
     async def _publish(self) -> float | None:
-        """Woken only by news. Otherwise the write is the heartbeat, and mends whatever others did."""
+        """Write the status, and return the seconds until the next write.
+
+        A write without a change serves as a heartbeat, and undoes edits by others.
+        """
         if (findings := self._poller.findings) is None:
             return None
         guards = Guards(namespaces=_OFF, garbage_collector=_OFF)
