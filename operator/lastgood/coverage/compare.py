@@ -1,8 +1,8 @@
-"""Where the servers differ.
+"""Finds the types in which the servers differ.
 
-Unready or stale means unknown, never absent. A server that cannot be read keeps its last set of built-in
-types, since it will most likely come back with it. What it would say of CRDs and aggregated APIs is not
-held against it: those it reads from etcd at its next start, like every other server.
+If a server is unready or an API is stale, its types are unknown, which is not the same as absent. A server
+that cannot be read is assumed to keep its built-in types, since it will most likely come back with them. Its
+CRDs and aggregated APIs are not compared, since it reloads those from etcd when it starts.
 """
 
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from lastgood.coverage.discovery import Served, Type, built_in, united
+from lastgood.coverage.discovery import Served, ServedType, built_in, united
 
 
 @dataclass(frozen=True)
-class View:
+class ServerView:
     """What is known of one server."""
 
     name: str
@@ -23,18 +23,21 @@ class View:
     ready: bool = False
     served: Served | None = None
     observed: datetime | None = None
-    problem: str = "it has not been read yet"  # why `served` may be out of date
+    problem: str = "it has not been read yet"
+    """Why `served` may be out of date. Empty if the last read succeeded."""
+    predates_trial: bool = False
+    """Whether a trial has begun on the server's node since the server was last read."""
 
 
 class Difference(NamedTuple):
-    type: Type
+    type: ServedType
     served_by: list[str]
     missing_on: list[str]
     unknown_on: list[str]
 
 
-def without_deleted_types(views: Sequence[View]) -> list[View]:
-    """Take from the servers that cannot be read each CRD and aggregated type that has gone since."""
+def without_deleted_types(views: Sequence[ServerView]) -> list[ServerView]:
+    """Return the views, without the CRDs and aggregated types that only unreadable servers still list."""
     current = [view.served for view in views if view.served and not view.problem]
     if not current or len(current) == len(views):
         return list(views)
@@ -48,8 +51,8 @@ def without_deleted_types(views: Sequence[View]) -> list[View]:
     ]
 
 
-def differences(views: Sequence[View]) -> list[Difference]:
-    """The types that one server serves and another is known to lack, in order."""
+def differences(views: Sequence[ServerView]) -> list[Difference]:
+    """Return, sorted, the types that one server serves and another is known to lack."""
     views = without_deleted_types(views)
     sets = [view.served for view in views if view.served]
     types = united(sets).types
@@ -68,15 +71,15 @@ def differences(views: Sequence[View]) -> list[Difference]:
     return found
 
 
-def _would_list(view: View, group_version: str) -> bool:
-    """Whether a type's absence from this view means that the server lacks it."""
+def _would_list(view: ServerView, group_version: str) -> bool:
+    """Return whether a type's absence from this view proves that the server lacks it."""
     if view.served is None or group_version in view.served.stale:
         return False
     return not view.problem or built_in(group_version)
 
 
-def stale_apis(views: Sequence[View]) -> dict[str, list[str]]:
-    """The servers that cannot reach each dead aggregated API."""
+def stale_apis(views: Sequence[ServerView]) -> dict[str, list[str]]:
+    """Return each aggregated API that does not answer, with the servers that cannot reach it."""
     found: dict[str, list[str]] = {}
     for view in views:
         if view.served and not view.problem:

@@ -1,8 +1,10 @@
-"""What one server says that it serves, from either form of discovery. Subresources are left out."""
+"""The types that one server serves, from aggregated or legacy discovery. Subresources are left out."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from lastgood.common.discovery import parse_aggregated
 
 # A group without a dot is built in too: a CRD's group must have one.
 _BUILT_IN_GROUPS = frozenset(
@@ -19,7 +21,7 @@ Document = Mapping[str, Any]
 Key = tuple[str, str]  # group/version and resource
 
 
-class Type(NamedTuple):
+class ServedType(NamedTuple):
     group_version: str
     resource: str
     kind: str
@@ -41,31 +43,32 @@ class Type(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As kubectl takes it, and the same in every version: `daemonsets.apps`."""
+        """Return the name that kubectl accepts, which has no version: `daemonsets.apps`."""
         return f"{self.resource}.{self.group}".removesuffix(".")
 
     @property
     def swept(self) -> bool:
-        """Whether deleting a namespace must delete objects of this type."""
+        """Return whether deleting a namespace must delete objects of this type."""
         return self.namespaced and "delete" in self.verbs and "list" in self.verbs
 
 
 @dataclass(frozen=True)
 class Served:
-    """One server's set of types. Of a stale group/version it knows nothing, either way."""
+    """The types that one server serves. The types of a `stale` group/version are unknown."""
 
-    types: Mapping[Key, Type] = field(default_factory=dict)
+    types: Mapping[Key, ServedType] = field(default_factory=dict)
     stale: frozenset[str] = frozenset()
 
 
 def built_in(group_version: str) -> bool:
-    """Whether a server's binary and flags decide on this API. Any other is defined in etcd, for all."""
+    """Return whether this API comes from the server's binary and flags, and not from a CRD or APIService."""
     group = group_version.rpartition("/")[0]
     return "." not in group or group in _BUILT_IN_GROUPS
 
 
 def united(parts: Iterable[Served]) -> Served:
-    types: dict[Key, Type] = {}
+    """Return the union of several sets of types."""
+    types: dict[Key, ServedType] = {}
     stale: set[str] = set()
     for part in parts:
         types.update(part.types)
@@ -74,32 +77,32 @@ def united(parts: Iterable[Served]) -> Served:
 
 
 def from_aggregated(document: Document) -> Served:
-    """An APIGroupDiscoveryList."""
-    types, stale = [], set()
-    for group in document.get("items") or []:
-        for version in group.get("versions") or []:
-            name = f"{group.get('metadata', {}).get('name', '')}/{version['version']}".removeprefix("/")
-            if version.get("freshness") == "Stale":
-                stale.add(name)
-                continue
-            types += [
-                Type(name, entry["resource"], kind, entry.get("scope") == "Namespaced", *_words(entry))
-                for entry in version.get("resources") or []
-                # An entry without a kind only carries subresources.
-                if (kind := (entry.get("responseKind") or {}).get("kind"))
-            ]
-    return Served({each.key: each for each in types}, frozenset(stale))
+    """Return the types in an APIGroupDiscoveryList."""
+    versions = parse_aggregated(document)
+    types = [
+        ServedType(
+            version.group_version, each.plural, each.kind, each.namespaced, each.verbs, each.short_names
+        )
+        for version in versions
+        if not version.stale
+        for each in version.resources
+        if each.kind
+    ]
+    stale = frozenset(version.group_version for version in versions if version.stale)
+    return Served({each.key: each for each in types}, stale)
 
 
 def from_resource_list(group_version: str, document: Document) -> Served:
-    """The APIResourceList of one group/version."""
+    """Return the types in the APIResourceList of one group/version."""
     types = [
-        Type(group_version, entry["name"], entry["kind"], entry["namespaced"], *_words(entry))
+        ServedType(
+            group_version, entry["name"], entry["kind"], entry["namespaced"], *_verbs_and_short_names(entry)
+        )
         for entry in document.get("resources") or []
         if "/" not in entry["name"]
     ]
     return Served({each.key: each for each in types})
 
 
-def _words(entry: Document) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _verbs_and_short_names(entry: Document) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(sorted(entry.get("verbs") or ())), tuple(entry.get("shortNames") or ())

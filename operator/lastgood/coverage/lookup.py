@@ -1,19 +1,19 @@
-"""A resource's name as people type it -> its type."""
+"""Finds a type by a name that a user typed."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from lastgood.coverage.discovery import Type
+from lastgood.coverage.discovery import ServedType
 
 
 class UnknownResource(Exception):
     """No server serves a resource of that name."""
 
 
-def resolve(typed: str, known: Iterable[Type]) -> Type:
-    """The type that kubectl would take for this name, or one given as `apps/v1/daemonsets`.
+def resolve(typed: str, known: Iterable[ServedType]) -> ServedType:
+    """Return the type that kubectl would choose for this name. `apps/v1/daemonsets` is accepted too.
 
-    `known` is in discovery's order, which puts the preferred group and version first.
+    `known` must be in discovery's order, which puts the preferred group and version first.
     """
     types = sorted(known, key=lambda each: bool(each.group))
     for each in types:

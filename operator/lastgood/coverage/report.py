@@ -1,4 +1,4 @@
-"""Findings -> the status of DiscoveryCoverage, within its size limit."""
+"""Builds the status of DiscoveryCoverage, and shortens it to fit its size limit."""
 
 import json
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ from lastgood.api.coverage import (
     StaleAPI,
 )
 from lastgood.common.text import few
-from lastgood.coverage.compare import View, without_deleted_types
+from lastgood.coverage.compare import ServerView, without_deleted_types
 from lastgood.coverage.discovery import built_in, united
 from lastgood.coverage.servers import Findings
 
@@ -29,11 +29,14 @@ MAX_LISTED = 20
 def report(
     findings: Findings,
     guards: Guards,
-    held: Mapping[str, Sequence[str]],
+    blocked: Mapping[str, Sequence[str]],
     earlier: Sequence[Condition],
     now: datetime,
 ) -> CoverageStatus:
-    """`held` has the namespaces that each dead aggregated API keeps from finishing."""
+    """Return the status for these findings.
+
+    `blocked` maps each stale aggregated API to the namespaces that it keeps from finishing.
+    """
     status = CoverageStatus(
         servers=[
             Server(
@@ -64,15 +67,15 @@ def report(
                 servers=servers,
                 since=since,
                 api_service=".".join(reversed(name.split("/"))),
-                held_namespaces=sorted(held.get(name, ()))[:MAX_LISTED],
-                held_namespace_count=len(held.get(name, ())),
+                held_namespaces=sorted(blocked.get(name, ()))[:MAX_LISTED],
+                held_namespace_count=len(blocked.get(name, ())),
             )
             for name, (servers, since) in findings.stale.items()
         ],
         guards=guards,
         conditions=[_condition(findings, earlier, now)],
     )
-    for shorter in _ever_shorter(status):
+    for shorter in _abridgements(status):
         if size(shorter) <= MAX_BYTES:
             break
     return shorter
@@ -82,7 +85,7 @@ def size(status: CoverageStatus) -> int:
     return len(json.dumps(status.wire(), separators=(",", ":")))
 
 
-def _group_versions(views: Sequence[View]) -> list[GroupVersion]:
+def _group_versions(views: Sequence[ServerView]) -> list[GroupVersion]:
     sets = {view.name: view.served for view in without_deleted_types(views) if view.served}
     offered = {name: {key[0] for key in served.types} for name, served in sets.items()}
     resources: dict[str, list[Resource]] = {}
@@ -101,14 +104,15 @@ def _group_versions(views: Sequence[View]) -> list[GroupVersion]:
 
 
 def _condition(findings: Findings, earlier: Sequence[Condition], now: datetime) -> Condition:
-    status, reason, message = _verdict(findings)
+    status, reason, message = _consistency(findings)
     same = (old.last_transition_time for old in earlier if (old.type, old.status) == (CONSISTENT, status))
     return Condition(
         type=CONSISTENT, status=status, reason=reason, message=message, last_transition_time=next(same, now)
     )
 
 
-def _verdict(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], str, str]:
+def _consistency(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], str, str]:
+    """Return the status, reason and message of the condition that says whether the servers agree."""
     if not findings.views:
         return "Unknown", "NoServers", "neither a node nor the kubernetes EndpointSlice names a server"
     unread = {view.name: view.problem for view in findings.views if view.problem}
@@ -123,8 +127,12 @@ def _verdict(findings: Findings) -> tuple[Literal["True", "False", "Unknown"], s
     return "True", "ServersAgree", "every server serves the same types"
 
 
-def _ever_shorter(status: CoverageStatus) -> Iterator[CoverageStatus]:
-    """Built-in types always stay in full: they are few, and all that is left of a server that is down."""
+def _abridgements(status: CoverageStatus) -> Iterator[CoverageStatus]:
+    """Yield the status, and then shorter and shorter versions of it.
+
+    Built-in types are always listed in full. They are few, and a restarted operator has no other record of
+    what an unavailable server serves.
+    """
     yield status
 
     def abridged(what: str, **fields: object) -> CoverageStatus:
@@ -132,13 +140,15 @@ def _ever_shorter(status: CoverageStatus) -> Iterator[CoverageStatus]:
         return status.changed(abridged=message, **fields)
 
     in_gap = {gap.group_version for gap in status.gaps}
-    bare = [
+    without_resources = [
         entry
         if built_in(entry.group_version) or entry.group_version in in_gap
         else entry.changed(resources=[])
         for entry in status.group_versions
     ]
-    yield abridged("fully covered groups that are not built in list no resources", group_versions=bare)
+    yield abridged(
+        "fully covered groups that are not built in list no resources", group_versions=without_resources
+    )
 
     own = [entry for entry in status.group_versions if built_in(entry.group_version)]
     only_own = "only built-in groups are listed"
@@ -161,7 +171,7 @@ def _ever_shorter(status: CoverageStatus) -> Iterator[CoverageStatus]:
 
 
 def _merged(gaps: Sequence[Gap], scope: Callable[[Gap], str]) -> list[Gap]:
-    """One entry for all gaps that have the same scope and the same servers."""
+    """Return the gaps, with those of the same scope and servers merged. Built-in types are not merged."""
     merged: dict[Hashable, Gap] = {}
     for gap in sorted(gaps, key=lambda gap: gap.since):
         if built_in(gap.group_version):

@@ -1,4 +1,4 @@
-"""Running a program in a pod, as `kubectl exec` does. The command is a list of words and meets no shell."""
+"""Runs a program in a pod, as `kubectl exec` does. The command is a list of arguments, with no shell."""
 
 import asyncio
 import json
@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import aiohttp
 
+from lastgood.common.result import OK, Result, failed
 from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, Denied, Unreachable
 from lastgood.kube.resources import PODS
 
@@ -23,14 +24,14 @@ _PING_SECONDS = 20  # load balancers cut a connection that is silent for longer
 
 class Finished(NamedTuple):
     stdout: bytes
-    complaint: str
-    """Empty if the program succeeded."""
+    result: Result
+    """Whether the program succeeded. If not, the message is its stderr."""
 
 
 async def execute(
     client: Client, namespace: str, pod: str, container: str, command: Sequence[str], stdin: bytes
 ) -> Finished:
-    """Run the program to its end. Its stdin stays open until then, or until this call is cancelled."""
+    """Run the program, and return its output. Its stdin stays open until it exits or this is cancelled."""
     query = {"container": container, "command": command, "stdin": "true", "stdout": "true", "stderr": "true"}
     url = f"{client.server}{PODS.within(namespace).path(pod, 'exec')}?{urlencode(query, doseq=True)}"
     streams: dict[int, bytearray] = defaultdict(bytearray)
@@ -61,20 +62,23 @@ async def execute(
     except (aiohttp.ClientError, OSError) as error:
         raise Unreachable(f"{what}: {str(error) or 'no answer'}") from None
     finally:
-        await _closed(connection)
+        await _wait_until_closed(connection)
     try:
         status = json.loads(streams[_STATUS])
     except ValueError:
         raise Unreachable(f"{what} was cut, as it is when an API server restarts; try again") from None
     if status.get("status") == "Success":
-        return Finished(bytes(streams[_STDOUT]), "")
+        return Finished(bytes(streams[_STDOUT]), OK)
     return Finished(
-        b"", streams[_STDERR].decode(errors="replace").strip() or status.get("message", "it failed")
+        b"", failed(streams[_STDERR].decode(errors="replace").strip() or status.get("message", "it failed"))
     )
 
 
-async def _closed(connection: TransportSocket | None) -> None:
-    """aiohttp lets go of a websocket while TLS is still closing it, and the event loop may end next."""
+async def _wait_until_closed(connection: TransportSocket | None) -> None:
+    """Wait up to a second for the socket to close.
+
+    aiohttp returns while TLS is still shutting down, and the event loop may be closed right afterwards.
+    """
     for _ in range(100):
         if connection and connection.fileno() >= 0:
             await asyncio.sleep(0.01)

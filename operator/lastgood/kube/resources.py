@@ -21,6 +21,11 @@ class ResourceType:
         return f"{self.group}/{self.version}" if self.group else self.version
 
     @property
+    def gvr(self) -> tuple[str, str, str]:
+        """Return the group, version and resource, which is how kopf's decorators take a type."""
+        return self.group, self.version, self.plural
+
+    @property
     def discovery_path(self) -> str:
         return f"/apis/{self.api_version}" if self.group else f"/api/{self.api_version}"
 
@@ -28,7 +33,7 @@ class ResourceType:
         return replace(self, namespace=namespace)
 
     def reference(self, name: str, uid: str | None) -> dict[str, str | None]:
-        """One object, as an owner or as the subject of an event."""
+        """Return a reference to one object, for use as an owner or as the subject of an event."""
         return {"apiVersion": self.api_version, "kind": self.kind, "name": name, "uid": uid}
 
     def path(self, name: str = "", subresource: str = "") -> str:

@@ -1,7 +1,7 @@
-"""How long things have lasted on each node, by the operator's own monotonic clock.
+"""Measures how long each node has been in its state, by the operator's own monotonic clock.
 
-A time in a node's status comes from that node's clock, which may be wrong or may jump. So the operator goes
-by when it saw the status change. One that has just started has seen no change, and waits for one.
+A time in a node's status comes from that node's clock, which may be wrong or may jump. So the operator uses
+the time at which it saw the status change. After a restart it has seen no change, and waits for one.
 """
 
 import math
@@ -17,7 +17,7 @@ _GAP_SECONDS = 2 * HEARTBEAT_SECONDS
 
 @dataclass(frozen=True)
 class Observed:
-    """What the operator has seen of one node. The defaults say that it has seen nothing last."""
+    """How long one node has been in its state. The defaults describe a node that was only just seen."""
 
     heartbeat_age: float | None = None
     """Seconds since the last heartbeat; None if there has been none."""
@@ -32,7 +32,7 @@ class Observed:
 
 
 @dataclass(frozen=True)
-class _Record:
+class _NodeHistory:
     status: NodeStatus
     heartbeat_at: float
     confirmed: bool
@@ -43,11 +43,11 @@ class _Record:
 
 class Observations:
     def __init__(self) -> None:
-        self._records: dict[tuple[str, str | None], _Record] = {}
+        self._records: dict[tuple[str, str | None], _NodeHistory] = {}
         self._last_read = 0.0
 
     def update(self, nodes: Sequence[APIServerNode], clock: float, now: datetime) -> Mapping[str, Observed]:
-        """Take in the nodes as they were just read, and return what has been seen of each, by name."""
+        """Record the nodes as they were just read, and return the durations for each, by name."""
         earlier, self._records = self._records, {}
         watched, self._last_read = clock - self._last_read <= _GAP_SECONDS, clock
         for node in nodes:
@@ -58,12 +58,12 @@ class Observations:
         return {name: _observed(record, clock) for (name, _), record in self._records.items()}
 
 
-def _first_sight(status: NodeStatus, clock: float, now: datetime) -> _Record:
+def _first_sight(status: NodeStatus, clock: float, now: datetime) -> _NodeHistory:
     age = max(0, (now - (status.last_heartbeat_time or now)).total_seconds())
-    return _Record(status, clock - age, confirmed=False, readiness_since=clock, trial_since=clock)
+    return _NodeHistory(status, clock - age, confirmed=False, readiness_since=clock, trial_since=clock)
 
 
-def _continued(old: _Record, new: _Record, clock: float, *, watched: bool) -> _Record:
+def _continued(old: _NodeHistory, new: _NodeHistory, clock: float, *, watched: bool) -> _NodeHistory:
     """Return the new record, with the times of whatever has not changed since the old one."""
     before, after = old.status.last_heartbeat_time, new.status.last_heartbeat_time
     if after == before:
@@ -85,7 +85,7 @@ def _step(status: NodeStatus) -> tuple[str, str] | None:
     return (status.trial.id, status.trial.step) if status.trial else None
 
 
-def _observed(record: _Record, clock: float) -> Observed:
+def _observed(record: _NodeHistory, clock: float) -> Observed:
     status = record.status
     return Observed(
         heartbeat_age=clock - record.heartbeat_at if status.last_heartbeat_time else None,

@@ -1,8 +1,11 @@
-"""Observed state -> the next step of a rollout.
+"""Decides the next step of a rollout from the observed state.
 
-First the goal is chosen: the newest revision, or after a failure or refusal the last complete one. Then
-`advance` moves the nodes there. A target that has not been claimed stays only while it is still the one that
-would be written, so that a pause or a newer revision stops it.
+First a goal is chosen. It is the newest revision, unless that has failed or was refused: then nodes are taken
+back to the last complete revision, which is the last that all nodes ran. `advance` then moves the nodes to
+the goal, one at a time.
+
+A target that its agent has not claimed yet is withdrawn unless the same one would be written again. That is
+how a pause or a newer revision stops it.
 """
 
 from dataclasses import replace
@@ -17,10 +20,10 @@ from lastgood.rollout.deadline import overdue
 from lastgood.rollout.resolve import Input, Invalid, sources
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import (
-    PATIENCE_SECONDS,
+    PROGRESS_DEADLINE_SECONDS,
     Action,
     Assign,
-    Cut,
+    CreateRevision,
     Decision,
     Phase,
     Reason,
@@ -29,7 +32,7 @@ from lastgood.rollout.steps import (
     stall,
 )
 
-# How long a new number waits for silent agents, which may have seen higher ones.
+# How long to wait for silent agents before creating a revision, since they may have seen higher numbers.
 REPORT_SECONDS = 30
 # A busy node stretches its own deadlines up to this many times. See `lastgood.node.clock`.
 _MAX_SLOWDOWN = 5
@@ -41,10 +44,10 @@ def decide(rollout: Rollout) -> Decision:
 
 
 def _with_pending(rollout: Rollout, decision: Decision) -> Decision:
-    """Return the decision, given a target that has yet to be claimed: that is kept or withdrawn first."""
+    """Return the decision, unless a node has an unclaimed target: then wait for that, or withdraw it."""
     for node in rollout.nodes:
         if pending := node.pending:
-            if _asks_again(decision.action, node, pending):
+            if _repeats_target(decision.action, node, pending):
                 message = (
                     f"waiting for the agent on {node.name} to take up revision {pending.revision.number}"
                 )
@@ -55,7 +58,10 @@ def _with_pending(rollout: Rollout, decision: Decision) -> Decision:
 
 
 def _still_refused(rollout: Rollout, decision: Decision) -> Decision:
-    """Keep showing a refusal while the node is asked again, until it has got past the steps that refuse."""
+    """Return the decision, but keep it Stalled while a node that refused is being asked again.
+
+    That lasts until the new trial is past the steps that can refuse, so the status does not flap.
+    """
     shown, generation = rollout.config.status, rollout.config.metadata.generation
     stalled = next((each for each in shown.conditions if each.type == "Stalled"), None)
     if not stalled or (stalled.status, stalled.reason) != ("True", Reason.REFUSED):
@@ -67,7 +73,7 @@ def _still_refused(rollout: Rollout, decision: Decision) -> Decision:
             retrying = target is not None and target.attempt > 1
         case RecordStatus(_, status):
             retrying = status.refusal is not None
-        case Cut():
+        case CreateRevision():
             retrying = False
         case None:
             retrying = any(rollout.live(node) and _may_refuse_again(node) for node in rollout.nodes)
@@ -89,7 +95,7 @@ def _decide(rollout: Rollout) -> Decision:
             Reason.ROLLING_OUT, f"recording the outcome of revision {record.revision.spec.number}", record
         )
     if isinstance(rollout.input, Input) and _needs_revision(rollout, rollout.input):
-        return _cut(rollout, rollout.input)
+        return _create_revision(rollout, rollout.input)
     for node in rollout.nodes:
         if trial := node.running:
             return _await_trial(rollout, node, trial)
@@ -106,7 +112,8 @@ def _decide(rollout: Rollout) -> Decision:
     return advance(rollout, rollout.latest, Reason.ROLLING_OUT) or _settle(rollout)
 
 
-def _asks_again(action: Action | None, node: Node, pending: Target) -> bool:
+def _repeats_target(action: Action | None, node: Node, pending: Target) -> bool:
+    """Return whether the action would give the node the target that it already has."""
     if not (isinstance(action, Assign) and action.node.name == node.name and action.target):
         return False
     return action.target.changed(id=pending.id, attempt=pending.attempt) == pending
@@ -114,41 +121,50 @@ def _asks_again(action: Action | None, node: Node, pending: Target) -> bool:
 
 def _needs_revision(rollout: Rollout, wanted: Input) -> bool:
     latest = rollout.latest.spec
-    # A Secret that is renewed after an etcd restore must not bring the restored spec in with it.
+    # After an etcd restore the spec may be old. A change of a Secret alone must not roll that spec out.
     if rollout.nodes_are_ahead and wanted.snapshot == latest.snapshot and sources(rollout.config.spec):
         return False
     return wanted.digest != latest.digest
 
 
-def _cut(rollout: Rollout, wanted: Input) -> Decision:
-    silent = next(filter(None, (explain.silence(rollout, node) for node in rollout.nodes)), "")
-    if silent and not overdue(rollout, REPORT_SECONDS):
-        return progress(Reason.WAITING, f"waiting to cut a revision: {silent}")
+def _create_revision(rollout: Rollout, wanted: Input) -> Decision:
+    """Return the decision to create a revision, numbered above any that a node has seen."""
+    for node in rollout.nodes:
+        if not (reporting := explain.check_reporting(rollout, node)).ok and not overdue(
+            rollout, REPORT_SECONDS
+        ):
+            return progress(Reason.WAITING, f"waiting to create a revision: {reporting.message}")
     seen = [max(node.status.highest_revision, node.current_number) for node in rollout.nodes]
     number = max([rollout.latest.spec.number, *seen]) + 1
-    return progress(Reason.ROLLING_OUT, f"cutting revision {number}", Cut(number, wanted))
+    return progress(Reason.ROLLING_OUT, f"creating revision {number}", CreateRevision(number, wanted))
 
 
 def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
-    # Such a trial does not end until someone mends the node: it keeps its stand-in up meanwhile.
+    """Return the decision to wait for a running trial, with a deadline that fits its options."""
+    # Such a trial does not end until someone fixes the node. It keeps its stand-in up meanwhile.
     if (failure := node.failure_of_trial) and failure.reason is FailureReason.FALLBACK_FAILED:
         return stall(failure.reason, sentences(verdicts.failure_message(node.name, failure)))
     reason = Reason.TAKING_BACK if trial.revision.number < node.current_number else Reason.ROLLING_OUT
     message = f"{node.name} is trying revision {trial.revision.number}, at step {trial.step}"
     if trial.outcome in (Outcome.SUPERSEDED, Outcome.INCONCLUSIVE):
         message += f" ({trial.message})"
-    if silence := explain.silence(rollout, node):
-        return progress(reason, f"{message}, but {silence}")
+    if not (reporting := explain.check_reporting(rollout, node)).ok:
+        return progress(reason, f"{message}, but {reporting.message}")
     # A step may wait for the kubelet, for the old server to end, and for a new one to start or get ready.
     options = node.spec.target.options if node.spec.target else rollout.options
-    longest = PATIENCE_SECONDS + options.drain_seconds + options.startup_timeout_seconds
-    if hold := explain.hold(node):
-        return progress(reason, f"{message}, but {hold}", patience=longest + options.soak_seconds)
-    return progress(reason, message, patience=_MAX_SLOWDOWN * longest + options.soak_seconds)
+    longest = PROGRESS_DEADLINE_SECONDS + options.drain_seconds + options.startup_timeout_seconds
+    if not (no_hold := explain.check_no_hold(node)).ok:
+        return progress(
+            reason, f"{message}, but {no_hold.message}", deadline_seconds=longest + options.soak_seconds
+        )
+    return progress(reason, message, deadline_seconds=_MAX_SLOWDOWN * longest + options.soak_seconds)
 
 
 def _despite_invalid(rollout: Rollout, invalid: Invalid) -> Decision:
-    """A refused spec starts nothing, but nodes are still taken back, and still get what all others run."""
+    """Return the decision for an invalid spec, which starts no new rollout.
+
+    Nodes are still taken back after a failure, and a new node still gets the revision that the others run.
+    """
     message = f"the spec was refused, and restarts nothing: {invalid.message}"
     is_settled = rollout.latest.status.verdict or verdicts.is_refused(rollout)
     if is_settled and (decision := _move_back(rollout)) and decision.action:
@@ -179,6 +195,7 @@ def _unknown_verdict(rollout: Rollout) -> Decision:
 
 
 def _take_back(rollout: Rollout) -> Decision:
+    """Return the next step after the newest revision failed or was refused: take back, retry or stall."""
     status = rollout.latest.status
     if decision := _move_back(rollout):
         return replace(decision, message=sentences(status.message, decision.message))
@@ -186,17 +203,21 @@ def _take_back(rollout: Rollout) -> Decision:
         may_pass = status.refusal and status.refusal.retriable and status.refusal.node == node.name
         if may_pass and (retry := ask_again(rollout, node, rollout.latest)):
             return retry
-    # A refusal spells its own mend, and a failed fallback its recovery.
-    mend = explain.mend(rollout.latest) if status.reason not in (None, FailureReason.FALLBACK_FAILED) else ""
-    message = sentences(status.message, explain.what_runs(rollout), mend)
+    # The messages of a refusal and of a failed fallback already say what to do.
+    fix = (
+        explain.suggest_fix(rollout.latest)
+        if status.reason not in (None, FailureReason.FALLBACK_FAILED)
+        else ""
+    )
+    message = sentences(status.message, explain.what_runs(rollout), fix)
     return stall(status.reason or Reason.REFUSED, message)
 
 
 def _move_back(rollout: Rollout) -> Decision | None:
-    """Return the next move along the way back, or None if no node has to make one."""
-    if (goal := _way_back(rollout)) is None:
+    """Return the next step in taking nodes back to a complete revision, or None if none has to move."""
+    if (goal := _take_back_goal(rollout)) is None:
         return None
-    # A restore stands, and is no reason to restart the nodes on which the revision that it left still works.
+    # Do not undo a manual restore, and do not restart nodes that still run a later complete revision.
     later = [each for each in rollout.complete if each.spec.number > goal.spec.number]
     spared = [
         node.name
@@ -206,14 +227,15 @@ def _move_back(rollout: Rollout) -> Decision | None:
     return advance(rollout, goal, Reason.TAKING_BACK, spared)
 
 
-def _way_back(rollout: Rollout) -> APIServerRevision | None:
-    """Return the last complete revision that no admin has left.
+def _take_back_goal(rollout: Rollout) -> APIServerRevision | None:
+    """Return the last complete revision that no admin has left by a manual restore.
 
-    There is none if a later one may be the true one: one that the API has lost, or whose verdict is unknown.
+    Return None if a later revision may be the right one instead: one that a node runs and the API has lost,
+    or one whose verdict this release does not know.
     """
-    if not (ways := restores.ways_back(rollout)):
+    if not (candidates := restores.take_back_candidates(rollout)):
         return None
-    goal = ways[-1]
+    goal = candidates[-1]
     later = (each for each in rollout.revisions if each.spec.number > goal.spec.number)
     if any(map(verdicts.has_unknown_verdict, later)):
         return None
@@ -222,6 +244,7 @@ def _way_back(rollout: Rollout) -> APIServerRevision | None:
 
 
 def _settle(rollout: Rollout) -> Decision:
+    """Return the decision once all nodes run the newest revision: Ready, or wait for their servers."""
     message = explain.what_runs(rollout, still=False)
     if all(map(rollout.serving, rollout.nodes)):
         return Decision(Phase.READY, Reason.ROLLED_OUT, message)

@@ -1,4 +1,4 @@
-"""What a decision about a rollout can be: how things stand, why, and at most one thing to do."""
+"""The types of a rollout's decision: a phase, a reason, a message and at most one action."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -9,19 +9,19 @@ from lastgood.api.revision import APIServerRevision, RevisionStatus
 from lastgood.rollout.resolve import Input
 from lastgood.rollout.state import Node
 
-PATIENCE_SECONDS = 120
+PROGRESS_DEADLINE_SECONDS = 120
 
 
 class Reason(StrEnum):
     """The reasons of conditions and events, beside those of `FailureReason`. See docs/status.md."""
 
     ROLLED_OUT = "RolledOut"  # every node runs the newest revision
-    ROLLING_OUT = "RollingOut"  # a revision is being cut, tried or recorded
+    ROLLING_OUT = "RollingOut"  # a revision is being created, tried or recorded
     TAKING_BACK = "TakingBack"  # nodes return to the last complete revision
     WAITING = "WaitingForNode"  # for an agent, a server or a hold
     PAUSED = "Paused"  # there is work, and spec.rollout.paused forbids it
-    INVALID_SPEC = "InvalidSpec"  # no revision can be cut from the spec
-    REFUSED = "Refused"  # a node would not try the revision on these terms
+    INVALID_SPEC = "InvalidSpec"  # no revision can be created from the spec
+    REFUSED = "Refused"  # a node would not try the revision as things are configured
     INCONCLUSIVE = "Inconclusive"  # trials end without a verdict
     NODES_AHEAD = "NodesAhead"  # nodes run a revision that the API has lost
     NO_PROGRESS = "ProgressDeadlineExceeded"  # nothing has moved for too long
@@ -51,7 +51,7 @@ class Phase(Enum):
 
 
 @dataclass(frozen=True)
-class Cut:
+class CreateRevision:
     """Create a revision with this number, or the next free one."""
 
     number: int
@@ -60,7 +60,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class RecordStatus:
-    """Write what became of a revision."""
+    """Write a revision's status, such as its verdict."""
 
     revision: APIServerRevision
     status: RevisionStatus
@@ -74,7 +74,7 @@ class Assign:
     target: Target | None
 
 
-Action = Cut | RecordStatus | Assign
+Action = CreateRevision | RecordStatus | Assign
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,16 @@ class Decision:
     message: str
     action: Action | None = None
     # How long this may last with no progress before it counts as a stall.
-    patience: int = PATIENCE_SECONDS
+    deadline_seconds: int = PROGRESS_DEADLINE_SECONDS
 
 
 def progress(
-    reason: Reason, message: str, action: Action | None = None, patience: int = PATIENCE_SECONDS
+    reason: Reason,
+    message: str,
+    action: Action | None = None,
+    deadline_seconds: int = PROGRESS_DEADLINE_SECONDS,
 ) -> Decision:
-    return Decision(Phase.PROGRESSING, reason, message, action, patience)
+    return Decision(Phase.PROGRESSING, reason, message, action, deadline_seconds)
 
 
 def stall(reason: Reason | FailureReason, message: str) -> Decision:

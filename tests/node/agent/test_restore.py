@@ -62,11 +62,11 @@ def test_a_revision_restored_by_hand_stays_until_there_is_a_newer_one(node, tmp_
     node.roll_out(GOOD)
     assert restore(node, tmp_path, "1").returncode == 0
     os.utime(node.layout.home / "restored-by-hand", (node.world.now().timestamp(),) * 2)
-    node.membership = replace(node.membership, last_cut=node.world.now() - timedelta(minutes=1))
+    node.membership = replace(node.membership, newest_revision_time=node.world.now() - timedelta(minutes=1))
     status = node.wait(100)
     assert (status.current.number, status.ready, status.drift) == (1, True, None)
     assert "restored by hand" in status.hold
-    node.membership = replace(node.membership, last_cut=node.world.now())
+    node.membership = replace(node.membership, newest_revision_time=node.world.now())
     assert node.tend().hold == ""
 
 

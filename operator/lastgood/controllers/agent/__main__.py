@@ -1,7 +1,7 @@
-"""The agent: one on each control-plane node.
+"""The agent: `python -m lastgood.controllers.agent`. One runs on each control-plane node.
 
-Two loops, so that neither waits for the other's trouble. One tends the node and needs no API. The other
-reports what the first found, and fetches work.
+It has two controllers, so that a problem in one does not block the other. The first reconciles the node and
+needs no API. The second writes the node's status to the API, and fetches the revisions to try.
 """
 
 import threading
@@ -13,16 +13,15 @@ from pathlib import Path
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.common.environment import read_environment
 from lastgood.components.base import Probe
+from lastgood.controllers.agent import handlers
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.reporter import Reporter
+from lastgood.controllers.agent.settings import AgentSettings
 from lastgood.controllers.runtime import process
-from lastgood.controllers.runtime.loop import Loop, Watch
-from lastgood.controllers.runtime.settings import seconds, setting, switch
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
 from lastgood.kube.client import Client
-from lastgood.kube.resources import SERVER_NODES
-from lastgood.manifest.drift import DriftTimeouts
 from lastgood.manifest.pod import UnsupportedManifest
 from lastgood.node.agent.credentials import CredentialCollector
 from lastgood.node.handover.gate import Gate, GatedServer
@@ -32,9 +31,9 @@ from lastgood.node.wiring.context import NodeContext
 
 
 @asynccontextmanager
-async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]:
+async def agent(client: Client, settings: AgentSettings) -> AsyncIterator[Sequence[process.Worker]]:
     node, host = NodeContext.of_this_node(read_environment(NodeLayout), Clock()), HostFiles(Path("/host"))
-    account = setting("LASTGOOD_SERVICE_ACCOUNT")
+    namespace, account = settings.namespace, settings.service_account
 
     names = CheckCredentials(
         node_name=node.layout.node_name,
@@ -44,26 +43,17 @@ async def agent(client: Client, namespace: str) -> AsyncIterator[Sequence[Loop]]
     )
     credentials = CredentialCollector(names, node.component, node.store, host, node.clock)
     probe = node.component.probe(credentials.latest, node.clock)
-    reconciler = reconciler_for(node, host, credentials, probe, setting("LASTGOOD_IMAGE"), _patience())
+    reconciler = reconciler_for(node, host, credentials, probe, settings.image, settings.drift_timeouts)
     reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account))
-    reporting = Loop("reporting", reporter.report, [Watch(SERVER_NODES)])
+    reporting = Controller("reporting", reporter.report)
 
-    async def tend() -> float:
-        if await reporter.look():
+    async def reconcile_node() -> float:
+        if await reporter.reconcile_node():
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    with _gate(node, probe, enabled=switch("LASTGOOD_GATE")):
-        yield [Loop("tending", tend), reporting]
-
-
-def _patience() -> DriftTimeouts:
-    usual = DriftTimeouts()
-    return DriftTimeouts(
-        ready_seconds=seconds("LASTGOOD_DRIFT_READY_SECONDS", usual.ready_seconds),
-        rollback_seconds=seconds("LASTGOOD_DRIFT_ROLLBACK_SECONDS", usual.rollback_seconds),
-        restore=switch("LASTGOOD_DRIFT_RESTORE"),
-    )
+    with _gate(node, probe, enabled=settings.gate):
+        yield [Controller("node", reconcile_node), reporting, handlers.watcher(client, namespace, reporting)]
 
 
 @contextmanager
@@ -92,4 +82,4 @@ def _gated_server(node: NodeContext) -> GatedServer | None:
 
 
 if __name__ == "__main__":
-    process.run(agent)
+    process.run(agent, AgentSettings)

@@ -1,7 +1,7 @@
 """The operator's Prometheus metrics. See docs/operations.md.
 
-Gauges are made at each scrape from what the operator last read, so a scrape never calls the API, and the
-series of a node go when the node does.
+Gauges are computed at each scrape from what the operator last read. So a scrape never calls the API, and the
+series of a removed node disappear.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,8 +14,8 @@ from lastgood.api.base import SINGLETON, Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress
 from lastgood.api.coverage import CoverageStatus, Guards
 from lastgood.api.node import DriftState, Outcome, TrialReport
-from lastgood.controllers.runtime.loop import Loop
-from lastgood.coverage import holds
+from lastgood.controllers.runtime.controller import Controller
+from lastgood.coverage import terminating
 from lastgood.kube.client import Client
 from lastgood.kube.namespaces import TERMINATING
 from lastgood.kube.resources import COVERAGES, NAMESPACES
@@ -53,11 +53,14 @@ class Metrics(Collector):
         self._fleet: Fleet | None = None
         self._status: ConfigStatus | None = None
         self._coverage: CoverageStatus | None = None
-        self._held_namespaces = 0
+        self._blocked_namespaces = 0
         self.registry.register(self)
 
     def observe(self, fleet: Fleet, status: ConfigStatus | None) -> None:
-        """Call this before a node is given a new target, which would replace the report of its last trial."""
+        """Store the state for the next scrape, and count the trials that have ended since the last call.
+
+        Call this before a node gets a new target, since its next trial replaces the report of the last.
+        """
         self._fleet, self._status = fleet, status
         for node in fleet.nodes:
             ended = None if node.running else node.status.trial
@@ -71,8 +74,8 @@ class Metrics(Collector):
                 self._last_ended[node.name] = ended.id
                 self._count(node, ended)
 
-    def coverage_loop(self, client: Client) -> Loop:
-        """Reads coverage as it was published, so that its age is the one that its users see."""
+    def coverage_controller(self, client: Client) -> Controller:
+        """Return a controller that polls DiscoveryCoverage, so that the metrics show what users see in it."""
 
         async def read() -> float:
             document = await client.get(COVERAGES, SINGLETON) or {}
@@ -80,10 +83,10 @@ class Metrics(Collector):
             self._coverage = CoverageStatus.model_validate(status | {"groupVersions": []}) if status else None
             guarded = self._coverage and self._coverage.guards.namespaces.up
             ending = await client.list(NAMESPACES, fields=TERMINATING) if guarded else []
-            self._held_namespaces = sum(map(holds.is_held, ending))
+            self._blocked_namespaces = sum(1 for each in ending if terminating.is_blocked(each))
             return _COVERAGE_SECONDS if status else 1
 
-        return Loop("metrics", read)
+        return Controller("metrics", read)
 
     def collect(self) -> Iterator[Metric]:
         if self._fleet:
@@ -94,9 +97,9 @@ class Metrics(Collector):
         if self._coverage:
             yield from _of_coverage(self._coverage)
             yield _gauge(
-                "held_namespaces", "Namespaces that a guard holds.", [], [([], self._held_namespaces)]
+                "held_namespaces", "Namespaces that a guard holds.", [], [([], self._blocked_namespaces)]
             )
-            # The alert LastgoodOperatorAbsent fires when this gauge stays away.
+            # The alert LastgoodOperatorAbsent fires when this gauge is missing.
             if self._may_write():
                 yield _of_guards(self._coverage.guards)
 
@@ -137,7 +140,10 @@ def _of_fleet(fleet: Fleet) -> Iterator[Metric]:
 
 
 def _of_last_trials(nodes: Sequence[NodeProgress]) -> Iterator[Metric]:
-    """Yield gauges: an outage may restart the operator, and a counter would then miss that very trial."""
+    """Yield the measurements of each node's last trial.
+
+    They are gauges because an outage may restart the operator, and a counter would then miss that trial.
+    """
     trials = {node.node_name: node.last_trial for node in nodes if node.last_trial}
     yield _measured(
         "last_trial_end_timestamp_seconds",
@@ -207,6 +213,7 @@ def _conditions(name: str, text: str, conditions: Sequence[Condition]) -> Metric
 
 
 def _gauge(name: str, text: str, labels: list[str], samples: Iterable[tuple[list[str], float]]) -> Metric:
+    """Return a gauge with these samples. Prometheus has no booleans, so True is exported as 1."""
     family = GaugeMetricFamily(f"lastgood_{name}", text, labels=labels)
     for values, value in samples:
         family.add_metric(values, value)

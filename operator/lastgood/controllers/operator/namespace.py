@@ -1,13 +1,13 @@
-"""Keeps Pod Security from refusing lastgood's own pods.
+"""Labels lastgood's namespace, so that Pod Security admits its pods.
 
-They need the node's network, processes and files. Under a strict default the running ones would go on, the
-next ones be refused, and nothing be left to undo that default with. Helm cannot label a namespace that it
-creates, so the operator does.
+The pods need the node's network, processes and files. If a rollout made the cluster's default level strict,
+their replacements would be refused, and no agent would be left to undo that rollout. Helm cannot label a
+namespace that it creates, so the operator does.
 """
 
 import logging
 
-from lastgood.controllers.runtime.loop import Loop
+from lastgood.controllers.runtime.controller import Controller
 from lastgood.kube.client import Client
 from lastgood.kube.resources import NAMESPACES
 
@@ -16,7 +16,9 @@ log = logging.getLogger(__name__)
 ENFORCE = "pod-security.kubernetes.io/enforce"
 
 
-def labelling(client: Client, namespace: str) -> Loop:
+def label_controller(client: Client, namespace: str) -> Controller:
+    """Return a controller that sets the namespace's level to `privileged`, unless it has a level."""
+
     async def label() -> None:
         found = await client.get(NAMESPACES, namespace)
         # A level that the admin has chosen stays, also if it is chosen between this read and the write.
@@ -28,4 +30,4 @@ def labelling(client: Client, namespace: str) -> Loop:
             await client.patch(NAMESPACES, namespace, {"metadata": metadata})
             log.info("labelled the namespace %s with %s=privileged", namespace, ENFORCE)
 
-    return Loop("namespace", label)
+    return Controller("namespace", label)

@@ -1,6 +1,6 @@
-"""The operator's rollout loop: read everything, decide, publish the status, and do one thing.
+"""The rollout controller: read everything, decide, publish the status, and take at most one action.
 
-The status goes first, so that Ready is withdrawn before any server is touched.
+The status is written first, so that Ready is false before any server is touched.
 """
 
 import logging
@@ -17,20 +17,16 @@ from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
 from lastgood.components.apiserver.program import KUBE_APISERVER
-from lastgood.controllers.runtime.loop import LASTING_FAILURES, Loop, Watch
+from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.nodes import sync_nodes
 from lastgood.kube.resources import (
-    CONFIG_MAPS,
     CONFIGS,
-    CONTROL_PLANE_LABEL,
     EVENTS,
-    NODES,
     REVISIONS,
-    SECRETS,
     SERVER_NODES,
 )
-from lastgood.kube.revisions import DIGEST_LABEL, Revisions
+from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.kube.tasks import together
 from lastgood.manifest.overlay import for_node
@@ -39,34 +35,25 @@ from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
 from lastgood.rollout.resolve import Input, Invalid, resolve, sources
 from lastgood.rollout.state import Fleet, Node, Rollout
-from lastgood.rollout.steps import Action, Assign, Cut, Decision, Phase, Reason, RecordStatus
+from lastgood.rollout.steps import Action, Assign, CreateRevision, Decision, Phase, Reason, RecordStatus
 
 log = logging.getLogger(__name__)
 
 # Awaited before each target is written, with the flags that the node has and those that it is to get.
 BeforeTrial = Callable[[Flags, Flags], Awaitable[None]]
-# Told of each state that was read, before anything is done about it. There is no status without a config.
+# Called with each state that was read, before any action. The status is None if there is no config.
 Observer = Callable[[Fleet, ConfigStatus | None], None]
 
-_WATCHES = (
-    Watch(CONFIGS),
-    Watch(REVISIONS),
-    Watch(SERVER_NODES),
-    Watch(NODES, labels=CONTROL_PLANE_LABEL),
-    Watch(CONFIG_MAPS),
-    # Helm's Secrets and the revisions' own are large, and no file comes from them.
-    Watch(SECRETS, labels=f"!{DIGEST_LABEL}", fields="type!=helm.sh/release.v1"),
-)
 # Back-offs and deadlines pass without an event.
 _TICK_SECONDS = 2.0
-# A trial restarts a server, and the watch that would bring its end may have been cut with it.
+# A trial restarts a server, and that may break the watch that would report the trial's end.
 _ENDING_TICK_SECONDS = 0.25
 _ENDING_SECONDS = 15
 
 
 class RolloutController:
     def __init__(self, client: Client, namespace: str, before_trial: BeforeTrial, observe: Observer) -> None:
-        self.loop = Loop("rollout", self._step, _WATCHES)
+        self.controller = Controller("rollout", self._reconcile)
         self._client = client
         self._namespace = namespace
         self._before_trial = before_trial
@@ -74,9 +61,9 @@ class RolloutController:
         self._revisions = Revisions(client, namespace)
         self._observations = Observations()
         self._failures = 0
-        self._obstacle = ""
+        self._lasting_error = ""
 
-    async def _step(self) -> float | None:
+    async def _reconcile(self) -> float | None:
         document, revisions, nodes = await together(
             self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_nodes(self._client)
         )
@@ -88,38 +75,41 @@ class RolloutController:
         for record in restores.unrecorded(fleet):
             await self._record(record)
         if document is None:
-            return await self._freeze(fleet)
+            return await self._reconcile_without_config(fleet)
         config, unreadable = _parsed(document)
         wanted = unreadable or await self._resolve(config.spec)
         rollout = Rollout(nodes, revisions, fleet.now, config, wanted, observed=observed)
         decision = decide(rollout)
-        obstacle = self._obstacle
-        if obstacle not in decision.message:
-            decision = replace(decision, message=sentences(decision.message, obstacle))
+        lasting_error = self._lasting_error
+        if lasting_error not in decision.message:
+            decision = replace(decision, message=sentences(decision.message, lasting_error))
         derived = status.derive(rollout, decision)
         self._observe(rollout, derived)
         await self._publish(config, derived)
         await self._carry_out(rollout, decision)
-        return 0 if decision.action or obstacle else _pause(rollout, decision)
+        return 0 if decision.action or lasting_error else _requeue_seconds(rollout, decision)
 
     async def _carry_out(self, rollout: Rollout, decision: Decision) -> None:
-        """Act, or else tidy up. If the API keeps refusing, its error is kept for the status."""
+        """Take the decision's action, or clean up if it has none.
+
+        If the API keeps refusing, remember its error so that the status can show it.
+        """
         try:
             if decision.action:
                 log.info("%s", decision.message)
                 await self._act(rollout, decision.action)
             else:
-                await self._tidy(rollout)
+                await self._clean_up(rollout)
         except ApiError as error:
             self._failures += 1
-            # Not each time: a new text is a write of the status, whose event would cut the back-off short.
+            # Not on every failure: a new text causes a status write, whose event would end the back-off.
             if self._failures % LASTING_FAILURES == 0:
-                self._obstacle = f"The operator keeps trying: {error}"
+                self._lasting_error = f"The operator keeps trying: {error}"
             raise
-        self._failures, self._obstacle = 0, ""
+        self._failures, self._lasting_error = 0, ""
 
-    async def _freeze(self, fleet: Fleet) -> float | None:
-        """Without a config no trial starts. What came of earlier ones is still recorded."""
+    async def _reconcile_without_config(self, fleet: Fleet) -> float | None:
+        """Withdraw unclaimed targets and record the verdicts of earlier trials. No new trial starts."""
         self._observe(fleet, None)
         for node in fleet.nodes:
             if node.pending:
@@ -134,6 +124,7 @@ class RolloutController:
         return resolve(spec, found, self._namespace)
 
     async def _publish(self, config: APIServerConfig, new: ConfigStatus) -> None:
+        """Write the config's status if it has changed, and emit events for the changes."""
         if new == config.status:
             return
         version = config.metadata.resource_version
@@ -148,8 +139,8 @@ class RolloutController:
 
     async def _act(self, rollout: Rollout, action: Action) -> None:
         match action:
-            case Cut(number, wanted):
-                await self._cut(rollout, number, wanted)
+            case CreateRevision(number, wanted):
+                await self._create_revision(rollout, number, wanted)
             case RecordStatus():
                 await self._record(action)
             case Assign(node, target):
@@ -157,7 +148,7 @@ class RolloutController:
                     await self._prepare(rollout, node, target)
                 await self._write_spec(node, target, rollout.config.spec.revision_history_limit)
 
-    async def _cut(self, rollout: Rollout, lowest: int, wanted: Input) -> None:
+    async def _create_revision(self, rollout: Rollout, lowest: int, wanted: Input) -> None:
         last = rollout.latest.spec
         await self._revisions.sweep(rollout.revisions)
         number, contents = await together(
@@ -174,7 +165,8 @@ class RolloutController:
         )
 
     async def _prepare(self, rollout: Rollout, node: Node, target: Target) -> None:
-        await self._mend_secrets(rollout)
+        """Ensure that the revision's Secret exists and the guards are up, before a node gets a target."""
+        await self._sync_secrets(rollout)
         running = None if node.status.overlay_missing else node.status.current
         await self._before_trial(_flags(rollout, running), _flags(rollout, target.revision))
 
@@ -184,7 +176,8 @@ class RolloutController:
         version = node.metadata.resource_version
         await self._client.write_spec(SERVER_NODES, node.name, spec.wire(), resource_version=version)
 
-    async def _tidy(self, rollout: Rollout) -> None:
+    async def _clean_up(self, rollout: Rollout) -> None:
+        """Apply the history limit to the nodes, the revisions and their Secrets."""
         limit = rollout.config.spec.revision_history_limit
         for node in rollout.nodes:
             if node.spec.revision_history_limit != limit:
@@ -192,11 +185,11 @@ class RolloutController:
                 await self._client.patch(SERVER_NODES, node.name, {"spec": {"revisionHistoryLimit": limit}})
         for revision in history.surplus(rollout):
             await self._revisions.delete(revision)
-            self.loop.wake()  # its Secret is next
-        await self._mend_secrets(rollout)
+            self.controller.wake()  # the next reconcile deletes its Secret
+        await self._sync_secrets(rollout)
 
-    async def _mend_secrets(self, rollout: Rollout) -> None:
-        """Delete the Secrets that no revision has, and put back the newest one's if someone deleted it."""
+    async def _sync_secrets(self, rollout: Rollout) -> None:
+        """Delete Secrets that have no revision, and recreate the newest revision's if it is missing."""
         stored, latest = await self._revisions.sweep(rollout.revisions), rollout.latest
         wanted = rollout.input
         if (
@@ -208,7 +201,10 @@ class RolloutController:
 
 
 def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
-    """Return the config, and why its spec cannot be read, if so. An unreadable status is derived anew."""
+    """Return the config, and an Invalid if its spec cannot be parsed.
+
+    A spec that cannot be parsed is replaced with a paused one, and such a status with an empty one.
+    """
     unreadable = None
     while True:
         try:
@@ -225,7 +221,7 @@ def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
                 raise
 
 
-def _pause(rollout: Rollout, decision: Decision) -> float | None:
+def _requeue_seconds(rollout: Rollout, decision: Decision) -> float | None:
     """Return the seconds after which to read again, even if no event comes."""
     if decision.phase is not Phase.PROGRESSING:
         return _TICK_SECONDS if decision.reason is Reason.INCONCLUSIVE else None
@@ -238,7 +234,7 @@ def _pause(rollout: Rollout, decision: Decision) -> float | None:
 
 
 def _flags(fleet: Fleet, ref: RevisionRef | None) -> Flags:
-    """The flags that a revision lays over a node's base. A removed one has no values."""
+    """Return the flags of a revision's overlay for one node. A removed flag has an empty list of values."""
     if ref is None or (revision := fleet.find(ref)) is None:
         return {}
     overlay = for_node(revision.spec.snapshot, ref.overrides, KUBE_APISERVER)

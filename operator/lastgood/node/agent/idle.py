@@ -27,7 +27,7 @@ class Membership:
     node_uid: str
     history_limit: int
     ledger: Collection[str]
-    last_cut: datetime | None = None
+    newest_revision_time: datetime | None = None
     """When the newest revision was created. The agent asks for it only while the node is on hold."""
 
 
@@ -55,7 +55,7 @@ class IdleReconciler:
         layout, store = self.layout, self.store
         journal = self._join(found, member)
         journal, hold = self.restore.keep_restored_revision(
-            journal, member.last_cut if member else None, ready=ready
+            journal, member.newest_revision_time if member else None, ready=ready
         )
         journal, trial = self.drift.reconcile(journal, ready=ready)
         if journal.drift and journal.drift.state is DriftState.WAITING:

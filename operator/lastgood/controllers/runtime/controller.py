@@ -1,20 +1,18 @@
-"""A control loop: one step that reads the state anew each time, run whenever there may be work.
+"""A level-triggered controller: one function that reads the current state and acts on it.
 
-Events only wake a loop and carry no data. So a missed event costs time and never correctness, and a step
-that an outage cuts short is simply run again.
+Events only wake a controller and carry no data. So a missed event causes a delay and never a wrong decision,
+and a reconcile that an outage interrupts is simply run again.
 """
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from lastgood.controllers.runtime import backoff
 from lastgood.controllers.runtime.backoff import Backoff
 from lastgood.kube.client import AlreadyExists, ApiError, Conflict, Denied, Unreachable
-from lastgood.kube.resources import ResourceType
 
 log = logging.getLogger(__name__)
 
@@ -22,48 +20,44 @@ RESYNC_SECONDS = 30.0
 RETRY_SECONDS = 0.5
 # A lost race is routine. This many failures in a row are not.
 LASTING_FAILURES = 5
-# A trial may take the only server away for about this long, and that is no cause for a warning.
+# A trial may make the only server unavailable for about this long, which needs no warning.
 _EXPECTED_OUTAGE_SECONDS = 180.0
-# Far above the deadlines of a step's API calls, so that an outage never counts as a hang.
+# Far above the deadlines of a reconcile's API calls, so that an outage never counts as a hang.
 _HUNG_SECONDS = 300.0
 
 
-@dataclass(frozen=True)
-class Watch:
-    """Objects whose changes wake a loop: cluster-scoped ones, or those in lastgood's namespace."""
+class Controller:
+    """Calls `reconcile` at the start, when woken, and after the seconds that the last call returned.
 
-    resource: ResourceType
-    labels: str = ""
-    fields: str = ""
-
-
-class Loop:
-    """Runs `step` at the start, when woken, and after the seconds that it returns (None: no hurry).
-
-    A step that fails is run again after a pause, which grows while it keeps failing in the same way.
+    If it returns None, the next call comes with the periodic resync. If it raises, it is called again after a
+    pause, which grows while it keeps failing in the same way.
     """
 
-    def __init__(
-        self, name: str, step: Callable[[], Awaitable[float | None]], watches: Sequence[Watch] = ()
-    ) -> None:
+    def __init__(self, name: str, reconcile: Callable[[], Awaitable[float | None]]) -> None:
         self.name = name
-        self.watches = watches
-        self._step = step
+        self._reconcile = reconcile
         self._woken = asyncio.Event()
+        self._event_loop: asyncio.AbstractEventLoop | None = None
         self._last_start = time.monotonic()
         self._waiting_since: float | None = None
         self._pauses: dict[Backoff, Iterator[float]] = {}
         self._conflicts = 0
 
     def wake(self) -> None:
-        """Run the step soon. If it is running, it runs once more."""
+        """Ask for a reconcile soon. If one is running, another follows it."""
         self._woken.set()
+
+    def wake_threadsafe(self) -> None:
+        """Wake the controller from another thread, such as kopf's."""
+        if self._event_loop:  # otherwise it has not started, and it reconciles when it does
+            self._event_loop.call_soon_threadsafe(self.wake)
 
     @property
     def hung(self) -> bool:
         return time.monotonic() - self._last_start > _HUNG_SECONDS
 
     async def run(self) -> None:
+        self._event_loop = asyncio.get_running_loop()
         while True:
             self._woken.clear()
             self._last_start = time.monotonic()
@@ -73,15 +67,18 @@ class Loop:
                     await self._woken.wait()
 
     async def _attempt(self) -> float | None:
+        """Reconcile once, and return the seconds until the next time. Errors are logged and not raised."""
         waiting_since, self._waiting_since = self._waiting_since or self._last_start, None
-        own = {"loop": self.name}
+        extra = {"loop": self.name}
         try:
-            delay = await self._step()
+            delay = await self._reconcile()
         except Conflict as error:
             self._conflicts += 1
             if self._conflicts >= LASTING_FAILURES:
-                log.warning("%s meets a lasting conflict, and keeps trying: %s", self.name, error, extra=own)
-            # Reading again cures a stale write, but seldom frees a name that is taken.
+                log.warning(
+                    "%s meets a lasting conflict, and keeps trying: %s", self.name, error, extra=extra
+                )
+            # Reading again fixes a stale write at once, but a name that is taken usually stays taken.
             return self._pause(backoff.REFUSAL if isinstance(error, AlreadyExists) else backoff.CONFLICT)
         except (Unreachable, Denied) as error:
             self._waiting_since = waiting_since
@@ -94,11 +91,11 @@ class Loop:
             )
             return self._pause(backoff.OUTAGE)
         except ApiError as error:
-            log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=own)
+            log.warning("%s was refused by the API, and keeps trying: %s", self.name, error, extra=extra)
             return self._pause(backoff.REFUSAL)
         except Exception:
-            # The other loops of this program must go on, and the next state may be one that this can handle.
-            log.exception("%s failed, and keeps trying", self.name, extra=own)
+            # The other controllers must keep running, and this one may succeed once the state changes.
+            log.exception("%s failed, and keeps trying", self.name, extra=extra)
             return self._pause(backoff.FAULT)
         self._pauses.clear()
         self._conflicts = 0
