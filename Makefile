@@ -73,6 +73,6 @@ $(VENV): pyproject.toml requirements/dev.txt
 
 clean: ## Remove the clusters, images, downloads and folders that the other targets made
 	e2e/lab/lab clean
-	if test -e .work/docker-used && docker info >/dev/null 2>&1; then $(BIN)/python -m e2e.harness.clean; fi
+	if test -e .work/docker-used && docker info >/dev/null 2>&1; then $(BIN)/python -m testbed.clean; fi
 	rm -rf .venv .work .hypothesis .*_cache "$${XDG_CACHE_HOME:-$$HOME/.cache}/lastgood"
 	find . -name __pycache__ -prune -exec rm -rf {} +

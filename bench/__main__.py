@@ -16,16 +16,16 @@ from bench.results import Measurement, Results, Run, step_seconds
 from bench.sampler import sampling
 from bench.scenarios import SCENARIOS, Fault, Method, plan
 from bench.targets import targets
-from bench.traffic import traffic
-from e2e.harness import Cluster, Shape, running
-from e2e.harness.shell import PROJECT, WORK
+from testbed import Cluster, Shape, running
+from testbed.shell import PROJECT, WORK
+from testbed.traffic import traffic
 
 WHOLE, PARTIAL = WORK / "bench/whole", WORK / "bench/partial"
 PICTURE = PROJECT / "docs/timeline.svg"
 SHAPE = Shape(workers=1, proxy_mode="nftables")
 
 
-class Session:
+class ScenarioRunner:
     """One cluster, and the scenarios that run on it one after another."""
 
     def __init__(self, cluster: Cluster) -> None:
@@ -79,7 +79,7 @@ def measure(planned: dict[str, int], folder: Path, *, keep_others: bool) -> None
     with running(SHAPE) as cluster:
         if not keep_others:
             shutil.rmtree(folder, ignore_errors=True)
-        session = Session(cluster)
+        session = ScenarioRunner(cluster)
         for name, repetitions in planned.items():
             found = session.measure(name, repetitions)
             found.save(folder)

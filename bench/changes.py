@@ -10,24 +10,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from bench.clients import endpoint_of
 from bench.faults import injected
-from bench.probe import FAILURES
 from bench.results import Timing
 from bench.scenarios import Change, Fault, Method, Scenario
-from bench.traffic import Traffic
-from e2e.harness import Cluster
-from e2e.harness.cluster import condition, ended
-from e2e.harness.node import LIVE_MANIFEST, Node
-from e2e.harness.shell import wait_for
 from lastgood.api.config import ConfigStatus, FailureReason
 from lastgood.api.node import Step, TrialReport
 from lastgood.manifest.pod import Manifest
+from testbed import Cluster
+from testbed.clients import endpoint_of
+from testbed.cluster import condition, ended
+from testbed.node import CONTROLLERS, LIVE_MANIFEST, controller_restarts
+from testbed.probe import FAILURES
+from testbed.shell import wait_for
+from testbed.traffic import Traffic
 
 SOAK_SECONDS = 1
 LONG_SOAK_SECONDS = 12  # a lost stand-in that nobody notices must cost far more than the target
 STARTUP_SECONDS = 15
-CONTROLLERS = ("kube-controller-manager", "kube-scheduler")
 _LOOK_SECONDS = 0.2
 _LOOKS_PER_TRIAL_READ = 5
 _FAILURES = {
@@ -36,12 +35,6 @@ _FAILURES = {
     Change.NEVER_READY: FailureReason.FELL_BACK,
     Change.REFUSED: FailureReason.PREFLIGHT_FAILED,
 }
-
-
-def controller_restarts(node: Node) -> int:
-    """By the numbers of the kubelet's log files, as mirror pods lag after an outage."""
-    logs = (node.sh('basename -s .log -a /var/log/pods/*/"$1"/*.log', name) for name in CONTROLLERS)
-    return sum(max(map(int, numbers.split())) for numbers in logs)
 
 
 def rollout_options(scenario: Scenario) -> dict[str, object]:

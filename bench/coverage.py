@@ -39,7 +39,7 @@ _GUARD = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybinding
 Figures = Iterator[tuple[str, str]]
 
 
-class Bench:
+class CoverageBenchmark:
     def __init__(self, cluster: Cluster) -> None:
         self.fleet = Fleet(cluster)
         self.policy = cluster.folder / "audit.yaml"
@@ -184,7 +184,7 @@ def main() -> None:
     counts = chosen or COUNTS
     table: dict[str, list[str]] = {}
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
-        bench = Bench(cluster)
+        bench = CoverageBenchmark(cluster)
         for count in counts:
             for title, figure in bench.measure(count):
                 print(f"{count} CRDs: {title}: {figure}", file=sys.stderr)

@@ -13,9 +13,9 @@ from typing import Any
 
 from bench import large
 from bench.scenarios import Fault
-from e2e.harness import Cluster, Node, Process, wait_for
-from e2e.harness.node import ASK_READY, LIVE_MANIFEST, STORE
-from e2e.neighbours import hostile_network
+from testbed import Cluster, Node, Process, wait_for
+from testbed.neighbours import hostile_network
+from testbed.node import ASK_READY, LIVE_MANIFEST, MONITOR, STAND_IN, STORE
 
 PROCESSES_PER_CORE = 4
 CPU_REQUEST = "100m"
@@ -24,8 +24,6 @@ _BURN_SECONDS = 420  # a busy process ends by itself, should the benchmark be ki
 _OTHER_PORT = 10256  # kube-proxy's health check
 _TIMED_OUT = 124  # the exit status of `timeout`
 
-_STAND_IN = "[^ ]*kube-apiserver .*--secure-port=6444( .*)?"
-_MONITOR = "[^ ]*python3? -m lastgood.node.monitor"
 _STEERED = f"""grep -qs '"steered": true' {STORE}/journal.json"""
 _STAND_IN_READY = ASK_READY.replace(":6443/", ":6444/")
 _SOAKING = f"""grep -qs '"step": "Judge"' {STORE}/journal.json && {_STEERED} && {ASK_READY} >/dev/null"""
@@ -68,10 +66,10 @@ def injected(cluster: Cluster, fault: Fault | None) -> AbstractContextManager[In
         case Fault.STAND_IN_STOPPED | Fault.STAND_IN_KILLED:
             signal = "STOP" if fault is Fault.STAND_IN_STOPPED else "KILL"
             when = "while clients were steered to it and the real server was ready"
-            return _signal(node, _STAND_IN, signal, _SOAKING, f"{ASK_READY} >/dev/null", when)
+            return _signal(node, STAND_IN, signal, _SOAKING, f"{ASK_READY} >/dev/null", when)
         case Fault.MONITOR_STOPPED:
             when = "while the broken manifest was live and the stand-in was ready"
-            return _signal(node, _MONITOR, "STOP", _BROKEN, _BROKEN, when)
+            return _signal(node, MONITOR, "STOP", _BROKEN, _BROKEN, when)
         case Fault.BUSY | Fault.BUSY_BEST_EFFORT:
             return _busy(cluster, {"cpu": CPU_REQUEST} if fault is Fault.BUSY else {})
         case Fault.LARGE:

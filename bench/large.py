@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from typing import Any
 
-from bench.clients import endpoint_of
-from bench.probe import FAILURES
-from e2e.harness import Cluster, wait_for
+from testbed import Cluster, wait_for
+from testbed.clients import endpoint_of
+from testbed.probe import FAILURES
 
 SECRETS, CRDS, KINDS_PER_GROUP = 5000, 400, 10
 CONTENTS = (f"{SECRETS:,} Secrets", f"{CRDS} CRDs", "a dead aggregated API", "a dead conversion webhook")

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from bench.record import FRESH, outages
 from bench.results import Results, Run
 from bench.scenarios import SCENARIOS, Change, Method
+from testbed.record import FRESH, outages
 
 TITLES = {
     Change.GOOD: "A good change",

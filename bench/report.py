@@ -6,7 +6,7 @@ from statistics import median
 from bench.page import table
 from bench.results import Measurement, Results, Run, Wait
 from bench.scenarios import SCENARIOS, Method
-from bench.targets import Target, targets
+from bench.targets import TargetResult, targets
 from lastgood.api.node import Step
 
 _COLUMNS = [
@@ -81,7 +81,7 @@ def _notes(results: Results) -> Iterator[str]:
             yield f"- `{found.scenario}`: {evidence}."
 
 
-def _target_row(target: Target) -> list[str]:
+def _target_row(target: TargetResult) -> list[str]:
     measured = "not measured" if target.measured is None else target.form.format(target.measured)
     met = "yes" if target.met else "**no**"
     return [target.what, measured, target.baseline, target.form.format(target.limit), met]

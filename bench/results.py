@@ -9,9 +9,9 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from bench.record import Record
 from bench.scenarios import SCENARIOS
 from lastgood.api.node import Step, TrialReport
+from testbed.record import Record
 
 
 class Wait(StrEnum):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import IO
 
-from e2e.harness.node import STORE, Node
+from testbed.node import STORE, Node
 
 # It ends when its input does: `read` exits with 1 then, and above 128 when it has only timed out.
 _SCRIPT = r"""
@@ -32,7 +32,7 @@ done
 
 
 @dataclass
-class Seen:
+class NodeSamples:
     steps: list[tuple[float, str]] = field(default_factory=list)  # when each began, by the journal
     peak_mebibytes: dict[str, float] = field(default_factory=dict)
 
@@ -45,8 +45,8 @@ class Seen:
 
 
 @contextmanager
-def sampling(node: Node) -> Iterator[Seen]:
-    seen = Seen()
+def sampling(node: Node) -> Iterator[NodeSamples]:
+    seen = NodeSamples()
     command = ["docker", "exec", "-i", node.name, "bash", "-c", _SCRIPT, "bash", f"{STORE}/journal.json"]
     pipe = subprocess.PIPE
     with (

@@ -11,7 +11,7 @@ _UNDISTURBED = ("good", "exits", "never-ready")
 _SIGNALLED = ("stand-in-stopped", "stand-in-killed", "monitor-stopped")
 
 
-class Target(NamedTuple):
+class TargetResult(NamedTuple):
     what: str
     measured: float | None
     limit: float
@@ -44,23 +44,25 @@ TO_READY = Figure(lambda runs: median(run.seconds - run.soak_seconds for run in 
 SLOWEST = Figure(lambda runs: max(run.seconds for run in runs), "{:.1f} s")
 
 
-def targets(results: Results) -> list[Target]:
+def targets(results: Results) -> list[TargetResult]:
     """Return every target with its figure, and with its baseline from the same results."""
 
-    def count(what: str, figure: Figure, names: Sequence[str], limit: float, *baselines: str) -> Target:
+    def count(what: str, figure: Figure, names: Sequence[str], limit: float, *baselines: str) -> TargetResult:
         runs = results.of(*names)
         if figure is FAILED and runs:
             what += f", of {sum(run.record.requests for run in runs):,}"
         others = ((name, figure.of(results.of(name))) for name in baselines)
         said = (f"`{name}`: {figure.form.format(value)}" for name, value in others if value is not None)
-        return Target(what, figure.of(runs), limit, figure.form, "; ".join(said))
+        return TargetResult(what, figure.of(runs), limit, figure.form, "; ".join(said))
 
-    def ratio(what: str, figure: Figure, name: str, base: Figure, base_name: str, limit: float) -> Target:
+    def ratio(
+        what: str, figure: Figure, name: str, base: Figure, base_name: str, limit: float
+    ) -> TargetResult:
         ours, theirs = figure.of(results.of(name)), base.of(results.of(base_name))
         if ours is None or not theirs:
-            return Target(what, None, limit, "{:.2f}")
+            return TargetResult(what, None, limit, "{:.2f}")
         said = f"`{base_name}`: {base.form.format(theirs)}, against {figure.form.format(ours)}"
-        return Target(what, ours / theirs, limit, "{:.2f}", said)
+        return TargetResult(what, ours / theirs, limit, "{:.2f}", said)
 
     good, exits = ("good", "hand-good"), ("exits", "hand-exits")
     to_hand = "to the hand edit's outage"
@@ -86,7 +88,7 @@ def targets(results: Results) -> list[Target]:
     ]
 
 
-def _memory(results: Results) -> Iterator[Target]:
+def _memory(results: Results) -> Iterator[TargetResult]:
     form = "{:.1f} MiB"
     for program, limit in MEMORY_LIMITS.items():
         peaks = {
@@ -94,4 +96,4 @@ def _memory(results: Results) -> Iterator[Target]:
         }
         baseline = f"`good`: {form.format(peaks['good'])}" if "good" in peaks else ""
         peak = max(peaks.values(), default=None)
-        yield Target(f"Peak memory of the {program}, in any scenario", peak, limit, form, baseline)
+        yield TargetResult(f"Peak memory of the {program}, in any scenario", peak, limit, form, baseline)

@@ -11,8 +11,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from e2e.harness import Cluster, Shape, diagnostics, running
-from e2e.harness.shell import WORK
+from testbed import Cluster, Shape, diagnostics, running
+from testbed.shell import WORK
 
 # `make e2e-<suite>` runs one.
 SUITES = {

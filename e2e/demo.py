@@ -12,11 +12,11 @@ from typing import Any
 import yaml
 from rich.console import Console
 
-from e2e.harness import PROJECT, Cluster, CommandFailed, Shape, condition, wait_for
-from e2e.harness.cluster import ended
-from e2e.harness.kind import NotOurs
 from lastgood.api.config import ConfigStatus
 from lastgood.api.node import Step, TrialReport
+from testbed import PROJECT, Cluster, CommandFailed, Shape, condition, wait_for
+from testbed.cluster import ended
+from testbed.kind import NotOurs
 from tools.binaries import Unavailable
 
 STORY = {

@@ -6,9 +6,9 @@ import ssl
 from contextlib import closing
 from typing import Any
 
-from bench.clients import endpoint_of
-from e2e.harness import Cluster, Node
-from e2e.harness.node import PORT
+from testbed import Cluster, Node
+from testbed.clients import endpoint_of
+from testbed.node import PORT
 
 
 class Refused(Exception):

@@ -7,9 +7,9 @@ from typing import Any
 
 import yaml
 
-from e2e.harness import PROJECT, Cluster, condition, run, wait_for
-from e2e.harness.node import LIVE_MANIFEST, Node
 from lastgood.api.node import Drift, DriftState
+from testbed import PROJECT, Cluster, condition, run, wait_for
+from testbed.node import LIVE_MANIFEST, Node
 from tests.support.pki import write_token_key
 
 # Tests cannot wait the minutes that kubeadm is given by default.

@@ -2,8 +2,8 @@
 
 import re
 
-from e2e.harness import condition
 from lastgood.api.config import ConfigStatus
+from testbed import condition
 
 
 def why_stalled(status: ConfigStatus) -> tuple[str, str]:

@@ -2,11 +2,11 @@
 
 import pytest
 
-from e2e.harness import Shape, condition, wait_for
-from e2e.harness.node import LIVE_MANIFEST, STORE
 from e2e.risks import why_stalled
 from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good
 from lastgood.api.node import Step
+from testbed import Shape, condition, wait_for
+from testbed.node import LIVE_MANIFEST, STORE
 
 pytestmark = pytest.mark.faults
 

@@ -8,8 +8,8 @@ import sys
 import pytest
 import yaml
 
-from e2e.harness import Shape, wait_for
-from e2e.harness.node import LIVE_MANIFEST, STORE
+from testbed import Shape, wait_for
+from testbed.node import LIVE_MANIFEST, STORE
 
 pytestmark = pytest.mark.cli
 

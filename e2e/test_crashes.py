@@ -8,14 +8,14 @@ from contextlib import suppress
 
 import pytest
 
-from bench.clients import endpoint_of
-from bench.probe import FAILURES, repeat
-from bench.traffic import traffic
-from e2e.harness.cluster import condition
-from e2e.harness.node import LIVE_MANIFEST
-from e2e.harness.shell import wait_for
-from e2e.trials import MONITOR, assert_nothing_is_left, await_step, await_text, bad, good
+from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good
 from lastgood.api.node import Step
+from testbed.clients import endpoint_of
+from testbed.cluster import condition
+from testbed.node import LIVE_MANIFEST, MONITOR
+from testbed.probe import FAILURES, repeat
+from testbed.shell import wait_for
+from testbed.traffic import traffic
 from tests.support.fleet import crd
 
 pytestmark = pytest.mark.downtime

@@ -8,21 +8,18 @@ from contextlib import closing, contextmanager
 import pytest
 import yaml
 
-from bench.changes import controller_restarts
-from bench.clients import config_map, endpoint_of
-from bench.probe import FAILURES
-from bench.traffic import traffic
-from e2e.harness import QUICK, Shape
-from e2e.harness.cluster import condition
-from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, PORT, STORE
-from e2e.harness.shell import PROJECT, wait_for
-from e2e.neighbours import hostile_network
 from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good, stand_in_report
 from lastgood.api.node import Step
+from testbed import QUICK, Shape
+from testbed.clients import config_map, endpoint_of
+from testbed.cluster import condition
+from testbed.neighbours import hostile_network
+from testbed.node import LIVE_MANIFEST, MANIFESTS, PORT, STAND_IN, STORE, controller_restarts
+from testbed.probe import FAILURES
+from testbed.shell import PROJECT, wait_for
+from testbed.traffic import traffic
 
 pytestmark = pytest.mark.downtime
-
-STAND_IN = "[^ ]*kube-apiserver .*--secure-port=6444( .*)?"
 
 
 @pytest.mark.parametrize(

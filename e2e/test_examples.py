@@ -2,7 +2,7 @@
 
 import pytest
 
-from e2e.harness import PROJECT, condition
+from testbed import PROJECT, condition
 
 pytestmark = pytest.mark.rollouts
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from e2e.harness.cluster import NAMESPACE, QUICKEST
-from e2e.harness.shell import run, wait_for
+from testbed.cluster import NAMESPACE, QUICKEST
+from testbed.shell import run, wait_for
 
 pytestmark = pytest.mark.rollouts
 

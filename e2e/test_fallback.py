@@ -2,9 +2,8 @@
 
 import pytest
 
-from e2e.harness import condition, wait_for
-from e2e.harness.node import LIVE_MANIFEST
-from e2e.trials import MONITOR
+from testbed import condition, wait_for
+from testbed.node import LIVE_MANIFEST, MONITOR
 
 pytestmark = pytest.mark.rollouts
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from bench.traffic import traffic
-from e2e.harness import NAMESPACE
 from e2e.risks import entries, risks, why_stalled
+from testbed import NAMESPACE
+from testbed.traffic import traffic
 from tests.components.apiserver.faults import CASES
 
 pytestmark = pytest.mark.faults

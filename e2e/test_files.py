@@ -3,11 +3,11 @@
 import pytest
 import yaml
 
-from e2e.harness import QUICK, wait_for
-from e2e.harness.node import LIVE_MANIFEST
 from e2e.kubeadm import IMPATIENT, await_drift, await_overlay, edit_by_hand
 from lastgood.api.node import DriftState
 from lastgood.manifest.pod import Manifest
+from testbed import QUICK, wait_for
+from testbed.node import LIVE_MANIFEST
 
 pytestmark = pytest.mark.kubeadm
 

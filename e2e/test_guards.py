@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from e2e.harness import QUICK, run, wait_for
 from lastgood.kube.guards import BINDINGS, NAMESPACE_GUARD
+from testbed import QUICK, run, wait_for
 
 pytestmark = pytest.mark.coverage
 

@@ -5,11 +5,11 @@ import json
 import pytest
 import yaml
 
-from e2e.harness import QUICK, wait_for
-from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, STORE
 from e2e.kubeadm import IMPATIENT, await_drift, documented, edit_by_hand, with_flag
 from e2e.trials import await_text
 from lastgood.api.node import DriftState
+from testbed import QUICK, wait_for
+from testbed.node import LIVE_MANIFEST, MANIFESTS, STORE
 
 pytestmark = pytest.mark.kubeadm
 

@@ -2,8 +2,8 @@ import uuid
 
 import pytest
 
-from e2e.harness import Cluster, Shape, image, run
-from e2e.harness.kind import NotOurs
+from testbed import Cluster, Shape, image, run
+from testbed.kind import NotOurs
 
 pytestmark = [pytest.mark.core, pytest.mark.rollouts]
 

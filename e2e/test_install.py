@@ -2,8 +2,8 @@
 
 import pytest
 
-from e2e.harness import NAMESPACE, condition, wait_for
-from e2e.harness.node import LIVE_MANIFEST, STORE
+from testbed import NAMESPACE, condition, wait_for
+from testbed.node import LIVE_MANIFEST, STORE
 from tools.binaries import HELM_3
 
 pytestmark = pytest.mark.rollouts

@@ -14,9 +14,9 @@ import pytest
 import yaml
 
 from e2e.direct import Direct, Refused
-from e2e.harness import NAMESPACE, PROJECT
 from e2e.kubeadm import give_keys
 from e2e.risks import entries, risks
+from testbed import NAMESPACE, PROJECT
 
 pytestmark = pytest.mark.keys
 

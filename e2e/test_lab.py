@@ -8,8 +8,8 @@ from threading import Thread
 
 import pytest
 
-from e2e.harness import Shape, run
-from e2e.harness.kind import KindCluster
+from testbed import Shape, run
+from testbed.kind import KindCluster
 
 pytestmark = [
     pytest.mark.rollouts,

@@ -5,11 +5,11 @@ import shutil
 import pytest
 import yaml
 
-from e2e.harness import NAMESPACE, PROJECT, QUICK, condition, run, wait_for
-from e2e.harness.node import MANIFESTS, STORE
 from e2e.kubeadm import await_overlay, documented, example, give_keys
 from e2e.trials import await_step, leftovers
 from lastgood.api.node import Outcome, Step
+from testbed import NAMESPACE, PROJECT, QUICK, condition, run, wait_for
+from testbed.node import MANIFESTS, STORE
 
 pytestmark = pytest.mark.kubeadm
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bench.traffic import traffic
-from e2e.harness import Shape
 from e2e.risks import why_stalled
 from e2e.trials import assert_nothing_is_left, bad, good
+from testbed import Shape
+from testbed.traffic import traffic
 from tools.binaries import OLDEST
 
 pytestmark = [pytest.mark.core, pytest.mark.rollouts, pytest.mark.shape(Shape(version=OLDEST))]

@@ -3,10 +3,10 @@
 import pytest
 import yaml
 
-from bench.traffic import traffic
-from e2e.harness import Shape, condition, wait_for
-from e2e.harness.node import MANIFESTS, STORE
 from e2e.trials import bad
+from testbed import Shape, condition, wait_for
+from testbed.node import MANIFESTS, STORE
+from testbed.traffic import traffic
 
 pytestmark = pytest.mark.kubeadm
 

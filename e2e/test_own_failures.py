@@ -4,13 +4,13 @@ from contextlib import contextmanager
 
 import pytest
 
-from bench.traffic import traffic
-from e2e.harness import condition, wait_for
-from e2e.harness.node import LIVE_MANIFEST
-from e2e.harness.shell import run
 from e2e.risks import why_stalled
-from e2e.trials import MONITOR, assert_nothing_is_left, await_step, await_text, bad, good
+from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good
 from lastgood.api.node import Step
+from testbed import condition, wait_for
+from testbed.node import LIVE_MANIFEST, MONITOR
+from testbed.shell import run
+from testbed.traffic import traffic
 
 pytestmark = pytest.mark.downtime
 

@@ -9,10 +9,10 @@ from datetime import datetime
 
 import pytest
 
-from bench.traffic import traffic
-from e2e.harness import NAMESPACE, PROJECT, Cluster, condition, image, run, wait_for
 from e2e.trials import assert_nothing_is_left, await_step, good
 from lastgood.api.node import Outcome, Step
+from testbed import NAMESPACE, PROJECT, Cluster, condition, image, run, wait_for
+from testbed.traffic import traffic
 from tests.compat.releases import RELEASES, Source
 
 pytestmark = [pytest.mark.core, pytest.mark.kubeadm, pytest.mark.fresh]

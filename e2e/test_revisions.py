@@ -5,9 +5,9 @@ import base64
 import pytest
 import yaml
 
-from e2e.harness import NAMESPACE, QUICKEST, CommandFailed, condition, wait_for
-from e2e.harness.node import LIVE_MANIFEST, STORE
 from lastgood.api.base import API_VERSION
+from testbed import NAMESPACE, QUICKEST, CommandFailed, condition, wait_for
+from testbed.node import LIVE_MANIFEST, STORE
 
 pytestmark = pytest.mark.rollouts
 

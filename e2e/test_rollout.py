@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 import yaml
 
-from e2e.harness import PROJECT, QUICKEST, condition, wait_for
-from e2e.harness.readiness import overlapping, record_outages
+from testbed import PROJECT, QUICKEST, condition, wait_for
+from testbed.readiness import overlapping, record_outages
 
 pytestmark = pytest.mark.rollouts
 

@@ -16,7 +16,6 @@ from pathlib import Path
 
 import pytest
 
-from e2e.neighbours import FOREIGN_MARKS, default_deny
 from e2e.netns import V4, V6, Network, ip, run
 from lastgood.common.address import Address
 from lastgood.controllers.agent.trial_resources import TrialResources
@@ -25,6 +24,7 @@ from lastgood.kube.client import connect
 from lastgood.node.handover import gate, steering_decision, steering_rules
 from lastgood.node.handover.gate import Gate, GatedServer
 from lastgood.node.handover.nft_steering import Incidents, NftSteering, Route, Servers, SteeringFailed
+from testbed.neighbours import FOREIGN_MARKS, default_deny
 from tests.support.cluster import Cluster
 from tests.support.waiting import eventually, throughout
 

@@ -6,9 +6,9 @@ import secrets
 import pytest
 
 from e2e.direct import Direct, Refused
-from e2e.harness import NAMESPACE
-from e2e.harness.node import MANIFESTS, STORE
 from e2e.risks import why_stalled
+from testbed import NAMESPACE
+from testbed.node import MANIFESTS, STORE
 
 pytestmark = pytest.mark.faults
 

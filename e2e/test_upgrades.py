@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from e2e.harness import QUICK, Shape, run, wait_for
-from e2e.harness.node import LIVE_MANIFEST
-from e2e.harness.shell import CommandFailed
 from e2e.kubeadm import await_drift, await_overlay, documented, example, give_keys
 from lastgood.api.node import DriftState
+from testbed import QUICK, Shape, run, wait_for
+from testbed.node import LIVE_MANIFEST
+from testbed.shell import CommandFailed
 from tools.binaries import KUBERNETES
 
 pytestmark = [pytest.mark.kubeadm, pytest.mark.fresh, pytest.mark.shape(Shape(version="1.33.4"))]

@@ -1,12 +1,10 @@
 """Catching a trial at a given step, and finding what one has left behind."""
 
-from e2e.harness import Cluster
-from e2e.harness.cluster import Spec
-from e2e.harness.node import STORE, Node
-from e2e.harness.shell import wait_for
 from lastgood.api.node import Step
-
-MONITOR = "[^ ]*python3? -m lastgood.node.monitor"
+from testbed import Cluster
+from testbed.cluster import Spec
+from testbed.node import STORE, Node
+from testbed.shell import wait_for
 
 
 def good(minutes: int, **rollout: object) -> Spec:

@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 import pytest
 
 from bench import page, picture, report
-from bench.probe import Sample
-from bench.record import FRESH, Record
 from bench.results import Measurement, Results, Run, Wait, step_seconds
 from bench.scenarios import SCENARIOS, Fault, Method, plan
 from bench.targets import targets
 from lastgood.api.node import Availability, RevisionRef, Step, TrialReport
+from testbed.probe import Sample
+from testbed.record import FRESH, Record
 
 CREATED = datetime(2026, 1, 1, tzinfo=UTC)
 PEAKS = {"operator": 70, "agent": 80, "monitor": 40}

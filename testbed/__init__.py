@@ -3,10 +3,10 @@
 It uses only what both the lab and ordinary kind have.
 """
 
-from e2e.harness.cluster import NAMESPACE, QUICK, QUICKEST, Cluster, condition, running
-from e2e.harness.kind import Shape
-from e2e.harness.node import Node, Process
-from e2e.harness.shell import PROJECT, CommandFailed, run, wait_for
+from testbed.cluster import NAMESPACE, QUICK, QUICKEST, Cluster, condition, running
+from testbed.kind import Shape
+from testbed.node import Node, Process
+from testbed.shell import PROJECT, CommandFailed, run, wait_for
 
 __all__ = [
     "NAMESPACE",

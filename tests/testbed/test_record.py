@@ -2,8 +2,8 @@
 
 import pytest
 
-from bench.probe import Sample
-from bench.record import FRESH, Record, outages
+from testbed.probe import Sample
+from testbed.record import FRESH, Record, outages
 
 
 def samples(pattern):

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from e2e.harness.cluster import Cluster
-from e2e.harness.node import MANIFESTS, STORE
-from e2e.harness.shell import CommandFailed
+from testbed.cluster import Cluster
+from testbed.node import MANIFESTS, STORE
+from testbed.shell import CommandFailed
 
 _FROM_API = [
     ["apiserverconfigs,apiservernodes", "-o=yaml"],

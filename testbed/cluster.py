@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from e2e.harness import image
-from e2e.harness.kind import KindCluster, Shape
-from e2e.harness.node import Node, Process
-from e2e.harness.shell import PROJECT, wait_for
 from lastgood.api.base import API_VERSION, SINGLETON, Condition
 from lastgood.api.config import APIServerConfig, ConfigStatus
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
 from lastgood.api.node import APIServerNode
+from testbed import image
+from testbed.kind import KindCluster, Shape
+from testbed.node import Node, Process
+from testbed.shell import PROJECT, wait_for
 
 API = f"/apis/{API_VERSION}"
 NAMESPACE = "lastgood-system"

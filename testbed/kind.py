@@ -20,8 +20,8 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from e2e.harness.node import PORT, Node
-from e2e.harness.shell import WORK, CommandFailed, run
+from testbed.node import PORT, Node
+from testbed.shell import WORK, CommandFailed, run
 from tools import binaries
 
 CLUSTERS = WORK / "clusters"

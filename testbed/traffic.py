@@ -15,12 +15,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from bench import probe
-from bench.clients import TARGET, Fresh, Reader, Watcher, Writer, config_map, endpoint_of
-from bench.probe import Sample
-from bench.record import FRESH, POD, Record
-from e2e.harness import Cluster
-from e2e.harness.shell import wait_for
+from testbed import Cluster, probe
+from testbed.clients import TARGET, Fresh, Reader, Watcher, Writer, config_map, endpoint_of
+from testbed.probe import Sample
+from testbed.record import FRESH, POD, Record
+from testbed.shell import wait_for
 
 POD_EVERY = 0.2
 _CATCH_UP_SECONDS = 15

@@ -14,8 +14,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import IO, Any
 
-from bench.probe import FAILURES, Endpoint, Sample, repeat
-from e2e.harness.kind import KindCluster
+from testbed.kind import KindCluster
+from testbed.probe import FAILURES, Endpoint, Sample, repeat
 from tools import binaries
 
 FRESH_EVERY = 0.05

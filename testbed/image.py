@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from e2e.harness.shell import PROJECT, run
+from testbed.shell import PROJECT, run
 
 REPOSITORY = "lastgood-e2e"
 

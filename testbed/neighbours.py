@@ -6,7 +6,7 @@ The firewalls are real. Cilium and Calico are modelled by the rule of each that 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from e2e.harness.node import Node
+from testbed.node import Node
 
 KUBELET_PORT = 10250
 

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
-from e2e.harness.shell import run
+from testbed.shell import run
 
 MANIFESTS = "/etc/kubernetes/manifests"
 LIVE_MANIFEST = f"{MANIFESTS}/kube-apiserver.yaml"
 STORE = "/etc/kubernetes/lastgood"
 PORT = 6443
+CONTROLLERS = ("kube-controller-manager", "kube-scheduler")
+# Command lines, as patterns for `Node.processes`.
+MONITOR = "[^ ]*python3? -m lastgood.node.monitor"
+STAND_IN = "[^ ]*kube-apiserver .*--secure-port=6444( .*)?"
 # Only IPv6's loopback address is never steered to a stand-in, and never gated.
 _ASK_READY = "curl -fskg --max-time 5 --noproxy '*' 'https://[::1]:{port}/readyz'"
 ASK_READY = _ASK_READY.format(port=PORT)
@@ -104,3 +108,9 @@ class Node:
     def trial_pods(self) -> list[str]:
         """The manifests of the monitor, the pre-flight and the stand-in that are there now."""
         return [name for name in self.ls(MANIFESTS) if name.startswith("lastgood-")]
+
+
+def controller_restarts(node: Node) -> int:
+    """By the numbers of the kubelet's log files, as mirror pods lag after an outage."""
+    logs = (node.sh('basename -s .log -a /var/log/pods/*/"$1"/*.log', name) for name in CONTROLLERS)
+    return sum(max(map(int, numbers.split())) for numbers in logs)

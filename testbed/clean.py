@@ -1,7 +1,7 @@
 """Remove from Docker the clusters and images that this checkout made."""
 
-from e2e.harness import image
-from e2e.harness.kind import CLUSTERS, KindCluster, Shape
+from testbed import image
+from testbed.kind import CLUSTERS, KindCluster, Shape
 
 if __name__ == "__main__":
     for folder in CLUSTERS.glob("*"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from bench.probe import Sample
+from testbed.probe import Sample
 
 FRESH = "new connections"
 POD = "pod"

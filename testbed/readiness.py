@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import combinations, groupby
 
-from e2e.harness.node import ASK_READY, Node
+from testbed.node import ASK_READY, Node
 
 # Samples until its input is closed, and only then prints. All nodes of a kind cluster share one clock.
 _SAMPLER = f"""
