@@ -1,30 +1,11 @@
-"""Installing and uninstalling leave the API server alone."""
+"""Reinstalling, and the chart's other values. test_walkthrough.py has the first install."""
 
 import pytest
 
 from testbed import NAMESPACE, condition, wait_for
-from testbed.node import LIVE_MANIFEST, STORE
 from tools.binaries import HELM_3
 
 pytestmark = pytest.mark.rollouts
-
-
-@pytest.mark.core
-@pytest.mark.fresh
-def test_installing_adopts_the_running_server_and_restarts_nothing(one_node):
-    node = one_node.node
-    server, manifest = node.server(), node.read(LIVE_MANIFEST)
-
-    one_node.install()
-    assert one_node.get("apiserverconfigs")["items"] == []
-    assert one_node.server_node(node).status.current.number == 1
-
-    status = one_node.roll_out({})
-    one_node.kubectl("wait", "--for=condition=Ready", "apiserverconfig/cluster", "--timeout=10s")
-    assert (status.latest_available_revision, status.ready_replicas) == (1, 1)
-    assert node.last_known_good().startswith(f"{STORE}/revisions/1-")
-    assert server is not None
-    assert (node.server(), node.read(LIVE_MANIFEST)) == (server, manifest)
 
 
 def test_helm_3_and_4_uninstall_and_reinstall_without_a_restart_or_a_loss(one_node):

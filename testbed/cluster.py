@@ -61,9 +61,13 @@ class Cluster(KindCluster):
         """Install or upgrade the chart with these values, and wait until every agent has reported."""
         self.install_chart(values or {}, helm)
         if (values or {}).get("rollout", {}).get("enabled", True):
-            # Helm 3 does not wait for a DaemonSet's last pod.
-            self.kubectl("rollout", "status", "daemonset/lastgood-agent", f"--namespace={NAMESPACE}")
-            wait_for("every agent to report", self._all_reported)
+            self.await_agents()
+
+    def await_agents(self) -> None:
+        """Wait until the agent on every control-plane node has adopted its server."""
+        # Helm 3 does not wait for a DaemonSet's last pod.
+        self.kubectl("rollout", "status", "daemonset/lastgood-agent", f"--namespace={NAMESPACE}")
+        wait_for("every agent to report", self._all_reported)
 
     def install_chart(self, values: Spec, helm: str | None = None) -> None:
         """The same, where some agent is not expected to adopt its server."""
