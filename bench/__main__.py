@@ -16,7 +16,7 @@ from bench.results import Measurement, Results, Run, step_seconds
 from bench.sampler import sampling
 from bench.scenarios import SCENARIOS, Fault, Method, plan
 from bench.targets import targets
-from testbed import Cluster, Shape, running
+from testbed import Cluster, Shape, diagnostics, running
 from testbed.shell import PROJECT, WORK
 from testbed.traffic import traffic
 
@@ -35,7 +35,7 @@ class ScenarioRunner:
         self._machine = (
             f"{version} on kind, {os.cpu_count()} {platform.machine()} cores for nodes and clients"
         )
-        self._at_rest = False  # lastgood is installed, and the last scenario ended as it should
+        self._installed = False
 
     def measure(self, name: str, repetitions: int) -> Measurement:
         """Run one scenario, and return its runs or its error."""
@@ -46,15 +46,18 @@ class ScenarioRunner:
         except Exception as error:  # the other scenarios are still worth their time
             traceback.print_exc()
             found.error = " ".join(f"{type(error).__name__}: {error}".split())[-400:]
-            self._at_rest = False
         found.seconds = time.monotonic() - began
         return found
 
     def _repeat(self, name: str, repetitions: int) -> tuple[list[Run], dict[str, float]]:
         cluster, scenario = self._cluster, SCENARIOS[name]
-        if scenario.method is not Method.HAND and not self._at_rest:
+        if scenario.method is not Method.HAND and not self._installed:
             cluster.reset()
-            self._at_rest = True
+            self._installed = True
+        try:  # the last scenario's namespace takes CPU to delete, and its pods still send requests
+            cluster.await_deleted_namespaces(60)
+        except TimeoutError:
+            print("A namespace is still terminating, which may slow this scenario.", flush=True)
         if scenario.fault is Fault.LARGE:
             large.fill(cluster)
             print("The cluster is filled.", flush=True)
@@ -75,15 +78,29 @@ class ScenarioRunner:
 
 
 def measure(planned: dict[str, int], folder: Path, *, keep_others: bool) -> None:
-    print(f"Creating a cluster for {', '.join(planned)}. Results go to {folder}.", flush=True)
-    with running(SHAPE) as cluster:
-        if not keep_others:
-            shutil.rmtree(folder, ignore_errors=True)
-        session = ScenarioRunner(cluster)
-        for name, repetitions in planned.items():
-            found = session.measure(name, repetitions)
-            found.save(folder)
-            print(report.summary(found), flush=True)
+    """Run the scenarios, and store each result as it comes.
+
+    A failed scenario can leave a broken manifest or a stopped process behind, so the rest get a new cluster.
+    """
+    remaining = dict(planned)
+    if any(SCENARIOS[name].method is Method.HAND for name in planned):
+        Cluster(SHAPE).delete()  # one that an earlier run kept has lastgood installed
+    while remaining:
+        print(f"Creating a cluster for {', '.join(remaining)}. Results go to {folder}.", flush=True)
+        with running(SHAPE) as cluster:
+            if remaining == planned and not keep_others:
+                shutil.rmtree(folder, ignore_errors=True)
+            runner = ScenarioRunner(cluster)
+            for name in list(remaining):
+                found = runner.measure(name, remaining.pop(name))
+                found.save(folder)
+                print(report.summary(found), flush=True)
+                if found.error:
+                    cluster.spoiled = True
+                    file = folder / f"{name}.txt"
+                    file.write_text(diagnostics.describe(cluster))
+                    print(f"Statuses, journals and logs are in {file}", flush=True)
+                    break
 
 
 def arguments() -> argparse.Namespace:

@@ -5,20 +5,22 @@ log, or when a server has been unready for as long as lastgood would wait.
 """
 
 import itertools
+import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+
+import yaml
 
 from bench.faults import injected
 from bench.results import Timing
 from bench.scenarios import Change, Fault, Method, Scenario
 from lastgood.api.config import ConfigStatus, FailureReason
 from lastgood.api.node import Step, TrialReport
-from lastgood.manifest.pod import Manifest
 from testbed import Cluster
 from testbed.clients import endpoint_of
-from testbed.cluster import condition, ended
+from testbed.cluster import condition, config_object, ended
 from testbed.node import CONTROLLERS, LIVE_MANIFEST, controller_restarts
 from testbed.probe import FAILURES
 from testbed.shell import wait_for
@@ -27,8 +29,14 @@ from testbed.traffic import Traffic
 SOAK_SECONDS = 1
 LONG_SOAK_SECONDS = 12  # a lost stand-in that nobody notices must cost far more than the target
 STARTUP_SECONDS = 15
-_LOOK_SECONDS = 0.2
-_LOOKS_PER_TRIAL_READ = 5
+_ROLLOUT_SECONDS = 600  # on a busy node, lastgood stretches its deadlines and may try again
+# Only logs newer than the manifest count: an earlier run's log has the same error.
+_AWAIT_UNKNOWN_FLAG = """
+until find /var/log/pods/*/kube-apiserver -name '*.log' -newer "$1" -exec cat {} + | grep -q "unknown flag"
+do sleep 0.2; done
+"""
+_POLL_SECONDS = 0.2
+_POLLS_PER_TRIAL_READ = 5
 _FAILURES = {
     Change.GOOD: None,
     Change.EXITS: FailureReason.FELL_BACK,
@@ -105,13 +113,14 @@ class Changes:
     def _by_hand(self, change: Change) -> float:
         node = self._cluster.node
         before = node.read(LIVE_MANIFEST)
-        edited = Manifest.parse(before.encode())
-        edited.set_flags({name: [value] for name, value in self._args(change).items()})
+        edited = yaml.safe_load(before)
+        flags = [f"--{name}={value}" for name, value in self._args(change).items()]
+        edited["spec"]["containers"][0]["command"] += flags  # of a repeated flag, the last one counts
         start = time.time()
-        node.write(LIVE_MANIFEST, edited.dump().decode())
+        node.write(LIVE_MANIFEST, yaml.safe_dump(edited))
         self._wait("the old server to close its port", lambda: self._readyz() is None)
         if change is Change.EXITS:
-            node.sh('until grep -qs "unknown flag" /var/log/pods/*/kube-apiserver/*.log; do sleep 0.2; done')
+            node.sh(_AWAIT_UNKNOWN_FLAG, LIVE_MANIFEST)
         elif change is Change.NEVER_READY:
             self._wait("the new server to answer", self._readyz)
             time.sleep(STARTUP_SECONDS)
@@ -123,7 +132,7 @@ class Changes:
 
     def _by_lastgood(self, scenario: Scenario) -> tuple[float, float, list[TrialReport]]:
         """Return when the spec was applied, when the status was final, and the trials in between."""
-        cluster, looks = self._cluster, itertools.count()
+        cluster, polls = self._cluster, itertools.count()
         earlier = cluster.server_node(cluster.node).status.trial
         trials: dict[str, TrialReport] = {}
 
@@ -135,13 +144,16 @@ class Changes:
             return trial.step is Step.DONE
 
         def final_status() -> ConfigStatus | None:
-            if next(looks) % _LOOKS_PER_TRIAL_READ == 0:
+            if next(polls) % _POLLS_PER_TRIAL_READ == 0:
                 trial_is_done()  # a retry replaces the report of the trial before it
             return ended(cluster.config())
 
+        config = config_object({"args": self._args(scenario.change), "rollout": rollout_options(scenario)})
         start = time.time()
-        cluster.configure({"args": self._args(scenario.change), "rollout": rollout_options(scenario)})
-        status = wait_for("Ready or Stalled", final_status, 300, _LOOK_SECONDS)
+        # Not `cluster.configure`, which sends a List. To validate one, kubectl downloads the schema of every
+        # type, and that time would count as lastgood's.
+        cluster.kubectl("apply", "--server-side", "--force-conflicts", "-f", "-", stdin=json.dumps(config))
+        status = wait_for("Ready or Stalled", final_status, _ROLLOUT_SECONDS, _POLL_SECONDS)
         finished = time.time()
         _expect(status, _FAILURES[scenario.change])
         self._wait("the trial to clean up", trial_is_done)
@@ -158,17 +170,17 @@ class Changes:
 
     @staticmethod
     def _wait(what: str, look: Callable[[], object]) -> None:
-        wait_for(what, look, 300, _LOOK_SECONDS)
+        wait_for(what, look, 300, _POLL_SECONDS)
 
 
 def _expect(status: ConfigStatus, failure: FailureReason | None) -> None:
     """A change that ends otherwise has measured something else."""
     (node,) = status.node_statuses
     if failure:
-        as_meant = (node.last_failed_revision, node.last_failed_reason) == (
+        as_expected = (node.last_failed_revision, node.last_failed_reason) == (
             status.latest_available_revision,
             failure,
         )
     else:
-        as_meant = condition(status, "Ready").status == "True"
-    assert as_meant, f"expected {failure or 'Ready'}: {condition(status, 'Stalled').message}"
+        as_expected = condition(status, "Ready").status == "True"
+    assert as_expected, f"expected {failure or 'Ready'}: {condition(status, 'Stalled').message}"

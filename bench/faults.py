@@ -20,7 +20,7 @@ from testbed.node import ASK_READY, LIVE_MANIFEST, MONITOR, STAND_IN, STORE
 PROCESSES_PER_CORE = 4
 CPU_REQUEST = "100m"
 RESCUE_SECONDS = 90
-_BURN_SECONDS = 420  # a busy process ends by itself, should the benchmark be killed
+_BURN_SECONDS = 900  # a busy process ends by itself, should the benchmark be killed
 _OTHER_PORT = 10256  # kube-proxy's health check
 _TIMED_OUT = 124  # the exit status of `timeout`
 
@@ -30,12 +30,13 @@ _SOAKING = f"""grep -qs '"step": "Judge"' {STORE}/journal.json && {_STEERED} && 
 _BROKEN = f"grep -qs -e --foo=bar {LIVE_MANIFEST} && {_STEERED} && {_STAND_IN_READY} >/dev/null"
 
 # One script on the node, so that the moment cannot pass between two commands. It gives up after 2 minutes.
+# It takes the oldest match, because a child has its parent's command line until it calls exec.
 _SIGNAL = """
 moment() {{ {moment}; }}
 state() {{ sed 's/.*) //' "/proc/$pid/stat" 2>/dev/null | cut -c1; }}
 fail() {{ echo "$1" >&2; exit 1; }}
 until moment; do (( SECONDS < 110 )) || fail "the moment for the signal never came"; sleep 0.1; done
-pid=$(pgrep -xf "$1") && kill "-$2" "$pid" || fail "not exactly one process to signal: $pid"
+pid=$(pgrep -oxf "$1") && kill "-$2" "$pid" || fail "no process to signal"
 for _ in {{1..100}}; do [[ $(state) =~ ^($3)$ ]] && break; sleep 0.01; done
 [[ $(state) =~ ^($3)$ ]] || fail "process $pid is in state $(state) after SIG$2"
 {after} || fail "the moment had passed when the signal arrived"
@@ -101,7 +102,7 @@ def _is_dropped(cluster: Cluster) -> bool:
 def _has_foreign_marks(node: Node) -> bool:
     """Return whether a request from the node to its own server arrives with a mark above the low byte."""
     rule = f"tcp dport {node.port} meta mark & 0xffffff00 != 0 counter"
-    table = f"table inet bench {{ chain marks {{ type filter hook input priority 0; {rule}; }}; }}"
+    table = f"table inet bench {{ chain marks {{ type filter hook input priority 0; {rule}; }}; }}\n"
     node.run("nft", "-f", "-", stdin=table)
     try:
         node.sh('exec 3<>"/dev/tcp/$1/$2"', node.address, str(node.port))

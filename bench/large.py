@@ -31,7 +31,7 @@ def fill(cluster: Cluster) -> None:
     """Create the contents, and wait until the API shows them all."""
     cluster.spoiled = True
     # Beside a dead aggregated API a namespace never ends, and its controller keeps trying every type.
-    wait_for("deleted namespaces to go", lambda: not _terminating(cluster))
+    cluster.await_deleted_namespaces(300)
     cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": _NAMESPACE}})
     data = {"value": b64encode(bytes(1024)).decode()}
     secrets = [{"metadata": {"name": f"secret-{number}"}, "data": data} for number in range(SECRETS)]
@@ -49,12 +49,12 @@ def await_contents(cluster: Cluster) -> None:
     missing = list(CONTENTS)
 
     def all_shown() -> bool:
-        with suppress(*FAILURES):
+        with suppress(*FAILURES, KeyError, ValueError):  # an error's body is no discovery document
             missing[:] = _missing(cluster)
         return not missing
 
     try:
-        wait_for("the contents", all_shown, every=1)
+        wait_for("the contents", all_shown, 300, every=1)
     except TimeoutError as error:
         raise TimeoutError(f"the API does not show {', '.join(missing)}") from error
 
@@ -74,12 +74,6 @@ def _missing(cluster: Cluster) -> list[str]:
         b"conversion webhook" in endpoint.get(f"/apis/{_CONVERTED}/v2/namespaces/{_NAMESPACE}/things/one")[1],
     )
     return [content for content, is_shown in zip(CONTENTS, shown, strict=True) if not is_shown]
-
-
-def _terminating(cluster: Cluster) -> bool:
-    return any(
-        "deletionTimestamp" in item["metadata"] for item in cluster.read("/api/v1/namespaces")["items"]
-    )
 
 
 def _create(cluster: Cluster, path: str, bodies: list[Json]) -> None:

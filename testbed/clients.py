@@ -11,6 +11,7 @@ import subprocess
 import threading
 import time
 from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO, Any
 
@@ -21,8 +22,10 @@ from tools import binaries
 FRESH_EVERY = 0.05
 KUBECTL_EVERY = 0.2
 TARGET = "target"
+_STALLED_SECONDS = 0.25
+_MOST_STALLED = 64  # more than can start within one request's timeout
 _SILENCE_SECONDS = 3
-_LAST_WORDS_SECONDS = 60
+_EXIT_SECONDS = 60
 
 
 def endpoint_of(cluster: KindCluster) -> Endpoint:
@@ -59,7 +62,7 @@ class _Kubectl:
         if self._stdin.closed:
             return []
         self._stdin.close()
-        limit = threading.Timer(_LAST_WORDS_SECONDS, self.process.kill)
+        limit = threading.Timer(_EXIT_SECONDS, self.process.kill)
         limit.start()
         with self.process.stderr as errors:
             lines = errors.read().decode(errors="replace").splitlines()
@@ -69,14 +72,31 @@ class _Kubectl:
 
 
 class Fresh:
-    """Reads on a new connection each time."""
+    """Reads on a new connection each time.
+
+    A request that stalls does not hold up the next one. Otherwise one connection to a hung server would
+    count as an outage for as long as it hangs, although new connections are answered.
+    """
 
     def __init__(self, endpoint: Endpoint, path: str) -> None:
         self.samples: list[Sample] = []
         self._endpoint, self._path = endpoint, path
 
     def run(self, stop: threading.Event) -> None:
-        repeat(lambda: self.samples.append(self._endpoint.try_get(self._path)), FRESH_EVERY, stop)
+        requests: list[Future[None]] = []
+
+        def send() -> None:
+            requests.append(threads.submit(self._read))
+            wait(requests[-1:], _STALLED_SECONDS)
+
+        with ThreadPoolExecutor(_MOST_STALLED) as threads:
+            repeat(send, FRESH_EVERY, stop)
+        for request in requests:
+            request.result()
+        self.samples.sort()
+
+    def _read(self) -> None:
+        self.samples.append(self._endpoint.try_get(self._path))
 
 
 class Reader:

@@ -38,6 +38,13 @@ def ended(config: APIServerConfig, above: int = 0) -> ConfigStatus | None:
     return status if current and decided and status.latest_available_revision > above else None
 
 
+def config_object(spec: Spec) -> dict[str, Any]:
+    """Return the APIServerConfig with this spec. The soak is short unless the spec sets one."""
+    whole = {**spec, "rollout": SHORT_SOAK | spec.get("rollout", {})}
+    metadata = {"name": SINGLETON}
+    return {"apiVersion": API_VERSION, "kind": "APIServerConfig", "metadata": metadata, "spec": whole}
+
+
 class Cluster(KindCluster):
     spoiled = False
     """A test sets this if it leaves the cluster beyond `reset`. The next test then gets a new one."""
@@ -100,11 +107,7 @@ class Cluster(KindCluster):
 
     def configure(self, spec: Spec) -> None:
         """Make this the whole spec. The soak is short unless it says otherwise."""
-        whole = {**spec, "rollout": SHORT_SOAK | spec.get("rollout", {})}
-        metadata = {"name": SINGLETON}
-        self.apply(
-            {"apiVersion": API_VERSION, "kind": "APIServerConfig", "metadata": metadata, "spec": whole}
-        )
+        self.apply(config_object(spec))
 
     def config(self) -> APIServerConfig:
         return APIServerConfig.model_validate(self.read(f"{API}/apiserverconfigs/{SINGLETON}"))
@@ -150,6 +153,15 @@ class Cluster(KindCluster):
             )
             for pod in pods
         }
+
+    def await_deleted_namespaces(self, timeout: float) -> None:
+        """Wait until no namespace is terminating."""
+
+        def are_gone() -> bool:
+            namespaces = self.read("/api/v1/namespaces")["items"]
+            return not any("deletionTimestamp" in each["metadata"] for each in namespaces)
+
+        wait_for("deleted namespaces to go", are_gone, timeout)
 
     def events(self) -> list[dict[str, Any]]:
         """The events about lastgood's resources."""
