@@ -1,1 +1,1 @@
-"""Benchmarks, and the clients that they share with the tests on kind."""
+"""The benchmarks behind docs/performance.md."""

@@ -1,7 +1,7 @@
 """The changes that are measured, made by hand and through lastgood.
 
-The hand is as quick as no admin is: it puts the old manifest back the moment that the error is in the
-log, or when a server has been unready for as long as lastgood would wait.
+The hand edit models an ideal admin, who restores the old manifest as soon as the error is in the log, or
+once the server has been unready for as long as lastgood would wait.
 """
 
 import itertools
@@ -68,7 +68,7 @@ class Changes:
         self._numbers = itertools.count(1)
 
     def measure(self, scenario: Scenario, clients: Traffic) -> Timing:
-        """Make one change, and return its times once the cluster is fit for the next."""
+        """Make one change, wait until the cluster has recovered, and return the change's times."""
         restarts = controller_restarts(self._cluster.node)
         trials: list[TrialReport] = []
         with injected(self._cluster, scenario.fault) as injection:
@@ -91,14 +91,14 @@ class Changes:
         )
 
     def _await_controllers(self, since: float) -> None:
-        """Wait until they lead again, or the next change would find them without a lease to lose."""
+        """Wait until both controllers hold their leases again, so that the next change can cost them one."""
         node = self._cluster.node
         if not all(node.processes(f"[^ ]*{name} .*") for name in CONTROLLERS):
             node.restart_kubelet()  # which forgets their back-off: it doubles with each outage
         self._wait("the controllers to lead", lambda: all(self._leads(name, since) for name in CONTROLLERS))
 
     def _args(self, change: Change) -> dict[str, str]:
-        """Never the same twice."""
+        """Return the flags for a change. They differ each time, so that each change restarts the server."""
         good = {"event-ttl": f"{60 + next(self._numbers)}m"}
         return (
             good
@@ -174,7 +174,7 @@ class Changes:
 
 
 def _expect(status: ConfigStatus, failure: FailureReason | None) -> None:
-    """A change that ends otherwise has measured something else."""
+    """Assert that the rollout ended with this failure, or as Ready if there is none."""
     (node,) = status.node_statuses
     if failure:
         as_expected = (node.last_failed_revision, node.last_failed_reason) == (

@@ -83,7 +83,10 @@ class CoverageBenchmark:
         eventually(lambda: all(map(_is_idle, self.servers)), "the servers are idle", PATIENCE_SECONDS)
 
     def shows(self, holds: Callable[[CoverageStatus], object]) -> float:
-        """When the status came to be so. It is fetched only if it has changed, since it is large."""
+        """Wait until `holds` is true of the status, and return that time.
+
+        The status is large, so it is fetched only when its metadata has changed.
+        """
         seen, deadline = None, time.monotonic() + PATIENCE_SECONDS
         while (moment := time.monotonic()) < deadline:
             version = self.fleet.api.request("GET", COVERAGE, headers=_METADATA_ONLY).body

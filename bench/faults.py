@@ -50,7 +50,7 @@ class NotInjected(Exception):
 
 @dataclass
 class Injection:
-    """Complete once the fault's block has ended."""
+    """What became of a fault. Its fields are set by the time the fault's block ends."""
 
     evidence: str = ""
     rescued: bool = False
@@ -113,7 +113,7 @@ def _has_foreign_marks(node: Node) -> bool:
 
 @contextmanager
 def _signal(node: Node, pattern: str, signal: str, moment: str, after: str, when: str) -> Iterator[Injection]:
-    """Signal a process once the shell test `moment` holds. The test `after` must hold afterwards."""
+    """Signal a process once the shell condition `moment` holds, and check that `after` holds then."""
     injection, ended = Injection(), threading.Event()
     states, result = ("T", "stopped") if signal == "STOP" else ("Z|X|", "dead")
 
@@ -151,7 +151,7 @@ def _busy(cluster: Cluster, requests: dict[str, str]) -> Iterator[Injection]:
         cluster.apply(*(_busy_pod(cluster, name, number, requests) for number in range(count)))
         wait_for("the busy processes", lambda: len(node.processes(pattern)) == count)
         processes = node.processes(pattern)
-        # They have waited for this, so that none slows the start of the others.
+        # Each sleeps until SIGUSR1, so that none slows the start of the others.
         wait_for("the busy processes to listen", lambda: all(_catches_usr1(node, p) for p in processes))
         node.sh('kill -USR1 "$@"', *(str(process.pid) for process in processes))
         began, before = time.monotonic(), _busy_cpu_seconds(node, processes)
@@ -190,7 +190,7 @@ def _catches_usr1(node: Node, process: Process) -> bool:
 
 
 def _busy_cpu_seconds(node: Node, processes: list[Process]) -> float:
-    """Return the CPU time of the processes, each of which must want the CPU and be in a pod."""
+    """Return the processes' total CPU time. Raise NotInjected unless each is runnable and in a pod."""
     ticks = 0
     for process in processes:
         stat, _, groups = node.sh('cat "/proc/$1/"{stat,cgroup}', str(process.pid)).partition("\n")

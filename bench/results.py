@@ -23,11 +23,11 @@ class Wait(StrEnum):
 
 
 class Timing(BaseModel):
-    """One change, as the benchmark made it."""
+    """The times and the outcome of one change."""
 
     start: float
     finished: float  # the server is ready again, or the config says Ready or Stalled
-    calm: float  # and every client is served
+    calm: float  # every client is served again
     soak_seconds: int
     restarts: int  # of the controller manager and the scheduler
     trials: list[TrialReport]  # as the node's status reported them

@@ -36,7 +36,7 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = {
-    # First, because lastgood is not installed yet: a hand edit has neither the gate nor its load.
+    # First, because lastgood is not installed yet: a hand edit must run without its gate and its CPU use.
     "hand-good": Scenario(Method.HAND, Change.GOOD),
     "hand-exits": Scenario(Method.HAND, Change.EXITS),
     "hand-never-ready": Scenario(Method.HAND, Change.NEVER_READY),

@@ -24,7 +24,7 @@ class TargetResult(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """One number that follows from some runs."""
+    """How to compute one number from some runs, and how to format it."""
 
     compute: Callable[[list[Run]], float]
     form: str

@@ -19,7 +19,7 @@ SUITES = {
     "core": "what CI runs",
     "rollouts": "installing, revisions, fallback and rollouts",
     "downtime": "the stand-in, the gate and reboots",
-    "faults": "every case of a harmful configuration",
+    "faults": "every case of a bad configuration",
     "keys": "the safe sequences for encryption keys, token keys and issuers",
     "kubeadm": "upgrades, hand edits, nodes that come and go, restores",
     "coverage": "discovery coverage and its guards",
@@ -55,7 +55,7 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 
 
 class Slot:
-    """Holds the one cluster that exists."""
+    """Holds the one cluster that exists, and replaces it when a test needs another."""
 
     def __init__(self) -> None:
         self.cluster: Cluster | None = None

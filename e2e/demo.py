@@ -50,7 +50,7 @@ def say(text: str, style: str = "") -> None:
 
 @contextmanager
 def client(cluster: Cluster) -> Iterator[None]:
-    """Ask the API ten times a second, on a new connection and with no retry, and then say how that went."""
+    """Send ten requests a second during the block, with no retry, and then print how many failed."""
     answered = Counter[bool]()
     stop = threading.Event()
 
@@ -73,7 +73,10 @@ def client(cluster: Cluster) -> Iterator[None]:
 
 
 def change(cluster: Cluster, spec: dict[str, Any], expected: str) -> ConfigStatus:
-    """Apply a spec, and tell each step of its trial until the condition `expected` holds."""
+    """Apply a spec, print each step of its trial, and return the final status.
+
+    Exit unless the condition `expected` is true in the end.
+    """
     earlier = cluster.server_node(cluster.node).status.trial
     # Every trial passes through the pre-flight step, also when nothing is started in it.
     told = set() if spec["rollout"].get("preflight", True) else {Step.PREFLIGHT}

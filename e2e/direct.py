@@ -23,7 +23,7 @@ class Direct:
         self._nobody.load_verify_locations(cadata=node.read("/etc/kubernetes/pki/ca.crt"))
 
     def call(self, method: str, path: str, body: object = None, token: str = "") -> Any:
-        """On a new connection, with no retry."""
+        """Send one request on a new connection, with no retry, and return the answer's JSON."""
         headers = {
             "Content-Type": "application/merge-patch+json" if method == "PATCH" else "application/json"
         }

@@ -1,4 +1,4 @@
-"""What admins do to a node behind lastgood's back."""
+"""Helpers for changes that admins make on a node without lastgood: hand edits, keys and kubeadm."""
 
 import re
 from collections.abc import Callable
@@ -17,14 +17,14 @@ IMPATIENT = {"drift": {"readySeconds": 10, "rollbackSeconds": 30}}
 
 
 def documented(page: str, pattern: str) -> str:
-    """The one command on a page of the docs that matches."""
+    """Return the one `sh` block on a page of the docs that matches the pattern."""
     blocks = re.findall(r"```sh\n(.*?)\n```", (PROJECT / "docs" / page).read_text(), re.DOTALL)
     (command,) = (block for block in blocks if re.search(pattern, block))
     return str(command)
 
 
 def example(name: str) -> dict[str, Any]:
-    """The spec of a file in examples/."""
+    """Return the spec of a file in examples/."""
     spec: dict[str, Any] = yaml.safe_load((PROJECT / "examples" / name).read_text())["spec"]
     return spec
 
@@ -40,7 +40,7 @@ def give_keys(cluster: Cluster, scratch: Path) -> None:
 
 
 def edit_by_hand(node: Node, edit: Callable[[str], str]) -> None:
-    """Write the live manifest, and spare the test the half minute for which the old server would linger."""
+    """Edit the live manifest. The old server is killed once its port closes, to save its 30 s of grace."""
     old = node.server()
     node.write(LIVE_MANIFEST, edit(node.read(LIVE_MANIFEST)))
     wait_for("the old server to close its port", lambda: not node.server_ready())
@@ -61,7 +61,7 @@ def await_drift(cluster: Cluster, state: DriftState, timeout: float = 180) -> Dr
 
 
 def await_overlay(cluster: Cluster, timeout: float = 240) -> None:
-    """Until every node has the current revision on its base, and the config says so."""
+    """Wait until every node runs the current revision on its new base, and the config is Ready."""
 
     def done() -> bool:
         settled = all(

@@ -1,4 +1,4 @@
-"""Reading a stall, and overruling it."""
+"""Helpers that read why a rollout has stalled, and which risks it asks the admin to accept."""
 
 import re
 
@@ -12,7 +12,7 @@ def why_stalled(status: ConfigStatus) -> tuple[str, str]:
 
 
 def entries(status: ConfigStatus) -> list[str]:
-    """What the stall says to add to acceptRisks."""
+    """Return the entries that the Stalled message says to add to spec.acceptRisks."""
     return re.findall(r'add "([^"]+)" to spec\.acceptRisks', condition(status, "Stalled").message)
 
 

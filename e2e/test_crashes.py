@@ -65,7 +65,7 @@ def numbered_crd(number):
 
 
 def verdict(endpoint, path):
-    """What a client makes of one answer. It retries after none and after a 429, and believes the rest."""
+    """Return how a client reads one answer. It retries after no answer or a 429, and believes any other."""
     with suppress(*FAILURES):
         status, body = endpoint.get(path, DISCOVERY if path == "/apis" else None)
         if status == 200 and path == "/apis":

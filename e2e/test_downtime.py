@@ -1,4 +1,4 @@
-"""The API keeps answering through a change, and the stand-in does no harm of its own."""
+"""The API keeps answering through a change, and the stand-in causes no failures of its own."""
 
 import http.client
 import json
@@ -95,7 +95,7 @@ def test_clients_leave_a_stand_in_that_hangs_or_dies_and_return_when_it_is_ready
 
 @contextmanager
 def request_in_flight(endpoint, name):
-    """A write whose body is held back until the block ends."""
+    """Start a write, and send the rest of its body only when the block ends."""
     body = json.dumps(config_map("default", name)).encode()
     with closing(http.client.HTTPSConnection(endpoint.address, context=endpoint.context)) as slow:
         headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}

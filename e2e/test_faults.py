@@ -40,7 +40,7 @@ def for_version(case, cluster):
 
 
 def secret_names(cluster):
-    """Of all Secrets, which the list decrypts. Those of revisions are left out, as they get pruned."""
+    """Return the names of the Secrets, which proves that they decrypt. Revisions' Secrets are left out."""
     listed = (item["metadata"] for item in cluster.read("/api/v1/secrets")["items"])
     return {
         meta["name"]

@@ -19,7 +19,7 @@ def leader(cluster):
 
 
 def leads(cluster, node):
-    """Whether this node's controller manager leads. One that leads elsewhere is restarted."""
+    """Return whether this node's controller manager leads. If not, kill those on the other nodes."""
     holder = leader(cluster).partition("_")[0]
     for other in cluster.control_planes:
         if holder != node.name and other != node:

@@ -25,7 +25,7 @@ TOKEN = "/api/v1/namespaces/default/serviceaccounts/default/token"
 
 
 def step(number):
-    """The shorter sequences stay at their last step."""
+    """Return the spec with this step of all three sequences. A shorter sequence stays at its last step."""
     merged = {"args": {}, "files": {}, "rollout": {"preflight": False, "drainSeconds": 2}}
     for sequence in ("encryption", "token-key", "issuer"):
         example = sorted((PROJECT / "examples" / sequence).glob("*.yaml"))[:number][-1]
@@ -35,7 +35,7 @@ def step(number):
 
 
 class Users:
-    """Each Secret and token is made on one server and used on all, and the oldest ones with it."""
+    """Makes Secrets and tokens on one server, and checks that all servers accept new and old ones."""
 
     def __init__(self, cluster):
         self.servers = [Direct(cluster, node) for node in cluster.control_planes]

@@ -65,7 +65,7 @@ def test_a_helm_upgrade_in_mid_trial_is_harmless_and_an_uninstall_leaves_only_th
 
 
 def with_etcd_stopped(cluster, script):
-    """As a restore is done: the servers must not keep caches from another history."""
+    """Run a script while etcd is stopped. Then reboot, so that no server keeps a cache of the old data."""
     node = cluster.node
     node.run("mv", f"{MANIFESTS}/etcd.yaml", "/root")
     wait_for("etcd to stop", lambda: not node.processes(ETCD))
@@ -113,7 +113,7 @@ def test_a_node_leaves_in_mid_rollout_and_joins_again_under_its_name_with_encryp
     cluster.configure(step("2-write-with-key.yaml"))
     await_step(first, Step.JUDGE)
     last.sh("cp -a /etc/kubernetes/pki /root/pki; rm /var/lib/kubelet/config.yaml")
-    last.restart_kubelet()  # in vain now. The lab has no systemd by which kubeadm could stop it
+    last.restart_kubelet()  # stops it for good: kubeadm cannot, as the lab has no systemd
     last.run("kubeadm", "reset", "--force")
     # Servers are restarting with no stand-in, and kind's load balancer takes seconds to drop each.
     wait_for("the Node to go", lambda: not cluster.kubectl("delete", "node", last.name, "--ignore-not-found"))

@@ -11,7 +11,7 @@ from testbed.node import LIVE_MANIFEST, STORE
 
 pytestmark = pytest.mark.rollouts
 
-# Line ends, a missing last one, other scripts, and what a shell or the kubelet would expand.
+# Mixed line ends, no final newline, non-ASCII text, and what a shell or the kubelet would expand.
 AWKWARD = "first\r\n\t$(HOME) $$ `id` ü 日本\n\nlast "
 REFERENCES = {
     "from-config-map": {"configMapKeyRef": {"name": "files", "key": "data"}},
@@ -129,7 +129,7 @@ def test_forced_redeployments_restart_the_server_and_old_revisions_are_pruned(on
     servers.add(node.server())
 
     def kept():
-        """The numbers that have a revision, a Secret or a folder."""
+        """Return the revision numbers that still have an object, a Secret or a folder."""
         names = one_node.kubectl("get", "apiserverrevisions,secrets", "-n", NAMESPACE, "-o=name").split()
         in_api = {int(name.partition("/rev-")[2]) for name in names if "/rev-" in name}
         return in_api | {int(folder.split("-")[0]) for folder in node.ls(f"{STORE}/revisions")}
@@ -141,7 +141,7 @@ def test_forced_redeployments_restart_the_server_and_old_revisions_are_pruned(on
 
 
 def refusal(cluster, spec, name="cluster"):
-    """What the admin is told, by kubectl or else by the status."""
+    """Apply a bad spec, and return kubectl's error, or else the Stalled message."""
     metadata = {"name": name}
     try:
         cluster.apply(

@@ -31,7 +31,7 @@ def audited(more=None, **args):
 
 
 def bring_new_version(node, tmp_path):
-    """The new kubeadm; and in the lab, which cannot pull them, the new images."""
+    """Copy the new kubeadm to the node. In the lab, which cannot pull, copy the new images too."""
     source = run("docker", "create", Shape().node_image).strip()
     try:
         kubeadm = node.sh("type -ap kubeadm").split()[-1]  # in the lab, a script comes first

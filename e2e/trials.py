@@ -1,4 +1,4 @@
-"""Catching a trial at a given step, and finding what one has left behind."""
+"""Helpers that wait for a trial to reach a step, and find what a trial has left behind."""
 
 from lastgood.api.node import Step
 from testbed import Cluster
@@ -12,12 +12,12 @@ def good(minutes: int, **rollout: object) -> Spec:
 
 
 def bad(**rollout: object) -> Spec:
-    """A change that fails only after the swap."""
+    """Return a spec that fails only after the swap, because its pre-flight is off."""
     return {"args": {"foo": "bar"}, "rollout": {"preflight": False} | rollout}
 
 
 def await_text(node: Node, path: str, text: str) -> None:
-    """Wait on the node itself, where a look takes a millisecond."""
+    """Wait until a file holds the text. The loop runs on the node, so that short steps are not missed."""
     node.sh('until grep -qsF -- "$2" "$1"; do sleep 0.05; done', path, text)
 
 
@@ -43,7 +43,7 @@ def leftovers(cluster: Cluster) -> list[str]:
 
 
 def assert_nothing_is_left(cluster: Cluster) -> None:
-    """The kubelet takes a moment to delete mirror pods."""
+    """Assert that no trial pod, rule or process is left. The kubelet gets time to delete mirror pods."""
     try:
         wait_for("the clean-up", lambda: not leftovers(cluster), 60)
     except TimeoutError:

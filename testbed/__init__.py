@@ -1,6 +1,6 @@
-"""kind clusters with lastgood on them, for the tests, the benchmark and the demo.
+"""What the tests in e2e/, the benchmark and the demo share: kind clusters with lastgood, and API clients.
 
-It uses only what both the lab and ordinary kind have.
+It works on ordinary kind and in the lab (e2e/lab/README.md), so it uses only what both have.
 """
 
 from testbed.cluster import NAMESPACE, QUICK, QUICKEST, Cluster, condition, running

@@ -29,7 +29,7 @@ _EXIT_SECONDS = 60
 
 
 def endpoint_of(cluster: KindCluster) -> Endpoint:
-    """As an admin, and through the cluster's load balancer if it has one."""
+    """Return the cluster's API as the admin reaches it, through the load balancer if there is one."""
     return Endpoint(*cluster.admin)
 
 
@@ -57,7 +57,7 @@ class _Kubectl:
         self._padding = ""
 
     def finish(self) -> list[str]:
-        """Let it work off its input, and return its errors, which it keeps until then."""
+        """Close kubectl's input, wait for it to exit, and return its errors. It prints them only then."""
         assert self.process.stderr
         if self._stdin.closed:
             return []
@@ -100,7 +100,7 @@ class Fresh:
 
 
 class Reader:
-    """Reads through client-go. A kubectl that stays silent is ended, to hear its error, and replaced."""
+    """Reads through client-go. A kubectl that does not answer is closed, to get its error, and replaced."""
 
     def __init__(self, cluster: KindCluster, namespace: str) -> None:
         self.samples: list[Sample] = []
@@ -115,7 +115,7 @@ class Reader:
                 kubectl.finish()
 
     def _read(self, kubectl: _Kubectl) -> bool:
-        """Whether this kubectl can take another."""
+        """Make one read, and return whether this kubectl can be used again."""
         sent = time.time()
         kubectl.send(self._target)
         spoke = bool(select.select([kubectl.stdout], [], [], _SILENCE_SECONDS)[0])
@@ -127,7 +127,7 @@ class Reader:
 
 
 class Writer:
-    """Creates numbered ConfigMaps through client-go. One that kubectl does not name has failed."""
+    """Creates numbered ConfigMaps through client-go. A write has failed if kubectl never prints its name."""
 
     def __init__(self, cluster: KindCluster, namespace: str) -> None:
         self.samples: list[Sample] = []
@@ -161,7 +161,7 @@ class Writer:
 
 
 class Watcher:
-    """Resumes from the last event that it saw. If that has expired, it misses events up to now."""
+    """Watches, and resumes from its last event. If that has expired, the events in between are missed."""
 
     def __init__(self, endpoint: Endpoint, path: str) -> None:
         self.seen: Counter[str] = Counter()

@@ -31,7 +31,7 @@ def condition(status: ConfigStatus, kind: str) -> Condition:
 
 
 def ended(config: APIServerConfig, above: int = 0) -> ConfigStatus | None:
-    """The status, if it is Ready or Stalled for the present generation and a revision above `above`."""
+    """Return the status if it is Ready or Stalled for the current spec and a revision above `above`."""
     status = config.status
     current = status.observed_generation == config.metadata.generation
     decided = any(c.type in ("Ready", "Stalled") and c.status == "True" for c in status.conditions)
@@ -47,7 +47,7 @@ def config_object(spec: Spec) -> dict[str, Any]:
 
 class Cluster(KindCluster):
     spoiled = False
-    """A test sets this if it leaves the cluster beyond `reset`. The next test then gets a new one."""
+    """A test sets this if `reset` cannot undo what it did. The next test then gets a new cluster."""
 
     _values: Spec | None = None
 
@@ -61,7 +61,7 @@ class Cluster(KindCluster):
 
     @property
     def image(self) -> str:
-        """lastgood's image, which every node has. It also serves for a pod that runs Python or nft."""
+        """Return the name of lastgood's image. Every node has it, so test pods use it for Python and nft."""
         return image.build()
 
     def install(self, values: Spec | None = None, helm: str | None = None) -> None:
@@ -77,7 +77,7 @@ class Cluster(KindCluster):
         wait_for("every agent to report", self._all_reported)
 
     def install_chart(self, values: Spec, helm: str | None = None) -> None:
-        """The same, where some agent is not expected to adopt its server."""
+        """Install or upgrade the chart, without waiting for the agents to report."""
         repository, tag = self.image.split(":")
         self.helm(
             *("upgrade", "--install", "lastgood", PROJECT / "charts/lastgood", "--wait", "--timeout=3m"),
@@ -100,13 +100,13 @@ class Cluster(KindCluster):
         wait_for("the pods to go", lambda: not self.read(f"/api/v1/namespaces/{NAMESPACE}/pods")["items"])
 
     def reset(self) -> None:
-        """Return to the chart's default values and an empty spec, by a rollout if one is needed."""
+        """Restore the chart's default values and an empty spec, and wait for Ready."""
         if self._values != {}:
             self.install()
         self.roll_out({"rollout": QUICKEST})
 
     def configure(self, spec: Spec) -> None:
-        """Make this the whole spec. The soak is short unless it says otherwise."""
+        """Replace the whole spec, without waiting for the rollout."""
         self.apply(config_object(spec))
 
     def config(self) -> APIServerConfig:
@@ -122,30 +122,34 @@ class Cluster(KindCluster):
         return DiscoveryCoverage.model_validate(self.read(f"{API}/discoverycoverages/{SINGLETON}")).status
 
     def settle(self, above: int = 0, timeout: float | None = None) -> ConfigStatus:
-        """Wait for Ready or Stalled. Give `above` after changing only a referenced ConfigMap or Secret."""
+        """Wait for Ready or Stalled, and return the status.
+
+        A change to a referenced ConfigMap or Secret leaves the generation as it is. After one, pass the last
+        revision's number as `above`, or the old status is returned.
+        """
         timeout = timeout or 120 + 120 * len(self.control_planes)
         return wait_for("Ready or Stalled", lambda: ended(self.config(), above), timeout)
 
     def roll_out(self, spec: Spec, timeout: float | None = None) -> ConfigStatus:
-        """Apply a spec that must end Ready."""
+        """Apply a spec, assert that it ends Ready, and return the status."""
         self.configure(spec)
         status = self.settle(timeout=timeout)
         assert condition(status, "Ready").status == "True", condition(status, "Stalled").message
         return status
 
     def stall(self, spec: Spec, timeout: float | None = None) -> ConfigStatus:
-        """Apply a spec that must end Stalled."""
+        """Apply a spec, assert that it ends Stalled, and return the status."""
         self.configure(spec)
         status = self.settle(timeout=timeout)
         assert condition(status, "Ready").status != "True", "the spec was rolled out"
         return status
 
     def servers(self) -> dict[str, Process | None]:
-        """Each node's real kube-apiserver. Two equal answers mean that none restarted in between."""
+        """Return each node's real kube-apiserver. Two equal results mean that none restarted in between."""
         return {node.name: node.server() for node in self.control_planes}
 
     def restarts(self, component: str) -> dict[str, int]:
-        """How often each node's kubelet restarted a component, such as kube-scheduler, within its pod."""
+        """Return, by node, the restart count of a component's pod, such as kube-scheduler's."""
         pods = self.get("pods", "--namespace=kube-system", f"--selector=component={component}")["items"]
         return {
             pod["spec"]["nodeName"]: sum(
@@ -164,14 +168,17 @@ class Cluster(KindCluster):
         wait_for("deleted namespaces to go", are_gone, timeout)
 
     def events(self) -> list[dict[str, Any]]:
-        """The events about lastgood's resources."""
+        """Return the events about lastgood's resources."""
         selector = f"--field-selector=involvedObject.apiVersion={API_VERSION}"
         return list(self.get("events", "--namespace=default", selector)["items"])
 
 
 @contextmanager
 def running(shape: Shape, name: str | None = None) -> Iterator[Cluster]:
-    """A cluster with the image loaded and nothing installed. LASTGOOD_E2E_KEEP=1 reuses it and keeps it."""
+    """Yield a cluster with the image loaded and nothing installed, and delete it afterwards.
+
+    With LASTGOOD_E2E_KEEP=1, an existing cluster is reused as it is, and kept.
+    """
     keep = bool(os.environ.get(KEEP))
     cluster = Cluster(shape, name)
     try:

@@ -1,4 +1,4 @@
-"""All that helps to understand a failed test. What the nodes hold is read without the API."""
+"""Statuses, journals and logs for a failed test. The nodes' files are read through Docker, not the API."""
 
 from collections.abc import Callable
 from functools import partial

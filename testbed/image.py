@@ -10,7 +10,10 @@ REPOSITORY = "lastgood-e2e"
 
 @cache
 def build() -> str:
-    """Build it, once in a process. The tag follows the content, so that a new build replaces the pods."""
+    """Build the image once per process, and return its name.
+
+    The tag is the image's id, so that installing a new build replaces the pods.
+    """
     base = os.environ.get("PYTHON_BASE_IMAGE")
     options = ["--build-arg", f"BASE_IMAGE={base}"] if base else []
     image_id = run("docker", "build", "--quiet", *options, PROJECT, timeout=1200).split()[-1]

@@ -25,8 +25,8 @@ from testbed.shell import WORK, CommandFailed, run
 from tools import binaries
 
 CLUSTERS = WORK / "clusters"
-PREFIX = "LASTGOOD_E2E_PREFIX"  # of the clusters' names, so that two checkouts can share one Docker
-VERSION = "LASTGOOD_E2E_VERSION"  # of Kubernetes, for every cluster whose test asks for no other
+PREFIX = "LASTGOOD_E2E_PREFIX"  # begins the clusters' names, so that two checkouts can share one Docker
+VERSION = "LASTGOOD_E2E_VERSION"  # the Kubernetes version, unless a test asks for another
 
 
 class NotOurs(Exception):
@@ -39,9 +39,9 @@ class Shape:
     workers: int = 0
     proxy_mode: Literal["iptables", "nftables"] = "iptables"
     version: str = os.environ.get(VERSION, "")
-    """Of Kubernetes, if not the usual one."""
+    """The Kubernetes version; empty for the default."""
     port: int = PORT
-    """Of the API. Only a single control-plane node can have another, since kind's load balancer cannot."""
+    """The API's port. kind's load balancer knows only 6443, so another needs a single control-plane node."""
 
     @property
     def name(self) -> str:
@@ -88,12 +88,12 @@ class KindCluster:
 
     @property
     def node(self) -> Node:
-        """The first control-plane node."""
+        """Return the first control-plane node."""
         return self.control_planes[0]
 
     @property
     def env(self) -> dict[str, str]:
-        """An environment in which kind, kubectl, helm and lastgood reach this cluster and no other."""
+        """Return an environment in which kind, kubectl, helm and lastgood reach only this cluster."""
         foreign = ("HELM_", "KUBECTL_", "KUBERNETES_")
         return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | {
             "KUBECONFIG": str(self.kubeconfig),
@@ -115,7 +115,7 @@ class KindCluster:
         return run("docker", "ps", "--all", "--quiet", f"--filter=name=^/?{self.node.name}$").strip()
 
     def create(self) -> None:
-        """Make it anew, in place of an earlier one of ours."""
+        """Create the cluster. An earlier one that this checkout made is deleted first."""
         self.delete()
         self.folder.mkdir(parents=True)
         config = json.dumps(self.shape.kind_config(self.node.name))
@@ -148,12 +148,12 @@ class KindCluster:
         return run(*command, stdin=stdin, env=self.env)
 
     def get(self, *args: str) -> dict[str, Any]:
-        """`kubectl get` of one object, or of a list with `items`."""
+        """Return the JSON of `kubectl get`: one object, or a list with `items`."""
         found: dict[str, Any] = json.loads(self.kubectl("get", *args, "-o=json", "--request-timeout=10s"))
         return found
 
     def read(self, path: str) -> dict[str, Any]:
-        """One GET on a new connection, with no retry. Unlike kubectl, it is cheap enough to poll with."""
+        """Return the JSON of one GET, with no retry. Unlike kubectl, this is cheap enough to poll with."""
         address, context = self.admin
         try:
             with closing(http.client.HTTPSConnection(address, context=context, timeout=10)) as connection:
@@ -169,7 +169,7 @@ class KindCluster:
 
     @cached_property
     def admin(self) -> tuple[str, ssl.SSLContext]:
-        """The API's address, and TLS that is verified and carries the admin's certificate."""
+        """Return the API's address, and a TLS context with the cluster's CA and the admin's certificate."""
         kubeconfig = yaml.safe_load(self.kubeconfig.read_text())
         server, user = kubeconfig["clusters"][0]["cluster"], kubeconfig["users"][0]["user"]
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -180,6 +180,6 @@ class KindCluster:
         return urlsplit(server["server"]).netloc, context
 
     def apply(self, *objects: dict[str, Any]) -> None:
-        """Server-side, so that an object's size is not limited by an annotation."""
+        """Apply the objects server-side, so that the last-applied annotation does not limit their size."""
         text = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
         self.kubectl("apply", "--server-side", "--force-conflicts", "--filename=-", stdin=text)

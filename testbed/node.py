@@ -19,7 +19,7 @@ ASK_READY = _ASK_READY.format(port=PORT)
 
 @dataclass(frozen=True)
 class Process:
-    """Equal only for the very same process, so comparing two tells whether there was a restart."""
+    """A process on a node. It includes the start time, so a restart never compares equal."""
 
     pid: int
     started: int
@@ -58,30 +58,30 @@ class Node:
         return run("docker", "inspect", template, self.name).strip()
 
     def reboot(self) -> None:
-        """As after a power cut: nothing gets to shut down."""
+        """Restart the node as a power cut would: no process gets to shut down."""
         run("docker", "restart", "--time=0", self.name)
 
     def processes(self, pattern: str) -> list[Process]:
-        """Those whose whole command line matches a POSIX extended expression, oldest first."""
+        """Return the processes whose whole command line matches a POSIX extended regex, oldest first."""
         script = 'for pid in $(pgrep -xf "$(cat)"); do cat "/proc/$pid/stat" || true; done'
         lines = self.sh(script, stdin=pattern).splitlines()
         found = [Process(int(line.split()[0]), int(line.rpartition(") ")[2].split()[19])) for line in lines]
         return sorted(found, key=lambda process: process.started)
 
     def server(self) -> Process | None:
-        """The real kube-apiserver, and not a stand-in or a pre-flight."""
+        """Return the real kube-apiserver's process, never a stand-in's or a pre-flight's."""
         found = self.processes(f"[^ ]*kube-apiserver .*--secure-port={self.port}( .*)?")
         return found[-1] if found else None
 
     def server_args(self) -> list[str]:
-        """The flags that the real kube-apiserver was in fact started with."""
+        """Return the flags that the real kube-apiserver was started with."""
         return self._of_server("cmdline")[1:]
 
     def server_env(self) -> dict[str, str]:
         return dict(entry.split("=", 1) for entry in self._of_server("environ"))
 
     def server_file(self, path: str) -> str:
-        """A file as the real kube-apiserver sees it."""
+        """Return a file's content as the real kube-apiserver sees it in its container."""
         return self._read_proc(f"root{path}")
 
     def _of_server(self, entry: str) -> list[str]:
@@ -96,7 +96,7 @@ class Node:
         self.sh('kill -KILL "$1"', str(process.pid))
 
     def restart_kubelet(self) -> None:
-        """The lab has no systemctl, but there as in kind the kubelet is started again."""
+        """Kill the kubelet, which the node then starts again. The lab has no systemctl."""
         self.kill(*self.processes("[^ ]*kubelet .*"))
 
     def server_ready(self) -> bool:
@@ -106,11 +106,14 @@ class Node:
         return self.run("readlink", "-e", f"{STORE}/last-known-good").strip()
 
     def trial_pods(self) -> list[str]:
-        """The manifests of the monitor, the pre-flight and the stand-in that are there now."""
+        """Return the file names of the monitor's, pre-flight's and stand-in's manifests that exist now."""
         return [name for name in self.ls(MANIFESTS) if name.startswith("lastgood-")]
 
 
 def controller_restarts(node: Node) -> int:
-    """By the numbers of the kubelet's log files, as mirror pods lag after an outage."""
+    """Return how often the controller manager and the scheduler have restarted, in total.
+
+    This reads the numbers of the kubelet's log files, because mirror pods lag behind after an outage.
+    """
     logs = (node.sh('basename -s .log -a /var/log/pods/*/"$1"/*.log', name) for name in CONTROLLERS)
     return sum(max(map(int, numbers.split())) for numbers in logs)

@@ -30,7 +30,7 @@ def overlapping(outages: Sequence[Outage]) -> list[tuple[Outage, Outage]]:
 
 @contextmanager
 def record_outages(nodes: Sequence[Node]) -> Iterator[list[Outage]]:
-    """Yields a list that holds every outage, earliest first, once the block has ended."""
+    """Yield a list that is filled with every outage, earliest first, when the block ends."""
     outages: list[Outage] = []
     with ExitStack() as stack:
         samplers = {node.name: stack.enter_context(_start_sampler(node)) for node in nodes}

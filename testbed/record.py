@@ -10,7 +10,7 @@ POD = "pod"
 
 
 def outages(samples: list[Sample]) -> list[tuple[float, float]]:
-    """Each span from a request that failed to the next that did not."""
+    """Return the start and end of each outage: from a failed request to the next successful one."""
     runs = [(failed, list(run)) for failed, run in groupby(samples, key=lambda sample: bool(sample.error))]
     ends = [run[0].sent for _, run in runs[1:]] + [sample.sent + sample.seconds for sample in samples[-1:]]
     return [(run[0].sent, end) for (failed, run), end in zip(runs, ends, strict=True) if failed]
@@ -18,7 +18,7 @@ def outages(samples: list[Sample]) -> list[tuple[float, float]]:
 
 @dataclass(frozen=True)
 class Record:
-    """Writes and events are given by the time at which the write was sent."""
+    """The requests of all clients. Each write and event is identified by the time when the write was sent."""
 
     samples: dict[str, list[Sample]]  # by client
     lost_writes: list[float]  # acknowledged, and not stored
@@ -44,11 +44,11 @@ class Record:
 
     @property
     def outage(self) -> float:
-        """For how many seconds a client on a new connection got no answer, or a wrong one."""
+        """Return the seconds for which a client on a new connection got no answer, or a wrong one."""
         return sum(end - start for start, end in outages(self.samples[FRESH]))
 
     def pod_outage(self, start: float, end: float) -> float:
-        """The longest that a pod went without the Service, in outages that began between these times."""
+        """Return the worst pod's seconds without the Service, in outages that began between these times."""
         pods = (outages(found) for name, found in self.samples.items() if name.startswith(POD))
         return max(
             (sum(to - since for since, to in spans if start <= since < end) for spans in pods), default=0
@@ -59,7 +59,7 @@ class Record:
         return max((s.seconds for found in self.samples.values() for s in found if not s.error), default=0)
 
     def problems(self) -> list[str]:
-        """All that a client noticed, in words. One that made no request proves nothing, and is named."""
+        """Return a line for each kind of failure that a client saw. Making no request counts as one."""
         said = [f"{name} made no request" for name, found in self.samples.items() if not found]
         for name, found in self.samples.items():
             if failed := [sample for sample in found if sample.error]:

@@ -26,7 +26,7 @@ def run(
     timeout: float = 600,
     env: Mapping[str, str] | None = None,
 ) -> str:
-    """What the command printed. With `check` off, a failure is no error."""
+    """Run a command, and return its standard output. Raise CommandFailed if it fails and `check` is on."""
     words = [str(word) for word in command]
     try:
         done = subprocess.run(words, input=stdin.encode(), capture_output=True, timeout=timeout, env=env)
@@ -38,7 +38,10 @@ def run(
 
 
 def wait_for(what: str, look: Callable[[], T | None], timeout: float = 120, every: float = 0.5) -> T:
-    """The first true value of `look`. A command that fails counts as "not yet": the API may be restarting."""
+    """Poll `look`, and return its first true value.
+
+    A failed command counts as "not yet", because the API may be restarting.
+    """
     deadline = time.monotonic() + timeout
     while True:
         failure = None

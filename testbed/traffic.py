@@ -27,7 +27,7 @@ _CATCH_UP_SECONDS = 15
 
 class Traffic:
     record: Record
-    """There once the block has ended."""
+    """What the clients saw. It is set when the block ends."""
 
     def __init__(self, cluster: Cluster, pods: bool) -> None:
         self.endpoint = endpoint_of(cluster)
@@ -48,7 +48,7 @@ class Traffic:
         }
 
     def await_calm(self) -> None:
-        """Wait until each client outside has had an answer to a request that it sent from now on."""
+        """Wait until each client outside the cluster has had an answer to a request sent after this call."""
         since = time.time()
 
         def served() -> bool:
@@ -77,7 +77,7 @@ class Traffic:
                 stop.set()
                 for future in asking:
                     future.result()
-                with suppress(TimeoutError):  # then the record tells of it
+                with suppress(TimeoutError):  # the record then counts the missed events
                     last = list(self._writer.acknowledged)[-1]
                     wait_for("the last event", lambda: self._watcher.seen[last], _CATCH_UP_SECONDS, every=0.1)
                 self.record = self._collect().between(start, end)
@@ -144,7 +144,7 @@ class Traffic:
 
 @contextmanager
 def traffic(cluster: Cluster, *, pods: bool = True) -> Iterator[Traffic]:
-    """Leave the pods out where their tokens are meant to stop working."""
+    """Run all clients during the block. Pass `pods=False` if the change invalidates the pods' tokens."""
     clients = Traffic(cluster, pods)
     with clients.running():
         yield clients

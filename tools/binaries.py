@@ -53,7 +53,10 @@ def cache() -> Path:
 
 
 def path(program: str, version: str | None = None) -> Path:
-    """The executable. `version` may be a prefix, such as "1.33"; the default is the pinned one."""
+    """Return the path of a program, and fetch it if needed.
+
+    `version` may be a prefix, such as "1.33". The default is the pinned version.
+    """
     if program not in PACKAGES:
         raise Unavailable(f"{program} is not one of {', '.join(PACKAGES)}")
     if folder := os.environ.get(OWN_FOLDER):
