@@ -1,48 +1,48 @@
 """The changes that are measured, made by hand and through lastgood.
 
-The hand is as quick as no admin is: it puts the old manifest back the moment that the error is in the
-log, or when a server has been unready for as long as lastgood would wait.
+The hand edit models an ideal admin, who restores the old manifest as soon as the error is in the log, or
+once the server has been unready for as long as lastgood would wait.
 """
 
 import itertools
+import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from bench.clients import endpoint_of
+import yaml
+
 from bench.faults import injected
-from bench.probe import FAILURES
 from bench.results import Timing
 from bench.scenarios import Change, Fault, Method, Scenario
-from bench.traffic import Traffic
-from e2e.harness import Cluster
-from e2e.harness.cluster import condition, ended
-from e2e.harness.node import LIVE_MANIFEST, Node
-from e2e.harness.shell import wait_for
 from lastgood.api.config import ConfigStatus, FailureReason
 from lastgood.api.node import Step, TrialReport
-from lastgood.components.apiserver.program import KUBE_APISERVER
-from lastgood.manifest.pod import Manifest
+from testbed import Cluster
+from testbed.clients import endpoint_of
+from testbed.cluster import condition, config_object, ended
+from testbed.node import CONTROLLERS, LIVE_MANIFEST, controller_restarts
+from testbed.probe import FAILURES
+from testbed.shell import wait_for
+from testbed.traffic import Traffic
 
 SOAK_SECONDS = 1
 LONG_SOAK_SECONDS = 12  # a lost stand-in that nobody notices must cost far more than the target
 STARTUP_SECONDS = 15
-CONTROLLERS = ("kube-controller-manager", "kube-scheduler")
-_LOOK_SECONDS = 0.2
-_LOOKS_PER_TRIAL_READ = 5
+_ROLLOUT_SECONDS = 600  # on a busy node, lastgood stretches its deadlines and may try again
+# Only logs newer than the manifest count: an earlier run's log has the same error.
+_AWAIT_UNKNOWN_FLAG = """
+until find /var/log/pods/*/kube-apiserver -name '*.log' -newer "$1" -exec cat {} + | grep -q "unknown flag"
+do sleep 0.2; done
+"""
+_POLL_SECONDS = 0.2
+_POLLS_PER_TRIAL_READ = 5
 _FAILURES = {
     Change.GOOD: None,
     Change.EXITS: FailureReason.FELL_BACK,
     Change.NEVER_READY: FailureReason.FELL_BACK,
     Change.REFUSED: FailureReason.PREFLIGHT_FAILED,
 }
-
-
-def controller_restarts(node: Node) -> int:
-    """By the numbers of the kubelet's log files, as mirror pods lag after an outage."""
-    logs = (node.sh('basename -s .log -a /var/log/pods/*/"$1"/*.log', name) for name in CONTROLLERS)
-    return sum(max(map(int, numbers.split())) for numbers in logs)
 
 
 def rollout_options(scenario: Scenario) -> dict[str, object]:
@@ -68,7 +68,7 @@ class Changes:
         self._numbers = itertools.count(1)
 
     def measure(self, scenario: Scenario, clients: Traffic) -> Timing:
-        """Make one change, and return its times once the cluster is fit for the next."""
+        """Make one change, wait until the cluster has recovered, and return the change's times."""
         restarts = controller_restarts(self._cluster.node)
         trials: list[TrialReport] = []
         with injected(self._cluster, scenario.fault) as injection:
@@ -91,14 +91,14 @@ class Changes:
         )
 
     def _await_controllers(self, since: float) -> None:
-        """Wait until they lead again, or the next change would find them without a lease to lose."""
+        """Wait until both controllers hold their leases again, so that the next change can cost them one."""
         node = self._cluster.node
         if not all(node.processes(f"[^ ]*{name} .*") for name in CONTROLLERS):
             node.restart_kubelet()  # which forgets their back-off: it doubles with each outage
         self._wait("the controllers to lead", lambda: all(self._leads(name, since) for name in CONTROLLERS))
 
     def _args(self, change: Change) -> dict[str, str]:
-        """Never the same twice."""
+        """Return the flags for a change. They differ each time, so that each change restarts the server."""
         good = {"event-ttl": f"{60 + next(self._numbers)}m"}
         return (
             good
@@ -113,13 +113,14 @@ class Changes:
     def _by_hand(self, change: Change) -> float:
         node = self._cluster.node
         before = node.read(LIVE_MANIFEST)
-        edited = Manifest.parse(before.encode(), KUBE_APISERVER)
-        edited.set_flags({name: [value] for name, value in self._args(change).items()})
+        edited = yaml.safe_load(before)
+        flags = [f"--{name}={value}" for name, value in self._args(change).items()]
+        edited["spec"]["containers"][0]["command"] += flags  # of a repeated flag, the last one counts
         start = time.time()
-        node.write(LIVE_MANIFEST, edited.dump().decode())
+        node.write(LIVE_MANIFEST, yaml.safe_dump(edited))
         self._wait("the old server to close its port", lambda: self._readyz() is None)
         if change is Change.EXITS:
-            node.sh('until grep -qs "unknown flag" /var/log/pods/*/kube-apiserver/*.log; do sleep 0.2; done')
+            node.sh(_AWAIT_UNKNOWN_FLAG, LIVE_MANIFEST)
         elif change is Change.NEVER_READY:
             self._wait("the new server to answer", self._readyz)
             time.sleep(STARTUP_SECONDS)
@@ -131,7 +132,7 @@ class Changes:
 
     def _by_lastgood(self, scenario: Scenario) -> tuple[float, float, list[TrialReport]]:
         """Return when the spec was applied, when the status was final, and the trials in between."""
-        cluster, looks = self._cluster, itertools.count()
+        cluster, polls = self._cluster, itertools.count()
         earlier = cluster.server_node(cluster.node).status.trial
         trials: dict[str, TrialReport] = {}
 
@@ -143,13 +144,16 @@ class Changes:
             return trial.step is Step.DONE
 
         def final_status() -> ConfigStatus | None:
-            if next(looks) % _LOOKS_PER_TRIAL_READ == 0:
+            if next(polls) % _POLLS_PER_TRIAL_READ == 0:
                 trial_is_done()  # a retry replaces the report of the trial before it
             return ended(cluster.config())
 
+        config = config_object({"args": self._args(scenario.change), "rollout": rollout_options(scenario)})
         start = time.time()
-        cluster.configure({"args": self._args(scenario.change), "rollout": rollout_options(scenario)})
-        status = wait_for("Ready or Stalled", final_status, 300, _LOOK_SECONDS)
+        # Not `cluster.configure`, which sends a List. To validate one, kubectl downloads the schema of every
+        # type, and that time would count as lastgood's.
+        cluster.kubectl("apply", "--server-side", "--force-conflicts", "-f", "-", stdin=json.dumps(config))
+        status = wait_for("Ready or Stalled", final_status, _ROLLOUT_SECONDS, _POLL_SECONDS)
         finished = time.time()
         _expect(status, _FAILURES[scenario.change])
         self._wait("the trial to clean up", trial_is_done)
@@ -166,17 +170,17 @@ class Changes:
 
     @staticmethod
     def _wait(what: str, look: Callable[[], object]) -> None:
-        wait_for(what, look, 300, _LOOK_SECONDS)
+        wait_for(what, look, 300, _POLL_SECONDS)
 
 
 def _expect(status: ConfigStatus, failure: FailureReason | None) -> None:
-    """A change that ends otherwise has measured something else."""
+    """Assert that the rollout ended with this failure, or as Ready if there is none."""
     (node,) = status.node_statuses
     if failure:
-        as_meant = (node.last_failed_revision, node.last_failed_reason) == (
+        as_expected = (node.last_failed_revision, node.last_failed_reason) == (
             status.latest_available_revision,
             failure,
         )
     else:
-        as_meant = condition(status, "Ready").status == "True"
-    assert as_meant, f"expected {failure or 'Ready'}: {condition(status, 'Stalled').message}"
+        as_expected = condition(status, "Ready").status == "True"
+    assert as_expected, f"expected {failure or 'Ready'}: {condition(status, 'Stalled').message}"

@@ -39,7 +39,7 @@ _GUARD = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybinding
 Figures = Iterator[tuple[str, str]]
 
 
-class Bench:
+class CoverageBenchmark:
     def __init__(self, cluster: Cluster) -> None:
         self.fleet = Fleet(cluster)
         self.policy = cluster.folder / "audit.yaml"
@@ -83,7 +83,10 @@ class Bench:
         eventually(lambda: all(map(_is_idle, self.servers)), "the servers are idle", PATIENCE_SECONDS)
 
     def shows(self, holds: Callable[[CoverageStatus], object]) -> float:
-        """When the status came to be so. It is fetched only if it has changed, since it is large."""
+        """Wait until `holds` is true of the status, and return that time.
+
+        The status is large, so it is fetched only when its metadata has changed.
+        """
         seen, deadline = None, time.monotonic() + PATIENCE_SECONDS
         while (moment := time.monotonic()) < deadline:
             version = self.fleet.api.request("GET", COVERAGE, headers=_METADATA_ONLY).body
@@ -184,7 +187,7 @@ def main() -> None:
     counts = chosen or COUNTS
     table: dict[str, list[str]] = {}
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
-        bench = Bench(cluster)
+        bench = CoverageBenchmark(cluster)
         for count in counts:
             for title, figure in bench.measure(count):
                 print(f"{count} CRDs: {title}: {figure}", file=sys.stderr)

@@ -13,31 +13,30 @@ from typing import Any
 
 from bench import large
 from bench.scenarios import Fault
-from e2e.harness import Cluster, Node, Process, wait_for
-from e2e.harness.node import ASK_READY, LIVE_MANIFEST, STORE
-from e2e.neighbours import hostile_network
+from testbed import Cluster, Node, Process, wait_for
+from testbed.neighbours import hostile_network
+from testbed.node import ASK_READY, LIVE_MANIFEST, MONITOR, STAND_IN, STORE
 
 PROCESSES_PER_CORE = 4
 CPU_REQUEST = "100m"
 RESCUE_SECONDS = 90
-_BURN_SECONDS = 420  # a busy process ends by itself, should the benchmark be killed
+_BURN_SECONDS = 900  # a busy process ends by itself, should the benchmark be killed
 _OTHER_PORT = 10256  # kube-proxy's health check
 _TIMED_OUT = 124  # the exit status of `timeout`
 
-_STAND_IN = "[^ ]*kube-apiserver .*--secure-port=6444( .*)?"
-_MONITOR = "[^ ]*python3? -m lastgood.node.monitor"
 _STEERED = f"""grep -qs '"steered": true' {STORE}/journal.json"""
 _STAND_IN_READY = ASK_READY.replace(":6443/", ":6444/")
 _SOAKING = f"""grep -qs '"step": "Judge"' {STORE}/journal.json && {_STEERED} && {ASK_READY} >/dev/null"""
 _BROKEN = f"grep -qs -e --foo=bar {LIVE_MANIFEST} && {_STEERED} && {_STAND_IN_READY} >/dev/null"
 
 # One script on the node, so that the moment cannot pass between two commands. It gives up after 2 minutes.
+# It takes the oldest match, because a child has its parent's command line until it calls exec.
 _SIGNAL = """
 moment() {{ {moment}; }}
 state() {{ sed 's/.*) //' "/proc/$pid/stat" 2>/dev/null | cut -c1; }}
 fail() {{ echo "$1" >&2; exit 1; }}
 until moment; do (( SECONDS < 110 )) || fail "the moment for the signal never came"; sleep 0.1; done
-pid=$(pgrep -xf "$1") && kill "-$2" "$pid" || fail "not exactly one process to signal: $pid"
+pid=$(pgrep -oxf "$1") && kill "-$2" "$pid" || fail "no process to signal"
 for _ in {{1..100}}; do [[ $(state) =~ ^($3)$ ]] && break; sleep 0.01; done
 [[ $(state) =~ ^($3)$ ]] || fail "process $pid is in state $(state) after SIG$2"
 {after} || fail "the moment had passed when the signal arrived"
@@ -51,7 +50,7 @@ class NotInjected(Exception):
 
 @dataclass
 class Injection:
-    """Complete once the fault's block has ended."""
+    """What became of a fault. Its fields are set by the time the fault's block ends."""
 
     evidence: str = ""
     rescued: bool = False
@@ -68,10 +67,10 @@ def injected(cluster: Cluster, fault: Fault | None) -> AbstractContextManager[In
         case Fault.STAND_IN_STOPPED | Fault.STAND_IN_KILLED:
             signal = "STOP" if fault is Fault.STAND_IN_STOPPED else "KILL"
             when = "while clients were steered to it and the real server was ready"
-            return _signal(node, _STAND_IN, signal, _SOAKING, f"{ASK_READY} >/dev/null", when)
+            return _signal(node, STAND_IN, signal, _SOAKING, f"{ASK_READY} >/dev/null", when)
         case Fault.MONITOR_STOPPED:
             when = "while the broken manifest was live and the stand-in was ready"
-            return _signal(node, _MONITOR, "STOP", _BROKEN, _BROKEN, when)
+            return _signal(node, MONITOR, "STOP", _BROKEN, _BROKEN, when)
         case Fault.BUSY | Fault.BUSY_BEST_EFFORT:
             return _busy(cluster, {"cpu": CPU_REQUEST} if fault is Fault.BUSY else {})
         case Fault.LARGE:
@@ -103,7 +102,7 @@ def _is_dropped(cluster: Cluster) -> bool:
 def _has_foreign_marks(node: Node) -> bool:
     """Return whether a request from the node to its own server arrives with a mark above the low byte."""
     rule = f"tcp dport {node.port} meta mark & 0xffffff00 != 0 counter"
-    table = f"table inet bench {{ chain marks {{ type filter hook input priority 0; {rule}; }}; }}"
+    table = f"table inet bench {{ chain marks {{ type filter hook input priority 0; {rule}; }}; }}\n"
     node.run("nft", "-f", "-", stdin=table)
     try:
         node.sh('exec 3<>"/dev/tcp/$1/$2"', node.address, str(node.port))
@@ -114,7 +113,7 @@ def _has_foreign_marks(node: Node) -> bool:
 
 @contextmanager
 def _signal(node: Node, pattern: str, signal: str, moment: str, after: str, when: str) -> Iterator[Injection]:
-    """Signal a process once the shell test `moment` holds. The test `after` must hold afterwards."""
+    """Signal a process once the shell condition `moment` holds, and check that `after` holds then."""
     injection, ended = Injection(), threading.Event()
     states, result = ("T", "stopped") if signal == "STOP" else ("Z|X|", "dead")
 
@@ -152,7 +151,7 @@ def _busy(cluster: Cluster, requests: dict[str, str]) -> Iterator[Injection]:
         cluster.apply(*(_busy_pod(cluster, name, number, requests) for number in range(count)))
         wait_for("the busy processes", lambda: len(node.processes(pattern)) == count)
         processes = node.processes(pattern)
-        # They have waited for this, so that none slows the start of the others.
+        # Each sleeps until SIGUSR1, so that none slows the start of the others.
         wait_for("the busy processes to listen", lambda: all(_catches_usr1(node, p) for p in processes))
         node.sh('kill -USR1 "$@"', *(str(process.pid) for process in processes))
         began, before = time.monotonic(), _busy_cpu_seconds(node, processes)
@@ -191,7 +190,7 @@ def _catches_usr1(node: Node, process: Process) -> bool:
 
 
 def _busy_cpu_seconds(node: Node, processes: list[Process]) -> float:
-    """Return the CPU time of the processes, each of which must want the CPU and be in a pod."""
+    """Return the processes' total CPU time. Raise NotInjected unless each is runnable and in a pod."""
     ticks = 0
     for process in processes:
         stat, _, groups = node.sh('cat "/proc/$1/"{stat,cgroup}', str(process.pid)).partition("\n")

@@ -11,15 +11,15 @@ from contextlib import ExitStack
 
 import pytest
 
-from e2e.harness import Cluster, Shape, diagnostics, running
-from e2e.harness.shell import WORK
+from testbed import Cluster, Shape, diagnostics, running
+from testbed.shell import WORK
 
 # `make e2e-<suite>` runs one.
 SUITES = {
     "core": "what CI runs",
     "rollouts": "installing, revisions, fallback and rollouts",
     "downtime": "the stand-in, the gate and reboots",
-    "faults": "every case of a harmful configuration",
+    "faults": "every case of a bad configuration",
     "keys": "the safe sequences for encryption keys, token keys and issuers",
     "kubeadm": "upgrades, hand edits, nodes that come and go, restores",
     "coverage": "discovery coverage and its guards",
@@ -55,7 +55,7 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 
 
 class Slot:
-    """Holds the one cluster that exists."""
+    """Holds the one cluster that exists, and replaces it when a test needs another."""
 
     def __init__(self) -> None:
         self.cluster: Cluster | None = None

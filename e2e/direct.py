@@ -6,9 +6,9 @@ import ssl
 from contextlib import closing
 from typing import Any
 
-from bench.clients import endpoint_of
-from e2e.harness import Cluster, Node
-from e2e.harness.node import PORT
+from testbed import Cluster, Node
+from testbed.clients import endpoint_of
+from testbed.node import PORT
 
 
 class Refused(Exception):
@@ -23,7 +23,7 @@ class Direct:
         self._nobody.load_verify_locations(cadata=node.read("/etc/kubernetes/pki/ca.crt"))
 
     def call(self, method: str, path: str, body: object = None, token: str = "") -> Any:
-        """On a new connection, with no retry."""
+        """Send one request on a new connection, with no retry, and return the answer's JSON."""
         headers = {
             "Content-Type": "application/merge-patch+json" if method == "PATCH" else "application/json"
         }

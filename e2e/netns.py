@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lastgood.common.address import Address
+from lastgood.host import tcp
 
 _CLONE_NEWNET = 0x40000000
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -84,7 +85,7 @@ class Network:
         """Connect, and accept wherever that lands."""
         self.waiting()
         with self.at(place):
-            client = self._stack.enter_context(Address(host, port).connect(2, direct=direct))
+            client = self._stack.enter_context(tcp.connect(Address(host, port), 2, direct=direct))
         (listener,) = select.select(self._open(), [], [], 2)[0]
         return Connection(self._listeners[listener], client, self._stack.enter_context(listener.accept()[0]))
 
@@ -99,7 +100,7 @@ class Network:
     def knock(self, place: str, host: str, port: int) -> None:
         """Send one attempt to connect, and do not wait for what becomes of it."""
         with self.at(place), suppress(OSError):
-            Address(host, port).connect(0.01, direct=False).close()
+            tcp.connect(Address(host, port), 0.01, direct=False).close()
 
     def waiting(self) -> list[str]:
         """Where connections have landed that nobody accepted. They are closed."""

@@ -1,4 +1,4 @@
-"""The API keeps answering through a change, and the stand-in does no harm of its own."""
+"""The API keeps answering through a change, and the stand-in causes no failures of its own."""
 
 import http.client
 import json
@@ -8,21 +8,18 @@ from contextlib import closing, contextmanager
 import pytest
 import yaml
 
-from bench.changes import controller_restarts
-from bench.clients import config_map, endpoint_of
-from bench.probe import FAILURES
-from bench.traffic import traffic
-from e2e.harness import QUICK, Shape
-from e2e.harness.cluster import condition
-from e2e.harness.node import LIVE_MANIFEST, MANIFESTS, PORT, STORE
-from e2e.harness.shell import PROJECT, wait_for
-from e2e.neighbours import hostile_network
 from e2e.trials import assert_nothing_is_left, await_step, await_text, bad, good, stand_in_report
 from lastgood.api.node import Step
+from testbed import QUICK, Shape
+from testbed.clients import config_map, endpoint_of
+from testbed.cluster import condition
+from testbed.neighbours import hostile_network
+from testbed.node import LIVE_MANIFEST, MANIFESTS, PORT, STAND_IN, STORE, controller_restarts
+from testbed.probe import FAILURES
+from testbed.shell import PROJECT, wait_for
+from testbed.traffic import traffic
 
 pytestmark = pytest.mark.downtime
-
-STAND_IN = "[^ ]*kube-apiserver .*--secure-port=6444( .*)?"
 
 
 @pytest.mark.parametrize(
@@ -98,7 +95,7 @@ def test_clients_leave_a_stand_in_that_hangs_or_dies_and_return_when_it_is_ready
 
 @contextmanager
 def request_in_flight(endpoint, name):
-    """A write whose body is held back until the block ends."""
+    """Start a write, and send the rest of its body only when the block ends."""
     body = json.dumps(config_map("default", name)).encode()
     with closing(http.client.HTTPSConnection(endpoint.address, context=endpoint.context)) as slow:
         headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from bench.traffic import traffic
-from e2e.harness import NAMESPACE
 from e2e.risks import entries, risks, why_stalled
+from testbed import NAMESPACE
+from testbed.traffic import traffic
 from tests.components.apiserver.faults import CASES
 
 pytestmark = pytest.mark.faults
@@ -40,7 +40,7 @@ def for_version(case, cluster):
 
 
 def secret_names(cluster):
-    """Of all Secrets, which the list decrypts. Those of revisions are left out, as they get pruned."""
+    """Return the names of the Secrets, which proves that they decrypt. Revisions' Secrets are left out."""
     listed = (item["metadata"] for item in cluster.read("/api/v1/secrets")["items"])
     return {
         meta["name"]

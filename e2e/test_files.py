@@ -3,26 +3,29 @@
 import pytest
 import yaml
 
-from e2e.harness import QUICK, wait_for
-from e2e.harness.node import LIVE_MANIFEST
 from e2e.kubeadm import IMPATIENT, await_drift, await_overlay, edit_by_hand
 from lastgood.api.node import DriftState
 from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.pod import Manifest
+from testbed import QUICK, wait_for
+from testbed.node import LIVE_MANIFEST
 
 pytestmark = pytest.mark.kubeadm
 
 USER = 995
 FINDINGS = """
 from pathlib import Path
-from lastgood.node.host import Host
-from lastgood.node.layout import Layout
-from lastgood.node.restartability import problems
-from lastgood.node.store import Store
+from lastgood.common.environment import read_environment
+from lastgood.components.apiserver.component import APIServer
+from lastgood.host.files import HostFiles
+from lastgood.node.agent.restartability import restart_risks
+from lastgood.node.layout import NodeLayout
+from lastgood.node.store.revisions import RevisionStore
 
-store = Store(Layout.from_environment())
-for problem in problems(Host(Path("/host")), store.live(), store.files_of(store.live())):
-    print(problem.message)
+store = RevisionStore(read_environment(NodeLayout), APIServer.program)
+live = store.live()
+for risk in restart_risks(HostFiles(Path("/host")), APIServer.inputs, live, store.files_of(live)):
+    print(risk.message)
 """
 
 

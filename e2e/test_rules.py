@@ -16,11 +16,10 @@ from pathlib import Path
 
 import pytest
 
-from e2e.neighbours import FOREIGN_MARKS, default_deny
 from e2e.netns import V4, V6, Network, ip, run
 from lastgood.common.address import Address
 from lastgood.controllers.agent.trial_resources import TrialResources
-from lastgood.host import ipvs, nft
+from lastgood.host import ipvs, nft, tcp
 from lastgood.kube.client import connect
 from lastgood.node.handover import gate, steering_decision, steering_rules
 from lastgood.node.handover.gate import Gate, GatedServer
@@ -28,6 +27,7 @@ from lastgood.node.handover.nft_steering import NftSteering
 from lastgood.node.handover.server_observer import Servers
 from lastgood.node.handover.steering import Incidents
 from lastgood.node.handover.steering_rules import Route, SteeringFailed
+from testbed.neighbours import FOREIGN_MARKS, default_deny
 from tests.support.cluster import Cluster
 from tests.support.waiting import eventually, throughout
 
@@ -197,11 +197,11 @@ def test_steering_comes_back_after_a_firewall_reload(net, real, steer):
 
 HOLDER = """
 import sys, threading
-from lastgood.node import gate, steering, steering_rules
+from lastgood.node.handover import gate, nft_steering, server_observer, steering_rules
 steering_rules.TABLE.timeout_seconds = gate.TABLE.timeout_seconds = int(sys.argv[2])
-servers = steering.Servers(lambda: True, lambda: True, lambda: 1, lambda: None)
-steering.Steering().start(steering.Route.model_validate_json(sys.argv[1]), servers)
-gate.Gate(lambda: gate.Watched(None, 7443), lambda: False).run(threading.Event())
+servers = server_observer.Servers(lambda: True, lambda: True, lambda: 1, lambda: None)
+nft_steering.NftSteering().start(steering_rules.Route.model_validate_json(sys.argv[1]), servers)
+gate.Gate(lambda: gate.GatedServer(None, 7443), lambda: False).run(threading.Event())
 """
 
 
@@ -334,7 +334,7 @@ def is_ready():
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     try:
         with closing(http.client.HTTPConnection(V4.node)) as connection:
-            connection.sock = context.wrap_socket(Address(V4.node, PORT).connect(2))
+            connection.sock = context.wrap_socket(tcp.connect(Address(V4.node, PORT), 2))
             connection.request("GET", "/readyz")
             with connection.getresponse() as response:
                 return response.status == 200

@@ -16,7 +16,7 @@ from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Format
 from lastgood.cli.plans import rotation
 from lastgood.common import address
-from lastgood.components.apiserver import joining
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.controllers.operator.metrics import Metrics
 from lastgood.coverage.guards import RESTARTED_ANNOTATION
 from lastgood.kube import guards, revisions
@@ -99,7 +99,7 @@ def constants() -> dict[str, object]:
         "guards": [guards.NAMESPACE_GUARD, guards.COLLECTOR_GUARD],
         "static pods": {kind.name: kind.value for kind in trial_pods.TrialPod} | {"CHECK": CHECK_POD},
         "volumes": overlay.VOLUME_PREFIX,
-        "patches": [patches.MERGE_PATCH, patches.FLAGS_PATCH, joining.HOME_PREFIX],
+        "patches": [*patches.patch_names(KUBE_APISERVER), patches.JOIN_PREFIX],
         "nft": {"steering": nft_steering.TABLE.name, "gate": gate.TABLE.name, "mark": address.DIRECT_MARK},
         "monitor's variables": layout.environment(),
         "inquiry": list(agents.COMMAND),

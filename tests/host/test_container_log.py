@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lastgood.components.apiserver import server_log
 from lastgood.host import container_log
 
 
@@ -119,4 +120,4 @@ def test_the_complaint_is_what_is_said_again_and_again():
     ],
 )
 def test_only_a_closed_etcd_excuses_an_exit(lines, verdict):
-    assert container_log.lacks_only_etcd(lines) is verdict
+    assert server_log.lacks_only_dependency(lines) is verdict

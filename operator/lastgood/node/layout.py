@@ -3,10 +3,8 @@
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import Field
-
 from lastgood.api.base import Model
-from lastgood.common.environment import variable_of
+from lastgood.common.environment import Port, variable_of
 from lastgood.manifest.trial_pods import TrialPod
 
 
@@ -21,8 +19,8 @@ class NodeLayout(Model):
     """The component's manifest, if it is not where kubeadm writes it."""
     kubelet_dir: Path = Path("/var/lib/kubelet")
     pod_logs_dir: Path = Path("/var/log/pods")
-    stand_in_port: int = Field(default=6444, ge=1, le=65535)
-    preflight_port: int = Field(default=6445, ge=1, le=65535)
+    stand_in_port: Port = 6444
+    preflight_port: Port = 6445
 
     def environment(self) -> dict[str, str]:
         """Return the variables with which the monitor finds the same places."""

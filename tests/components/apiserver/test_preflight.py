@@ -2,9 +2,8 @@
 
 import pytest
 
-from lastgood.components.apiserver import peer_proxy
+from lastgood.components.apiserver import peer_proxy, pods, server_log
 from lastgood.host import container_log
-from lastgood.manifest import trial_pods
 from tests.manifest.samples import base, edited
 from tests.support.cluster import Cluster, arguments
 from tests.support.process import free_port
@@ -44,10 +43,10 @@ def manifest(cluster, flags, version=KUBERNETES):
 def preflight(cluster, flags, version=KUBERNETES, **options):
     """Return the log of a pre-flight, once it has exited or has accepted its flags and files."""
     port = free_port()
-    pod = trial_pods.preflight(manifest(cluster, flags, version), "t", port, **options)
+    pod = pods.preflight(manifest(cluster, flags, version), "t", port, **options)
     server = cluster.server(pod.flags, version=version, port=port, wait=False)
     eventually(
-        lambda: not server.running or container_log.reached_storage(server.log().splitlines()),
+        lambda: not server.running or server_log.has_accepted_config(server.log().splitlines()),
         "a verdict",
         90,
     )
@@ -66,7 +65,7 @@ def preflight(cluster, flags, version=KUBERNETES, **options):
 )
 def test_a_good_candidate_passes_without_waiting_for_etcd_to_time_out(cluster, flags, version):
     lines = preflight(cluster, flags, version)
-    assert container_log.reached_storage(lines), container_log.last_error(lines)
+    assert server_log.has_accepted_config(lines), container_log.last_error(lines)
 
 
 @pytest.mark.parametrize(("proxy", "version"), [(ON, KUBERNETES), (ON | PEERS, KUBERNETES), ({}, OLDEST)])
@@ -81,8 +80,8 @@ def test_a_good_candidate_passes_without_waiting_for_etcd_to_time_out(cluster, f
 def test_an_admission_error_is_caught(cluster, proxy, version, flags, says):
     lines = preflight(cluster, proxy | flags, version)
     assert says in container_log.last_error(lines)
-    assert not container_log.lacks_only_etcd(lines)
-    assert not container_log.refuses_peer_gate(lines)
+    assert not server_log.lacks_only_dependency(lines)
+    assert not server_log.needs_preflight_retry(lines)
 
 
 @pytest.mark.parametrize(
@@ -110,12 +109,12 @@ def test_a_server_whose_gate_is_locked_or_gone_passes_the_second_pod(
     flags = {"logging-format": logging}
     lines = preflight(cluster, flags)
     assert says in container_log.last_error(lines)
-    assert container_log.refuses_peer_gate(lines)
-    assert container_log.reached_storage(preflight(cluster, flags, keep_gates=True))
+    assert server_log.needs_preflight_retry(lines)
+    assert server_log.has_accepted_config(preflight(cluster, flags, retry=True))
 
 
 @pytest.mark.parametrize("flags", [{"feature-gates": "Typo=true"}, {"typo": "true"}])
 def test_another_gate_or_flag_that_is_unknown_is_the_candidates_fault(cluster, flags):
     lines = preflight(cluster, flags)
     assert "typo" in container_log.last_error(lines).lower()
-    assert not container_log.refuses_peer_gate(lines)
+    assert not server_log.needs_preflight_retry(lines)

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lastgood.components.apiserver.component import APIServer
 from lastgood.host.files import MAX_BYTES, HostFiles
 from lastgood.node.agent.restartability import restart_risks
 from tests.manifest.samples import USUAL, base, rendered, written_by_kubeadm
@@ -47,7 +48,7 @@ def pod(flags, *volumes):
 
 
 def found(manifest, own_files=None, root="/"):
-    return restart_risks(HostFiles(Path(root)), manifest, own_files or {})
+    return restart_risks(HostFiles(Path(root)), APIServer.inputs, manifest, own_files or {})
 
 
 def kubeconfig(**user):

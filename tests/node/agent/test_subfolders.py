@@ -9,6 +9,7 @@ import yaml
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
+from lastgood.components.apiserver.component import APIServer
 from lastgood.host.files import HostFiles
 from lastgood.node.agent.restartability import restart_risks
 from lastgood.node.store.revisions import RevisionMetadata
@@ -57,7 +58,7 @@ def test_the_example_has_the_folder_that_its_admission_configuration_names():
     def findings(files):
         return [
             each.message
-            for each in restart_risks(HostFiles(Path("/")), manifest, files)
+            for each in restart_risks(HostFiles(Path("/")), APIServer.inputs, manifest, files)
             if "--admis" in each.message
         ]
 

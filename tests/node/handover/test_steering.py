@@ -21,7 +21,7 @@ from lastgood.node.handover.steering_decision import (
     decide,
 )
 from lastgood.node.handover.steering_rules import Counts, Route, SteeringFailed
-from lastgood.node.trial import stand_in
+from lastgood.node.wiring.trial import stand_in_for
 
 
 def route(*binds, stand_in=("192.0.2.1", 6444), service=("10.96.0.1", 443)):
@@ -171,7 +171,7 @@ def test_ipvs_services_are_read_in_the_kernels_format(tmp_path, monkeypatch):
 def test_the_service_has_to_lead_to_the_stand_in_only_before_the_swap(node, step):
     node.ask({"args": {"v": 2}})
     trial = node.journal.read().trial.changed(step=step, sole_endpoint=True)
-    assert stand_in.route(node.site, trial).sole_endpoint is (step is Step.STAND_IN)
+    assert stand_in_for(node.context, node.network).route(trial).sole_endpoint is (step is Step.STAND_IN)
 
 
 def test_time_that_the_watcher_itself_missed_is_not_held_against_the_stand_in():

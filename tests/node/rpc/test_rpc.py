@@ -18,7 +18,7 @@ from lastgood.host.excerpts import redact_lines
 from lastgood.host.files import HostFiles
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.node.inquiry import answer
-from lastgood.node.rpc.dry_run import sweep_checks
+from lastgood.node.store.dry_run_dirs import DryRunDirs
 from tests.cli.stage import INQUIRY
 from tests.node.model import ModelNode
 from tests.support.waiting import eventually
@@ -39,7 +39,7 @@ def question(spec, contents=None, **more):
 
 
 def ask(node, asked):
-    return answer(node.site, HostFiles(Path("/")), asked)
+    return answer(node.context, HostFiles(Path("/")), asked)
 
 
 def files(node):
@@ -86,7 +86,7 @@ def test_the_sweep_spares_a_running_check_and_removes_a_killed_one(node):
         os.write(asked.stdin.fileno(), question({"args": {"v": "2"}}).model_dump_json().encode() + b"\n")
         eventually((layout.manifests / "lastgood-check-a1.yaml").exists)
         during = files(node)
-        sweep_checks(layout)
+        DryRunDirs(layout).remove_abandoned()
         assert files(node) == during
         asked.send_signal(signal.SIGKILL)
 

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.monitor_logs import GAP, KEPT_TRIALS, LATEST_PARTS, PART_BYTES, MonitorLogs
 from lastgood.node.store.revisions import RevisionStore
@@ -97,12 +98,13 @@ def test_any_trial_id_gives_a_file_in_the_folder_for_root_alone(layout, logs, tr
 def test_a_disk_that_takes_nothing_costs_only_the_lines_of_that_time(layout, logs):
     script = f"""if True:
         import logging, resource
-        from lastgood.node.layout import Layout
-        from lastgood.node.monitor_logs import MonitorLogs
+        from lastgood.common.environment import read_environment
+        from lastgood.node.layout import NodeLayout
+        from lastgood.node.store.monitor_logs import MonitorLogs
 
         for limit, message in ((0, "lost"), ({resource.RLIM_INFINITY}, "kept")):
             resource.setrlimit(resource.RLIMIT_FSIZE, (limit, {resource.RLIM_INFINITY}))
-            handler = MonitorLogs(Layout.from_environment()).handler("a", 2)
+            handler = MonitorLogs(read_environment(NodeLayout)).handler("a", 2)
             logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
             logging.info(message)
             handler.close()
@@ -131,6 +133,6 @@ def test_a_disk_that_hangs_does_not_hold_the_trial_up(logs):
 def test_the_logs_of_another_cluster_are_set_aside_with_its_revisions(layout, logs):
     run_monitor(logs, "a", 2, "Done")
 
-    RevisionStore(layout).put_away(layout.home / "set-aside")
+    RevisionStore(layout, KUBE_APISERVER).move_to(layout.home / "set-aside")
 
     assert logs.read() == []

@@ -3,8 +3,9 @@
 import pytest
 
 from lastgood.api.node import Availability, Step
+from lastgood.components.apiserver.probe import is_answer
 from lastgood.node.store.heartbeat import Heartbeat
-from lastgood.node.trial.availability import is_answer, with_round
+from lastgood.node.trial.availability import with_round
 from lastgood.node.trial.telemetry import measured_before
 
 
@@ -49,7 +50,7 @@ def test_a_later_monitor_carries_on_from_the_last_heartbeat(trial):
 
 @pytest.mark.parametrize("last", [None, Heartbeat(boot="before", availability=seconds(9, 9))])
 def test_after_a_reboot_or_an_upgrade_the_whole_step_is_unmeasured(trial, last):
-    trial = trial.then(Step.JUDGE, availability=seconds(2, 0))
+    trial = trial.changed(step=Step.JUDGE, availability=seconds(2, 0))
     assert measured_before(trial, last, Heartbeat(trial_id=trial.id, boot="now"), step_age=60) == seconds(
         2, 60
     )

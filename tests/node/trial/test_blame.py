@@ -20,20 +20,20 @@ ALL_CIRCUMSTANCES = [Circumstances(*facts) for facts in itertools.product([False
     ("symptom", "circumstances", "culprit"),
     [
         (Symptom.EXITED, {}, Culprit.REVISION),
-        (Symptom.EXITED, {"etcd_unavailable": True}, Culprit.ETCD),
-        (Symptom.EXITED, {"in_preflight": True, "etcd_unavailable": True}, Culprit.REVISION),
+        (Symptom.EXITED, {"dependency_unavailable": True}, Culprit.DEPENDENCY),
+        (Symptom.EXITED, {"in_preflight": True, "dependency_unavailable": True}, Culprit.REVISION),
         (Symptom.EXITED, {"in_preflight": True, "kubelet_stopped": True}, Culprit.REVISION),
         (Symptom.NOT_STARTED, {}, Culprit.KUBELET),
-        (Symptom.NOT_STARTED, {"in_preflight": True, "etcd_unavailable": True}, Culprit.ETCD),
+        (Symptom.NOT_STARTED, {"in_preflight": True, "dependency_unavailable": True}, Culprit.DEPENDENCY),
         (Symptom.NOT_STARTED, {"in_preflight": True, "reproduced": True}, Culprit.REVISION),
         (Symptom.DIED, {}, Culprit.REVISION),
         (Symptom.DIED, {"kubelet_stopped": True}, Culprit.KUBELET),
         (Symptom.DIED, {"in_preflight": True}, Culprit.NODE),
         (Symptom.DIED, {"in_preflight": True, "reproduced": True}, Culprit.REVISION),
         (Symptom.NOT_READY, {}, Culprit.REVISION),
-        (Symptom.NOT_READY, {"etcd_unavailable": True}, Culprit.ETCD),
+        (Symptom.NOT_READY, {"dependency_unavailable": True}, Culprit.DEPENDENCY),
         (Symptom.FAILED_CHECK, {}, Culprit.REVISION),
-        (Symptom.FAILED_CHECK, {"etcd_unavailable": True}, Culprit.ETCD),
+        (Symptom.FAILED_CHECK, {"dependency_unavailable": True}, Culprit.DEPENDENCY),
     ],
 )
 def test_who_is_blamed(symptom, circumstances, culprit):
@@ -58,7 +58,7 @@ def test_a_taken_port_is_never_the_revisions_fault():
     ],
 )
 def test_an_exit_is_classified_by_the_servers_error(last_line, symptom):
-    assert ServerFailure.of_exit([last_line]).symptom is symptom
+    assert ServerFailure.of_exit("kube-apiserver", [last_line]).symptom is symptom
 
 
 def assert_excused(status, cause):

@@ -16,6 +16,7 @@ from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.handover.steering import Incidents
 from lastgood.node.store import heartbeat
 from lastgood.node.store.heartbeat import Heartbeat
+from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.trial import swap
 from tests.manifest.samples import KUBEADM
 from tests.support.waiting import eventually
@@ -174,7 +175,7 @@ def test_a_damaged_revision_record_is_a_hold_that_names_it(node):
 
 
 def test_a_lasting_fault_on_the_way_back_is_in_the_status_and_is_retried_ever_more_slowly(node):
-    write, attempts, holds = swap.write, [], []
+    write, attempts, holds = LiveManifest.write, [], []
 
     def read_only(*args, vital=False, **options):
         if vital and len(attempts) < 6:
@@ -183,7 +184,7 @@ def test_a_lasting_fault_on_the_way_back_is_in_the_status_and_is_retried_ever_mo
             raise OSError(errno.EROFS, os.strerror(errno.EROFS))
         write(*args, vital=vital, **options)
 
-    with patch.object(swap, "write", read_only):
+    with patch.object(LiveManifest, "write", read_only):
         status = node.roll_out(NEVER_READY)
     assert holds[-1].startswith("the trial is stuck at FallBack, and keeps trying: [Errno 30] Read-only")
     assert attempts[-1] - attempts[-2] > attempts[1] - attempts[0]
@@ -230,7 +231,7 @@ def test_a_broken_edit_is_set_aside_also_if_the_agent_dies_after_deciding_so(nod
 
 
 def test_checks_that_cannot_run_for_want_of_credentials_are_reported(node):
-    node.network.survey = lambda *_: None  # as without a briefing
+    node.network.run_checks = lambda *_: None  # as without a briefing
     trial = node.roll_out(GOOD).trial
     assert (trial.outcome, trial.checks.ran) == (Outcome.PROMOTED, 0)
     assert [gap.check for gap in trial.checks.not_run] == ["every client check"]

@@ -9,6 +9,8 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target
 from lastgood.api.revision import Snapshot
+from lastgood.common.result import failed
+from lastgood.components.apiserver import server_log
 from lastgood.node.agent.installer import InstallRequest
 from lastgood.node.handover.steering import Incidents
 from lastgood.node.trial import preconditions, swap
@@ -128,14 +130,14 @@ def test_nothing_keeps_a_broken_server_from_its_repair(node, policy, mode):
 @pytest.mark.parametrize(("can_steer", "outcome"), [(True, Outcome.PROMOTED), (False, Outcome.REFUSED)])
 @pytest.mark.parametrize("failed_probes", [1, 10])
 def test_a_few_failed_probes_do_not_make_a_server_broken(node, can_steer, outcome, failed_probes):
-    unready, failures = node.network.unready, ["timed out"] * failed_probes
+    check_ready, failures = node.network.check_ready, [failed("timed out")] * failed_probes
 
     def flaky(server):
         in_step = node.journal.read().trial.step is Step.STAND_IN
-        return failures.pop() if failures and in_step else unready(server)
+        return failures.pop() if failures and in_step else check_ready(server)
 
     node.ask(GOOD, standIn="Always")
-    node.network.unready, node.network.can_steer = flaky, can_steer
+    node.network.check_ready, node.network.can_steer = flaky, can_steer
     node.run_monitor()
     assert (node.tend().trial.outcome, node.world.outage, failures) == (outcome, 0, [])
 
@@ -148,14 +150,14 @@ def test_always_does_not_keep_a_broken_server_from_its_repair_where_only_the_sta
 
 def during_baseline(node, number, action):
     """Do something while the old server answers the checks for the `number`th time."""
-    survey, calls = node.network.survey, itertools.count(1)
+    survey, calls = node.network.run_checks, itertools.count(1)
 
     def interrupted(*args):
         if next(calls) == number:
             action()
         return survey(*args)
 
-    node.network.survey = interrupted
+    node.network.run_checks = interrupted
 
 
 def test_always_holds_for_a_server_that_recovers_just_before_the_swap(node):
@@ -168,15 +170,15 @@ def test_always_holds_for_a_server_that_recovers_just_before_the_swap(node):
 
 def test_a_server_that_is_unready_for_want_of_etcd_does_not_count_as_broken(node):
     def pause_etcd(_):
-        node.world.etcd, node.network.unready = False, unready
+        node.world.etcd, node.network.check_ready = False, unready
         return "timed out"
 
     def resume_etcd():
         node.world.etcd, node.world.broken = True, True  # the server takes a moment longer
         node.at_step(Step.SWAP, lambda: setattr(node.world, "broken", False))
 
-    server, unready = node.server, node.network.unready
-    node.network.unready = pause_etcd
+    server, unready = node.server, node.network.check_ready
+    node.network.check_ready = pause_etcd
     during_baseline(node, 1, resume_etcd)
     node.ask(GOOD, standIn="Always")
     node.run_monitor()
@@ -206,7 +208,12 @@ def test_always_holds_if_the_stand_in_goes_during_the_last_baseline(node):
     ],
 )
 def test_a_stand_in_that_cannot_authenticate_to_etcd_proves_that_there_is_no_way_back(dial_error, proves):
-    assert preconditions.real_server_would_meet(ServerFailure.of_exit([dial(dial_error), GAVE_UP])) is proves
+    assert (
+        preconditions.real_server_would_fail_too(
+            ServerFailure.of_exit("kube-apiserver", [dial(dial_error), GAVE_UP]), server_log
+        )
+        is proves
+    )
 
 
 @pytest.mark.parametrize(("mode", "outcome"), [("Auto", Outcome.PROMOTED), ("Always", Outcome.REFUSED)])
@@ -261,7 +268,7 @@ def test_a_server_that_breaks_just_after_its_promotion_falls_back_behind_the_sta
     status = node.roll_out(GOOD)
     assert (status.trial.step, status.last_failure.reason) == (Step.DONE, FailureReason.FELL_BACK)
     assert (status.current.number, status.ready, node.world.outage) == (1, True, 0)
-    assert node.journal.read().watch is None
+    assert node.journal.read().probation is None
 
 
 @pytest.mark.parametrize("gone", ["revision", "Secret"])

@@ -38,7 +38,7 @@ def test_a_promotion_outlasts_the_loss_of_the_journal(node):
     node.run_monitor()
     status = node.tend()
     assert (status.trial.outcome, status.current.number, node.server) == (Outcome.PROMOTED, 2, server)
-    assert node.journal.read().watch.fallback.startswith("1-")
+    assert node.journal.read().probation.fallback.startswith("1-")
 
 
 def test_a_monitor_that_hangs_beside_a_damaged_journal_is_replaced(node):
@@ -83,8 +83,8 @@ def test_a_new_monitor_does_not_wait_for_a_stand_in_that_hangs(node):
 def test_a_new_monitor_renews_the_steering_before_it_asks_any_server(node):
     node.ask(NEVER_READY)
     stop_monitor_at(node, Step.JUDGE)
-    calls, unready = [], node.network.unready
+    calls, unready = [], node.network.check_ready
     node.network.adopt = lambda *_: calls.append("adopt")
-    node.network.unready = lambda server: calls.append("probe") or unready(server)
+    node.network.check_ready = lambda server: calls.append("probe") or check_ready(server)
     node.run_monitor()
     assert calls[0] == "adopt"

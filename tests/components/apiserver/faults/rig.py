@@ -5,14 +5,16 @@ import os
 import shutil
 from pathlib import Path
 
-from lastgood.checks.credentials import CheckCredentials
+from lastgood.checks.credentials import CheckCredentials, with_kubeconfigs
 from lastgood.checks.results import Regression, find_regression
 from lastgood.common.address import Address
 from lastgood.components.apiserver.checks.run import run_checks
-from lastgood.components.apiserver.readiness import unready
+from lastgood.components.apiserver.credentials import with_server_credentials
+from lastgood.components.apiserver.readiness import check_ready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.manifest.effective_config import EffectiveConfig
 from tests.components.apiserver.faults import Configuration
+from tests.manifest.samples import base
 from tests.support.cluster import NAMESPACE, ApiServer, Cluster, Flags, arguments
 from tests.support.pki import Authority
 from tests.support.process import free_port
@@ -38,6 +40,14 @@ def read(path: str) -> bytes | None:
 
 def address(server: ApiServer) -> Address:
     return Address(server.host, server.port)
+
+
+def collect(config: EffectiveConfig, read, kubernetes_dir: str, token: str = "") -> CheckCredentials:
+    """Return the credentials that an agent would find for this configuration, in kubeadm's manifest."""
+    names = CheckCredentials(
+        node_name=NODE, namespace=NAMESPACE, service_account=AGENT, kubernetes_dir=kubernetes_dir
+    )
+    return with_server_credentials(with_kubeconfigs(names, read, token), base(), config, read)
 
 
 class Rig(Cluster):
@@ -94,9 +104,7 @@ class Rig(Cluster):
 
     def credentials(self, server: ApiServer, flags: Flags) -> CheckCredentials:
         token = server.token(NAMESPACE, AGENT)
-        return CheckCredentials.gather(
-            NODE, NAMESPACE, self.describe(flags), read, str(self.folder), token, AGENT
-        )
+        return collect(self.describe(flags), read, str(self.folder), token)
 
     def populate(self, server: ApiServer) -> None:
         """The objects that kubeadm, the controllers and the chart would have made."""
@@ -166,5 +174,5 @@ class Trial:
 
     def harm_of(self, candidate: Configuration) -> Regression | None:
         server = self.rig.launch(self.rig.stage(candidate))
-        server.wait_until(lambda: unready(address(server), self.credentials) is None, "it is ready")
+        server.wait_until(lambda: check_ready(address(server), self.credentials).ok, "it is ready")
         return find_regression(self.before, run_checks(address(server), self.credentials, self.before))

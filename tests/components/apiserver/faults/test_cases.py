@@ -3,8 +3,9 @@
 import pytest
 
 from lastgood.api.node import KeyRecord
+from lastgood.components.apiserver import server_log
 from lastgood.components.apiserver.keys.usage import keys_of
-from lastgood.components.apiserver.readiness import unready
+from lastgood.components.apiserver.readiness import check_ready
 from lastgood.components.apiserver.rules.evaluate import refusals
 from lastgood.host import container_log
 from tests.components.apiserver.faults import CASES, Configuration
@@ -67,8 +68,8 @@ def test_preflight_fails_with_the_servers_own_error(case, tmp_path):
     error = container_log.last_error(lines(server))
     assert case.says in error
     assert not any(noise in error for noise in ("Usage:", "command failed", "run.go", "goroutine", "\\n"))
-    assert not container_log.reached_storage(lines(server))
-    assert not container_log.lacks_only_etcd(lines(server))
+    assert not server_log.has_accepted_config(lines(server))
+    assert not server_log.lacks_only_dependency(lines(server))
 
 
 @cases(lambda case: case.late)
@@ -76,7 +77,7 @@ def test_a_late_exit_is_reported_with_its_cause(case, trial):
     server = trial.rig.launch(trial.rig.stage(case))
     eventually(lambda: not server.running, "the server exits", 90)
     assert case.says in container_log.last_error(lines(server))
-    assert not container_log.lacks_only_etcd(lines(server))
+    assert not server_log.lacks_only_dependency(lines(server))
 
 
 @cases(lambda case: case.outcome == "never-ready")
@@ -84,8 +85,9 @@ def test_a_server_that_stays_unready_says_why(case, trial):
     server = trial.rig.launch(trial.rig.stage(case))
 
     def explained():
-        why = unready(address(server), trial.credentials)
-        assert why is not None
+        ready = check_ready(address(server), trial.credentials)
+        assert not ready.ok
+        why = ready.message
         return (
             why.startswith("/readyz: ")
             and case.says in f"{why} {container_log.repeated_error(lines(server))}"
@@ -117,7 +119,7 @@ PEER_PROXY = {
 def test_a_good_candidate_reaches_storage_in_preflight(tmp_path):
     with Rig(tmp_path) as rig:
         server = rig.preflight(rig.stage(CASES["audit-logging"]))
-        server.wait_until(lambda: container_log.reached_storage(lines(server)), "it waits for etcd")
+        server.wait_until(lambda: server_log.has_accepted_config(lines(server)), "it waits for etcd")
         assert container_log.last_error(lines(server)) == ""
 
 
@@ -129,5 +131,5 @@ def test_a_good_candidate_that_tires_of_waiting_for_etcd_is_not_blamed(version, 
         variants = [kubeadm, kubeadm | {"logging-format": "json"}, {}, PEER_PROXY]
         servers = [rig.preflight(rig.stage(Configuration(args=args)), version=version) for args in variants]
         eventually(lambda: not any(server.running for server in servers), "all give up", 90)
-    assert [container_log.reached_storage(lines(server)) for server in servers] == [True, True, True, False]
-    assert [container_log.lacks_only_etcd(lines(server)) for server in servers] == [True] * 4
+    assert [server_log.has_accepted_config(lines(server)) for server in servers] == [True, True, True, False]
+    assert [server_log.lacks_only_dependency(lines(server)) for server in servers] == [True] * 4

@@ -17,12 +17,12 @@ from lastgood.common.address import Address
 from lastgood.components.apiserver import etcd
 from lastgood.components.apiserver.checks.discovery import missing_crds, served_crds
 from lastgood.components.apiserver.checks.run import run_checks
-from lastgood.components.apiserver.readiness import unready
+from lastgood.components.apiserver.readiness import check_ready
 from lastgood.controllers.operator.namespace import ENFORCE
-from lastgood.host import container_log
+from lastgood.host import container_log, tcp
 from lastgood.host.redact import redact
 from tests.components.apiserver.faults import Configuration
-from tests.components.apiserver.faults.rig import AGENT, HOST, NODE, Rig, Trial, address, read
+from tests.components.apiserver.faults.rig import HOST, Rig, Trial, address, collect, read
 from tests.support.cluster import NAMESPACE
 from tests.support.process import free_port
 from tests.support.waiting import eventually
@@ -92,9 +92,7 @@ def test_a_survey_holds_no_credential_and_a_kit_prints_none(shared):
 
 @pytest.mark.parametrize("junk", [None, b"", b"[", b"contexts: 3", b"\xff"])
 def test_missing_credentials_only_drop_their_checks(shared, junk):
-    credentials = CheckCredentials.gather(
-        NODE, NAMESPACE, shared.rig.describe({}), lambda _: junk, "/etc/kubernetes", "", AGENT
-    )
+    credentials = collect(shared.rig.describe({}), lambda _: junk, "/etc/kubernetes")
     found = run_checks(shared.address, credentials)
     assert credentials.clients == {}
     assert all(answer.ok for answer in found.answers.values() if answer.reason == RegressionKind.PROBES)
@@ -139,10 +137,8 @@ def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(sh
     user["client-certificate"] = "pki/node.crt"
     config["clusters"][0]["cluster"]["server"] = "https://balancer.example.com:6443"
     files["/k/kubelet.conf"] = json.dumps(config).encode()
-    credentials = CheckCredentials.gather(
-        NODE, NAMESPACE, shared.rig.describe({}), files.get, "/k", "", AGENT
-    )
-    assert credentials.clients == only(shared.credentials, Identity.KUBELET).credentials
+    credentials = collect(shared.rig.describe({}), files.get, "/k")
+    assert credentials.clients == only(shared.credentials, Identity.KUBELET).clients
     assert credentials.balanced
     assert not shared.credentials.balanced
 
@@ -183,17 +179,20 @@ def test_admission_that_would_refuse_the_agents_next_pod_is_harm(shared):
 
 
 def test_a_closed_port_is_not_ready():
-    assert "Connection refused" in unready(Address(HOST, free_port()))
+    assert "Connection refused" in check_ready(Address(HOST, free_port())).message
 
 
 @pytest.mark.slow
 def test_readiness_is_told_by_whichever_credential_still_works(shared):
     broken = {"anonymous-auth": "false", "client-ca-file": f"{shared.rig.pki}/front-proxy-ca.crt"}
     server = shared.rig.launch(broken | {"requestheader-client-ca-file": None})
-    server.wait_until(lambda: unready(address(server), shared.credentials) is None, "it is ready")
-    assert "401 Unauthorized" in unready(address(server))
-    assert "401 Unauthorized" in unready(
-        address(server), only(shared.credentials, Identity.KUBELET, Identity.SUPER_ADMIN)
+    server.wait_until(lambda: check_ready(address(server), shared.credentials).ok, "it is ready")
+    assert "401 Unauthorized" in check_ready(address(server)).message
+    assert (
+        "401 Unauthorized"
+        in check_ready(
+            address(server), only(shared.credentials, Identity.KUBELET, Identity.SUPER_ADMIN)
+        ).message
     )
 
 
@@ -272,9 +271,7 @@ def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared)
 def test_etcd_is_reachable_only_while_it_answers(tmp_path):
     with Rig(tmp_path) as rig:
         members = {"etcd-servers": f"https://127.0.0.1:{free_port()},{rig.etcd.url}"}
-        credentials = CheckCredentials.gather(
-            NODE, NAMESPACE, rig.describe(members), read, str(tmp_path), "", AGENT
-        )
+        credentials = collect(rig.describe(members), read, str(tmp_path))
         eventually(lambda: etcd.reachable(credentials), "etcd answers")
         os.kill(rig.etcd.pid, signal.SIGSTOP)
         assert not etcd.reachable(credentials)
@@ -287,10 +284,8 @@ def test_an_etcd_without_a_quorum_is_not_reachable(tmp_path):
     members = f"default={peer},absent=http://127.0.0.1:{free_port()}"
     rig.etcd.command += [f"--initial-advertise-peer-urls={peer}", f"--initial-cluster={members}"]
     with rig:
-        rig.etcd.wait_until(Address("127.0.0.1", rig.etcd.port).is_open, "it listens")
-        assert not etcd.reachable(
-            CheckCredentials.gather(NODE, NAMESPACE, rig.describe({}), read, str(tmp_path), "", AGENT)
-        )
+        rig.etcd.wait_until(lambda: tcp.is_open(Address("127.0.0.1", rig.etcd.port)), "it listens")
+        assert not etcd.reachable(collect(rig.describe({}), read, str(tmp_path)))
 
 
 MARKER = "zebra7Quartz4Marker"

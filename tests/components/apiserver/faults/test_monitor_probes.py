@@ -3,24 +3,35 @@
 import os
 import signal
 import ssl
+from functools import partial
 
 import pytest
 
 from lastgood.api.node import Availability
+from lastgood.checks import capacity
 from lastgood.components.apiserver import server_log
+from lastgood.components.apiserver.probe import APIServerProbe
 from lastgood.components.apiserver.program import KUBE_APISERVER
-from lastgood.manifest.pod import Manifest
-from lastgood.node.trial import capacity
-from lastgood.node.trial.availability import Meter
+from lastgood.host import tcp
+from lastgood.host.clock import Clock
+from lastgood.manifest.pod import PROBES, Manifest
+from lastgood.node.trial.availability import ProbingMeter
 from tests.components.apiserver.faults.rig import NODE, address
-from tests.manifest.samples import KUBEADM
+from tests.manifest.samples import KUBEADM, base, edited
 from tests.support.waiting import eventually, throughout
 from tools.binaries import OLDEST
 
 
 def test_the_meter_counts_the_time_without_a_server_and_no_other(shared):
-    server, meter = shared.rig.launch({}, wait=True), Meter()
-    meter.start(address(server), shared.credentials, Availability())
+    server, meter = shared.rig.launch({}, wait=True), ProbingMeter()
+    manifest = edited(
+        base(),
+        {"advertise-address": [server.host], "secure-port": [str(server.port)]},
+        **dict.fromkeys(PROBES),
+    )
+    meter.start(
+        partial(APIServerProbe(lambda: shared.credentials, Clock()).answers_clients, manifest), Availability()
+    )
     try:
         throughout(lambda: meter.reading.unavailable_seconds == 0, "the server answers", 1)
         server.kill()
@@ -61,7 +72,7 @@ def test_a_server_says_that_it_has_drained_only_after_its_last_request(shared, v
     tls.load_cert_chain(shared.rig.admin.cert, shared.rig.admin.key)
 
     def has_drained():
-        return server_log.is_finished(manifest, server.log().splitlines())
+        return server_log.has_drained(manifest, server.log().splitlines())
 
     # As on any server in use, some write has started the quota plugin.
     server.api.create("/api/v1/namespaces/default/configmaps?dryRun=All", {"metadata": {"name": "any"}})
@@ -69,7 +80,7 @@ def test_a_server_says_that_it_has_drained_only_after_its_last_request(shared, v
         slow.sendall(head.encode())
         assert slow.recv(4096).startswith(b"HTTP/1.1 100 ")  # its handler waits for the body
         os.kill(server.pid, signal.SIGTERM)
-        eventually(lambda: not address(server).is_open(), "it has closed its port")
+        eventually(lambda: not tcp.is_open(address(server)), "it has closed its port")
         throughout(lambda: not has_drained(), "a request is in flight", 2)
         slow.sendall(body)
         assert slow.recv(4096).startswith(b"HTTP/1.1 201 ")
@@ -77,4 +88,4 @@ def test_a_server_says_that_it_has_drained_only_after_its_last_request(shared, v
     for flag, value in (("audit-log-mode", "batch"), ("audit-webhook-config-file", "/etc/lastgood/audit")):
         buffering = manifest.copy()
         buffering.set_flags({flag: [value]})
-        assert not server_log.is_finished(buffering, server.log().splitlines())
+        assert not server_log.has_drained(buffering, server.log().splitlines())

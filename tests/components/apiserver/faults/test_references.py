@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from lastgood.components.apiserver.component import APIServer
 from lastgood.host.files import HostFiles
 from lastgood.node.agent.restartability import restart_risks
 from tests.components.apiserver.faults.rig import Rig
@@ -152,7 +153,7 @@ class Files:
         manifest.mount("files", {"path": str(self.folder)}, str(self.folder), read_only=True)
         return [
             problem.message
-            for problem in restart_risks(HostFiles(Path("/")), manifest, {})
+            for problem in restart_risks(HostFiles(Path("/")), APIServer.inputs, manifest, {})
             if problem.missing
         ]
 

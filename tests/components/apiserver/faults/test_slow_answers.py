@@ -16,7 +16,7 @@ from lastgood.checks.results import RegressionKind, find_regression
 from lastgood.common.address import Address
 from lastgood.components.apiserver.checks.discovery import missing_crds
 from lastgood.components.apiserver.checks.run import run_checks
-from lastgood.components.apiserver.readiness import unready
+from lastgood.components.apiserver.readiness import check_ready
 from tests.components.apiserver.faults import Configuration
 from tests.components.apiserver.faults.rig import Rig, Trial, address
 from tests.components.apiserver.faults.test_checks import CRDS, crd
@@ -75,7 +75,7 @@ def baseline_where(trial, is_so):
 
 def started(trial, flags):
     server = trial.rig.launch(flags)
-    server.wait_until(lambda: unready(address(server), trial.credentials) is None, "it is ready")
+    server.wait_until(lambda: check_ready(address(server), trial.credentials).ok, "it is ready")
     return address(server)
 
 

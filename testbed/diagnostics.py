@@ -1,11 +1,11 @@
-"""All that helps to understand a failed test. What the nodes hold is read without the API."""
+"""Statuses, journals and logs for a failed test. The nodes' files are read through Docker, not the API."""
 
 from collections.abc import Callable
 from functools import partial
 
-from e2e.harness.cluster import Cluster
-from e2e.harness.node import MANIFESTS, STORE
-from e2e.harness.shell import CommandFailed
+from testbed.cluster import Cluster
+from testbed.node import MANIFESTS, STORE
+from testbed.shell import CommandFailed
 
 _FROM_API = [
     ["apiserverconfigs,apiservernodes", "-o=yaml"],

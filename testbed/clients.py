@@ -11,22 +11,25 @@ import subprocess
 import threading
 import time
 from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO, Any
 
-from bench.probe import FAILURES, Endpoint, Sample, repeat
-from e2e.harness.kind import KindCluster
+from testbed.kind import KindCluster
+from testbed.probe import FAILURES, Endpoint, Sample, repeat
 from tools import binaries
 
 FRESH_EVERY = 0.05
 KUBECTL_EVERY = 0.2
 TARGET = "target"
+_STALLED_SECONDS = 0.25
+_MOST_STALLED = 64  # more than can start within one request's timeout
 _SILENCE_SECONDS = 3
-_LAST_WORDS_SECONDS = 60
+_EXIT_SECONDS = 60
 
 
 def endpoint_of(cluster: KindCluster) -> Endpoint:
-    """As an admin, and through the cluster's load balancer if it has one."""
+    """Return the cluster's API as the admin reaches it, through the load balancer if there is one."""
     return Endpoint(*cluster.admin)
 
 
@@ -54,12 +57,12 @@ class _Kubectl:
         self._padding = ""
 
     def finish(self) -> list[str]:
-        """Let it work off its input, and return its errors, which it keeps until then."""
+        """Close kubectl's input, wait for it to exit, and return its errors. It prints them only then."""
         assert self.process.stderr
         if self._stdin.closed:
             return []
         self._stdin.close()
-        limit = threading.Timer(_LAST_WORDS_SECONDS, self.process.kill)
+        limit = threading.Timer(_EXIT_SECONDS, self.process.kill)
         limit.start()
         with self.process.stderr as errors:
             lines = errors.read().decode(errors="replace").splitlines()
@@ -69,18 +72,35 @@ class _Kubectl:
 
 
 class Fresh:
-    """Reads on a new connection each time."""
+    """Reads on a new connection each time.
+
+    A request that stalls does not hold up the next one. Otherwise one connection to a hung server would
+    count as an outage for as long as it hangs, although new connections are answered.
+    """
 
     def __init__(self, endpoint: Endpoint, path: str) -> None:
         self.samples: list[Sample] = []
         self._endpoint, self._path = endpoint, path
 
     def run(self, stop: threading.Event) -> None:
-        repeat(lambda: self.samples.append(self._endpoint.try_get(self._path)), FRESH_EVERY, stop)
+        requests: list[Future[None]] = []
+
+        def send() -> None:
+            requests.append(threads.submit(self._read))
+            wait(requests[-1:], _STALLED_SECONDS)
+
+        with ThreadPoolExecutor(_MOST_STALLED) as threads:
+            repeat(send, FRESH_EVERY, stop)
+        for request in requests:
+            request.result()
+        self.samples.sort()
+
+    def _read(self) -> None:
+        self.samples.append(self._endpoint.try_get(self._path))
 
 
 class Reader:
-    """Reads through client-go. A kubectl that stays silent is ended, to hear its error, and replaced."""
+    """Reads through client-go. A kubectl that does not answer is closed, to get its error, and replaced."""
 
     def __init__(self, cluster: KindCluster, namespace: str) -> None:
         self.samples: list[Sample] = []
@@ -95,7 +115,7 @@ class Reader:
                 kubectl.finish()
 
     def _read(self, kubectl: _Kubectl) -> bool:
-        """Whether this kubectl can take another."""
+        """Make one read, and return whether this kubectl can be used again."""
         sent = time.time()
         kubectl.send(self._target)
         spoke = bool(select.select([kubectl.stdout], [], [], _SILENCE_SECONDS)[0])
@@ -107,7 +127,7 @@ class Reader:
 
 
 class Writer:
-    """Creates numbered ConfigMaps through client-go. One that kubectl does not name has failed."""
+    """Creates numbered ConfigMaps through client-go. A write has failed if kubectl never prints its name."""
 
     def __init__(self, cluster: KindCluster, namespace: str) -> None:
         self.samples: list[Sample] = []
@@ -141,7 +161,7 @@ class Writer:
 
 
 class Watcher:
-    """Resumes from the last event that it saw. If that has expired, it misses events up to now."""
+    """Watches, and resumes from its last event. If that has expired, the events in between are missed."""
 
     def __init__(self, endpoint: Endpoint, path: str) -> None:
         self.seen: Counter[str] = Counter()
