@@ -205,7 +205,7 @@ spec:
                 description: The running trial, or else the last one.
                 properties:
                   id:
-                    description: The id of the target; a new one if the node began it by itself, to mend a server
+                    description: The id of the target; a new one if the node began it by itself, to fix a server
                       that is down.
                     type: string
                   revision:
@@ -241,6 +241,9 @@ spec:
                   standIn:
                     description: Whether a stand-in answered during the swap, and why not if none did.
                     type: string
+                  standInUsed:
+                    type: boolean
+                    description: Whether new connections were steered to a stand-in. An older agent leaves it unset.
                   retriable:
                     default: false
                     description: Whether it was refused for a cause on the node, and may pass later with the same
@@ -335,6 +338,10 @@ spec:
                     default: 0
                     description: How often the node fell back from it.
                     type: integer
+                  risk:
+                    type: string
+                    description: The entry of acceptRisks that lets the revision be tried again; empty if none does.
+                      An older agent leaves it unset.
                 required:
                 - revision
                 - reason
