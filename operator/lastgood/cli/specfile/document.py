@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from lastgood.manifest.yaml_scalars import TAG_PREFIX, TYPED_TAGS, parse_unquoted
+
 MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 64
 MAX_VALUES = 100_000
@@ -27,15 +29,6 @@ _MARKS = {  # UTF-32's first, as one of them begins with one of UTF-16's
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_WORDS = {
-    spelling: value
-    for value, words in ((True, "y yes true on"), (False, "n no false off"), (None, "null ~"))
-    for word in words.split()
-    for spelling in (word, word.capitalize(), word.upper())
-} | {"": None}
-_NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF|nan|NaN|NAN)")
-_INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|0|[1-9][0-9]{0,18})")
-_DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 _ESCAPED_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
 _YAML_ONLY_BREAK = re.compile("[\x85\u2028\u2029]")
 _NEXT_DOCUMENT = re.compile(r"\}\s*\n(?=\{)")
@@ -210,18 +203,14 @@ class _Builder:
 
 
 def _scalar(event: yaml.ScalarEvent, line: int, *, is_json: bool) -> object:
-    text, kind = event.value, (event.tag or "").removeprefix("tag:yaml.org,2002:")
-    if kind not in ("", "str", "int", "bool", "float", "null"):
+    text, kind = event.value, (event.tag or "").removeprefix(TAG_PREFIX)
+    if kind not in ("", "str", *TYPED_TAGS):
         raise UnreadableDocument(line, "a YAML tag has no use here; quote a value that begins with !")
     if kind == "str" or (event.style and not kind):
         return text
-    if text in _WORDS:
-        return _WORDS[text]
-    if _NOT_FINITE.fullmatch(text):
+    value = parse_unquoted(text)
+    if isinstance(value, float) and not math.isfinite(value):
         raise UnreadableDocument(line, f"YAML reads {text} as a number that JSON cannot hold; quote it")
     if is_json and text in ("NaN", "Infinity", "-Infinity"):  # as Python writes them; YAML would see text
         raise UnreadableDocument(line, f"JSON has no number {text}; give a finite one, or quote it")
-    digits = text if text.startswith("_") else text.replace("_", "")
-    if _INTEGER.fullmatch(digits):
-        return int(digits, 8 if re.fullmatch(r"[-+]?0[0-7]+", digits) else 0)
-    return float(digits) if _DECIMAL.fullmatch(digits) and math.isfinite(float(digits)) else text
+    return value
