@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from lastgood.api.base import Condition, Metadata, Model
-from lastgood.api.constraints import FILE_NAMES, DataKey, NodePath, ObjectName, rule, schema
+from lastgood.api.constraints import FILE_NAMES, HAS_ONE_SOURCE, DataKey, NodePath, ObjectName, schema
 from lastgood.api.settings import Settings
 
 
@@ -33,12 +33,7 @@ class FileSource(Model):
     """A file on each node, copied when a revision reaches that node. It never enters etcd."""
 
 
-_ONE_SOURCE = rule(
-    "[has(self.content), has(self.configMapKeyRef), has(self.secretKeyRef), has(self.hostPath)]"
-    ".exists_one(given, given)",
-    "give exactly one of content, configMapKeyRef, secretKeyRef and hostPath",
-)
-Files = Annotated[dict[str, Annotated[FileSource, schema(**_ONE_SOURCE)]], FILE_NAMES]
+Files = Annotated[dict[str, Annotated[FileSource, schema(**HAS_ONE_SOURCE)]], FILE_NAMES]
 
 
 class StandIn(StrEnum):

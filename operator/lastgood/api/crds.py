@@ -11,9 +11,9 @@ from typing import Any
 
 import yaml
 
-from lastgood.api.base import GROUP, SINGLETON, VERSION, Condition, Model
+from lastgood.api.base import GROUP, VERSION, Condition, Model
 from lastgood.api.config import APIServerConfig
-from lastgood.api.constraints import rule
+from lastgood.api.constraints import HAS_SINGLETON_NAME
 from lastgood.api.coverage import CONSISTENT, DiscoveryCoverage
 from lastgood.api.node import APIServerNode
 from lastgood.api.revision import APIServerRevision
@@ -32,7 +32,6 @@ def _condition(name: str, field: str) -> str:
 
 
 _AGE = _column("Age", ".metadata.creationTimestamp", "date")
-_SINGLETON = rule(f"self.metadata.name == '{SINGLETON}'", f'metadata.name must be "{SINGLETON}"')
 
 
 @dataclass(frozen=True)
@@ -141,7 +140,7 @@ def root_schema(kind: Kind) -> Schema:
         status["default"] = {"observedGeneration": status["properties"]["observedGeneration"]["default"]}
     if kind.model is APIServerConfig:
         _default_maps(root["properties"]["spec"])
-    return root | (_SINGLETON if kind.singleton else {})
+    return root | (HAS_SINGLETON_NAME if kind.singleton else {})
 
 
 def _open_enums(schema: Schema) -> None:

@@ -14,7 +14,7 @@ from pydantic import Field
 
 from lastgood.api.base import Metadata, Model
 from lastgood.api.config import FailureReason
-from lastgood.api.constraints import FILE_NAMES, NodePath, rule, schema
+from lastgood.api.constraints import FILE_NAMES, IS_IMMUTABLE, NodePath, schema
 from lastgood.api.settings import Settings
 
 # Revision 1 lays nothing over the base. Every node starts with it, without being asked.
@@ -99,9 +99,7 @@ class APIServerRevision(Model):
     """A numbered, immutable snapshot of the APIServerConfig, cut by the operator."""
 
     metadata: Metadata
-    spec: Annotated[
-        RevisionSpec, schema(**rule("self == oldSelf", "a revision is immutable; change the APIServerConfig"))
-    ]
+    spec: Annotated[RevisionSpec, schema(**IS_IMMUTABLE)]
     status: RevisionStatus = RevisionStatus()
 
 

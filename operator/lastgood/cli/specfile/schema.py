@@ -3,12 +3,11 @@
 import difflib
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from lastgood.api.base import SINGLETON
-from lastgood.api.constraints import NO_KEY_IS_A_FOLDER
+from lastgood.api.constraints import violations
 from lastgood.api.crds import Schema
 from lastgood.cli.specfile.document import Path
 from lastgood.common.text import some
@@ -27,15 +26,6 @@ _NAMES = {
     type(None): "empty",
 }
 _SIZES = {"maxLength": "characters", "maxItems": "items", "maxProperties": "entries"}
-_KEYS_RULE = re.compile(r"self\.all\(key, key\.matches\(r'(.*)'\)\)")
-# The other CEL rules, by how each begins.
-_RULES: dict[str, Callable[[Any], bool]] = {
-    "self.metadata.name": lambda root: (root.get("metadata") or {}).get("name") == SINGLETON,
-    "self.startsWith('/')": lambda path: (
-        path.startswith("/") and ".." not in path.split("/") and "\0" not in path
-    ),
-    "[has(self.content)": lambda source: len(source) == 1,
-}
 
 
 def pruned(value: Any, schema: Schema) -> Any:
@@ -151,15 +141,10 @@ def _hint(found: str | None) -> str:
 
 def _broken_rules(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
     for rule in schema.get("x-kubernetes-validations", []):
-        if rule["rule"].startswith("self.all(key, "):
-            for key in _offending_keys(value, rule["rule"]):
-                yield (*path, key), field(name, key) + rule["message"].removeprefix("a key")
-        elif not next(holds for start, holds in _RULES.items() if rule["rule"].startswith(start))(value):
-            yield path or ("metadata", "name"), f"{name}: {rule['message']}".removeprefix(": ")
-
-
-def _offending_keys(keys: Collection[str], rule: str) -> list[str]:
-    if rule == NO_KEY_IS_A_FOLDER["rule"]:
-        return [key for key in keys if any(other.startswith(f"{key}/") for other in keys)]
-    [pattern] = _KEYS_RULE.findall(rule)
-    return [key for key in keys if not re.fullmatch(pattern, key)]
+        for message, key in violations(rule["rule"], value):
+            if key is not None:
+                yield (*path, key), f"{field(name, key)} {message}"
+            elif path:
+                yield path, f"{name}: {message}"
+            else:  # the only rule of the whole object is about its name
+                yield ("metadata", "name"), message
