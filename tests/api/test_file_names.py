@@ -38,7 +38,7 @@ def verdicts(server, names):
         "spec": {"files": {name: {"content": ""} for name in names}},
     }
     answer = server.api.request("POST", "/apis/lastgood.dev/v1alpha1/apiserverconfigs?dryRun=All", config)
-    offline = loader.parse("file", json.dumps(config).encode()).complaints
+    offline = loader.parse("file", json.dumps(config).encode()).error_lines
     return json.loads(answer.body).get("message", ""), " ".join(offline)
 
 

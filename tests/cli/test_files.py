@@ -160,7 +160,7 @@ def test_a_secret_in_the_same_file_is_used_and_never_quoted():
     config = with_spec("files:\n  a: {secretKeyRef: {name: s, key: k}}\n")
     secret = "---\nkind: Secret\nmetadata: {name: s}\nstringData: {%s: hunter2}\n"
 
-    assert list(parse(config + secret % "k").brought.values()) == [{"k": b"hunter2"}]
+    assert list(parse(config + secret % "k").included.values()) == [{"k": b"hunter2"}]
     for wrong in (secret % "other", secret % "k: [", secret.replace("stringData", "data") % "k"):
         (mistake,) = parse(config + wrong).mistakes
         assert "hunter2" not in mistake.message

@@ -96,12 +96,12 @@ def files() -> dict[str, str]:
     """Each CRD as YAML, by file name."""
     return {
         f"{crd['spec']['names']['plural']}.yaml": _HEADER
-        + yaml.dump(crd, Dumper=_Dumper, sort_keys=False, width=110)
+        + yaml.dump(crd, Dumper=_NoAliasDumper, sort_keys=False, width=110)
         for crd in map(_definition, KINDS)
     }
 
 
-class _Dumper(yaml.SafeDumper):
+class _NoAliasDumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 

@@ -53,7 +53,7 @@ class Finding(StrEnum):
     FAILED = "Failed"
 
 
-class Checked(Message):
+class CheckResult(Message):
     finding: Finding
     message: str
 
@@ -74,7 +74,7 @@ class FileChange(Message):
     """Empty for a file that is secret or no text."""
 
 
-class Compared(Message):
+class DiffResult(Message):
     restarts: bool
     manifest: list[str] = Field(default_factory=list)
     files: list[FileChange] = Field(default_factory=list)
@@ -112,4 +112,9 @@ class KeyAdded(Message):
     """Its fingerprint, as a node's status has it."""
 
 
-Question = Annotated[Check | Compare | ReadLog | ReadMonitorLog | AddKey, Field(discriminator="kind")]
+Request = Annotated[Check | Compare | ReadLog | ReadMonitorLog | AddKey, Field(discriminator="kind")]
+
+# Earlier names, which are public and must keep working.
+Checked = CheckResult
+Compared = DiffResult
+Question = Request

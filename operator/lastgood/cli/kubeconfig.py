@@ -16,23 +16,23 @@ from lastgood.cli.outcome import CommandFailed
 Document = dict[str, Any]
 
 
-class Choice(NamedTuple):
+class KubeconfigChoice(NamedTuple):
     """Both are None for the service account of the pod that this runs in."""
 
     files: str | None
     context: str | None
 
 
-def choose(given: str | None, context: str | None) -> Choice:
+def choose(given: str | None, context: str | None) -> KubeconfigChoice:
     named = given or os.environ.get("KUBECONFIG")
     paths = named or "~/.kube/config"
     found = {path: document for path in paths.split(os.pathsep) if path and (document := _read(path))}
     if not found:
         if not (named or context) and "KUBERNETES_SERVICE_HOST" in os.environ:
-            return Choice(None, None)
+            return KubeconfigChoice(None, None)
         raise CommandFailed(f"there is no kubeconfig in {paths}; name one with --kubeconfig or KUBECONFIG")
     try:
-        return Choice(os.pathsep.join(found), _context(list(found.values()), context))
+        return KubeconfigChoice(os.pathsep.join(found), _context(list(found.values()), context))
     except (AttributeError, KeyError, TypeError):
         raise CommandFailed(f"cannot load {paths}: it is not a kubeconfig") from None
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import typer
 
 from lastgood.cli import options
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.program import app, command
-from lastgood.cli.session import Session
 
 if TYPE_CHECKING:
     from lastgood.kube.client import Client
@@ -16,28 +16,28 @@ if TYPE_CHECKING:
 __all__ = ["app"]
 
 
-def _change(session: Session, work: Callable[["Client"], Awaitable[None]], *, watch: bool) -> Exit:
+def _run_change(invocation: Invocation, work: Callable[["Client"], Awaitable[None]], *, watch: bool) -> Exit:
     from lastgood.cli.commands.status import show_status
 
-    async def and_follow(client: "Client") -> Exit:
+    async def work_then_watch(client: "Client") -> Exit:
         await work(client)
-        return await show_status(session, client, watch=True) if watch else Exit.OK
+        return await show_status(invocation, client, watch=True) if watch else Exit.OK
 
-    return session.run(and_follow)
+    return invocation.run(work_then_watch)
 
 
 @command
-def status(session: Session, watch: options.Watch = False, timeout: options.Timeout = None) -> Exit:
+def status(invocation: Invocation, watch: options.Watch = False, timeout: options.Timeout = None) -> Exit:
     """Show each node's revision, trial and last error."""
     from lastgood.cli.commands.status import show_status
 
     watch = watch or bool(timeout)
-    return session.run(lambda client: show_status(session, client, watch=watch, seconds=timeout))
+    return invocation.run(lambda client: show_status(invocation, client, watch=watch, seconds=timeout))
 
 
 @command
 def check(
-    session: Session,
+    invocation: Invocation,
     path: options.File = None,
     offline: options.Offline = False,
     image: options.Image = None,
@@ -48,19 +48,19 @@ def check(
         raise typer.BadParameter("give -f FILE, --image IMAGE, or both")
     if offline and (image or node):
         raise typer.BadParameter("--image and --node need a cluster", param_hint="--offline")
-    from lastgood.cli.commands.check_offline import report
+    from lastgood.cli.commands.check_offline import report_offline
     from lastgood.cli.specfile.loader import load
 
     file = load(path) if path else None
     if file and (offline or file.mistakes):
-        return report(file, session.output)
+        return report_offline(file, invocation.output)
     from lastgood.cli.commands.check import check
 
-    return session.run(lambda client: check(session, client, file, image or "", node))
+    return invocation.run(lambda client: check(invocation, client, file, image or "", node))
 
 
 @command
-def diff(session: Session, revisions: options.Sides = None, path: options.File = None) -> Exit:
+def diff(invocation: Invocation, revisions: options.DiffRevisions = None, path: options.File = None) -> Exit:
     """Show what would change, and which nodes restart."""
     numbers = list(map(options.revision, revisions or []))
     if not 1 <= len(numbers) + bool(path) <= 2:
@@ -70,21 +70,21 @@ def diff(session: Session, revisions: options.Sides = None, path: options.File =
 
     file = load(path) if path else None
     if file and file.mistakes:
-        raise CommandFailed("\n".join(file.complaints), Exit.NO)
-    return session.run(lambda client: diff(session, client, file, numbers))
+        raise CommandFailed("\n".join(file.error_lines), Exit.NO)
+    return invocation.run(lambda client: diff(invocation, client, file, numbers))
 
 
 @command
-def history(session: Session) -> Exit:
+def history(invocation: Invocation) -> Exit:
     """List the revisions, and what became of each."""
     from lastgood.cli.commands.history import show_history
 
-    return session.run(lambda client: show_history(session, client))
+    return invocation.run(lambda client: show_history(invocation, client))
 
 
 @command
 def logs(
-    session: Session,
+    invocation: Invocation,
     revision: options.Revision = None,
     node: options.OneNode = None,
     monitor: options.Monitor = False,
@@ -93,65 +93,68 @@ def logs(
     from lastgood.cli.commands.logs import show_logs, show_monitor_logs
 
     if monitor:
-        return session.run(lambda client: show_monitor_logs(session, client, revision, node))
+        return invocation.run(lambda client: show_monitor_logs(invocation, client, revision, node))
     if revision is None:
         raise typer.BadParameter("give REV for a failed server's log, or --monitor for the latest trial's")
-    return session.run(lambda client: show_logs(session, client, revision, node))
+    return invocation.run(lambda client: show_logs(invocation, client, revision, node))
 
 
 @command
 def undo(
-    session: Session, to: options.Goal = None, force: options.ForceFiles = False, watch: options.Watch = False
+    invocation: Invocation,
+    to: options.UndoTarget = None,
+    force: options.ForceFiles = False,
+    watch: options.Watch = False,
 ) -> Exit:
     """Make the spec that of an earlier revision."""
     from lastgood.cli.commands.undo import undo
 
-    return _change(session, lambda client: undo(session, client, to, force=force), watch=watch)
+    return _run_change(invocation, lambda client: undo(invocation, client, to, force=force), watch=watch)
 
 
 @command
-def retry(session: Session, watch: options.Watch = False) -> Exit:
+def retry(invocation: Invocation, watch: options.Watch = False) -> Exit:
     """Try a stalled spec again."""
     from lastgood.cli.commands.controls import retry
 
-    return _change(session, lambda client: retry(session, client), watch=watch)
+    return _run_change(invocation, lambda client: retry(invocation, client), watch=watch)
 
 
 @command
-def pause(session: Session) -> Exit:
+def pause(invocation: Invocation) -> Exit:
     """Start no further trial."""
     from lastgood.cli.commands.controls import set_paused
 
-    return session.run(lambda client: set_paused(session, client, paused=True))
+    return invocation.run(lambda client: set_paused(invocation, client, paused=True))
 
 
 @command
-def resume(session: Session, watch: options.Watch = False) -> Exit:
+def resume(invocation: Invocation, watch: options.Watch = False) -> Exit:
     """Go on after a pause."""
     from lastgood.cli.commands.controls import set_paused
 
-    return _change(session, lambda client: set_paused(session, client, paused=False), watch=watch)
+    return _run_change(invocation, lambda client: set_paused(invocation, client, paused=False), watch=watch)
 
 
 @command
-def import_(session: Session) -> Exit:
+def import_(invocation: Invocation) -> Exit:
     """Print a spec for the servers' hand-made changes."""
     from lastgood.cli.commands.import_config import import_config
 
-    return session.run(lambda client: import_config(session, client))
+    return invocation.run(lambda client: import_config(invocation, client))
 
 
 @command
-def rotate_encryption_key(session: Session, force: options.ForceRetiring = False) -> Exit:
+def rotate_encryption_key(invocation: Invocation, force: options.ForceRetiring = False) -> Exit:
     """Turn encryption at rest on, or move to a new key. It resumes where it was stopped."""
     from lastgood.cli.commands.rotate import rotate
 
-    return session.run(lambda client: rotate(session, client, force=force))
+    return invocation.run(lambda client: rotate(invocation, client, force=force))
 
 
 @command
 def coverage(
-    session: Session,
+    invocation: Invocation,
     everything: options.Everything = False,
     leftovers: options.Leftovers = False,
     servers: options.Servers = None,
@@ -163,13 +166,13 @@ def coverage(
     from lastgood.cli.commands.leftovers import show_leftovers
 
     if leftovers:
-        return session.run(lambda client: show_leftovers(session, client, servers or []))
-    return session.run(lambda client: show_coverage(session, client, everything=everything))
+        return invocation.run(lambda client: show_leftovers(invocation, client, servers or []))
+    return invocation.run(lambda client: show_coverage(invocation, client, everything=everything))
 
 
 @command
 def probe(
-    session: Session,
+    invocation: Invocation,
     resource: options.Resource,
     name: options.Name = None,
     namespace: options.Namespace = None,
@@ -178,7 +181,7 @@ def probe(
     servers: options.Servers = None,
 ) -> Exit:
     """Ask every API server, and judge each answer."""
-    from lastgood.cli.commands.probe import Question, run_probe
+    from lastgood.cli.commands.probe import ProbeRequest, run_probe
 
-    question, pause = Question(resource, name or "", namespace), interval if watch else None
-    return session.run(lambda client: run_probe(session, client, question, servers or [], pause))
+    request, pause = ProbeRequest(resource, name or "", namespace), interval if watch else None
+    return invocation.run(lambda client: run_probe(invocation, client, request, servers or [], pause))

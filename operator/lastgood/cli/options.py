@@ -81,11 +81,11 @@ Revision = Annotated[
 Monitor = Annotated[
     bool, typer.Option("--monitor", help="Print the log of the trial's monitor, and not the server's.")
 ]
-Sides = Annotated[
+DiffRevisions = Annotated[
     list[str] | None,
     typer.Argument(metavar="[REV [REV]]", help="With one side given, the other is what runs."),
 ]
-Goal = Annotated[
+UndoTarget = Annotated[
     int | None,
     typer.Option(parser=revision, metavar="REV", help="By default, the last other one that all nodes ran."),
 ]

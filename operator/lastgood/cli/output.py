@@ -17,7 +17,7 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def stamp(time: datetime) -> str:
+def format_time(time: datetime) -> str:
     """A time in UTC, as the API spells it."""
     return f"{time:%Y-%m-%dT%H:%M:%SZ}"
 
@@ -32,12 +32,12 @@ def note(message: str) -> None:
     print(f"note: {message}", file=sys.stderr)
 
 
-def say(line: Cell = "") -> None:
+def print_line(line: Cell = "") -> None:
     """Print one line as it is: never wrapped, and never read as markup."""
     Console(soft_wrap=True, highlight=False).print(Text.assemble(line))
 
 
-def say_json(document: object, *, one_line: bool = False) -> None:
+def print_json(document: object, *, one_line: bool = False) -> None:
     print(json.dumps(document, indent=None if one_line else 2), flush=True)
 
 
@@ -60,5 +60,5 @@ def table(titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Text:
     return Text("\n").join([heading(titles, widths), *(row(cells, widths) for cells in body)])
 
 
-def say_table(titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    say(table(titles, rows))
+def print_table(titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    print_line(table(titles, rows))

@@ -7,9 +7,9 @@ from typing import Annotated, Concatenate
 
 import typer
 
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import Exit, reporting
 from lastgood.cli.output import Format
-from lastgood.cli.session import Session
 
 Kubeconfig = Annotated[
     str | None, typer.Option(metavar="FILE", help="The kubeconfig; by default KUBECONFIG or ~/.kube/config.")
@@ -45,10 +45,10 @@ def _before_the_command(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    call.obj = Session(kubeconfig, context, output or Format.TABLE)
+    call.obj = Invocation(kubeconfig, context, output or Format.TABLE)
 
 
-def command(work: Callable[Concatenate[Session, ...], Exit]) -> None:
+def command(work: Callable[Concatenate[Invocation, ...], Exit]) -> None:
     """Make a command of a function, whose first parameter stands for the shared options."""
 
     def run(
@@ -58,10 +58,12 @@ def command(work: Callable[Concatenate[Session, ...], Exit]) -> None:
         context: Context = None,
         **own: object,
     ) -> None:
-        before: Session = call.obj
-        session = Session(kubeconfig or before.kubeconfig, context or before.context, output or before.output)
+        before: Invocation = call.obj
+        invocation = Invocation(
+            kubeconfig or before.kubeconfig, context or before.context, output or before.output
+        )
         with reporting():
-            code = work(session, **own)
+            code = work(invocation, **own)
         raise typer.Exit(code)
 
     # typer reads a command's options from its signature.

@@ -7,7 +7,7 @@ from lastgood.api.base import Metadata
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import Proposal
 from lastgood.api.revision import APIServerRevision, RevisionSpec, Snapshot, revision_name
-from lastgood.cli.cluster.admin import Admin, Machine
+from lastgood.cli.cluster.admin import AdminClient, ControlPlaneNode
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.common.text import some
@@ -19,21 +19,21 @@ RETRY = "lastgood retry"
 
 
 @dataclass(frozen=True)
-class Subject:
+class ProposedRevision:
     revision: APIServerRevision
     contents: dict[str, bytes]
     past: bool
 
-    def on(self, node: Machine) -> Proposal:
+    def on(self, node: ControlPlaneNode) -> Proposal:
         snapshot = self.revision.spec.snapshot
         return Proposal(
             revision=node.ref(self.revision), snapshot=snapshot, contents=self.contents, past=self.past
         )
 
-    def anew(self) -> "Subject":
+    def as_new(self) -> "ProposedRevision":
         """The same input, if it were cut today."""
-        uncut = self.revision.spec.changed(number=0)
-        return Subject(self.revision.changed(spec=uncut), self.contents, past=False)
+        unnumbered = self.revision.spec.changed(number=0)
+        return ProposedRevision(self.revision.changed(spec=unnumbered), self.contents, past=False)
 
 
 def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevision:
@@ -44,7 +44,7 @@ def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevisi
     raise CommandFailed(f"there is no revision {number}; the cluster has {kept}")
 
 
-async def of_revision(admin: Admin, namespace: str, revision: APIServerRevision) -> Subject:
+async def of_revision(admin: AdminClient, namespace: str, revision: APIServerRevision) -> ProposedRevision:
     spec = revision.spec
     has_secret = any(not file.host_path for file in spec.snapshot.files.values())
     contents = await Revisions(admin.client, namespace).contents(spec.number) if has_secret else {}
@@ -52,30 +52,30 @@ async def of_revision(admin: Admin, namespace: str, revision: APIServerRevision)
         raise CommandFailed(
             f"the files of revision {spec.number} are lost: its Secret in {namespace} was changed or deleted"
         )
-    return Subject(revision, contents, past=True)
+    return ProposedRevision(revision, contents, past=True)
 
 
-async def of_file(admin: Admin, namespace: str, file: SpecFile) -> Subject:
+async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> ProposedRevision:
     """What the operator would make of it."""
     spec = await _as_applied(admin, file.spec)
-    found = await read_sources(admin.client, namespace, sources(spec) - file.brought.keys()) | file.brought
+    found = await read_sources(admin.client, namespace, sources(spec) - file.included.keys()) | file.included
     wanted = resolve(spec, found, namespace)
     if isinstance(wanted, Invalid):
         raise CommandFailed(f"{file.name}: {wanted.message}", Exit.NO)
     # The input of the newest revision cuts no other, so a node that runs it copies no hostPath file anew.
     same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
-    return Subject(
-        same[0] if same else _uncut(wanted.digest, wanted.snapshot), dict(wanted.contents), past=False
+    return ProposedRevision(
+        same[0] if same else _unnumbered(wanted.digest, wanted.snapshot), dict(wanted.contents), past=False
     )
 
 
-def _uncut(digest: str, snapshot: Snapshot) -> APIServerRevision:
+def _unnumbered(digest: str, snapshot: Snapshot) -> APIServerRevision:
     """Number 0, which no revision can have."""
     spec = RevisionSpec.model_construct(number=0, digest=digest, reason="", snapshot=snapshot)
     return APIServerRevision(metadata=Metadata(name=revision_name(0)), spec=spec)
 
 
-async def _as_applied(admin: Admin, spec: ConfigSpec) -> ConfigSpec:
+async def _as_applied(admin: AdminClient, spec: ConfigSpec) -> ConfigSpec:
     """`kubectl apply` leaves the reason that `lastgood retry` has set, unless the file has one."""
     stored = await admin.stored()
     reason = stored.config.spec.force_redeployment_reason if stored else ""

@@ -11,13 +11,13 @@ from lastgood.api.base import Condition, now
 from lastgood.api.config import APIServerConfig
 from lastgood.api.node import DriftState
 from lastgood.cli.outcome import Exit
-from lastgood.cli.output import Cell, stamp, table
+from lastgood.cli.output import Cell, format_time, table
 from lastgood.rollout import explain, measured, verdicts
 from lastgood.rollout.state import Fleet, Node
 from lastgood.rollout.steps import Reason
 
 
-class State(StrEnum):
+class RolloutState(StrEnum):
     READY = "Ready"
     STALLED = "Stalled"
     PROGRESSING = "Progressing"
@@ -25,8 +25,12 @@ class State(StrEnum):
     UNCONFIGURED = "Unconfigured"
 
 
-_UNSEEN = "waiting for the operator to see the spec; if that lasts, see whether its pod runs"
-_EXITS = {State.STALLED: Exit.NO, State.PROGRESSING: Exit.PENDING, State.PAUSED: Exit.PENDING}
+_NOT_OBSERVED = "waiting for the operator to see the spec; if that lasts, see whether its pod runs"
+_EXITS = {
+    RolloutState.STALLED: Exit.NO,
+    RolloutState.PROGRESSING: Exit.PENDING,
+    RolloutState.PAUSED: Exit.PENDING,
+}
 _STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yellow"}
 
 
@@ -43,24 +47,24 @@ class RolloutSummary:
         return next((each for each in config.status.conditions if each.type == name), None)
 
     @property
-    def state(self) -> State:
+    def state(self) -> RolloutState:
         if not self.config:
-            return State.UNCONFIGURED
-        for state in (State.READY, State.STALLED):
+            return RolloutState.UNCONFIGURED
+        for state in (RolloutState.READY, RolloutState.STALLED):
             if (found := self._condition(state)) and found.status == "True":
                 return state
-        return State.PAUSED if self.reason == Reason.PAUSED else State.PROGRESSING
+        return RolloutState.PAUSED if self.reason == Reason.PAUSED else RolloutState.PROGRESSING
 
     @property
     def reason(self) -> str:
-        return ready.reason if (ready := self._condition(State.READY)) else ""
+        return ready.reason if (ready := self._condition(RolloutState.READY)) else ""
 
     @property
     def message(self) -> str:
         if not self.config:
             return "there is no APIServerConfig, so the nodes stay as they are"
-        ready = self._condition(State.READY)
-        return ready.message if ready else _UNSEEN
+        ready = self._condition(RolloutState.READY)
+        return ready.message if ready else _NOT_OBSERVED
 
     @property
     def exit(self) -> Exit:
@@ -98,14 +102,14 @@ class RolloutSummary:
         if measured.restart_risks(node.status) is not None:
             shown.add("restart_risks")
         status = node.status.model_dump(mode="json", include=shown, exclude_none=True)
-        return {"name": node.name, "reporting": not self._silence(node)} | status
+        return {"name": node.name, "reporting": not self._why_not_reporting(node)} | status
 
-    def _silence(self, node: Node) -> str:
+    def _why_not_reporting(self, node: Node) -> str:
         return explain.silence(Fleet(self.nodes, (), now()), node)
 
     def _row(self, node: Node) -> list[Cell]:
         ready = "yes" if node.status.ready else "stand-in" if node.status.stood_in_for else "no"
-        ready = "unknown" if self._silence(node) else ready
+        ready = "unknown" if self._why_not_reporting(node) else ready
         trying, last = node.running or node.pending, None if node.pending else node.status.trial
         return [
             node.name,
@@ -117,25 +121,25 @@ class RolloutSummary:
         ]
 
     def _remarks(self, node: Node) -> Iterator[str]:
-        yield from filter(None, (self._silence(node), explain.hold(node)))
+        yield from filter(None, (self._why_not_reporting(node), explain.hold(node)))
         if risk := explain.restart_risk(node.name, node.status.restart_risks):
             yield f"Degraded: {risk}"
         yield from filter(None, (_ended_trial(node), _outage_so_far(node)))
         drift, failure = node.status.drift, node.status.last_failure
         if drift and drift.state is not DriftState.WAITING:  # one that waits is the hold
-            yield f"Last drift on {node.name}, {stamp(drift.since)}: {drift.message}"
+            yield f"Last drift on {node.name}, {format_time(drift.since)}: {drift.message}"
         if failure and (error := verdicts.failure_message(node.name, failure)) not in self.message:
             if failure.revision.number >= node.current_number:
-                yield f"Last error, {stamp(failure.time)}: {error}"
-            elif self.state is not State.PROGRESSING:
-                yield f"Last error, {stamp(failure.time)}, since fixed: {error}"
+                yield f"Last error, {format_time(failure.time)}: {error}"
+            elif self.state is not RolloutState.PROGRESSING:
+                yield f"Last error, {format_time(failure.time)}, since fixed: {error}"
 
 
 def _ended_trial(node: Node) -> str:
     trial = measured.ended_trial(node.status)
     if trial is None:
         return ""
-    which = f"Trial of revision {trial.revision} on {node.name}, {stamp(trial.end_time)}"
+    which = f"Trial of revision {trial.revision} on {node.name}, {format_time(trial.end_time)}"
     return f"{which}: {trial.outcome}. {measured.describe(trial)}"
 
 

@@ -22,7 +22,7 @@ from lastgood.rollout.state import Node
 M = TypeVar("M", bound=Model)
 
 _BINDINGS = ResourceType("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding")
-_USUAL_NAMESPACE = "lastgood-system"
+_DEFAULT_NAMESPACE = "lastgood-system"
 _NOT_INSTALLED = (
     "this cluster does not serve lastgood's resources; install the chart, or choose another --context"
 )
@@ -32,14 +32,14 @@ class PreconditionFailed(Exception):
     """The cluster is not in a state for this. The message names the cause and the mend."""
 
 
-class Machine(Node):
+class ControlPlaneNode(Node):
     """A node, with what it offers to containers."""
 
     allocatable: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredConfig:
     """The config, and its document with the fields that this release does not know."""
 
     document: Json
@@ -57,7 +57,7 @@ class Stored:
         return dict(self.document["metadata"].get("annotations") or {})
 
 
-class Admin:
+class AdminClient:
     def __init__(self, client: Client) -> None:
         self.client = client
 
@@ -68,16 +68,16 @@ class Admin:
         with suppress(Denied):
             if binding := await self.client.get(_BINDINGS, "lastgood-agent"):
                 return str(binding["subjects"][0]["namespace"])
-        return _USUAL_NAMESPACE
+        return _DEFAULT_NAMESPACE
 
-    async def stored(self) -> Stored | None:
+    async def stored(self) -> StoredConfig | None:
         try:
             document = await self.client.get(CONFIGS, SINGLETON)
         except NotFound:
             raise PreconditionFailed(_NOT_INSTALLED) from None
-        return Stored(document) if document else None
+        return StoredConfig(document) if document else None
 
-    async def existing(self) -> Stored:
+    async def require_stored(self) -> StoredConfig:
         if not (stored := await self.stored()):
             raise PreconditionFailed("this cluster has no APIServerConfig; apply one first")
         return stored
@@ -91,8 +91,8 @@ class Admin:
         """By name, and without their labels."""
         return [_parsed(Node, each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
 
-    async def machines(self) -> list[Machine]:
-        members, nodes = await together(
+    async def control_plane_nodes(self) -> list[ControlPlaneNode]:
+        server_nodes, nodes = await together(
             self._list(SERVER_NODES), self.client.list(NODES, labels=CONTROL_PLANE_LABEL)
         )
         facts = {
@@ -102,14 +102,16 @@ class Admin:
             }
             for node in nodes
         }
-        known = (each for each in members if each["metadata"]["name"] in facts)
-        if not (found := [_parsed(Machine, each | facts[each["metadata"]["name"]]) for each in known]):
+        known = (each for each in server_nodes if each["metadata"]["name"] in facts)
+        if not (
+            found := [_parsed(ControlPlaneNode, each | facts[each["metadata"]["name"]]) for each in known]
+        ):
             raise PreconditionFailed(
                 "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
             )
         return found
 
-    async def keep(self, namespace: str, source: Source, data: Mapping[str, bytes]) -> None:
+    async def ensure_source(self, namespace: str, source: Source, data: Mapping[str, bytes]) -> None:
         """Have this ConfigMap or Secret exist with this data. Another of its name is a Conflict."""
         encoded = {key: base64.b64encode(value).decode() for key, value in data.items()}
         body = {
@@ -123,13 +125,13 @@ class Admin:
                 raise
 
     async def write(
-        self, read: Stored | None, spec: Json, annotations: Mapping[str, str | None] | None = None
-    ) -> Stored:
+        self, read: StoredConfig | None, spec: Json, annotations: Mapping[str, str | None] | None = None
+    ) -> StoredConfig:
         """Replace the spec that was read, and set or remove annotations, in one write."""
         while True:
             # The operator writes the status all the time, and only a change of the spec is in the way.
             present = await self.stored()
-            if _identity(present) != _identity(read):
+            if _spec_version(present) != _spec_version(read):
                 raise PreconditionFailed(
                     "someone else has changed the APIServerConfig meanwhile; look at it, and try again"
                 )
@@ -138,7 +140,9 @@ class Admin:
             kept = {key: value for key, value in merged.items() if value is not None}
             body = document | {"metadata": document["metadata"] | {"annotations": kept}, "spec": spec}
             with suppress(Conflict):
-                return Stored(await (self.client.update if present else self.client.create)(CONFIGS, body))
+                return StoredConfig(
+                    await (self.client.update if present else self.client.create)(CONFIGS, body)
+                )
 
     async def _list(self, resource: ResourceType) -> list[Json]:
         try:
@@ -147,10 +151,10 @@ class Admin:
             raise PreconditionFailed(_NOT_INSTALLED) from None
 
 
-def chosen(machines: Sequence[Machine], name: str | None) -> list[Machine]:
+def select_nodes(nodes: Sequence[ControlPlaneNode], name: str | None) -> list[ControlPlaneNode]:
     """The one of this name, or else all."""
-    if not (found := [each for each in machines if name in (None, each.name)]):
-        names = ", ".join(each.name for each in machines)
+    if not (found := [each for each in nodes if name in (None, each.name)]):
+        names = ", ".join(each.name for each in nodes)
         raise PreconditionFailed(f"{name} is no control-plane node; there are {names}")
     return found
 
@@ -166,5 +170,5 @@ def _parsed(model: type[M], document: Json) -> M:
         ) from None
 
 
-def _identity(stored: Stored | None) -> object:
+def _spec_version(stored: StoredConfig | None) -> object:
     return stored and (stored.document["metadata"]["uid"], stored.document["metadata"]["generation"])

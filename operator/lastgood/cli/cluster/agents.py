@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding, Message, Question
+from lastgood.api.inquiry import CHECK_POD, Check, CheckResult, Finding, Message, Request
 from lastgood.cli.cluster.admin import PreconditionFailed
 from lastgood.kube.client import ApiError, Client
 from lastgood.kube.exec import execute
@@ -25,27 +25,27 @@ class AgentError(PreconditionFailed):
         self.why = why
 
 
-class Agents:
+class AgentClient:
     def __init__(self, client: Client, namespace: str) -> None:
         self._client, self._namespace = client, namespace
 
-    async def ask(self, node: str, question: Question, form: type[A]) -> A:
+    async def ask(self, node: str, request: Request, answer_type: type[A]) -> A:
         try:
-            line = question.model_dump_json().encode() + b"\n"
+            line = request.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
             if done.complaint:
                 raise AgentError(node, done.complaint)
-            return form.model_validate_json(done.stdout)
+            return answer_type.model_validate_json(done.stdout)
         except ApiError as error:
             raise AgentError(node, str(error)) from None
         except ValidationError:
             raise AgentError(node, "its agent is of another release than this command line") from None
 
-    async def check(self, node: str, question: Check) -> Checked:
+    async def check(self, node: str, request: Check) -> CheckResult:
         """Only the API knows why a pod does not start, so its mirror is watched meanwhile."""
         tasks = [
-            asyncio.create_task(self.ask(node, question, Checked)),
-            asyncio.create_task(self._failed_pull(f"{CHECK_POD}-{question.id}-{node}")),
+            asyncio.create_task(self.ask(node, request, CheckResult)),
+            asyncio.create_task(self._wait_for_failed_pull(f"{CHECK_POD}-{request.id}-{node}")),
         ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -67,7 +67,7 @@ class Agents:
                 return str(pod["metadata"]["name"])
         raise AgentError(node, f"no agent runs there; see `kubectl get pods -n {self._namespace}`")
 
-    async def _failed_pull(self, mirror: str) -> Checked:
+    async def _wait_for_failed_pull(self, mirror: str) -> CheckResult:
         while True:
             await asyncio.sleep(1)
             with suppress(ApiError):
@@ -77,4 +77,4 @@ class Agents:
                     if waiting.get("reason") in _NO_IMAGE:
                         cause = waiting.get("message") or waiting["reason"]
                         message = f"the image {container['image']} cannot be pulled: {cause}"
-                        return Checked(finding=Finding.FAILED, message=message)
+                        return CheckResult(finding=Finding.FAILED, message=message)

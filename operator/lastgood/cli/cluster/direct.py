@@ -36,7 +36,7 @@ class ProbeAnswer(NamedTuple):
     message: str
 
 
-async def published(client: Client) -> CoverageStatus | None:
+async def read_coverage(client: Client) -> CoverageStatus | None:
     response = await client.request("GET", COVERAGES.path(SINGLETON))
     return None if response.status == 404 else DiscoveryCoverage.model_validate(response.json()).status
 
@@ -53,7 +53,7 @@ def default_namespace(kubeconfig: str | None, context: str | None) -> str:
 @asynccontextmanager
 async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator[list[DirectServer]]:
     """The servers at these addresses, or else all that can be found, each with its own discovery."""
-    members = [Member(address, address) for address in addresses] or await _find(client)
+    members = [Member(address, address) for address in addresses] or await _find_servers(client)
     async with AsyncExitStack() as stack:
         clients = [client.at(member.address) for member in members]
         for each in clients:
@@ -68,7 +68,7 @@ async def read(member: Member, client: Client) -> DirectServer:
         return DirectServer(member, client, None, str(error))
 
 
-async def _find(client: Client) -> list[Member]:
+async def _find_servers(client: Client) -> list[Member]:
     """Each source may be missing or forbidden. The operator's record adds the servers that are down."""
     errors = []
 
@@ -80,7 +80,7 @@ async def _find(client: Client) -> list[Member]:
             return []
 
     async def recorded() -> list[Member]:
-        status = await published(client) or CoverageStatus()
+        status = await read_coverage(client) or CoverageStatus()
         return [Member(server.name, server.address) for server in status.servers]
 
     sources = (servers.on_nodes(client), servers.Endpoints(client).read(), recorded())

@@ -30,7 +30,7 @@ async def leftovers(client: Client, found: Sequence[DirectServer]) -> Leftovers:
             if each.swept:
                 places.setdefault(each.name, (each, server))
     existing = await _namespaces(client)
-    homeless: dict[str, tuple[Type, DirectServer, Json]] = {}
+    orphans: dict[str, tuple[Type, DirectServer, Json]] = {}
     slots = asyncio.Semaphore(_AT_ONCE)
 
     async def search(each: Type, server: DirectServer) -> None:
@@ -39,13 +39,13 @@ async def leftovers(client: Client, found: Sequence[DirectServer]) -> Leftovers:
                 async for metadata in namespaces.every(server.client, namespaces.resource_of(each)):
                     if metadata.get("namespace", "default") not in existing:
                         # Events are served by two groups.
-                        homeless.setdefault(metadata.get("uid") or str(metadata), (each, server, metadata))
+                        orphans.setdefault(metadata.get("uid") or str(metadata), (each, server, metadata))
         except ApiError as error:
             result.unchecked[each.name] = str(error)
 
     await together(*(search(*place) for place in places.values()))
     existing = await _namespaces(client)  # with those made meanwhile
-    result.objects.extend(entry for entry in homeless.values() if entry[2]["namespace"] not in existing)
+    result.objects.extend(entry for entry in orphans.values() if entry[2]["namespace"] not in existing)
     result.objects.sort(key=lambda entry: (entry[2]["namespace"], entry[0].name, entry[2]["name"]))
     return result
 

@@ -46,7 +46,7 @@ async def targets(client: Client, types: Iterable[Type]) -> list[RewriteTarget]:
 
 
 async def rewrite(
-    client: Client, objects: Iterable[RewriteTarget], advance: Callable[[], object]
+    client: Client, objects: Iterable[RewriteTarget], on_progress: Callable[[], object]
 ) -> list[str]:
     """Returns what the servers said of those that they would not write. Raises Unreachable."""
     queue, refused = iter(objects), []
@@ -62,7 +62,7 @@ async def rewrite(
                     response.json()
                 except ApiError as error:
                     refused.append(str(error))
-            advance()
+            on_progress()
 
     try:
         async with asyncio.TaskGroup() as workers:

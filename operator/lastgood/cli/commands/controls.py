@@ -1,19 +1,19 @@
 """`lastgood pause`, `resume` and `retry`: each changes one field of the spec."""
 
 from lastgood.api.base import now
-from lastgood.cli.cluster.admin import Admin
+from lastgood.cli.cluster.admin import AdminClient
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed
-from lastgood.cli.output import stamp
+from lastgood.cli.output import format_time
 from lastgood.cli.proposals import RETRY
-from lastgood.cli.session import Session
-from lastgood.cli.summary import RolloutSummary, State
+from lastgood.cli.summary import RolloutState, RolloutSummary
 from lastgood.kube.client import Client
 from lastgood.rollout.steps import Reason
 
 
-async def set_paused(session: Session, client: Client, *, paused: bool) -> None:
-    admin = Admin(client)
-    stored = await admin.existing()
+async def set_paused(invocation: Invocation, client: Client, *, paused: bool) -> None:
+    admin = AdminClient(client)
+    stored = await admin.require_stored()
     changed = stored.config.spec.rollout.paused != paused
     if changed:
         await admin.write(
@@ -24,20 +24,22 @@ async def set_paused(session: Session, client: Client, *, paused: bool) -> None:
         )
     else:
         message = "Already paused." if paused else "Not paused."
-    session.tell(message, paused=paused, changed=changed)
+    invocation.report(message, paused=paused, changed=changed)
 
 
-async def retry(session: Session, client: Client) -> None:
-    admin = Admin(client)
-    stored = await admin.existing()
-    standing = RolloutSummary(stored.config, ())
-    if standing.state is not State.STALLED:
+async def retry(invocation: Invocation, client: Client) -> None:
+    admin = AdminClient(client)
+    stored = await admin.require_stored()
+    summary = RolloutSummary(stored.config, ())
+    if summary.state is not RolloutState.STALLED:
         # A new reason would restart servers that have nothing wrong with them.
         raise CommandFailed(
-            f"there is nothing to retry, as the rollout is {standing.state}: {standing.message}"
+            f"there is nothing to retry, as the rollout is {summary.state}: {summary.message}"
         )
-    if standing.reason == Reason.INVALID_SPEC:
-        raise CommandFailed(f"the same spec would be refused again: {standing.message}")
-    reason = f"{RETRY} of revision {standing.revision} at {stamp(now())}"
+    if summary.reason == Reason.INVALID_SPEC:
+        raise CommandFailed(f"the same spec would be refused again: {summary.message}")
+    reason = f"{RETRY} of revision {summary.revision} at {format_time(now())}"
     await admin.write(stored, stored.spec | {"forceRedeploymentReason": reason})
-    session.tell(f"Trying revision {standing.revision} again, under a new number.", retried=standing.revision)
+    invocation.report(
+        f"Trying revision {summary.revision} again, under a new number.", retried=summary.revision
+    )

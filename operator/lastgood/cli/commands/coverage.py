@@ -7,28 +7,28 @@ from rich.text import Text
 
 from lastgood.api.base import now
 from lastgood.api.coverage import ANY, HEARTBEAT_SECONDS, CoverageStatus, Server
-from lastgood.cli.cluster.direct import published
+from lastgood.cli.cluster.direct import read_coverage
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed
-from lastgood.cli.output import Cell, Format, say, say_json, say_table, warn
-from lastgood.cli.session import Session
+from lastgood.cli.output import Cell, Format, print_json, print_line, print_table, warn
 from lastgood.common.text import few
 from lastgood.kube.client import Client
 
 _YES, _MISSING, _UNKNOWN = Text("yes", "green"), Text("MISSING", "bold red"), Text("unknown", "yellow")
 
 
-async def show_coverage(session: Session, client: Client, *, everything: bool) -> None:
-    status = await published(client)
+async def show_coverage(invocation: Invocation, client: Client, *, everything: bool) -> None:
+    status = await read_coverage(client)
     if status is None or not status.conditions:
         raise CommandFailed(
             "this cluster has no DiscoveryCoverage. Install lastgood's chart, and check that its operator "
             "runs. `lastgood probe` works without it."
         )
     _warn_if_old(status.servers)
-    if session.output is Format.JSON:
-        say_json(status.wire())
+    if invocation.output is Format.JSON:
+        print_json(status.wire())
         return
-    say_table(
+    print_table(
         ["SERVER", "ADDRESS", "VERSION", "READY", "LAST READ", ""],
         (
             [
@@ -42,15 +42,15 @@ async def show_coverage(session: Session, client: Client, *, everything: bool) -
             for s in status.servers
         ),
     )
-    say()
+    print_line()
     if rows := sorted(_matrix(status, everything), key=lambda cells: (str(cells[0]), str(cells[1]))):
-        say_table(["GROUP/VERSION", "RESOURCE", *(server.name for server in status.servers), "SINCE"], rows)
-        say()
+        print_table(["GROUP/VERSION", "RESOURCE", *(server.name for server in status.servers), "SINCE"], rows)
+        print_line()
     if status.stale:
-        say_table(["DEAD API", "APISERVICE", "SEEN BY", "SINCE", "HOLDS NAMESPACES"], _dead_apis(status))
-        say()
+        print_table(["DEAD API", "APISERVICE", "SEEN BY", "SINCE", "HOLDS NAMESPACES"], _dead_apis(status))
+        print_line()
     for line in _summary(status):
-        say(line)
+        print_line(line)
 
 
 def _matrix(status: CoverageStatus, everything: bool) -> Iterator[list[Cell]]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
-from lastgood.api.inquiry import Compare, Compared
+from lastgood.api.inquiry import Compare, DiffResult
 from lastgood.cli import proposals
-from lastgood.cli.cluster.admin import Admin
-from lastgood.cli.cluster.agents import Agents
+from lastgood.cli.cluster.admin import AdminClient
+from lastgood.cli.cluster.agents import AgentClient
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import Exit
-from lastgood.cli.output import Format, say, say_json
-from lastgood.cli.proposals import Subject
-from lastgood.cli.session import Session
+from lastgood.cli.output import Format, print_json, print_line
+from lastgood.cli.proposals import ProposedRevision
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.kube.client import Client
 from lastgood.kube.tasks import together
@@ -19,29 +19,31 @@ from lastgood.kube.tasks import together
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-async def diff(session: Session, client: Client, file: SpecFile | None, numbers: Sequence[int]) -> Exit:
+async def diff(invocation: Invocation, client: Client, file: SpecFile | None, numbers: Sequence[int]) -> Exit:
     """From what runs to a file or to one revision, or else between two revisions."""
-    admin = Admin(client)
+    admin = AdminClient(client)
     namespace, revisions = await admin.namespace(), await admin.revisions()
     sides = [await proposals.of_revision(admin, namespace, proposals.find(revisions, n)) for n in numbers]
     if file:
         sides.append(await proposals.of_file(admin, namespace, file))
     answers = await compare(admin, namespace, sides[0] if len(sides) > 1 else None, sides[-1])
-    if session.output is Format.JSON:
-        say_json([{"node": node} | answer.wire() for node, answer in answers.items()])
+    if invocation.output is Format.JSON:
+        print_json([{"node": node} | answer.wire() for node, answer in answers.items()])
     else:
-        say(Text("\n").join(_lines(answers)))
+        print_line(Text("\n").join(_lines(answers)))
     return Exit.PENDING if any(answer.restarts for answer in answers.values()) else Exit.OK
 
 
-async def compare(admin: Admin, namespace: str, old: Subject | None, new: Subject) -> dict[str, Compared]:
-    agents, machines = Agents(admin.client, namespace), await admin.machines()
-    questions = {each.name: Compare(old=old.on(each) if old else None, new=new.on(each)) for each in machines}
-    answers = await together(*(agents.ask(node, asked, Compared) for node, asked in questions.items()))
-    return dict(zip(questions, answers, strict=True))
+async def compare(
+    admin: AdminClient, namespace: str, old: ProposedRevision | None, new: ProposedRevision
+) -> dict[str, DiffResult]:
+    agents, nodes = AgentClient(admin.client, namespace), await admin.control_plane_nodes()
+    requests = {each.name: Compare(old=old.on(each) if old else None, new=new.on(each)) for each in nodes}
+    answers = await together(*(agents.ask(node, asked, DiffResult) for node, asked in requests.items()))
+    return dict(zip(requests, answers, strict=True))
 
 
-def _lines(answers: Mapping[str, Compared]) -> Iterator[Text]:
+def _lines(answers: Mapping[str, DiffResult]) -> Iterator[Text]:
     restarting = [node for node, answer in answers.items() if answer.restarts]
     for node in restarting:
         answer = answers[node]

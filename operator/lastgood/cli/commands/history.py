@@ -6,21 +6,21 @@ from rich.text import Text
 
 from lastgood.api.base import now
 from lastgood.api.revision import APIServerRevision, Verdict
-from lastgood.cli.cluster.admin import Admin
-from lastgood.cli.output import Format, say_json, say_table, stamp
-from lastgood.cli.session import Session
+from lastgood.cli.cluster.admin import AdminClient
+from lastgood.cli.invocation import Invocation
+from lastgood.cli.output import Format, format_time, print_json, print_table
 from lastgood.kube.client import Client, Json
 
 _STYLES = {Verdict.COMPLETE.value: "green", Verdict.FAILED.value: "red", "Refused": "red"}
 
 
-async def show_history(session: Session, client: Client) -> None:
-    admin = Admin(client)
+async def show_history(invocation: Invocation, client: Client) -> None:
+    admin = AdminClient(client)
     revisions, nodes = await admin.revisions(), await admin.nodes()
     entries: list[Json] = [
         {
             "revision": each.spec.number,
-            "created": stamp(each.metadata.creation_timestamp or now()),
+            "created": format_time(each.metadata.creation_timestamp or now()),
             "state": _state(each, newest=each is revisions[-1]),
             "nodes": [node.name for node in nodes if node.runs(each)],
             "change": each.spec.reason,
@@ -28,10 +28,10 @@ async def show_history(session: Session, client: Client) -> None:
         }
         for each in revisions
     ]
-    if session.output is Format.JSON:
-        say_json(entries)
+    if invocation.output is Format.JSON:
+        print_json(entries)
         return
-    say_table(
+    print_table(
         ["REVISION", "CREATED", "STATE", "NODES", "CHANGE"],
         (
             [

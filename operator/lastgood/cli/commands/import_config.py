@@ -3,9 +3,9 @@
 import yaml
 
 from lastgood.api.base import API_VERSION, SINGLETON
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed
-from lastgood.cli.output import Format, note, say_json
-from lastgood.cli.session import Session
+from lastgood.cli.output import Format, note, print_json
 from lastgood.components.apiserver.importer import RunningServer, import_spec
 from lastgood.components.apiserver.kubeadm import Kubeadm
 from lastgood.kube.client import Client, Json
@@ -17,17 +17,17 @@ from lastgood.manifest.pod import Manifest, UnsupportedManifest
 _HOSTNAME = "kubernetes.io/hostname"
 
 
-async def import_config(session: Session, client: Client) -> None:
-    tool = await _kubeadm(client)
+async def import_config(invocation: Invocation, client: Client) -> None:
+    kubeadm = await _kubeadm(client)
     nodes = await client.list(NODES, labels=CONTROL_PLANE_LABEL, metadata_only=True)
     pods = await client.list(PODS.within("kube-system"), labels="component=kube-apiserver")
     mirrors = {pod["spec"].get("nodeName"): pod for pod in pods}
     if not nodes:
         raise CommandFailed(f"no Node has the label {CONTROL_PLANE_LABEL}")
-    spec, skipped = import_spec([_running(node["metadata"], mirrors) for node in nodes], tool)
+    spec, skipped = import_spec([_running(node["metadata"], mirrors) for node in nodes], kubeadm)
     config = {"apiVersion": API_VERSION, "kind": CONFIGS.kind, "metadata": {"name": SINGLETON}, "spec": spec}
-    if session.output is Format.JSON:
-        say_json(config)
+    if invocation.output is Format.JSON:
+        print_json(config)
     else:
         print(yaml_io.dump(config).decode(), end="")
     for line in skipped:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from lastgood.cli.cluster import direct
 from lastgood.cli.cluster.leftovers import leftovers
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed
-from lastgood.cli.output import Format, say, say_json, say_table, warn
-from lastgood.cli.session import Session
+from lastgood.cli.output import Format, print_json, print_line, print_table, warn
 from lastgood.kube.client import Client
 
 
-async def show_leftovers(session: Session, client: Client, addresses: Sequence[str]) -> None:
+async def show_leftovers(invocation: Invocation, client: Client, addresses: Sequence[str]) -> None:
     async with direct.each_server(client, addresses) as servers:
         if all(server.problem for server in servers):
             first = servers[0]
@@ -29,15 +29,15 @@ async def show_leftovers(session: Session, client: Client, addresses: Sequence[s
         }
         for each, server, metadata in objects
     ]
-    if session.output is Format.JSON:
-        say_json({"leftovers": entries, "unchecked": unchecked})
+    if invocation.output is Format.JSON:
+        print_json({"leftovers": entries, "unchecked": unchecked})
         return
     for what, cause in sorted(unchecked.items()):
         warn(f"could not check {what}: {cause}")
     if entries:
         titles = ["NAMESPACE", "GROUP/VERSION", "RESOURCE", "NAME", "SERVED AT"]
-        say_table(titles, (list(entry.values()) for entry in entries))
-        say()
-        say("These namespaces are gone. Their objects would reappear in new ones of the same names.")
+        print_table(titles, (list(entry.values()) for entry in entries))
+        print_line()
+        print_line("These namespaces are gone. Their objects would reappear in new ones of the same names.")
     else:
-        say("No leftovers among what could be checked." if unchecked else "No leftovers.")
+        print_line("No leftovers among what could be checked." if unchecked else "No leftovers.")

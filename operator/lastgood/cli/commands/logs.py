@@ -1,30 +1,32 @@
 """`lastgood logs`: the logs that a node kept, of a revision's failed server or of a trial's monitor."""
 
 from lastgood.api.inquiry import Log, ReadLog, ReadMonitorLog
-from lastgood.cli.cluster.admin import Admin, chosen
-from lastgood.cli.cluster.agents import AgentError, Agents
+from lastgood.cli.cluster.admin import AdminClient, select_nodes
+from lastgood.cli.cluster.agents import AgentClient, AgentError
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed
-from lastgood.cli.output import Format, note, say_json
-from lastgood.cli.session import Session
+from lastgood.cli.output import Format, note, print_json
 from lastgood.kube.client import Client
 
 # The lines of each node that answered; None if it has no such log.
 _Answers = dict[str, list[str] | None]
 
 
-async def show_logs(session: Session, client: Client, number: int, node: str | None) -> None:
-    answers = await _ask(client, node, ReadLog(number=number))
+async def show_logs(invocation: Invocation, client: Client, number: int, node_name: str | None) -> None:
+    answers = await _ask(client, node_name, ReadLog(number=number))
     if not _found(answers):
         raise CommandFailed(
             f"no node that answered has a log of revision {number}. One is kept only of a server that "
             "started and failed, for as long as the node keeps the revision; see `lastgood history`. "
             f"For the steps of its trial, run `lastgood logs --monitor {number}`"
         )
-    _print(session, _found(answers))
+    _print(invocation, _found(answers))
 
 
-async def show_monitor_logs(session: Session, client: Client, number: int | None, node: str | None) -> None:
-    answers = await _ask(client, node, ReadMonitorLog(number=number))
+async def show_monitor_logs(
+    invocation: Invocation, client: Client, number: int | None, node_name: str | None
+) -> None:
+    answers = await _ask(client, node_name, ReadMonitorLog(number=number))
     if not answers:
         raise CommandFailed(
             "no node answered. An agent that does not understand the question is of an older release, "
@@ -36,16 +38,16 @@ async def show_monitor_logs(session: Session, client: Client, number: int | None
             f"no node that answered has {wanted}. A node keeps those of its last few trials, and a revision "
             "that a rule refused or that changed nothing has none; see `lastgood history`"
         )
-    _print(session, _found(answers))
+    _print(invocation, _found(answers))
 
 
-async def _ask(client: Client, node: str | None, question: ReadLog | ReadMonitorLog) -> _Answers:
-    admin = Admin(client)
-    agents = Agents(client, await admin.namespace())
+async def _ask(client: Client, node_name: str | None, request: ReadLog | ReadMonitorLog) -> _Answers:
+    admin = AdminClient(client)
+    agents = AgentClient(client, await admin.namespace())
     answers: _Answers = {}
-    for machine in chosen(await admin.machines(), node):
+    for node in select_nodes(await admin.control_plane_nodes(), node_name):
         try:
-            answers[machine.name] = (await agents.ask(machine.name, question, Log)).lines
+            answers[node.name] = (await agents.ask(node.name, request, Log)).lines
         except AgentError as error:
             note(str(error))
     return answers
@@ -55,9 +57,9 @@ def _found(answers: _Answers) -> dict[str, list[str]]:
     return {name: lines for name, lines in answers.items() if lines is not None}
 
 
-def _print(session: Session, logs: dict[str, list[str]]) -> None:
-    if session.output is Format.JSON:
-        say_json([{"node": name, "lines": lines} for name, lines in logs.items()])
+def _print(invocation: Invocation, logs: dict[str, list[str]]) -> None:
+    if invocation.output is Format.JSON:
+        print_json([{"node": name, "lines": lines} for name, lines in logs.items()])
         return
     for name, lines in logs.items():
         prefix = f"[{name}] " if len(logs) > 1 else ""

@@ -9,9 +9,9 @@ from rich.text import Text
 
 from lastgood.cli.cluster import direct
 from lastgood.cli.cluster.direct import DirectServer, ProbeAnswer
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed
-from lastgood.cli.output import Cell, Format, heading, row, say, say_json
-from lastgood.cli.session import Session
+from lastgood.cli.output import Cell, Format, heading, print_json, print_line, row
 from lastgood.coverage.answers import ProbeVerdict
 from lastgood.coverage.discovery import Type
 from lastgood.coverage.lookup import UnknownResource, resolve
@@ -22,25 +22,29 @@ from lastgood.kube.tasks import together
 _TITLES = ["TIME", "SERVER", "ADDRESS", "STATUS", "ANSWER", "TRUE", ""]
 
 
-class Question(NamedTuple):
+class ProbeRequest(NamedTuple):
     resource: str
     name: str
     namespace: str | None
 
 
-class Line(NamedTuple):
+class _Observation(NamedTuple):
     time: datetime
     member: Member
     answer: ProbeAnswer
 
 
 async def run_probe(
-    session: Session, client: Client, question: Question, addresses: Sequence[str], interval: float | None
+    invocation: Invocation,
+    client: Client,
+    request: ProbeRequest,
+    addresses: Sequence[str],
+    interval: float | None,
 ) -> None:
     """Ask once, or else every `interval` seconds. Then each server has its own pace."""
-    namespace = question.namespace or direct.default_namespace(*session.cluster)
+    namespace = request.namespace or direct.default_namespace(*invocation.cluster)
     async with direct.each_server(client, addresses) as servers:
-        asked = await _type(client, question.resource, servers)
+        resource_type = await _resolve_type(client, request.resource, servers)
         members = [server.member for server in servers]
         widths = [
             len("00:00:00.000"),
@@ -49,31 +53,31 @@ async def run_probe(
             *(len("STATUS"), max(map(len, ProbeVerdict)), len("TRUE"), 0),
         ]
 
-        async def ask(server: DirectServer) -> Line:
-            answer = await direct.ask(server.client, asked, namespace, question.name)
-            return Line(datetime.now(UTC), server.member, answer)
+        async def ask(server: DirectServer) -> _Observation:
+            answer = await direct.ask(server.client, resource_type, namespace, request.name)
+            return _Observation(datetime.now(UTC), server.member, answer)
 
         async def keep_asking(server: DirectServer, pause: float) -> None:
             while True:
-                line = await ask(server)
-                if session.output is Format.JSON:
-                    say_json(_entry(line, asked), one_line=True)
+                observation = await ask(server)
+                if invocation.output is Format.JSON:
+                    print_json(_json_entry(observation, resource_type), one_line=True)
                 else:
-                    say(_row(line, widths))
+                    print_line(_row(observation, widths))
                 await asyncio.sleep(pause)
 
-        if session.output is Format.TABLE:
-            say(heading(_TITLES, widths))
+        if invocation.output is Format.TABLE:
+            print_line(heading(_TITLES, widths))
         if interval is not None:
             await together(*(keep_asking(server, interval) for server in servers))
-        lines = await together(*map(ask, servers))
-    if session.output is Format.JSON:
-        say_json([_entry(line, asked) for line in lines])
+        observations = await together(*map(ask, servers))
+    if invocation.output is Format.JSON:
+        print_json([_json_entry(observation, resource_type) for observation in observations])
     else:
-        say(Text("\n").join(_row(line, widths) for line in lines))
+        print_line(Text("\n").join(_row(observation, widths) for observation in observations))
 
 
-async def _type(client: Client, typed: str, servers: Sequence[DirectServer]) -> Type:
+async def _resolve_type(client: Client, typed: str, servers: Sequence[DirectServer]) -> Type:
     if all(server.problem for server in servers):
         # They may all be starting, or out of this machine's reach. Each answer will say which.
         servers = [await direct.read(Member("", client.server), client)]
@@ -85,14 +89,14 @@ async def _type(client: Client, typed: str, servers: Sequence[DirectServer]) -> 
         raise CommandFailed(str(error)) from None
 
 
-def _row(line: Line, widths: Sequence[int]) -> Text:
-    status, verdict, message = line.answer
-    if line.member.in_trial:
+def _row(observation: _Observation, widths: Sequence[int]) -> Text:
+    status, verdict, message = observation.answer
+    if observation.member.in_trial:
         message = f"{message} (in a trial: this may be the stand-in's answer)".strip()
     cells: list[Cell] = [
-        f"{line.time.astimezone():%H:%M:%S.%f}"[:-3],
-        line.member.name,
-        line.member.address,
+        f"{observation.time.astimezone():%H:%M:%S.%f}"[:-3],
+        observation.member.name,
+        observation.member.address,
         str(status or "-"),
         verdict.value,
         Text("yes", "green") if verdict.true else Text("no", "bold red"),
@@ -101,16 +105,16 @@ def _row(line: Line, widths: Sequence[int]) -> Text:
     return row(cells, widths)
 
 
-def _entry(line: Line, asked: Type) -> dict[str, object]:
+def _json_entry(observation: _Observation, resource_type: Type) -> dict[str, object]:
     return {
-        "time": line.time.isoformat(timespec="milliseconds"),
-        "server": line.member.name,
-        "address": line.member.address,
-        "inTrial": line.member.in_trial,
-        "groupVersion": asked.group_version,
-        "resource": asked.resource,
-        "status": line.answer.status,
-        "answer": line.answer.verdict.value,
-        "true": line.answer.verdict.true,
-        "message": line.answer.message,
+        "time": observation.time.isoformat(timespec="milliseconds"),
+        "server": observation.member.name,
+        "address": observation.member.address,
+        "inTrial": observation.member.in_trial,
+        "groupVersion": resource_type.group_version,
+        "resource": resource_type.resource,
+        "status": observation.answer.status,
+        "answer": observation.answer.verdict.value,
+        "true": observation.answer.verdict.true,
+        "message": observation.answer.message,
     }

@@ -15,14 +15,14 @@ from rich.progress import MofNCompleteColumn, Progress
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import AddKey, KeyAdded
 from lastgood.cli.cluster import rewrite
-from lastgood.cli.cluster.admin import Admin, Stored
-from lastgood.cli.cluster.agents import Agents
+from lastgood.cli.cluster.admin import AdminClient, StoredConfig
+from lastgood.cli.cluster.agents import AgentClient
 from lastgood.cli.commands import status
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, note
-from lastgood.cli.plans.rotation import ANNOTATION, Rotation, overriding, undisturbed
-from lastgood.cli.session import Session
-from lastgood.cli.summary import RolloutSummary, State
+from lastgood.cli.plans.rotation import ANNOTATION, Rotation, conflicting_overrides, ran_unchanged
+from lastgood.cli.summary import RolloutState, RolloutSummary
 from lastgood.common.text import some
 from lastgood.components.apiserver.keys.rotation import FLAG, Stage
 from lastgood.components.apiserver.keys.usage import KeyUsage
@@ -42,22 +42,22 @@ _TITLES = {
 }
 
 
-async def rotate(session: Session, client: Client, *, force: bool) -> None:
-    admin = Admin(client)
+async def rotate(invocation: Invocation, client: Client, *, force: bool) -> None:
+    admin = AdminClient(client)
     stored = await admin.stored() or await admin.write(None, {})
-    if found := Rotation.under_way(stored.annotations, stored.config.spec):
-        session.tell(f"Resuming the rotation to the key {found.key}.", key=found.key)
-    rotation = found or await _begin(session, admin)
+    if found := Rotation.in_progress(stored.annotations, stored.config.spec):
+        invocation.report(f"Resuming the rotation to the key {found.key}.", key=found.key)
+    rotation = found or await _begin(invocation, admin)
     while True:
-        stored, standing = await _ready(session, admin)
+        stored, summary = await _wait_until_ready(invocation, admin)
         match rotation.stage(stored.config.spec):
             case Stage.ADD:
-                await _enter(session, admin, stored, rotation, Stage.WRITE)
+                await _enter_stage(invocation, admin, stored, rotation, Stage.WRITE)
             case Stage.WRITE:
-                await _rewrite(session, client, _covered(rotation, standing), force=force)
-                if undisturbed(standing.nodes, await admin.nodes()):
-                    rotation = rotation.changed(accepted=await _entry(admin, stored, rotation))
-                    await _enter(session, admin, stored, rotation, Stage.RETIRE)
+                await _rewrite(invocation, client, _agreed_key_usage(rotation, summary), force=force)
+                if ran_unchanged(summary.nodes, await admin.nodes()):
+                    rotation = rotation.changed(accepted=await _accept_risks_entry(admin, stored, rotation))
+                    await _enter_stage(invocation, admin, stored, rotation, Stage.RETIRE)
                 else:
                     note(
                         "a node has changed meanwhile and may have written with an old key, so step 3 is void"
@@ -71,7 +71,9 @@ async def rotate(session: Session, client: Client, *, force: bool) -> None:
     risks = [entry for entry in stored.config.spec.accept_risks if entry != rotation.accepted]
     spec = {key: value for key, value in stored.spec.items() if key != "acceptRisks"}
     await admin.write(stored, spec | ({"acceptRisks": risks} if risks else {}), {ANNOTATION: None})
-    session.tell(f"Done: the key {rotation.key} alone is in use.", key=rotation.key, folder=rotation.folder)
+    invocation.report(
+        f"Done: the key {rotation.key} alone is in use.", key=rotation.key, folder=rotation.folder
+    )
     note(
         f"the keys are only in {rotation.folder} on the control-plane nodes. Back that folder up: an etcd "
         "backup is useless without it, and a node that joins needs a copy"
@@ -79,52 +81,56 @@ async def rotate(session: Session, client: Client, *, force: bool) -> None:
     note("if the spec lives in a repository, bring the changes to spec.args and spec.files there")
 
 
-async def _ready(session: Session, admin: Admin) -> tuple[Stored, RolloutSummary]:
+async def _wait_until_ready(
+    invocation: Invocation, admin: AdminClient
+) -> tuple[StoredConfig, RolloutSummary]:
     """The config, once every node runs it."""
-    show = status.progress_lines("  ") if session.output is Format.TABLE else lambda _: None
+    show = status.progress_lines("  ") if invocation.output is Format.TABLE else lambda _: None
     while True:
-        standing = await status.outcome(admin, show)
-        if standing.state is not State.READY:
+        summary = await status.wait_for_outcome(admin, show)
+        if summary.state is not RolloutState.READY:
             raise CommandFailed(
-                f"the rollout is {standing.state}: {standing.message} {_AGAIN} once it is Ready",
-                standing.exit or Exit.ERROR,
+                f"the rollout is {summary.state}: {summary.message} {_AGAIN} once it is Ready",
+                summary.exit or Exit.ERROR,
             )
-        stored = await admin.existing()
-        if stored.config == standing.config:
-            return stored, standing
+        stored = await admin.require_stored()
+        if stored.config == summary.config:
+            return stored, summary
 
 
-async def _begin(session: Session, admin: Admin) -> Rotation:
-    stored, standing = await _ready(session, admin)
+async def _begin(invocation: Invocation, admin: AdminClient) -> Rotation:
+    stored, summary = await _wait_until_ready(invocation, admin)
     if stored.config.spec.rollout.paused:
         raise CommandFailed("rollouts are paused; `lastgood resume` first", Exit.PENDING)
-    if places := overriding(stored.config.spec):
+    if places := conflicting_overrides(stored.config.spec):
         raise CommandFailed(
             f"{some(places)} names {FLAG}, and all nodes need the same keys; move it to spec.args"
         )
-    question = AddKey(
+    request = AddKey(
         name=f"key-{datetime.now(UTC):%Y%m%d-%H%M%S}",
         secret=base64.b64encode(secrets.token_bytes(32)).decode(),
     )
-    agents = Agents(admin.client, await admin.namespace())
-    first, *others = await together(*(agents.ask(node.name, question, KeyAdded) for node in standing.nodes))
+    agents = AgentClient(admin.client, await admin.namespace())
+    first, *others = await together(*(agents.ask(node.name, request, KeyAdded) for node in summary.nodes))
     if any(other != first for other in others):
         raise CommandFailed(
             "the nodes encrypt with different providers; give them one configuration in spec.files first"
         )
     rotation = Rotation(folder=first.folder, key=first.key)
-    await _enter(session, admin, stored, rotation, Stage.ADD)
+    await _enter_stage(invocation, admin, stored, rotation, Stage.ADD)
     return rotation
 
 
-async def _enter(session: Session, admin: Admin, stored: Stored, rotation: Rotation, stage: Stage) -> None:
+async def _enter_stage(
+    invocation: Invocation, admin: AdminClient, stored: StoredConfig, rotation: Rotation, stage: Stage
+) -> None:
     await admin.write(stored, rotation.spec_at(stage, stored.spec), {ANNOTATION: rotation.model_dump_json()})
-    session.tell(_TITLES[stage], key=rotation.key)
+    invocation.report(_TITLES[stage], key=rotation.key)
 
 
-def _covered(rotation: Rotation, standing: RolloutSummary) -> list[KeyUsage]:
+def _agreed_key_usage(rotation: Rotation, summary: RolloutSummary) -> list[KeyUsage]:
     """What the new key is for, by the nodes' own word. Only that makes it safe to drop the others."""
-    first, *others = map(rotation.covered, standing.nodes)
+    first, *others = map(rotation.new_key_usage, summary.nodes)
     if not first or any(other != first for other in others):
         raise CommandFailed(
             f"not every node writes the same resources with the key {rotation.key}, so the old keys "
@@ -133,11 +139,11 @@ def _covered(rotation: Rotation, standing: RolloutSummary) -> list[KeyUsage]:
     return first
 
 
-async def _rewrite(session: Session, client: Client, uses: Sequence[KeyUsage], *, force: bool) -> None:
+async def _rewrite(invocation: Invocation, client: Client, uses: Sequence[KeyUsage], *, force: bool) -> None:
     types = rewrite.encrypted_types((await Reader(client).read()).served, uses)
     objects = await rewrite.targets(client, types)
     names = some(sorted(each.name for each in types))
-    session.tell(f"Step 3 of 4: rewriting {len(objects)} objects ({names}).", objects=len(objects))
+    invocation.report(f"Step 3 of 4: rewriting {len(objects)} objects ({names}).", objects=len(objects))
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -148,16 +154,16 @@ async def _rewrite(session: Session, client: Client, uses: Sequence[KeyUsage], *
             f"{len(refused)} of {len(objects)} objects could not be rewritten, so the old keys stay: "
             f"{some(refused, '; ')}. Mend or delete them. {_AGAIN}"
         )
-    unseen = sorted({use.patterns[0] for use in uses} - {each.name for each in types})
-    if unseen and not force:
+    unserved = sorted({use.patterns[0] for use in uses} - {each.name for each in types})
+    if unserved and not force:
         raise CommandFailed(
-            f"all that the API serves is rewritten, but {some(unseen)} may cover objects that are "
+            f"all that the API serves is rewritten, but {some(unserved)} may cover objects that are "
             "stored and not served, such as those of an API that is turned off. They would be unreadable "
             "without the old keys. Add --force to retire those keys all the same"
         )
 
 
-async def _entry(admin: Admin, stored: Stored, rotation: Rotation) -> str:
+async def _accept_risks_entry(admin: AdminClient, stored: StoredConfig, rotation: Rotation) -> str:
     """What accepts dropping the old keys, in this one change."""
     namespace, digests = await admin.namespace(), []
     for stage in (Stage.WRITE, Stage.RETIRE):

@@ -8,70 +8,72 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.live import Live
 
-from lastgood.cli.cluster.admin import Admin, PreconditionFailed
+from lastgood.cli.cluster.admin import AdminClient, PreconditionFailed
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
-from lastgood.cli.output import Format, note, say, say_json
-from lastgood.cli.session import Session
-from lastgood.cli.summary import RolloutSummary, State
+from lastgood.cli.output import Format, note, print_json, print_line
+from lastgood.cli.summary import RolloutState, RolloutSummary
 from lastgood.kube.client import ApiError, Client
 
 _POLL_SECONDS = 0.5
-_BLIP_SECONDS = 2  # a server that has just started asks some clients to come again
+_QUIET_SECONDS = 2  # a server that has just started asks some clients to come again
 # Without a stand-in, one server that fails its trial is unavailable for two start-up timeouts.
 _OUTAGE_SECONDS = 900
 
 
-async def show_status(session: Session, client: Client, *, watch: bool, seconds: float | None = None) -> Exit:
-    admin = Admin(client)
+async def show_status(
+    invocation: Invocation, client: Client, *, watch: bool, seconds: float | None = None
+) -> Exit:
+    admin = AdminClient(client)
     if watch:
-        with _display(session.output) as show:
-            standing = await outcome(admin, show, seconds)
+        with _display(invocation.output) as show:
+            summary = await wait_for_outcome(admin, show, seconds)
     else:
-        standing = await look(admin)
-    if session.output is Format.TABLE:
-        say(standing.page())
+        summary = await read_summary(admin)
+    if invocation.output is Format.TABLE:
+        print_line(summary.page())
     elif not watch:
-        say_json(standing.wire())
-    return standing.exit
+        print_json(summary.wire())
+    return summary.exit
 
 
-async def look(admin: Admin) -> RolloutSummary:
+async def read_summary(admin: AdminClient) -> RolloutSummary:
     # The nodes are read last, so that they are no older than an outcome.
     stored = await admin.stored()
     return RolloutSummary(stored.config if stored else None, await admin.nodes())
 
 
-async def outcome(
-    admin: Admin, show: Callable[[RolloutSummary], None], seconds: float | None = None
+async def wait_for_outcome(
+    admin: AdminClient, show: Callable[[RolloutSummary], None], seconds: float | None = None
 ) -> RolloutSummary:
     """Wait while the rollout goes on. It restarts the server that is asked, so errors are sat out."""
-    standing = await look(admin)
+    summary = await read_summary(admin)
     began = answered = time.monotonic()
-    told = False
+    warned = False
     while True:
-        show(standing)
-        if standing.state is not State.PROGRESSING or (seconds and time.monotonic() - began >= seconds):
-            return standing
+        show(summary)
+        if summary.state is not RolloutState.PROGRESSING or (seconds and time.monotonic() - began >= seconds):
+            return summary
         await asyncio.sleep(_POLL_SECONDS)
         try:
-            standing, answered, told = await look(admin), time.monotonic(), False
+            summary, answered, warned = await read_summary(admin), time.monotonic(), False
         except (ApiError, PreconditionFailed) as error:
             if time.monotonic() - answered > _OUTAGE_SECONDS:
                 raise CommandFailed(f"the API has not answered for {_OUTAGE_SECONDS} s: {error}") from None
-            if not told and time.monotonic() - answered > _BLIP_SECONDS:
+            if not warned and time.monotonic() - answered > _QUIET_SECONDS:
                 note(f"waiting for the API to answer again: {error}")
-                told = True
+                warned = True
 
 
 def on_change(
-    say_it: Callable[[RolloutSummary], None], key: Callable[[RolloutSummary], object]
+    display: Callable[[RolloutSummary], None], key: Callable[[RolloutSummary], object]
 ) -> Callable[[RolloutSummary], None]:
     last: object = None
 
-    def show(standing: RolloutSummary) -> None:
+    def show(summary: RolloutSummary) -> None:
         nonlocal last
-        if (new := key(standing)) != last:
-            say_it(standing)
+        if (new := key(summary)) != last:
+            display(summary)
         last = new
 
     return show
@@ -82,18 +84,18 @@ def progress_lines(indent: str = "") -> Callable[[RolloutSummary], None]:
     message = ""
     known_trials: set[str] | None = None
 
-    def show(standing: RolloutSummary) -> None:
+    def show(summary: RolloutSummary) -> None:
         nonlocal message, known_trials
-        trials = standing.ended_trials()
+        trials = summary.ended_trials()
         if known_trials is None:
             known_trials = set(trials)
         for trial in trials:
             if trial not in known_trials:
                 known_trials.add(trial)
-                say(indent + trial)
-        if standing.message != message and standing.state is State.PROGRESSING:
-            say(indent + standing.message)
-        message = standing.message
+                print_line(indent + trial)
+        if summary.message != message and summary.state is RolloutState.PROGRESSING:
+            print_line(indent + summary.message)
+        message = summary.message
 
     return show
 
@@ -103,9 +105,9 @@ def _display(output: Format) -> Iterator[Callable[[RolloutSummary], None]]:
     """A page that is redrawn on a terminal, and a line for each change in a pipe."""
     console = Console(highlight=False)
     if output is Format.JSON:
-        yield on_change(lambda standing: say_json(standing.wire(), one_line=True), RolloutSummary.wire)
+        yield on_change(lambda summary: print_json(summary.wire(), one_line=True), RolloutSummary.wire)
     elif console.is_terminal:
         with Live(console=console, transient=True, auto_refresh=False) as live:
-            yield lambda standing: live.update(standing.page(), refresh=True)
+            yield lambda summary: live.update(summary.page(), refresh=True)
     else:
         yield progress_lines()

@@ -30,7 +30,7 @@ class Rotation(Model):
     """The entry of acceptRisks that was added to retire the old keys."""
 
     @classmethod
-    def under_way(cls, annotations: Mapping[str, str], spec: ConfigSpec) -> Self | None:
+    def in_progress(cls, annotations: Mapping[str, str], spec: ConfigSpec) -> Self | None:
         try:
             rotation = cls.model_validate_json(annotations.get(ANNOTATION, ""))
         except ValidationError:
@@ -55,7 +55,7 @@ class Rotation(Model):
             {"acceptRisks": [*typed.accept_risks, self.accepted]} if stage is Stage.RETIRE else {}
         )
 
-    def covered(self, node: Node) -> list[KeyUsage]:
+    def new_key_usage(self, node: Node) -> list[KeyUsage]:
         """The resources that have the new key on this node; none until it writes with that key."""
         keys = node.status.keys.running if node.status.keys else Keys()
         reads, writes = (
@@ -65,7 +65,7 @@ class Rotation(Model):
         return reads if writes else []
 
 
-def overriding(spec: ConfigSpec) -> Sequence[str]:
+def conflicting_overrides(spec: ConfigSpec) -> Sequence[str]:
     """The overrides that would keep some node from the new key."""
     return [
         f"spec.nodeOverrides[{position}]"
@@ -74,7 +74,7 @@ def overriding(spec: ConfigSpec) -> Sequence[str]:
     ]
 
 
-def undisturbed(before: Sequence[Node], after: Sequence[Node]) -> bool:
+def ran_unchanged(before: Sequence[Node], after: Sequence[Node]) -> bool:
     """Whether the same servers ran throughout. One that fell back has written with an old key again."""
 
     def runs(node: Node) -> object:

@@ -14,7 +14,7 @@ from lastgood.rollout.resolve import Input, Source, resolve
 
 _SETTINGS = {field.alias for field in Snapshot.model_fields.values()}
 
-Found = Mapping[Source, Mapping[str, bytes]]
+SourceData = Mapping[Source, Mapping[str, bytes]]
 
 
 class Restored(NamedTuple):
@@ -30,7 +30,7 @@ def previous(revisions: Sequence[APIServerRevision], digest: str | None) -> APIS
 
 
 def restore(
-    spec: Mapping[str, Any], found: Found, revision: APIServerRevision, contents: Mapping[str, bytes]
+    spec: Mapping[str, Any], found: SourceData, revision: APIServerRevision, contents: Mapping[str, bytes]
 ) -> Restored:
     """`found` holds the sources of `spec`. Its rollout, risks and history limit are no part of a revision."""
     snapshot, present = revision.spec.snapshot, ConfigSpec.model_validate(spec).files
@@ -40,7 +40,7 @@ def restore(
     for name, file in snapshot.files.items():
         if file.host_path:
             files[name] = FileSource(host_path=file.host_path)
-        elif name in present and _gives(present[name], found, file, contents[name]):
+        elif name in present and _still_provides(present[name], found, file, contents[name]):
             files[name] = present[name]
         elif not file.secret and (text := _text(contents[name])) is not None:
             files[name] = FileSource(content=text)
@@ -57,7 +57,7 @@ def restore(
     return Restored({key: value for key, value in spec.items() if key not in _SETTINGS} | settings, copies)
 
 
-def _gives(source: FileSource, found: Found, file: RevisionFile, content: bytes) -> bool:
+def _still_provides(source: FileSource, found: SourceData, file: RevisionFile, content: bytes) -> bool:
     alone = resolve(ConfigSpec(files={"file": source}), found, "")
     return (
         isinstance(alone, Input)

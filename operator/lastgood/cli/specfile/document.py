@@ -20,10 +20,10 @@ MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 64
 MAX_VALUES = 100_000
 
-Path = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_MARKS = {  # UTF-32's first, as one of them begins with one of UTF-16's
+_BYTE_ORDER_MARKS = {  # UTF-32's first, as one of them begins with one of UTF-16's
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -33,10 +33,10 @@ _ESCAPED_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][
 _YAML_ONLY_BREAK = re.compile("[\x85\u2028\u2029]")
 _NEXT_DOCUMENT = re.compile(r"\}\s*\n(?=\{)")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
-_NO_BREAK = "the line has a no-break space, as text from a web page does; YAML takes only plain spaces"
-_HABITS = {
+_NO_BREAK_SPACE = "the line has a no-break space, as text from a web page does; YAML takes only plain spaces"
+_COMMON_MISTAKES = {
     r"[ -]*\t(?!\s*[\"{}\[\]])": "the line is indented with a tab; YAML takes only spaces",
-    r"[^#]*?(^|[ :-])\xa0": _NO_BREAK,
+    r"[^#]*?(^|[ :-])\xa0": _NO_BREAK_SPACE,
     r"\s*(//|/\*)": "neither JSON nor YAML has this kind of comment; remove it",
     "```": "this is a Markdown fence; remove it",
 }
@@ -54,22 +54,22 @@ class UnreadableDocument(Exception):
 
 
 @dataclass
-class Value:
+class LocatedValue:
     """A value, the line of its key or of itself, and the same for all that it holds."""
 
     data: Any
     line: int
-    parts: dict[str | int, "Value"] = field(default_factory=dict)
-    weight: int = 1
+    parts: dict[str | int, "LocatedValue"] = field(default_factory=dict)
+    value_count: int = 1
     characters: int = 0
     depth: int = 0
 
-    def line_of(self, path: Path) -> int:
+    def line_of(self, path: FieldPath) -> int:
         """Of the innermost part of the path that is there."""
         return self.parts[path[0]].line_of(path[1:]) if path and path[0] in self.parts else self.line
 
 
-def read(content: bytes) -> list[Value]:
+def read(content: bytes) -> list[LocatedValue]:
     """Each document. Raises Unreadable."""
     text = _decoded(content)
     if control := _CONTROL.search(text):
@@ -90,7 +90,9 @@ def _decoded(content: bytes) -> str:
         raise UnreadableDocument(
             1, f"the file is larger than {MAX_BYTES >> 20} MiB; a spec's files hold 1 MiB at most"
         )
-    encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8-sig")
+    encoding = next(
+        (name for mark, name in _BYTE_ORDER_MARKS.items() if content.startswith(mark)), "utf-8-sig"
+    )
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
@@ -114,7 +116,7 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> UnreadableDocum
     at = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
     # The parser often gets past the cause, and stumbles a line or two later.
     for near in range(at, max(at - 3, -1), -1):
-        for pattern, message in _HABITS.items():
+        for pattern, message in _COMMON_MISTAKES.items():
             if re.match(pattern, lines[near]):
                 return UnreadableDocument(near + 1, message)
     began = error.context_mark.line if error.context_mark else at
@@ -125,41 +127,41 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> UnreadableDocum
 class _Builder:
     def __init__(self, events: Iterator[Any], *, is_json: bool) -> None:
         self._events, self._is_json = events, is_json
-        self._anchors: dict[str, Value] = {}
+        self._anchors: dict[str, LocatedValue] = {}
         self._values = self._characters = 0
 
-    def documents(self) -> Iterator[Value]:
+    def documents(self) -> Iterator[LocatedValue]:
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 yield self._value(next(self._events), 0)
 
-    def _value(self, event: Any, depth: int) -> Value:
+    def _value(self, event: Any, depth: int) -> LocatedValue:
         line, values, characters = event.start_mark.line + 1, self._values, self._characters
         if isinstance(event, yaml.AliasEvent):
             if not (named := self._anchors.get(event.anchor or "")):
                 raise UnreadableDocument(
                     line, "this alias has no anchor before it; quote a value that begins with *"
                 )
-            self._count(line, named.weight, named.characters, depth + named.depth)
+            self._count(line, named.value_count, named.characters, depth + named.depth)
             return replace(named, line=line)
         self._count(line, 1, len(getattr(event, "value", "")), depth)
         if isinstance(event, yaml.ScalarEvent):
-            value = Value(_scalar(event, line, is_json=self._is_json), line)
+            value = LocatedValue(_scalar(event, line, is_json=self._is_json), line)
         elif isinstance(event, yaml.SequenceStartEvent):
             items = [self._value(each, depth + 1) for each in self._until(yaml.SequenceEndEvent)]
-            value = Value([item.data for item in items], line, dict(enumerate(items)))
+            value = LocatedValue([item.data for item in items], line, dict(enumerate(items)))
         else:
             parts = self._entries(depth + 1)
-            value = Value({key: part.data for key, part in parts.items()}, line, parts)
-        value.weight, value.characters = self._values - values, self._characters - characters
+            value = LocatedValue({key: part.data for key, part in parts.items()}, line, parts)
+        value.value_count, value.characters = self._values - values, self._characters - characters
         value.depth = max((part.depth + 1 for part in value.parts.values()), default=0)
         if event.anchor:
             self._anchors[event.anchor] = value
         return value
 
-    def _entries(self, depth: int) -> dict[str | int, Value]:
-        own: dict[str | int, Value] = {}
-        merged: dict[str | int, Value] = {}
+    def _entries(self, depth: int) -> dict[str | int, LocatedValue]:
+        own: dict[str | int, LocatedValue] = {}
+        merged: dict[str | int, LocatedValue] = {}
         for event in self._until(yaml.MappingEndEvent):
             key, value = self._value(event, depth), self._value(next(self._events), depth)
             if isinstance(key.data, dict | list):
@@ -168,7 +170,7 @@ class _Builder:
                 )
             name = key.data if isinstance(key.data, str) else json.dumps(key.data)
             if name.startswith("\xa0"):
-                raise UnreadableDocument(key.line, _NO_BREAK)
+                raise UnreadableDocument(key.line, _NO_BREAK_SPACE)
             if name in own:
                 raise UnreadableDocument(
                     key.line, f"{json.dumps(name)} is also on line {own[name].line}; keep one"

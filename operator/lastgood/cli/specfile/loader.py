@@ -22,7 +22,7 @@ from lastgood.api.crds import KINDS, root_schema
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.specfile import document, schema
-from lastgood.cli.specfile.document import Mistake, Path, UnreadableDocument, Value
+from lastgood.cli.specfile.document import FieldPath, LocatedValue, Mistake, UnreadableDocument
 from lastgood.rollout import validation
 from lastgood.rollout.resolve import Invalid, Source, resolve, sources
 
@@ -36,10 +36,10 @@ class SpecFile:
     name: str
     mistakes: Sequence[Mistake]
     spec: ConfigSpec = field(default_factory=ConfigSpec)
-    brought: dict[Source, dict[str, bytes]] = field(default_factory=dict, repr=False)
+    included: dict[Source, dict[str, bytes]] = field(default_factory=dict, repr=False)
 
     @property
-    def complaints(self) -> list[str]:
+    def error_lines(self) -> list[str]:
         """In the form that editors and CI systems link to."""
         return [f"{self.name}:{line}: {message}" for line, message in self.mistakes]
 
@@ -50,7 +50,7 @@ def load(path: str) -> SpecFile:
             if not sys.stdin:
                 raise CommandFailed("cannot read stdin: it is closed")
             return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1))
-        with pathlib.Path(path).open("rb") as file:
+        with pathlib.FieldPath(path).open("rb") as file:
             return parse(path, file.read(document.MAX_BYTES + 1))
     except OSError as error:
         raise CommandFailed(f"cannot read {path}: {error.strerror}") from None
@@ -66,17 +66,17 @@ def parse(name: str, content: bytes) -> SpecFile:
         if problems := list(islice(schema.problems(own, root), _SHOWN_MISTAKES)):
             return SpecFile(name, sorted(Mistake(config.line_of(path), text) for path, text in problems))
         spec = ConfigSpec.model_validate(data.get("spec", {}))
-        brought = dict(_brought(objects, sources(spec)))
+        included = dict(_included_sources(objects, sources(spec)))
     except UnreadableDocument as error:
         return SpecFile(name, [error.mistake])
     texts = list(islice(chain(validation.problems(spec), _missing_files(spec)), _SHOWN_MISTAKES))
-    texts = texts or _unresolvable(spec, brought)
-    lines = dict(_spellings(config, texts))
+    texts = texts or _unresolvable(spec, included)
+    lines = dict(_field_lines(config, texts))
     found = [Mistake(lines[max(filter(text.startswith, lines), key=len)], text) for text in texts]
-    return SpecFile(name, sorted(found), spec, brought)
+    return SpecFile(name, sorted(found), spec, included)
 
 
-def _objects(documents: Sequence[Value]) -> Iterator[Value]:
+def _objects(documents: Sequence[LocatedValue]) -> Iterator[LocatedValue]:
     for each in documents:
         if (
             isinstance(each.data, dict)
@@ -88,7 +88,7 @@ def _objects(documents: Sequence[Value]) -> Iterator[Value]:
             yield each
 
 
-def _config(objects: Sequence[Value]) -> Value:
+def _config(objects: Sequence[LocatedValue]) -> LocatedValue:
     configs = [each for each in objects if each.data.get("kind") == KIND]
     if len(configs) > 1:
         raise UnreadableDocument(
@@ -96,7 +96,7 @@ def _config(objects: Sequence[Value]) -> Value:
         )
     if not configs:
         for each in objects:
-            if (typed := str(each.data.get("kind"))) and schema.meant(typed, [KIND]):
+            if (typed := str(each.data.get("kind"))) and schema.closest_match(typed, [KIND]):
                 raise UnreadableDocument(
                     each.line_of(("kind",)), f'kind is {json.dumps(typed[:80])}; did you mean "{KIND}"?'
                 )
@@ -106,7 +106,9 @@ def _config(objects: Sequence[Value]) -> Value:
     return configs[0]
 
 
-def _brought(objects: Sequence[Value], wanted: set[Source]) -> Iterator[tuple[Source, dict[str, bytes]]]:
+def _included_sources(
+    objects: Sequence[LocatedValue], wanted: set[Source]
+) -> Iterator[tuple[Source, dict[str, bytes]]]:
     for each in objects:
         metadata: Any = each.data.get("metadata")
         identity = (each.data.get("kind"), metadata.get("name") if isinstance(metadata, dict) else None)
@@ -130,10 +132,10 @@ def _missing_files(spec: ConfigSpec) -> Iterator[str]:
         for flag, value in typed.items():
             for file in _OWN_FILE.findall(" ".join(args.flags({flag: value})[args.flag_name(flag)])):
                 if not _is_given(file, spec):
-                    close = schema.meant(file, spec.files)
-                    mend = f'did you mean "{close}"?' if close else "add it there"
+                    close = schema.closest_match(file, spec.files)
+                    advice = f'did you mean "{close}"?' if close else "add it there"
                     where = validation.field(place, flag)
-                    yield f'{where} names "{file}", which is not in spec.files; {mend}'
+                    yield f'{where} names "{file}", which is not in spec.files; {advice}'
 
 
 def _is_given(path: str, spec: ConfigSpec) -> bool:
@@ -142,19 +144,19 @@ def _is_given(path: str, spec: ConfigSpec) -> bool:
     return any(f"{name}/".startswith(f"{plain}/") for name in spec.files)
 
 
-def _unresolvable(spec: ConfigSpec, brought: dict[Source, dict[str, bytes]]) -> list[str]:
+def _unresolvable(spec: ConfigSpec, included: dict[Source, dict[str, bytes]]) -> list[str]:
     """Of the files whose content is at hand."""
-    at_hand = {
+    available = {
         name: file
         for name, file in spec.files.items()
-        if sources(ConfigSpec(files={name: file})) <= brought.keys()
+        if sources(ConfigSpec(files={name: file})) <= included.keys()
     }
-    result = resolve(spec.changed(files=at_hand), brought, "")
+    result = resolve(spec.changed(files=available), included, "")
     return [result.message] if isinstance(result, Invalid) else []
 
 
-def _spellings(
-    value: Value, texts: Sequence[str], path: Path = (), name: str = ""
+def _field_lines(
+    value: LocatedValue, texts: Sequence[str], path: FieldPath = (), name: str = ""
 ) -> Iterator[tuple[str, int]]:
     """The name of each part of the spec with which one of the messages begins, and its line."""
     yield name, value.line
@@ -166,4 +168,4 @@ def _spellings(
         else:
             inner = f"{name}.{key}".lstrip(".")
         if any(text.startswith(inner) for text in texts):
-            yield from _spellings(part, texts, (*path, key), inner)
+            yield from _field_lines(part, texts, (*path, key), inner)

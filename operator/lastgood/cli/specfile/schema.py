@@ -9,11 +9,11 @@ from typing import Any
 
 from lastgood.api.constraints import violations
 from lastgood.api.crds import Schema
-from lastgood.cli.specfile.document import Path
+from lastgood.cli.specfile.document import FieldPath
 from lastgood.common.text import some
 from lastgood.rollout.validation import field
 
-Problem = tuple[Path, str]
+Problem = tuple[FieldPath, str]
 
 _TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
 _NAMES = {
@@ -42,7 +42,7 @@ def pruned(value: Any, schema: Schema) -> Any:
     }
 
 
-def problems(value: Any, schema: Schema, path: Path = (), name: str = "") -> Iterator[Problem]:
+def problems(value: Any, schema: Schema, path: FieldPath = (), name: str = "") -> Iterator[Problem]:
     """`name` is the path as messages spell it."""
     if wrong := _wrong_type(value, schema) or _out_of_bounds(value, schema):
         yield path, f"{name} {wrong}"
@@ -54,16 +54,16 @@ def problems(value: Any, schema: Schema, path: Path = (), name: str = "") -> Ite
     )
 
 
-def meant(typed: str, choices: Iterable[str]) -> str | None:
+def closest_match(typed: str, choices: Iterable[str]) -> str | None:
     """The choice that is closest, whatever the case and the dashes."""
-    plain = {_plain(choice): choice for choice in choices}
-    word = _plain(typed)[:100]
+    plain = {_normalized(choice): choice for choice in choices}
+    word = _normalized(typed)[:100]
     within = [each for each in plain if len(each) > 3 and len(word) > 3 and (each in word or word in each)]
     found = difflib.get_close_matches(word, plain, 1, 0.74) or sorted(within, key=len)
     return plain[found[0]] if found else None
 
 
-def _plain(word: str) -> str:
+def _normalized(word: str) -> str:
     return re.sub(r"[\W_]", "", word).lower()
 
 
@@ -79,19 +79,19 @@ def _wrong_type(value: Any, schema: Schema) -> str:
         wanted = [_TYPES[schema["type"]]] if "type" in schema else [type(value)]
     if type(value) in wanted:
         return ""
-    mend = ""
+    advice = ""
     if str in wanted and isinstance(value, int | float):
-        mend = "; quote it"
+        advice = "; quote it"
     elif isinstance(value, str) and wanted in ([int], [bool]):
-        mend = ", with no quotes and no unit" if wanted == [int] else ": true or false, with no quotes"
+        advice = ", with no quotes and no unit" if wanted == [int] else ": true or false, with no quotes"
     elif wanted == [dict]:
-        mend = ", with `name: value` on each line"
-    return f"is {_NAMES[type(value)]}, and must be {' or '.join(_NAMES[each] for each in wanted)}{mend}"
+        advice = ", with `name: value` on each line"
+    return f"is {_NAMES[type(value)]}, and must be {' or '.join(_NAMES[each] for each in wanted)}{advice}"
 
 
 def _out_of_bounds(value: Any, schema: Schema) -> str:
     if "enum" in schema and value not in schema["enum"]:
-        return f"must be one of {', '.join(schema['enum'])}{_hint(meant(value, schema['enum']))}"
+        return f"must be one of {', '.join(schema['enum'])}{_hint(closest_match(value, schema['enum']))}"
     if type(value) is int and value < schema.get("minimum", value):
         return f"is {value}, and must be at least {schema['minimum']}"
     if type(value) is int and value > schema.get("maximum", value):
@@ -104,7 +104,7 @@ def _out_of_bounds(value: Any, schema: Schema) -> str:
     return ""
 
 
-def _inner_problems(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
+def _inner_problems(value: Any, schema: Schema, path: FieldPath, name: str) -> Iterator[Problem]:
     if "items" in schema:
         for position, item in enumerate(value):
             yield from problems(item, schema["items"], (*path, position), f"{name}[{position}]")
@@ -127,19 +127,19 @@ def _inner_problems(value: Any, schema: Schema, path: Path, name: str) -> Iterat
 def _unknown(key: str, schema: Schema, name: str) -> str:
     known = schema["properties"]
     deeper = [f"{parent}.{key}" for parent, own in known.items() if key in own.get("properties", {})]
-    said = f"{name or 'the document'} has no field {json.dumps(key[:80])}"
-    if found := next(iter(deeper), None) or meant(key, known):
-        return said + _hint(found)
+    message = f"{name or 'the document'} has no field {json.dumps(key[:80])}"
+    if found := next(iter(deeper), None) or closest_match(key, known):
+        return message + _hint(found)
     if "args" in known and "-" in key:
-        return f"{said}; a flag belongs under args"
-    return f"{said}; it has {some(list(known))}"
+        return f"{message}; a flag belongs under args"
+    return f"{message}; it has {some(list(known))}"
 
 
 def _hint(found: str | None) -> str:
     return f'; did you mean "{found}"?' if found else ""
 
 
-def _broken_rules(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
+def _broken_rules(value: Any, schema: Schema, path: FieldPath, name: str) -> Iterator[Problem]:
     for rule in schema.get("x-kubernetes-validations", []):
         for message, key in violations(rule["rule"], value):
             if key is not None:

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lastgood.cli.kubeconfig import Choice, choose
+from lastgood.cli.kubeconfig import KubeconfigChoice, choose
 from lastgood.cli.outcome import CommandFailed, Exit
-from lastgood.cli.output import Format, say, say_json
+from lastgood.cli.output import Format, print_json, print_line
 
 if TYPE_CHECKING:
     from lastgood.kube.client import Client
 
 
 @dataclass(frozen=True)
-class Session:
+class Invocation:
     kubeconfig: str | None = None
     context: str | None = None
     output: Format = Format.TABLE
 
     @cached_property
-    def cluster(self) -> Choice:
+    def cluster(self) -> KubeconfigChoice:
         return choose(self.kubeconfig, self.context)
 
     def run(self, work: Callable[["Client"], Awaitable[Exit | None]]) -> Exit:
@@ -42,9 +42,9 @@ class Session:
         logging.basicConfig(format="warning: %(message)s")  # the client only logs a failed credential plugin
         return asyncio.run(connected()) or Exit.OK
 
-    def tell(self, message: str, **facts: object) -> None:
+    def report(self, message: str, **facts: object) -> None:
         """What a command that changes something has done."""
         if self.output is Format.JSON:
-            say_json({"message": message, **facts}, one_line=True)
+            print_json({"message": message, **facts}, one_line=True)
         else:
-            say(message)
+            print_line(message)
