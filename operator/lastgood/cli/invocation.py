@@ -23,14 +23,15 @@ class Invocation:
     def cluster(self) -> KubeconfigChoice:
         return choose(self.kubeconfig, self.context)
 
-    def run(self, work: Callable[["Client"], Awaitable[Exit | None]]) -> Exit:
+    def run(self, work: Callable[["Client"], Awaitable[Exit]]) -> Exit:
+        # Imported here, so that --help does not wait for them.
         import asyncio
         import logging
 
         from lastgood.cli.cluster.admin import PreconditionFailed
         from lastgood.kube.client import ApiError, NoCredentials, connect
 
-        async def connected() -> Exit | None:
+        async def connected() -> Exit:
             try:
                 async with connect(*self.cluster) as client:
                     return await work(client)
@@ -40,7 +41,7 @@ class Invocation:
                 raise CommandFailed(str(error)) from None
 
         logging.basicConfig(format="warning: %(message)s")  # the client only logs a failed credential plugin
-        return asyncio.run(connected()) or Exit.OK
+        return asyncio.run(connected())
 
     def report(self, message: str, **facts: object) -> None:
         """What a command that changes something has done."""

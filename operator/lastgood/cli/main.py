@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 __all__ = ["app"]
 
 
-def _run_change(invocation: Invocation, work: Callable[["Client"], Awaitable[None]], *, watch: bool) -> Exit:
+def _run_change(invocation: Invocation, work: Callable[["Client"], Awaitable[Exit]], *, watch: bool) -> Exit:
     from lastgood.cli.commands.status import show_status
 
     async def work_then_watch(client: "Client") -> Exit:
-        await work(client)
-        return await show_status(invocation, client, watch=True) if watch else Exit.OK
+        code = await work(client)
+        return await show_status(invocation, client, watch=True) if watch else code
 
     return invocation.run(work_then_watch)
 
@@ -63,7 +63,8 @@ def check(
 def diff(invocation: Invocation, revisions: options.DiffRevisions = None, path: options.File = None) -> Exit:
     """Show what would change, and which nodes restart."""
     numbers = list(map(options.revision, revisions or []))
-    if not 1 <= len(numbers) + bool(path) <= 2:
+    allowed_revisions = (0, 1) if path else (1, 2)
+    if len(numbers) not in allowed_revisions:
         raise typer.BadParameter("give -f FILE, one or two revisions, or a revision and -f FILE")
     from lastgood.cli.commands.diff import diff
     from lastgood.cli.specfile.loader import load

@@ -126,7 +126,7 @@ class RolloutSummary:
             yield f"Degraded: {risk}"
         yield from filter(None, (_ended_trial(node), _outage_so_far(node)))
         drift, failure = node.status.drift, node.status.last_failure
-        if drift and drift.state is not DriftState.WAITING:  # one that waits is the hold
+        if drift and drift.state is not DriftState.WAITING:  # waiting drift is shown above, as the hold
             yield f"Last drift on {node.name}, {format_time(drift.since)}: {drift.message}"
         if failure and (error := verdicts.failure_message(node.name, failure)) not in self.message:
             if failure.revision.number >= node.current_number:
@@ -135,17 +135,17 @@ class RolloutSummary:
                 yield f"Last error, {format_time(failure.time)}, since fixed: {error}"
 
 
-def _ended_trial(node: Node) -> str:
+def _ended_trial(node: Node) -> str | None:
     trial = measured.ended_trial(node.status)
     if trial is None:
-        return ""
+        return None
     which = f"Trial of revision {trial.revision} on {node.name}, {format_time(trial.end_time)}"
     return f"{which}: {trial.outcome}. {measured.describe(trial)}"
 
 
-def _outage_so_far(node: Node) -> str:
+def _outage_so_far(node: Node) -> str | None:
     availability = node.running.availability if node.running else None
     if not availability or not availability.unavailable_seconds:
-        return ""
+        return None
     outage = measured.seconds(availability.unavailable_seconds)
     return f"In the running trial on {node.name}, clients have got no answer for {outage} so far."

@@ -10,6 +10,7 @@ from kubernetes.aio.config import ConfigException, list_kube_config_contexts
 
 from lastgood.api.base import SINGLETON
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
+from lastgood.common.result import OK, Result, failed
 from lastgood.coverage.answers import ProbeVerdict, judge
 from lastgood.coverage.discovery import Served, Type
 from lastgood.coverage.servers import Member
@@ -27,7 +28,8 @@ class DirectServer:
     member: Member
     client: Client
     served: Served | None
-    problem: str  # why `served` is unknown
+    discovery: Result
+    """Whether its discovery could be read. If not, `served` is None."""
 
 
 class ProbeAnswer(NamedTuple):
@@ -63,9 +65,9 @@ async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator
 
 async def read(member: Member, client: Client) -> DirectServer:
     try:
-        return DirectServer(member, client, (await Reader(client).read()).served, "")
+        return DirectServer(member, client, (await Reader(client).read()).served, OK)
     except ApiError as error:
-        return DirectServer(member, client, None, str(error))
+        return DirectServer(member, client, None, failed(str(error)))
 
 
 async def _find_servers(client: Client) -> list[Member]:

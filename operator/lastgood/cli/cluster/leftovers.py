@@ -16,12 +16,13 @@ _AT_ONCE = 8
 
 class Leftovers(NamedTuple):
     objects: list[tuple[Type, DirectServer, Json]]  # each with a server that lists it, and its metadata
-    unchecked: dict[str, str]  # why a type, or a whole server, could not be looked at
+    unchecked: dict[str, str]  # why a type, or a whole server, could not be searched
 
 
 async def leftovers(client: Client, found: Sequence[DirectServer]) -> Leftovers:
     """The objects in namespaces that do not exist."""
-    result = Leftovers([], {server.member.name: server.problem for server in found if server.problem})
+    unread = {server.member.name: server.discovery.message for server in found if not server.discovery.ok}
+    result = Leftovers([], unread)
     places: dict[str, tuple[Type, DirectServer]] = {}
     for server in found:
         served = server.served or Served()
@@ -38,13 +39,13 @@ async def leftovers(client: Client, found: Sequence[DirectServer]) -> Leftovers:
             async with slots:
                 async for metadata in namespaces.every(server.client, namespaces.resource_of(each)):
                     if metadata.get("namespace", "default") not in existing:
-                        # Events are served by two groups.
+                        # Keyed by uid, because two API groups serve the same Events.
                         orphans.setdefault(metadata.get("uid") or str(metadata), (each, server, metadata))
         except ApiError as error:
             result.unchecked[each.name] = str(error)
 
     await together(*(search(*place) for place in places.values()))
-    existing = await _namespaces(client)  # with those made meanwhile
+    existing = await _namespaces(client)  # again, as some may have been created during the search
     result.objects.extend(entry for entry in orphans.values() if entry[2]["namespace"] not in existing)
     result.objects.sort(key=lambda entry: (entry[2]["namespace"], entry[0].name, entry[2]["name"]))
     return result

@@ -18,7 +18,7 @@ from lastgood.kube.client import Client
 from lastgood.kube.tasks import together
 
 _GOOD = (Finding.PASSED, Finding.UNCHANGED)
-_UNKNOWN = "Unknown"
+_UNKNOWN = "Unknown"  # the finding for a node that could not be asked
 
 
 async def check(
@@ -57,4 +57,6 @@ async def check(
             for r in results
         ]
         print_table(["NODE", "FINDING", ""], rows)
-    return Exit.NO if problems - {_UNKNOWN} else Exit.ERROR if problems else Exit.OK
+    if not problems:
+        return Exit.OK
+    return Exit.ERROR if problems == {_UNKNOWN} else Exit.NO

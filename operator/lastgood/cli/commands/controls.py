@@ -3,7 +3,7 @@
 from lastgood.api.base import now
 from lastgood.cli.cluster.admin import AdminClient
 from lastgood.cli.invocation import Invocation
-from lastgood.cli.outcome import CommandFailed
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import format_time
 from lastgood.cli.proposals import RETRY
 from lastgood.cli.summary import RolloutState, RolloutSummary
@@ -11,7 +11,7 @@ from lastgood.kube.client import Client
 from lastgood.rollout.steps import Reason
 
 
-async def set_paused(invocation: Invocation, client: Client, *, paused: bool) -> None:
+async def set_paused(invocation: Invocation, client: Client, *, paused: bool) -> Exit:
     admin = AdminClient(client)
     stored = await admin.require_stored()
     changed = stored.config.spec.rollout.paused != paused
@@ -25,9 +25,10 @@ async def set_paused(invocation: Invocation, client: Client, *, paused: bool) ->
     else:
         message = "Already paused." if paused else "Not paused."
     invocation.report(message, paused=paused, changed=changed)
+    return Exit.OK
 
 
-async def retry(invocation: Invocation, client: Client) -> None:
+async def retry(invocation: Invocation, client: Client) -> Exit:
     admin = AdminClient(client)
     stored = await admin.require_stored()
     summary = RolloutSummary(stored.config, ())
@@ -43,3 +44,4 @@ async def retry(invocation: Invocation, client: Client) -> None:
     invocation.report(
         f"Trying revision {summary.revision} again, under a new number.", retried=summary.revision
     )
+    return Exit.OK

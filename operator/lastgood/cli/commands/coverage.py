@@ -9,7 +9,7 @@ from lastgood.api.base import now
 from lastgood.api.coverage import ANY, HEARTBEAT_SECONDS, CoverageStatus, Server
 from lastgood.cli.cluster.direct import read_coverage
 from lastgood.cli.invocation import Invocation
-from lastgood.cli.outcome import CommandFailed
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Cell, Format, print_json, print_line, print_table, warn
 from lastgood.common.text import few
 from lastgood.kube.client import Client
@@ -17,7 +17,7 @@ from lastgood.kube.client import Client
 _YES, _MISSING, _UNKNOWN = Text("yes", "green"), Text("MISSING", "bold red"), Text("unknown", "yellow")
 
 
-async def show_coverage(invocation: Invocation, client: Client, *, everything: bool) -> None:
+async def show_coverage(invocation: Invocation, client: Client, *, everything: bool) -> Exit:
     status = await read_coverage(client)
     if status is None or not status.conditions:
         raise CommandFailed(
@@ -27,7 +27,7 @@ async def show_coverage(invocation: Invocation, client: Client, *, everything: b
     _warn_if_old(status.servers)
     if invocation.output is Format.JSON:
         print_json(status.wire())
-        return
+        return Exit.OK
     print_table(
         ["SERVER", "ADDRESS", "VERSION", "READY", "LAST READ", ""],
         (
@@ -51,6 +51,7 @@ async def show_coverage(invocation: Invocation, client: Client, *, everything: b
         print_line()
     for line in _summary(status):
         print_line(line)
+    return Exit.OK
 
 
 def _matrix(status: CoverageStatus, everything: bool) -> Iterator[list[Cell]]:

@@ -8,13 +8,14 @@ from lastgood.api.base import now
 from lastgood.api.revision import APIServerRevision, Verdict
 from lastgood.cli.cluster.admin import AdminClient
 from lastgood.cli.invocation import Invocation
+from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Format, format_time, print_json, print_table
 from lastgood.kube.client import Client, Json
 
 _STYLES = {Verdict.COMPLETE.value: "green", Verdict.FAILED.value: "red", "Refused": "red"}
 
 
-async def show_history(invocation: Invocation, client: Client) -> None:
+async def show_history(invocation: Invocation, client: Client) -> Exit:
     admin = AdminClient(client)
     revisions, nodes = await admin.revisions(), await admin.nodes()
     entries: list[Json] = [
@@ -30,7 +31,7 @@ async def show_history(invocation: Invocation, client: Client) -> None:
     ]
     if invocation.output is Format.JSON:
         print_json(entries)
-        return
+        return Exit.OK
     print_table(
         ["REVISION", "CREATED", "STATE", "NODES", "CHANGE"],
         (
@@ -44,6 +45,7 @@ async def show_history(invocation: Invocation, client: Client) -> None:
             for entry, revision in zip(entries, revisions, strict=True)
         ),
     )
+    return Exit.OK
 
 
 def _change(revision: APIServerRevision, revisions: Sequence[APIServerRevision]) -> str:

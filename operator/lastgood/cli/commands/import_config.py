@@ -4,7 +4,7 @@ import yaml
 
 from lastgood.api.base import API_VERSION, SINGLETON
 from lastgood.cli.invocation import Invocation
-from lastgood.cli.outcome import CommandFailed
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, note, print_json
 from lastgood.components.apiserver.importer import RunningServer, import_spec
 from lastgood.components.apiserver.kubeadm import Kubeadm
@@ -17,7 +17,7 @@ from lastgood.manifest.pod import Manifest, UnsupportedManifest
 _HOSTNAME = "kubernetes.io/hostname"
 
 
-async def import_config(invocation: Invocation, client: Client) -> None:
+async def import_config(invocation: Invocation, client: Client) -> Exit:
     kubeadm = await _kubeadm(client)
     nodes = await client.list(NODES, labels=CONTROL_PLANE_LABEL, metadata_only=True)
     pods = await client.list(PODS.within("kube-system"), labels="component=kube-apiserver")
@@ -36,6 +36,7 @@ async def import_config(invocation: Invocation, client: Client) -> None:
         note("what is left out stays in the nodes' manifests until kubeadm writes them anew")
     elif not spec:
         note("every server runs as kubeadm would write it")
+    return Exit.OK
 
 
 async def _kubeadm(client: Client) -> Kubeadm:

@@ -4,7 +4,7 @@ from lastgood.api.inquiry import Log, ReadLog, ReadMonitorLog
 from lastgood.cli.cluster.admin import AdminClient, select_nodes
 from lastgood.cli.cluster.agents import AgentClient, AgentError
 from lastgood.cli.invocation import Invocation
-from lastgood.cli.outcome import CommandFailed
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, note, print_json
 from lastgood.kube.client import Client
 
@@ -12,7 +12,7 @@ from lastgood.kube.client import Client
 _Answers = dict[str, list[str] | None]
 
 
-async def show_logs(invocation: Invocation, client: Client, number: int, node_name: str | None) -> None:
+async def show_logs(invocation: Invocation, client: Client, number: int, node_name: str | None) -> Exit:
     answers = await _ask(client, node_name, ReadLog(number=number))
     if not _found(answers):
         raise CommandFailed(
@@ -21,11 +21,12 @@ async def show_logs(invocation: Invocation, client: Client, number: int, node_na
             f"For the steps of its trial, run `lastgood logs --monitor {number}`"
         )
     _print(invocation, _found(answers))
+    return Exit.OK
 
 
 async def show_monitor_logs(
     invocation: Invocation, client: Client, number: int | None, node_name: str | None
-) -> None:
+) -> Exit:
     answers = await _ask(client, node_name, ReadMonitorLog(number=number))
     if not answers:
         raise CommandFailed(
@@ -39,6 +40,7 @@ async def show_monitor_logs(
             "that a rule refused or that changed nothing has none; see `lastgood history`"
         )
     _print(invocation, _found(answers))
+    return Exit.OK
 
 
 async def _ask(client: Client, node_name: str | None, request: ReadLog | ReadMonitorLog) -> _Answers:

@@ -10,7 +10,7 @@ from rich.text import Text
 from lastgood.cli.cluster import direct
 from lastgood.cli.cluster.direct import DirectServer, ProbeAnswer
 from lastgood.cli.invocation import Invocation
-from lastgood.cli.outcome import CommandFailed
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Cell, Format, heading, print_json, print_line, row
 from lastgood.coverage.answers import ProbeVerdict
 from lastgood.coverage.discovery import Type
@@ -40,7 +40,7 @@ async def run_probe(
     request: ProbeRequest,
     addresses: Sequence[str],
     interval: float | None,
-) -> None:
+) -> Exit:
     """Ask once, or else every `interval` seconds. Then each server has its own pace."""
     namespace = request.namespace or direct.default_namespace(*invocation.cluster)
     async with direct.each_server(client, addresses) as servers:
@@ -75,14 +75,15 @@ async def run_probe(
         print_json([_json_entry(observation, resource_type) for observation in observations])
     else:
         print_line(Text("\n").join(_row(observation, widths) for observation in observations))
+    return Exit.OK
 
 
 async def _resolve_type(client: Client, typed: str, servers: Sequence[DirectServer]) -> Type:
-    if all(server.problem for server in servers):
+    if not any(server.discovery.ok for server in servers):
         # They may all be starting, or out of this machine's reach. Each answer will say which.
         servers = [await direct.read(Member("", client.server), client)]
-        if servers[0].problem:
-            raise CommandFailed(f"cannot look up {typed!r} at {client.server}: {servers[0].problem}")
+        if not (discovery := servers[0].discovery).ok:
+            raise CommandFailed(f"cannot look up {typed!r} at {client.server}: {discovery.message}")
     try:
         return resolve(typed, (each for s in servers if s.served for each in s.served.types.values()))
     except UnknownResource as error:

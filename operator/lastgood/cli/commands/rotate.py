@@ -42,7 +42,7 @@ _TITLES = {
 }
 
 
-async def rotate(invocation: Invocation, client: Client, *, force: bool) -> None:
+async def rotate(invocation: Invocation, client: Client, *, force: bool) -> Exit:
     admin = AdminClient(client)
     stored = await admin.stored() or await admin.write(None, {})
     if found := Rotation.in_progress(stored.annotations, stored.config.spec):
@@ -79,6 +79,7 @@ async def rotate(invocation: Invocation, client: Client, *, force: bool) -> None
         "backup is useless without it, and a node that joins needs a copy"
     )
     note("if the spec lives in a repository, bring the changes to spec.args and spec.files there")
+    return Exit.OK
 
 
 async def _wait_until_ready(
@@ -91,7 +92,7 @@ async def _wait_until_ready(
         if summary.state is not RolloutState.READY:
             raise CommandFailed(
                 f"the rollout is {summary.state}: {summary.message} {_AGAIN} once it is Ready",
-                summary.exit or Exit.ERROR,
+                Exit.ERROR if summary.exit is Exit.OK else summary.exit,
             )
         stored = await admin.require_stored()
         if stored.config == summary.config:

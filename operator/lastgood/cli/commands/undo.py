@@ -8,7 +8,7 @@ from lastgood.cli.cluster.admin import AdminClient, StoredConfig
 from lastgood.cli.cluster.agents import AgentError
 from lastgood.cli.commands.diff import compare
 from lastgood.cli.invocation import Invocation
-from lastgood.cli.outcome import CommandFailed
+from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import note
 from lastgood.cli.plans.undo import previous, restore
 from lastgood.cli.proposals import ProposedRevision
@@ -20,7 +20,7 @@ _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _ANNOTATION_BYTES = 200 * 1024
 
 
-async def undo(invocation: Invocation, client: Client, number: int | None, *, force: bool) -> None:
+async def undo(invocation: Invocation, client: Client, number: int | None, *, force: bool) -> Exit:
     admin = AdminClient(client)
     stored, namespace, revisions = (
         await admin.require_stored(),
@@ -39,7 +39,7 @@ async def undo(invocation: Invocation, client: Client, number: int | None, *, fo
     number = target.spec.number
     if target.spec.digest == digest:
         invocation.report(f"The spec is that of revision {number} already.", revision=number, changed=False)
-        return
+        return Exit.OK
     proposed = await proposals.of_revision(admin, namespace, target)
     if not force:
         await _require_same_host_files(admin, namespace, proposed)
@@ -52,6 +52,7 @@ async def undo(invocation: Invocation, client: Client, number: int | None, *, fo
     await admin.write(stored, restored.spec, _as_last_applied(stored, restored.spec))
     invocation.report(f"The spec is that of revision {number} again.", revision=number, changed=True)
     _warn(target, paused=spec.rollout.paused)
+    return Exit.OK
 
 
 async def _require_same_host_files(admin: AdminClient, namespace: str, earlier: ProposedRevision) -> None:

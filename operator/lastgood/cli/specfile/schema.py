@@ -4,12 +4,12 @@ import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any
 
 from lastgood.api.constraints import violations
 from lastgood.api.crds import Schema
 from lastgood.cli.specfile.document import FieldPath
+from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import some
 from lastgood.rollout.validation import field
 
@@ -44,14 +44,16 @@ def pruned(value: Any, schema: Schema) -> Any:
 
 def problems(value: Any, schema: Schema, path: FieldPath = (), name: str = "") -> Iterator[Problem]:
     """`name` is the path as messages spell it."""
-    if wrong := _wrong_type(value, schema) or _out_of_bounds(value, schema):
-        yield path, f"{name} {wrong}"
-        return
+    for check in (_check_type, _check_bounds):
+        if not (result := check(value, schema)).ok:
+            yield path, f"{name} {result.message}"
+            return
     inner = _inner_problems(value, schema, path, name)
-    # A misspelt field would break its parent's rules too.
-    yield from (
-        chain([first], inner) if (first := next(inner, None)) else _broken_rules(value, schema, path, name)
-    )
+    if first := next(inner, None):
+        yield first
+        yield from inner
+    else:  # only now, since a misspelt field would break its parent's rules too
+        yield from _broken_rules(value, schema, path, name)
 
 
 def closest_match(typed: str, choices: Iterable[str]) -> str | None:
@@ -72,13 +74,13 @@ def _schema_of(key: str, schema: Schema) -> Schema | None:
     return found
 
 
-def _wrong_type(value: Any, schema: Schema) -> str:
+def _check_type(value: Any, schema: Schema) -> Result:
     if schema.get("x-kubernetes-int-or-string"):
         wanted: list[type] = [int, str]
     else:
         wanted = [_TYPES[schema["type"]]] if "type" in schema else [type(value)]
     if type(value) in wanted:
-        return ""
+        return OK
     advice = ""
     if str in wanted and isinstance(value, int | float):
         advice = "; quote it"
@@ -86,22 +88,25 @@ def _wrong_type(value: Any, schema: Schema) -> str:
         advice = ", with no quotes and no unit" if wanted == [int] else ": true or false, with no quotes"
     elif wanted == [dict]:
         advice = ", with `name: value` on each line"
-    return f"is {_NAMES[type(value)]}, and must be {' or '.join(_NAMES[each] for each in wanted)}{advice}"
+    expected = " or ".join(_NAMES[each] for each in wanted)
+    return failed(f"is {_NAMES[type(value)]}, and must be {expected}{advice}")
 
 
-def _out_of_bounds(value: Any, schema: Schema) -> str:
+def _check_bounds(value: Any, schema: Schema) -> Result:
     if "enum" in schema and value not in schema["enum"]:
-        return f"must be one of {', '.join(schema['enum'])}{_hint(closest_match(value, schema['enum']))}"
+        return failed(
+            f"must be one of {', '.join(schema['enum'])}{_hint(closest_match(value, schema['enum']))}"
+        )
     if type(value) is int and value < schema.get("minimum", value):
-        return f"is {value}, and must be at least {schema['minimum']}"
+        return failed(f"is {value}, and must be at least {schema['minimum']}")
     if type(value) is int and value > schema.get("maximum", value):
-        return f"is {value}, and must be at most {schema['maximum']}"
+        return failed(f"is {value}, and must be at most {schema['maximum']}")
     for keyword, unit in _SIZES.items():
         if keyword in schema and len(value) > schema[keyword]:
-            return f"has {len(value)} {unit}, and the limit is {schema[keyword]}"
+            return failed(f"has {len(value)} {unit}, and the limit is {schema[keyword]}")
     if isinstance(value, str) and "pattern" in schema and not re.fullmatch(schema["pattern"], value):
-        return f"is {json.dumps(value[:80])}, and must match {schema['pattern']}"
-    return ""
+        return failed(f"is {json.dumps(value[:80])}, and must match {schema['pattern']}")
+    return OK
 
 
 def _inner_problems(value: Any, schema: Schema, path: FieldPath, name: str) -> Iterator[Problem]:
