@@ -51,14 +51,14 @@ spec:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
                   nullable: true
-                description: Flags, as `name` or `--name`, laid over each node's own manifest. A value is a string,
-                  boolean or integer; a list repeats the flag. feature-gates, runtime-config and enable-admission-plugins
-                  merge with the base, unless removeArgs names them too.
+                description: Flags, as `name` or `--name`, applied on top of each node's own manifest. A value is
+                  a string, boolean or integer; a list repeats the flag. feature-gates, runtime-config and enable-admission-plugins
+                  are merged with the manifest's values, unless removeArgs names them too.
                 maxProperties: 256
                 type: object
                 default: {}
               removeArgs:
-                description: Flags to take away from the base.
+                description: Flags to remove from each node's own manifest.
                 items:
                   type: string
                 maxItems: 256
@@ -69,8 +69,8 @@ spec:
                   description: A file or folder of the node, at the same path in the server's container.
                   properties:
                     path:
-                      description: An absolute path. A read-only one must exist; a writable one is created as a
-                        folder if it does not.
+                      description: An absolute path. A read-only path must exist. A missing writable path is created
+                        as a folder.
                       maxLength: 4095
                       type: string
                       x-kubernetes-validations:
@@ -102,7 +102,8 @@ spec:
                       minimum: 0
                       pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                       x-kubernetes-int-or-string: true
-                    description: 'What the node sets aside, for example `memory: 2Gi`. Quote a decimal: `cpu: "0.5"`.'
+                    description: 'What the node reserves for the server, for example `memory: 2Gi`. Quote a decimal:
+                      `cpu: "0.5"`.'
                     maxProperties: 16
                     type: object
                     x-kubernetes-validations:
@@ -148,7 +149,8 @@ spec:
                       maxProperties: 256
                       type: object
                     removeArgs:
-                      description: Flags to take away, from the base as well as from spec.args and earlier overrides.
+                      description: Flags to remove, whether the node's own manifest, spec.args or an earlier override
+                        sets them.
                       items:
                         type: string
                       maxItems: 256
@@ -157,16 +159,16 @@ spec:
                 maxItems: 64
                 type: array
               forceRedeploymentReason:
-                description: Any change here cuts a new revision and restarts the servers.
+                description: Changing this text creates a new revision and restarts the servers.
                 maxLength: 1024
                 type: string
               files:
                 additionalProperties:
-                  description: 'Where a file comes from: exactly one of these.'
+                  description: Where a file's content comes from. Set exactly one field.
                   properties:
                     content:
                       type: string
-                      description: The file itself. Anyone who can read this resource can read it.
+                      description: The file's text. Anyone who can read this resource can read it.
                     configMapKeyRef:
                       description: A key of a ConfigMap in lastgood's namespace.
                       properties:
@@ -229,7 +231,7 @@ spec:
                   rule: self.all(key, !self.exists(other, other.startsWith(key + '/')))
                 default: {}
               rollout:
-                description: How revisions reach the nodes. A change here cuts no revision.
+                description: How revisions are rolled out to the nodes. Changing this creates no revision.
                 properties:
                   startupTimeoutSeconds:
                     default: 120
@@ -239,7 +241,8 @@ spec:
                     type: integer
                   soakSeconds:
                     default: 10
-                    description: How long a new server must stay ready before it is promoted.
+                    description: How long a new server must stay ready before its revision becomes the last known
+                      good one.
                     maximum: 3600
                     minimum: 0
                     type: integer
@@ -257,20 +260,22 @@ spec:
                     - Never
                     type: string
                     default: Auto
-                    description: Whether a second server answers during the swap. Auto goes without where memory
-                      is short or steering does not work; Always refuses to.
+                    description: Whether a temporary second server, the stand-in, answers clients during the restart.
+                      Auto restarts without one if memory is short or connections cannot be steered to it. Always
+                      refuses the trial in those cases.
                   preflight:
                     default: true
-                    description: Whether to start the new configuration beside the running server first, cut off
-                      from etcd.
+                    description: Whether to test the new configuration first, in a second server that cannot reach
+                      etcd.
                     type: boolean
                   paused:
                     default: false
-                    description: Start no further trial. One that is running ends as usual.
+                    description: If true, no new trial starts. A running trial finishes as usual.
                     type: boolean
                 type: object
               acceptRisks:
-                description: Entries that overrule a refusal, as the refusal spells them. Each is bound to one change.
+                description: Entries that overrule a safety rule's refusal. Copy each from the refusal's message.
+                  An entry applies only to the change that was refused.
                 items:
                   maxLength: 1024
                   type: string
@@ -278,13 +283,14 @@ spec:
                 type: array
               revisionHistoryLimit:
                 default: 10
-                description: How many revisions to keep, in the API and on each node, beside those still in use.
+                description: How many revisions to keep, in the API and on each node, in addition to those still
+                  in use.
                 maximum: 100
                 minimum: 1
                 type: integer
             type: object
           status:
-            description: How the rollout stands.
+            description: The state of the rollout.
             properties:
               observedGeneration:
                 default: -1
@@ -295,7 +301,7 @@ spec:
                 description: The newest revision.
                 type: integer
               latestAvailableRevisionReason:
-                description: Why it was cut.
+                description: Why the newest revision was created.
                 type: string
               readyReplicas:
                 default: 0
@@ -304,40 +310,43 @@ spec:
               nodeStatuses:
                 description: One entry for each control-plane node.
                 items:
-                  description: Where one node stands. The fields of a failure stay after a later success.
+                  description: The rollout's state on one node. The fields about a failure stay after a later success.
                   properties:
                     nodeName:
-                      description: The node.
+                      description: The name of the node.
                       type: string
                     currentRevision:
                       default: 0
-                      description: The revision that it runs.
+                      description: The revision that the node runs.
                       type: integer
                     targetRevision:
                       default: 0
-                      description: The revision that it is installing; 0 if none.
+                      description: The revision that the node is installing; 0 if none.
                       type: integer
                     hold:
                       type: string
-                      description: Why it cannot start a trial now.
+                      description: Why the node cannot start a trial now.
                     drift:
                       type: string
-                      description: What became of the latest change to its manifest that lastgood did not make.
+                      description: What lastgood did about the latest outside change to the manifest, such as an
+                        upgrade or an edit.
                     driftChanges:
                       items:
                         type: string
                       type: array
-                      description: What that change was.
+                      description: What that outside change altered in the manifest.
                     standIn:
                       type: string
-                      description: Whether a stand-in answered during its latest trial, and why not if none did.
+                      description: Whether a stand-in answered clients during the node's latest trial, and if not,
+                        why.
                     restartRisks:
                       items:
                         type: string
                       type: array
-                      description: Why its server would not start again. Unset if its agent does not look.
+                      description: Why the node's server would fail to start if it restarted. Unset if the agent
+                        does not check this.
                     lastTrial:
-                      description: The last trial that ended here. It stays while the next one runs.
+                      description: The last trial that ended on this node. It stays while the next one runs.
                       properties:
                         id:
                           description: The trial's id, as in the APIServerNode.
@@ -349,7 +358,7 @@ spec:
                           description: How it ended, as in the APIServerNode.
                           type: string
                         endTime:
-                          description: When it had cleaned up.
+                          description: When the trial finished its clean-up.
                           format: date-time
                           type: string
                         unavailableSeconds:
@@ -360,12 +369,12 @@ spec:
                           description: For how long nothing was measured, as while the node restarted.
                         checksRun:
                           type: integer
-                          description: How many client checks judged the revision.
+                          description: How many client checks compared the new server with the old one.
                         checksNotRun:
                           items:
                             type: string
                           type: array
-                          description: The checks that could not, each with its cause.
+                          description: The client checks that could not run, each with the cause.
                       required:
                       - id
                       - revision
@@ -374,20 +383,20 @@ spec:
                       type: object
                     lastFailedRevision:
                       type: integer
-                      description: The last revision that failed here.
+                      description: The last revision that failed on this node.
                     lastFailedReason:
-                      description: 'How it failed. Known values: OperandFailedFallback, PreflightFailed, InstallerFailed,
-                        FallbackFailed.'
+                      description: 'How that revision failed. Known values: OperandFailedFallback, PreflightFailed,
+                        InstallerFailed, FallbackFailed.'
                       type: string
                     lastFailedRevisionErrors:
                       items:
                         type: string
                       type: array
-                      description: What went wrong, in the server's own words where it left any.
+                      description: What went wrong, quoted from the server's log where possible.
                     lastFailedTime:
                       format: date-time
                       type: string
-                      description: When it failed.
+                      description: When that revision failed.
                     lastFallbackCount:
                       type: integer
                       description: How often this node fell back from that revision.
@@ -396,13 +405,13 @@ spec:
                   type: object
                 type: array
               waiting:
-                description: How long the rollout has stood still; unset while it waits for nothing.
+                description: Since when the rollout has made no progress. Unset while it waits for nothing.
                 properties:
                   state:
-                    description: A digest of what would count as progress.
+                    description: A digest of the rollout's state. A change of it counts as progress.
                     type: string
                   since:
-                    description: When that last changed.
+                    description: When the digest last changed.
                     format: date-time
                     type: string
                 required:
@@ -410,7 +419,8 @@ spec:
                 - since
                 type: object
               conditions:
-                description: Available, Progressing and Degraded; Ready and Stalled as kstatus reads them.
+                description: Available, Progressing and Degraded, and also Ready and Stalled for tools that use
+                  kstatus.
                 items:
                   description: One aspect of a resource's state.
                   properties:

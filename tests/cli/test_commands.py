@@ -264,7 +264,7 @@ def test_a_watch_sits_out_a_restart_of_the_server(stage):
         (["logs", "999", "--node=cp1"], None, 1, "has a log of revision 999"),
         (["logs", "999", "--node=cp1"], None, 1, "run `lastgood logs --monitor 999`"),
         (["logs", "999", "--node=cp1", "--monitor"], None, 1, "has a monitor's log of revision 999"),
-        (["logs", "1", "--node=cp9"], None, 1, "cp9 is no control-plane node; there are cp1, cp2"),
+        (["logs", "1", "--node=cp9"], None, 1, "cp9 is not a control-plane node; choose one of cp1, cp2"),
         (["import"], None, 1, "kubeadm-config holds no ClusterConfiguration"),
         (
             ["check"],

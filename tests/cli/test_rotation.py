@@ -104,7 +104,7 @@ def test_the_old_keys_stay_if_a_node_falls_back_while_objects_are_rewritten(stag
 
     assert not stored(stage, "/registry/secrets/default/late")[0].startswith(b"k8s:enc:")
     assert stage.spec()["files"]["encryption.yaml"]["hostPath"].endswith("2-write-with-key.yaml")
-    assert "step 3 is void" in said.stderr
+    assert "step 3 must be repeated" in said.stderr
 
     stage.lastgood("retry", "--watch")
     stage.lastgood("rotate-encryption-key")

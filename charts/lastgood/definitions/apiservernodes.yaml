@@ -106,7 +106,8 @@ spec:
                         type: integer
                       soakSeconds:
                         default: 10
-                        description: How long a new server must stay ready before it is promoted.
+                        description: How long a new server must stay ready before its revision becomes the last
+                          known good one.
                         maximum: 3600
                         minimum: 0
                         type: integer
@@ -124,12 +125,13 @@ spec:
                         - Never
                         type: string
                         default: Auto
-                        description: Whether a second server answers during the swap. Auto goes without where memory
-                          is short or steering does not work; Always refuses to.
+                        description: Whether a temporary second server, the stand-in, answers clients during the
+                          restart. Auto restarts without one if memory is short or connections cannot be steered
+                          to it. Always refuses the trial in those cases.
                       preflight:
                         default: true
-                        description: Whether to start the new configuration beside the running server first, cut
-                          off from etcd.
+                        description: Whether to test the new configuration first, in a second server that cannot
+                          reach etcd.
                         type: boolean
                     type: object
                   acceptRisks:

@@ -38,7 +38,7 @@ spec:
       priority: 1
     schema:
       openAPIV3Schema:
-        description: A numbered, immutable snapshot of the APIServerConfig, cut by the operator.
+        description: A numbered, immutable snapshot of the APIServerConfig. The operator creates it.
         properties:
           metadata:
             type: object
@@ -46,7 +46,8 @@ spec:
             description: What a revision holds. It never changes.
             properties:
               number:
-                description: Counts up from 1, and starts above every number that a node has seen.
+                description: The revision's number. Numbers count up from 1, and a new one is above any that a node
+                  has seen.
                 minimum: 1
                 type: integer
               digest:
@@ -56,19 +57,20 @@ spec:
                 description: How it differs from the revision before.
                 type: string
               snapshot:
-                description: The resolved input.
+                description: The settings and the list of files, taken from the APIServerConfig.
                 properties:
                   args:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
                       nullable: true
-                    description: Flags, as `name` or `--name`, laid over each node's own manifest. A value is a
-                      string, boolean or integer; a list repeats the flag. feature-gates, runtime-config and enable-admission-plugins
-                      merge with the base, unless removeArgs names them too.
+                    description: Flags, as `name` or `--name`, applied on top of each node's own manifest. A value
+                      is a string, boolean or integer; a list repeats the flag. feature-gates, runtime-config and
+                      enable-admission-plugins are merged with the manifest's values, unless removeArgs names them
+                      too.
                     maxProperties: 256
                     type: object
                   removeArgs:
-                    description: Flags to take away from the base.
+                    description: Flags to remove from each node's own manifest.
                     items:
                       type: string
                     maxItems: 256
@@ -79,8 +81,8 @@ spec:
                       description: A file or folder of the node, at the same path in the server's container.
                       properties:
                         path:
-                          description: An absolute path. A read-only one must exist; a writable one is created as
-                            a folder if it does not.
+                          description: An absolute path. A read-only path must exist. A missing writable path is
+                            created as a folder.
                           maxLength: 4095
                           type: string
                           x-kubernetes-validations:
@@ -111,8 +113,8 @@ spec:
                           minimum: 0
                           pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                        description: 'What the node sets aside, for example `memory: 2Gi`. Quote a decimal: `cpu:
-                          "0.5"`.'
+                        description: 'What the node reserves for the server, for example `memory: 2Gi`. Quote a
+                          decimal: `cpu: "0.5"`.'
                         maxProperties: 16
                         type: object
                         x-kubernetes-validations:
@@ -156,7 +158,8 @@ spec:
                           maxProperties: 256
                           type: object
                         removeArgs:
-                          description: Flags to take away, from the base as well as from spec.args and earlier overrides.
+                          description: Flags to remove, whether the node's own manifest, spec.args or an earlier
+                            override sets them.
                           items:
                             type: string
                           maxItems: 256
@@ -165,7 +168,7 @@ spec:
                     maxItems: 64
                     type: array
                   forceRedeploymentReason:
-                    description: Any change here cuts a new revision and restarts the servers.
+                    description: Changing this text creates a new revision and restarts the servers.
                     maxLength: 1024
                     type: string
                   files:
@@ -210,31 +213,33 @@ spec:
             - message: a revision is immutable; change the APIServerConfig
               rule: self == oldSelf
           status:
-            description: What became of a revision.
+            description: The outcome of a revision's rollout.
             properties:
               verdict:
                 type: string
-                description: 'Complete once every node ran it; Failed once it failed on one, and then it is not
-                  tried again. Known values: Complete, Failed.'
+                description: 'Complete once every node has run it. Failed once it has failed on a node; it is then
+                  not tried again. Known values: Complete, Failed.'
               reason:
                 description: 'How it failed. Known values: OperandFailedFallback, PreflightFailed, InstallerFailed,
                   FallbackFailed.'
                 type: string
               refusal:
-                description: The last refusal to try it, while it has no verdict.
+                description: The last refusal of a node to try this revision. Set only while there is no verdict.
                 properties:
                   node:
                     description: The node that refused.
                     type: string
                   trial:
-                    description: The id of the trial in which it did.
+                    description: The id of the trial that was refused.
                     type: string
                   terms:
-                    description: A digest of spec.rollout, spec.acceptRisks and the nodes' keys, as they were then.
+                    description: A digest of spec.rollout, spec.acceptRisks and the nodes' keys at the time of the
+                      refusal. The revision is tried again when it changes.
                     type: string
                   retriable:
                     default: false
-                    description: Whether the cause is on the node, which is then asked again from time to time.
+                    description: Whether the cause is on the node and not in the spec. If so, the node is asked
+                      again periodically.
                     type: boolean
                 required:
                 - node
@@ -246,8 +251,8 @@ spec:
                 type: string
               leftByHand:
                 default: false
-                description: Whether an admin left it by restoring an earlier revision on a node. No node is taken
-                  back to it.
+                description: Whether an admin replaced this revision on a node by manually restoring an earlier
+                  one. If so, no node is rolled back to it.
                 type: boolean
             type: object
         required:

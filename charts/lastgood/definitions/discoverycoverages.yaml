@@ -43,7 +43,7 @@ spec:
           metadata:
             type: object
           status:
-            description: What each server says of itself.
+            description: What each API server's discovery reports, and where they differ.
             properties:
               servers:
                 description: Every known API server.
@@ -51,17 +51,18 @@ spec:
                   description: One API server, as the operator last saw it.
                   properties:
                     name:
-                      description: The name of its node, or else its address.
+                      description: The name of its node, or its address if the node is unknown.
                       type: string
                     address:
-                      description: Where it is read.
+                      description: The host and port at which the operator reads it.
                       type: string
                     version:
                       description: Its Kubernetes version.
                       type: string
                     ready:
                       default: false
-                      description: Whether it is ready. One that is not keeps the set of types that it served last.
+                      description: Whether it is ready. While it is not, the types that it last served are still
+                        reported.
                       type: boolean
                     lastObservedTime:
                       format: date-time
@@ -89,7 +90,8 @@ spec:
                         type: string
                       type: array
                     resources:
-                      description: Its resources, on any server. The gaps say which of them some server lacks.
+                      description: The resources that any server serves in it. status.gaps lists those that some
+                        server lacks.
                       items:
                         description: One type of a group/version.
                         properties:
@@ -103,7 +105,7 @@ spec:
                             description: Whether its objects live in namespaces.
                             type: boolean
                           verbs:
-                            description: What can be done with it.
+                            description: The API verbs that it supports.
                             items:
                               type: string
                             type: array
@@ -119,7 +121,7 @@ spec:
                   type: object
                 type: array
               gaps:
-                description: What some servers serve and others do not.
+                description: The types that some servers serve and others do not.
                 items:
                   description: A type that some servers serve and others do not.
                   properties:
@@ -140,7 +142,7 @@ spec:
                         type: string
                       type: array
                     unknownOn:
-                      description: The servers of which neither is known.
+                      description: The servers for which it is unknown whether they serve it.
                       items:
                         type: string
                       type: array
@@ -170,11 +172,11 @@ spec:
                         type: string
                       type: array
                     since:
-                      description: When it was first seen so.
+                      description: When it was first seen not to answer.
                       format: date-time
                       type: string
                     apiService:
-                      description: The APIService to mend or delete.
+                      description: The APIService to fix or delete.
                       type: string
                     heldNamespaces:
                       description: The first few namespaces that stay Terminating because of it.
@@ -192,17 +194,19 @@ spec:
                   type: object
                 type: array
               guards:
-                description: How the guards stand.
+                description: The state of the guards, which keep kube-controller-manager from acting on a false
+                  404.
                 properties:
                   namespaces:
-                    description: Keeps a namespace from vanishing while it holds objects of a type in a gap.
+                    description: Keeps a namespace from being removed while it holds objects of a type that only
+                      some servers serve.
                     properties:
                       up:
                         default: false
-                        description: Whether it is in force.
+                        description: Whether the guard is active.
                         type: boolean
                       message:
-                        description: Why, and what it waits for.
+                        description: Why the guard is in this state, and what it waits for.
                         type: string
                       types:
                         description: The first few types that it guards.
@@ -211,15 +215,15 @@ spec:
                         type: array
                     type: object
                   garbageCollector:
-                    description: Keeps the garbage collector off the dependents of owners whose type is, or was,
-                      in a gap.
+                    description: Keeps the garbage collector from deleting objects whose owner's type is, or was,
+                      served by only some servers.
                     properties:
                       up:
                         default: false
-                        description: Whether it is in force.
+                        description: Whether the guard is active.
                         type: boolean
                       message:
-                        description: Why, and what it waits for.
+                        description: Why the guard is in this state, and what it waits for.
                         type: string
                       types:
                         description: The first few types that it guards.

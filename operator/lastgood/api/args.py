@@ -1,4 +1,4 @@
-"""Flags as people type them, turned into the one form that the rest of lastgood uses."""
+"""Normalizing flags as users type them into the one form that the rest of lastgood uses."""
 
 from collections.abc import Mapping
 
@@ -6,17 +6,20 @@ Flags = dict[str, list[str]]
 
 
 def flag_name(typed: str) -> str:
-    """kube-apiserver reads `_` in a flag's name as `-`, so both must replace the same flag of the base."""
+    """Return a flag's name without the leading `--`, and with `-` for `_`.
+
+    kube-apiserver treats both spellings as one flag, so both must replace the same flag in the manifest.
+    """
     return typed.removeprefix("--").replace("_", "-")
 
 
 def text(value: object) -> str:
-    """A string, boolean or integer as Go spells it."""
+    """Return a string, boolean or integer as Go spells it."""
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def flags(args: Mapping[str, object]) -> Flags:
-    """Each flag's values, one for each time that it is given."""
+    """Return each flag's values by its normalized name. A repeated flag has several."""
     return {
         flag_name(name): [text(item) for item in (value if isinstance(value, list) else [value])]
         for name, value in args.items()

@@ -1,4 +1,4 @@
-"""APIServerConfig: what should run, and how the rollout stands."""
+"""APIServerConfig: the desired configuration of kube-apiserver, and the status of its rollout."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -21,10 +21,10 @@ class KeyRef(Model):
 
 
 class FileSource(Model):
-    """Where a file comes from: exactly one of these."""
+    """Where a file's content comes from. Set exactly one field."""
 
     content: str | None = None
-    """The file itself. Anyone who can read this resource can read it."""
+    """The file's text. Anyone who can read this resource can read it."""
     config_map_key_ref: KeyRef | None = None
     """A key of a ConfigMap in lastgood's namespace."""
     secret_key_ref: KeyRef | None = None
@@ -43,26 +43,27 @@ class StandIn(StrEnum):
 
 
 class TrialOptions(Model):
-    """How a node tries a revision."""
+    """How a node runs a trial: the supervised restart that tests a revision and falls back if it fails."""
 
     startup_timeout_seconds: int = Field(default=120, ge=10, le=1800)
     """How long a new server may take to start, and then again to get ready."""
     soak_seconds: int = Field(default=10, ge=0, le=3600)
-    """How long a new server must stay ready before it is promoted."""
+    """How long a new server must stay ready before its revision becomes the last known good one."""
     drain_seconds: int = Field(default=6, ge=0, le=120)
     """How long the old server may take, at most, to finish its requests after it has closed its port."""
     stand_in: StandIn = StandIn.AUTO
-    """Whether a second server answers during the swap. Auto goes without where memory is short or
-    steering does not work; Always refuses to."""
+    """Whether a temporary second server, the stand-in, answers clients during the restart. Auto restarts
+    without one if memory is short or connections cannot be steered to it. Always refuses the trial in those
+    cases."""
     preflight: bool = True
-    """Whether to start the new configuration beside the running server first, cut off from etcd."""
+    """Whether to test the new configuration first, in a second server that cannot reach etcd."""
 
 
 class RolloutOptions(TrialOptions):
-    """How revisions reach the nodes. A change here cuts no revision."""
+    """How revisions are rolled out to the nodes. Changing this creates no revision."""
 
     paused: bool = False
-    """Start no further trial. One that is running ends as usual."""
+    """If true, no new trial starts. A running trial finishes as usual."""
 
 
 class ConfigSpec(Settings):
@@ -72,13 +73,14 @@ class ConfigSpec(Settings):
     """Files by name, such as `audit.yaml` or `policies/pods.yaml`. The server finds them, read-only, under
     /etc/lastgood. At most 1 MiB in all."""
     rollout: RolloutOptions = RolloutOptions()
-    """How revisions reach the nodes. A change here cuts no revision."""
+    """How revisions are rolled out to the nodes. Changing this creates no revision."""
     accept_risks: Annotated[list[Annotated[str, schema(maxLength=1024)]], schema(maxItems=64)] = Field(
         default_factory=list
     )
-    """Entries that overrule a refusal, as the refusal spells them. Each is bound to one change."""
+    """Entries that overrule a safety rule's refusal. Copy each from the refusal's message. An entry applies
+    only to the change that was refused."""
     revision_history_limit: int = Field(default=10, ge=1, le=100)
-    """How many revisions to keep, in the API and on each node, beside those still in use."""
+    """How many revisions to keep, in the API and on each node, in addition to those still in use."""
 
 
 class FailureReason(StrEnum):
@@ -91,7 +93,7 @@ class FailureReason(StrEnum):
 
 
 class TrialSummary(Model):
-    """How a trial ended, and what clients met. A figure that the node did not measure is unset."""
+    """How a trial ended, and how it affected clients. A figure that was not measured is unset."""
 
     id: str
     """The trial's id, as in the APIServerNode."""
@@ -100,76 +102,76 @@ class TrialSummary(Model):
     outcome: str
     """How it ended, as in the APIServerNode."""
     end_time: datetime
-    """When it had cleaned up."""
+    """When the trial finished its clean-up."""
     unavailable_seconds: float | None = None
     """For how long clients got no answer on this node."""
     unmeasured_seconds: float | None = None
     """For how long nothing was measured, as while the node restarted."""
     checks_run: int | None = None
-    """How many client checks judged the revision."""
+    """How many client checks compared the new server with the old one."""
     checks_not_run: list[str] | None = None
-    """The checks that could not, each with its cause."""
+    """The client checks that could not run, each with the cause."""
 
 
 class NodeProgress(Model):
-    """Where one node stands. The fields of a failure stay after a later success."""
+    """The rollout's state on one node. The fields about a failure stay after a later success."""
 
     node_name: str
-    """The node."""
+    """The name of the node."""
     current_revision: int = 0
-    """The revision that it runs."""
+    """The revision that the node runs."""
     target_revision: int = 0
-    """The revision that it is installing; 0 if none."""
+    """The revision that the node is installing; 0 if none."""
     hold: str | None = None
-    """Why it cannot start a trial now."""
+    """Why the node cannot start a trial now."""
     drift: str | None = None
-    """What became of the latest change to its manifest that lastgood did not make."""
+    """What lastgood did about the latest outside change to the manifest, such as an upgrade or an edit."""
     drift_changes: list[str] | None = None
-    """What that change was."""
+    """What that outside change altered in the manifest."""
     stand_in: str | None = None
-    """Whether a stand-in answered during its latest trial, and why not if none did."""
+    """Whether a stand-in answered clients during the node's latest trial, and if not, why."""
     restart_risks: list[str] | None = None
-    """Why its server would not start again. Unset if its agent does not look."""
+    """Why the node's server would fail to start if it restarted. Unset if the agent does not check this."""
     last_trial: TrialSummary | None = None
-    """The last trial that ended here. It stays while the next one runs."""
+    """The last trial that ended on this node. It stays while the next one runs."""
     last_failed_revision: int | None = None
-    """The last revision that failed here."""
+    """The last revision that failed on this node."""
     last_failed_reason: FailureReason | None = None
-    """How it failed."""
+    """How that revision failed."""
     last_failed_revision_errors: list[str] | None = None
-    """What went wrong, in the server's own words where it left any."""
+    """What went wrong, quoted from the server's log where possible."""
     last_failed_time: datetime | None = None
-    """When it failed."""
+    """When that revision failed."""
     last_fallback_count: int | None = None
     """How often this node fell back from that revision."""
 
 
 class Waiting(Model):
-    """How long the rollout has stood still. It stalls by a deadline that runs from here."""
+    """Since when the rollout has made no progress. The deadline for Stalled counts from then."""
 
     state: str
-    """A digest of what would count as progress."""
+    """A digest of the rollout's state. A change of it counts as progress."""
     since: datetime
-    """When that last changed."""
+    """When the digest last changed."""
 
 
 class ConfigStatus(Model):
-    """How the rollout stands."""
+    """The state of the rollout."""
 
     observed_generation: int = -1
     """The generation that this status is about."""
     latest_available_revision: int = 0
     """The newest revision."""
     latest_available_revision_reason: str = ""
-    """Why it was cut."""
+    """Why the newest revision was created."""
     ready_replicas: int = 0
     """How many servers are ready."""
     node_statuses: list[NodeProgress] = Field(default_factory=list)
     """One entry for each control-plane node."""
     waiting: Waiting | None = None
-    """How long the rollout has stood still; unset while it waits for nothing."""
+    """Since when the rollout has made no progress. Unset while it waits for nothing."""
     conditions: list[Condition] = Field(default_factory=list)
-    """Available, Progressing and Degraded; Ready and Stalled as kstatus reads them."""
+    """Available, Progressing and Degraded, and also Ready and Stalled for tools that use kstatus."""
 
 
 class APIServerConfig(Model):

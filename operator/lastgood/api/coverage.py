@@ -1,4 +1,4 @@
-"""DiscoveryCoverage: which API server serves which type, and what the guards do about a difference."""
+"""DiscoveryCoverage: which API server serves which type, and the state of the guards."""
 
 from datetime import datetime
 
@@ -15,13 +15,13 @@ class Server(Model):
     """One API server, as the operator last saw it."""
 
     name: str
-    """The name of its node, or else its address."""
+    """The name of its node, or its address if the node is unknown."""
     address: str
-    """Where it is read."""
+    """The host and port at which the operator reads it."""
     version: str = ""
     """Its Kubernetes version."""
     ready: bool = False
-    """Whether it is ready. One that is not keeps the set of types that it served last."""
+    """Whether it is ready. While it is not, the types that it last served are still reported."""
     last_observed_time: datetime | None = None
     """When its set of types was last read. Unset if it never was."""
     message: str = ""
@@ -38,7 +38,7 @@ class Resource(Model):
     namespaced: bool
     """Whether its objects live in namespaces."""
     verbs: list[str] = Field(default_factory=list)
-    """What can be done with it."""
+    """The API verbs that it supports."""
 
 
 class GroupVersion(Model):
@@ -49,7 +49,7 @@ class GroupVersion(Model):
     served_by: list[str]
     """The servers that serve any of its resources."""
     resources: list[Resource] = Field(default_factory=list)
-    """Its resources, on any server. The gaps say which of them some server lacks."""
+    """The resources that any server serves in it. status.gaps lists those that some server lacks."""
 
 
 class Gap(Model):
@@ -64,7 +64,7 @@ class Gap(Model):
     missing_on: list[str]
     """The servers that answer 404 for it."""
     unknown_on: list[str] = Field(default_factory=list)
-    """The servers of which neither is known."""
+    """The servers for which it is unknown whether they serve it."""
     since: datetime
     """When the gap was first seen."""
 
@@ -77,9 +77,9 @@ class StaleAPI(Model):
     servers: list[str]
     """The servers that cannot reach it."""
     since: datetime
-    """When it was first seen so."""
+    """When it was first seen not to answer."""
     api_service: str = ""
-    """The APIService to mend or delete."""
+    """The APIService to fix or delete."""
     held_namespaces: list[str] = Field(default_factory=list)
     """The first few namespaces that stay Terminating because of it."""
     held_namespace_count: int = 0
@@ -87,38 +87,39 @@ class StaleAPI(Model):
 
 
 class Guard(Model):
-    """How one guard stands."""
+    """The state of one guard."""
 
     up: bool = False
-    """Whether it is in force."""
+    """Whether the guard is active."""
     message: str = ""
-    """Why, and what it waits for."""
+    """Why the guard is in this state, and what it waits for."""
     types: list[str] = Field(default_factory=list)
     """The first few types that it guards."""
 
 
 class Guards(Model):
-    """What keeps kube-controller-manager from acting on a false 404."""
+    """The protections that keep kube-controller-manager from acting on a false 404."""
 
     namespaces: Guard = Guard()
-    """Keeps a namespace from vanishing while it holds objects of a type in a gap."""
+    """Keeps a namespace from being removed while it holds objects of a type that only some servers serve."""
     garbage_collector: Guard = Guard()
-    """Keeps the garbage collector off the dependents of owners whose type is, or was, in a gap."""
+    """Keeps the garbage collector from deleting objects whose owner's type is, or was, served by only some
+    servers."""
 
 
 class CoverageStatus(Model):
-    """What each server says of itself."""
+    """What each API server's discovery reports, and where they differ."""
 
     servers: list[Server] = Field(default_factory=list)
     """Every known API server."""
     group_versions: list[GroupVersion] = Field(default_factory=list)
     """Every group/version that some server serves."""
     gaps: list[Gap] = Field(default_factory=list)
-    """What some servers serve and others do not."""
+    """The types that some servers serve and others do not."""
     stale: list[StaleAPI] = Field(default_factory=list)
     """The aggregated APIs that do not answer."""
     guards: Guards = Guards()
-    """How the guards stand."""
+    """The state of the guards, which keep kube-controller-manager from acting on a false 404."""
     abridged: str = ""
     """What was left out to keep this object small; empty if nothing was."""
     conditions: list[Condition] = Field(default_factory=list)

@@ -1,4 +1,4 @@
-"""The CRDs, made from the models: `python -m lastgood.api.crds FOLDER`.
+"""Generates the CRDs from the models: `python -m lastgood.api.crds FOLDER`.
 
 A CRD takes only a structural subset of what pydantic emits: no references, no unions, no titles.
 """
@@ -36,6 +36,8 @@ _AGE = _column("Age", ".metadata.creationTimestamp", "date")
 
 @dataclass(frozen=True)
 class Kind:
+    """One custom resource: its model, its `kubectl get` columns, and whether a cluster has only one."""
+
     model: type[Model]
     columns: Sequence[Schema]
     singleton: bool = False
@@ -93,7 +95,7 @@ KINDS = (
 
 
 def files() -> dict[str, str]:
-    """Each CRD as YAML, by file name."""
+    """Return each CRD as YAML, by file name."""
     return {
         f"{crd['spec']['names']['plural']}.yaml": _HEADER
         + yaml.dump(crd, Dumper=_NoAliasDumper, sort_keys=False, width=110)
@@ -126,7 +128,7 @@ def _definition(kind: Kind) -> Schema:
 
 
 def root_schema(kind: Kind) -> Schema:
-    """The schema of a whole object, as its CRD holds it."""
+    """Return the OpenAPI schema of a whole object, as its CRD holds it."""
     emitted = kind.model.model_json_schema()
     root = _structural(emitted, emitted.pop("$defs"))
     root["properties"]["metadata"] = {"type": "object"}
@@ -136,7 +138,7 @@ def root_schema(kind: Kind) -> Schema:
     status = root["properties"]["status"]
     _open_enums(status)
     if "observedGeneration" in status["properties"]:
-        # To kstatus, and so to Flux and `helm --wait`, an object without a status is healthy at once.
+        # Without a status, kstatus (and so Flux and `helm --wait`) would call a new object healthy at once.
         status["default"] = {"observedGeneration": status["properties"]["observedGeneration"]["default"]}
     if kind.model is APIServerConfig:
         _default_maps(root["properties"]["spec"])
@@ -144,7 +146,10 @@ def root_schema(kind: Kind) -> Schema:
 
 
 def _open_enums(schema: Schema) -> None:
-    """Let a later release report new values, also before its CRDs are installed or after a rollback."""
+    """Replace each enum in a status by a list of its known values in the description.
+
+    A later release can then report new values before its CRDs are installed, or after they are rolled back.
+    """
     if schema.get("x-kubernetes-list-map-keys") == ["type"]:
         return  # Kubernetes fixes the values of a condition's status
     if values := schema.pop("enum", None):
@@ -154,7 +159,10 @@ def _open_enums(schema: Schema) -> None:
 
 
 def _default_maps(schema: Schema) -> None:
-    """Server-side apply turns a map that it empties into null, which only a default makes valid again."""
+    """Give every map the default `{}`.
+
+    Server-side apply turns a map that it empties into null, which is valid only if there is a default.
+    """
     for field in schema.get("properties", {}).values():
         if "additionalProperties" in field:
             field["default"] = {}
@@ -162,6 +170,7 @@ def _default_maps(schema: Schema) -> None:
 
 
 def _structural(emitted: Schema, definitions: dict[str, Schema]) -> Schema:
+    """Return pydantic's JSON schema reduced to the structural schema that a CRD accepts."""
     schema = _flat(emitted, definitions)
     schema.pop("title", None)
     if "description" in schema:
@@ -176,7 +185,7 @@ def _structural(emitted: Schema, definitions: dict[str, Schema]) -> Schema:
             schema |= {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"]}
         schema["items"] = _structural(schema["items"], definitions)
     if schema.get("additionalProperties") is True:
-        # Nullable, or the API would drop `flag: null` without a word, where the operator can explain it.
+        # Nullable, so that the operator sees `flag: null` and explains it. The API would drop it silently.
         schema["additionalProperties"] = {"x-kubernetes-preserve-unknown-fields": True, "nullable": True}
     elif "additionalProperties" in schema:
         schema["additionalProperties"] = _structural(schema["additionalProperties"], definitions)
@@ -184,7 +193,7 @@ def _structural(emitted: Schema, definitions: dict[str, Schema]) -> Schema:
 
 
 def _flat(emitted: Schema, definitions: dict[str, Schema]) -> Schema:
-    """Resolve a reference or a union. What a field says of itself wins over what its type says."""
+    """Return the schema with its `$ref` or `anyOf` resolved. A field's keywords win over its type's."""
     schema = dict(emitted)
     if reference := schema.pop("$ref", None):
         return definitions[reference.rpartition("/")[2]] | schema

@@ -1,7 +1,7 @@
-"""What the command line asks of one node, and the answers.
+"""The requests that the command line sends to one node's agent, and their answers.
 
-A question is one line of JSON to a program in the agent's pod, and so is its answer. Neither is stored
-anywhere, so secret files can travel in a question. None ever travels in an answer.
+A request is one line of JSON on the stdin of a program in the agent's pod, and the answer is its output.
+Neither is stored, so a request may hold secret files. An answer never does.
 """
 
 from enum import StrEnum
@@ -15,51 +15,58 @@ from lastgood.api.revision import Snapshot
 
 CHECK_POD = "lastgood-check"
 
-# It becomes a part of file names on the node.
+# Restricted, because it becomes part of file names on the node.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")]
 
 
 class Message(Model):
+    """The base of all requests and answers. Bytes travel as base64, and errors never quote the input."""
+
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", hide_input_in_errors=True)
 
 
 class Proposal(Message):
-    """A revision as it applies to one node. One that has not been cut has the number 0."""
+    """A revision as it applies to one node. One that has not been created yet has the number 0."""
 
     revision: RevisionRef
     snapshot: Snapshot
     contents: dict[str, bytes] = Field(default_factory=dict, repr=False)
     past: bool = False
-    """Take its hostPath files as they were, if the node still has the revision."""
+    """Use the node's stored copies of the hostPath files, if it still has this revision."""
 
 
 class Check(Message):
-    """Would the node start this? Without a proposal, the question is about the overlay that it runs."""
+    """Asks whether the node would start a proposal, or without one the configuration that it runs."""
 
     kind: Literal["check"] = "check"
     id: Name
     proposal: Proposal | None = None
     image: str = ""
+    """A kube-apiserver image to start instead of the manifest's."""
     preflight: bool = True
     fleet: dict[str, KeyRecord] = Field(default_factory=dict)
+    """The keys that each node reports, by node name, for the key safety rules."""
     allocatable: dict[str, str] = Field(default_factory=dict)
+    """The allocatable resources of this node."""
     accept_risks: list[str] = Field(default_factory=list)
 
 
 class Finding(StrEnum):
     PASSED = "Passed"
     UNCHANGED = "Unchanged"
-    REFUSED = "Refused"  # by a rule
+    REFUSED = "Refused"  # by a safety rule, before any server was started
     FAILED = "Failed"
 
 
 class CheckResult(Message):
+    """The answer to `Check`."""
+
     finding: Finding
     message: str
 
 
 class Compare(Message):
-    """What would change? Without `old`, from what runs."""
+    """Asks for the differences from `old` to `new`. Without `old`, from what runs now."""
 
     kind: Literal["compare"] = "compare"
     old: Proposal | None = None
@@ -71,35 +78,42 @@ class FileChange(Message):
     change: Literal["added", "changed", "removed"]
     secret: bool
     diff: list[str] = Field(default_factory=list)
-    """Empty for a file that is secret or no text."""
+    """The changed lines. Empty if the file is secret or is not text."""
 
 
 class DiffResult(Message):
+    """The answer to `Compare`."""
+
     restarts: bool
     manifest: list[str] = Field(default_factory=list)
     files: list[FileChange] = Field(default_factory=list)
 
 
 class ReadLog(Message):
-    """What did the last server of this revision that failed here say?"""
+    """Asks for the log of the last server of this revision that failed on the node."""
 
     kind: Literal["log"] = "log"
     number: int
 
 
 class ReadMonitorLog(Message):
-    """What did the monitor log in the trials of this revision? Without one, in the latest trial."""
+    """Asks for the monitor's log of this revision's trials, or without a number of the latest trial."""
 
     kind: Literal["monitorLog"] = "monitorLog"
     number: int | None = None
 
 
 class Log(Message):
+    """The answer to `ReadLog` and `ReadMonitorLog`. `lines` is None if the node has no such log."""
+
     lines: list[str] | None = None
 
 
 class AddKey(Message):
-    """Write the encryption configuration of each step that leads to this key. Nothing uses them yet."""
+    """Asks the node to write an encryption configuration for each stage of a rotation to this key.
+
+    The server does not use them until the spec names one.
+    """
 
     kind: Literal["key"] = "key"
     name: Name
@@ -107,9 +121,12 @@ class AddKey(Message):
 
 
 class KeyAdded(Message):
+    """The answer to `AddKey`."""
+
     folder: str
+    """The folder on the node that holds the configurations."""
     key: str
-    """Its fingerprint, as a node's status has it."""
+    """The key's fingerprint, as the APIServerNode's status shows it."""
 
 
 Request = Annotated[Check | Compare | ReadLog | ReadMonitorLog | AddKey, Field(discriminator="kind")]

@@ -1,4 +1,4 @@
-"""The reference of the four resources, made from their CRDs: `python -m lastgood.api.reference`."""
+"""Generates docs/reference.md from the CRDs: `python -m lastgood.api.reference`."""
 
 import json
 from collections.abc import Iterator
@@ -28,6 +28,7 @@ def page() -> str:
 
 
 def _rows(schema: Schema, path: str) -> Iterator[str]:
+    """Yield a Markdown table row for each field below this path."""
     if "items" in schema:
         yield from _rows(schema["items"], f"{path}[]")
     if "additionalProperties" in schema:

@@ -17,7 +17,7 @@ from lastgood.api.config import FailureReason
 from lastgood.api.constraints import FILE_NAMES, IS_IMMUTABLE, NodePath, schema
 from lastgood.api.settings import Settings
 
-# Revision 1 lays nothing over the base. Every node starts with it, without being asked.
+# Revision 1 is each node's own manifest, unchanged. Every node starts at it, without a trial.
 ADOPTED = 1
 
 
@@ -31,20 +31,20 @@ class RevisionFile(Model):
 
 
 class Snapshot(Settings):
-    """The resolved input of a revision."""
+    """The settings and the list of files that a revision was created from."""
 
     files: Annotated[dict[str, RevisionFile], FILE_NAMES] = Field(default_factory=dict)
     """The files under /etc/lastgood, by name."""
 
     def digest(self, contents: Mapping[str, bytes]) -> str:
-        """Identify this input together with the content of its files.
+        """Return a digest of this snapshot and the content of its files.
 
         Defaults are left out, so that a field added by a later release changes no digest.
         """
         hashes = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
         parts: list[object] = [self.model_dump(mode="json", exclude_defaults=True), hashes]
         if any("/" in name for name in self.files):
-            # An agent from before subfolders then gets another digest, and refuses the revision untouched.
+            # An agent too old for subfolders then computes another digest, and safely refuses the revision.
             parts.append("subfolders")
         return digest_of(parts)
 
@@ -53,13 +53,13 @@ class RevisionSpec(Model):
     """What a revision holds. It never changes."""
 
     number: int = Field(ge=1)
-    """Counts up from 1, and starts above every number that a node has seen."""
+    """The revision's number. Numbers count up from 1, and a new one is above any that a node has seen."""
     digest: str
     """Identifies the snapshot together with the content of its files."""
     reason: str
     """How it differs from the revision before."""
     snapshot: Snapshot = Snapshot()
-    """The resolved input."""
+    """The settings and the list of files, taken from the APIServerConfig."""
 
 
 class Verdict(StrEnum):
@@ -68,35 +68,38 @@ class Verdict(StrEnum):
 
 
 class Refusal(Model):
-    """A node's refusal to try a revision. It holds for as long as its terms do."""
+    """A node's refusal to try a revision. It applies until one of the inputs in `terms` changes."""
 
     node: str
     """The node that refused."""
     trial: str
-    """The id of the trial in which it did."""
+    """The id of the trial that was refused."""
     terms: str
-    """A digest of spec.rollout, spec.acceptRisks and the nodes' keys, as they were then."""
+    """A digest of spec.rollout, spec.acceptRisks and the nodes' keys at the time of the refusal. The revision
+    is tried again when it changes."""
     retriable: bool = False
-    """Whether the cause is on the node, which is then asked again from time to time."""
+    """Whether the cause is on the node and not in the spec. If so, the node is asked again periodically."""
 
 
 class RevisionStatus(Model):
-    """What became of a revision."""
+    """The outcome of a revision's rollout."""
 
     verdict: Verdict | None = None
-    """Complete once every node ran it; Failed once it failed on one, and then it is not tried again."""
+    """Complete once every node has run it. Failed once it has failed on a node; it is then not tried
+    again."""
     reason: FailureReason | None = None
     """How it failed."""
     refusal: Refusal | None = None
-    """The last refusal to try it, while it has no verdict."""
+    """The last refusal of a node to try this revision. Set only while there is no verdict."""
     message: str = ""
     """Where and why it failed or was refused."""
     left_by_hand: bool = False
-    """Whether an admin left it by restoring an earlier revision on a node. No node is taken back to it."""
+    """Whether an admin replaced this revision on a node by manually restoring an earlier one. If so, no node
+    is rolled back to it."""
 
 
 class APIServerRevision(Model):
-    """A numbered, immutable snapshot of the APIServerConfig, cut by the operator."""
+    """A numbered, immutable snapshot of the APIServerConfig. The operator creates it."""
 
     metadata: Metadata
     spec: Annotated[RevisionSpec, schema(**IS_IMMUTABLE)]
@@ -126,5 +129,5 @@ def file_name_of(key: str) -> str:
 
 
 def digest_of(value: object) -> str:
-    """A short digest of anything that JSON can hold."""
+    """Return a short digest of any value that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

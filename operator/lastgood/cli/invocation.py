@@ -1,4 +1,4 @@
-"""One run of a command: the cluster that it works on, and the form in which it answers."""
+"""One run of a command: its global options, and its connection to the cluster."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ class Invocation:
         return choose(self.kubeconfig, self.context)
 
     def run(self, work: Callable[["Client"], Awaitable[Exit]]) -> Exit:
+        """Connect to the cluster, run `work` and return its exit code. API errors become CommandFailed."""
         # Imported here, so that --help does not wait for them.
         import asyncio
         import logging
@@ -44,7 +45,7 @@ class Invocation:
         return asyncio.run(connected())
 
     def report(self, message: str, **facts: object) -> None:
-        """What a command that changes something has done."""
+        """Print what a command has changed. The facts appear only in JSON output."""
         if self.output is Format.JSON:
             print_json({"message": message, **facts}, one_line=True)
         else:

@@ -1,7 +1,7 @@
-"""Which kubeconfig files and which context are meant, by kubectl's rules.
+"""Choosing the kubeconfig files and the context by kubectl's rules.
 
-The Python client has other rules, and would change another cluster than the one that kubectl shows: it takes
-the last file's current context, and in a pod it passes over ~/.kube/config.
+The Python client's rules differ, so it could change another cluster than the one that kubectl shows. It takes
+the current context from the last file, and in a pod it ignores ~/.kube/config.
 """
 
 import os
@@ -17,13 +17,14 @@ Document = dict[str, Any]
 
 
 class KubeconfigChoice(NamedTuple):
-    """Both are None for the service account of the pod that this runs in."""
+    """The kubeconfig files and context to use. Both are None to use the pod's service account."""
 
     files: str | None
     context: str | None
 
 
 def choose(given: str | None, context: str | None) -> KubeconfigChoice:
+    """Return the files and the context that kubectl would use, given --kubeconfig and --context."""
     named = given or os.environ.get("KUBECONFIG")
     paths = named or "~/.kube/config"
     found = {path: document for path in paths.split(os.pathsep) if path and (document := _read(path))}
@@ -38,8 +39,9 @@ def choose(given: str | None, context: str | None) -> KubeconfigChoice:
 
 
 def _read(path: str) -> Any:
+    """Return the parsed file, or None if it does not exist."""
     try:
-        return yaml.safe_load(Path(os.path.expanduser(path)).read_bytes())  # noqa: PTH111 (Path's can raise)
+        return yaml.safe_load(Path(os.path.expanduser(path)).read_bytes())  # noqa: PTH111 (Path.expanduser can raise)
     except FileNotFoundError:
         return None
     except OSError as error:
@@ -50,6 +52,7 @@ def _read(path: str) -> Any:
 
 
 def _context(documents: list[Document], given: str | None) -> str:
+    """Return the name of the context to use. Fail if it is missing or impersonates a user."""
     contexts = _merged(documents, "context")
     name = given or next(filter(None, (each.get("current-context") for each in documents)), None)
     if name not in contexts:
@@ -58,7 +61,7 @@ def _context(documents: list[Document], given: str | None) -> str:
             f"the kubeconfig has {wrong}; for --context it has {', '.join(contexts) or 'none'}"
         )
     if _merged(documents, "user").get(contexts[name].get("user", ""), {}).get("as"):
-        # The client would drop that, and act with the rights that the context is there to shed.
+        # The Python client ignores `as`, and would act with the user's own, wider rights.
         raise CommandFailed(
             f'the context "{name}" impersonates a user, which lastgood cannot do; choose another'
         )
@@ -66,7 +69,7 @@ def _context(documents: list[Document], given: str | None) -> str:
 
 
 def _merged(documents: Iterable[Document], kind: str) -> dict[str, Document]:
-    """By name. The first file that has a name wins."""
+    """Return the contexts or users of all files, by name. The first file that has a name wins."""
     merged: dict[str, Document] = {}
     for document in documents:
         for entry in document.get(f"{kind}s") or []:

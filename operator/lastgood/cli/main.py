@@ -1,4 +1,4 @@
-"""The commands. Each imports its work only when it runs, so that --help is quick."""
+"""The commands. Each imports its implementation only when it runs, so that --help is quick."""
 
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ __all__ = ["app"]
 
 
 def _run_change(invocation: Invocation, work: Callable[["Client"], Awaitable[Exit]], *, watch: bool) -> Exit:
+    """Run a command that changes the spec, then watch the rollout if asked to. Return the exit code."""
     from lastgood.cli.commands.status import show_status
 
     async def work_then_watch(client: "Client") -> Exit:
@@ -43,7 +44,7 @@ def check(
     image: options.Image = None,
     node: options.OneNode = None,
 ) -> Exit:
-    """Try a spec or an image, and roll nothing out."""
+    """Test a spec or an image on the nodes, without rolling it out."""
     if not (path or image):
         raise typer.BadParameter("give -f FILE, --image IMAGE, or both")
     if offline and (image or node):
@@ -77,7 +78,7 @@ def diff(invocation: Invocation, revisions: options.DiffRevisions = None, path: 
 
 @command
 def history(invocation: Invocation) -> Exit:
-    """List the revisions, and what became of each."""
+    """List the revisions, their outcomes and where they run."""
     from lastgood.cli.commands.history import show_history
 
     return invocation.run(lambda client: show_history(invocation, client))
@@ -90,7 +91,7 @@ def logs(
     node: options.OneNode = None,
     monitor: options.Monitor = False,
 ) -> Exit:
-    """Print the log of a failed server, or of a monitor."""
+    """Print the log of a failed server, or of a trial's monitor."""
     from lastgood.cli.commands.logs import show_logs, show_monitor_logs
 
     if monitor:
@@ -107,7 +108,7 @@ def undo(
     force: options.ForceFiles = False,
     watch: options.Watch = False,
 ) -> Exit:
-    """Make the spec that of an earlier revision."""
+    """Restore the spec of an earlier revision."""
     from lastgood.cli.commands.undo import undo
 
     return _run_change(invocation, lambda client: undo(invocation, client, to, force=force), watch=watch)
@@ -115,7 +116,7 @@ def undo(
 
 @command
 def retry(invocation: Invocation, watch: options.Watch = False) -> Exit:
-    """Try a stalled spec again."""
+    """Retry a stalled rollout."""
     from lastgood.cli.commands.controls import retry
 
     return _run_change(invocation, lambda client: retry(invocation, client), watch=watch)
@@ -123,7 +124,7 @@ def retry(invocation: Invocation, watch: options.Watch = False) -> Exit:
 
 @command
 def pause(invocation: Invocation) -> Exit:
-    """Start no further trial."""
+    """Pause the rollout after the trial that is running."""
     from lastgood.cli.commands.controls import set_paused
 
     return invocation.run(lambda client: set_paused(invocation, client, paused=True))
@@ -131,7 +132,7 @@ def pause(invocation: Invocation) -> Exit:
 
 @command
 def resume(invocation: Invocation, watch: options.Watch = False) -> Exit:
-    """Go on after a pause."""
+    """Resume a paused rollout."""
     from lastgood.cli.commands.controls import set_paused
 
     return _run_change(invocation, lambda client: set_paused(invocation, client, paused=False), watch=watch)
@@ -139,7 +140,7 @@ def resume(invocation: Invocation, watch: options.Watch = False) -> Exit:
 
 @command
 def import_(invocation: Invocation) -> Exit:
-    """Print a spec for the servers' hand-made changes."""
+    """Print a spec that reproduces manual edits to the manifests."""
     from lastgood.cli.commands.import_config import import_config
 
     return invocation.run(lambda client: import_config(invocation, client))
@@ -147,7 +148,7 @@ def import_(invocation: Invocation) -> Exit:
 
 @command
 def rotate_encryption_key(invocation: Invocation, force: options.ForceRetiring = False) -> Exit:
-    """Turn encryption at rest on, or move to a new key. It resumes where it was stopped."""
+    """Turn on encryption at rest, or rotate its key. An interrupted run is resumed."""
     from lastgood.cli.commands.rotate import rotate
 
     return invocation.run(lambda client: rotate(invocation, client, force=force))
@@ -162,7 +163,9 @@ def coverage(
 ) -> Exit:
     """Show the types that only some API servers serve."""
     if servers and not leftovers:
-        raise typer.BadParameter("it needs --leftovers; the matrix is the operator's", param_hint="--server")
+        raise typer.BadParameter(
+            "it needs --leftovers; without that, the operator's report is shown", param_hint="--server"
+        )
     from lastgood.cli.commands.coverage import show_coverage
     from lastgood.cli.commands.leftovers import show_leftovers
 
@@ -181,7 +184,7 @@ def probe(
     interval: options.Interval = 1.0,
     servers: options.Servers = None,
 ) -> Exit:
-    """Ask every API server, and judge each answer."""
+    """Send one GET to every API server, and show which answers are true."""
     from lastgood.cli.commands.probe import ProbeRequest, run_probe
 
     request, pause = ProbeRequest(resource, name or "", namespace), interval if watch else None

@@ -1,4 +1,4 @@
-"""The arguments and options of the commands, and the checks of their values."""
+"""The commands' arguments and options, and the validation of their values."""
 
 import re
 from typing import Annotated
@@ -22,12 +22,14 @@ def _path_segment(value: str | None) -> str | None:
 
 
 def revision(typed: str) -> int:
+    """Return the number of a revision that is typed as `3` or `rev-3`."""
     if not (match := re.fullmatch(r"(?:rev-)?([1-9][0-9]{0,9})", typed)):
         raise typer.BadParameter(f"{typed!r} is not a revision, such as 3 or rev-3")
     return int(match[1])
 
 
 def _duration(typed: str) -> float:
+    """Return the seconds in a duration such as `90s` or `1h5m`."""
     match = re.fullmatch(r"(?:([0-9]{1,6})h)?(?:([0-9]{1,6})m)?(?:([0-9]{1,9})s?)?", typed)
     if not (match and re.search("[1-9]", typed)):
         raise typer.BadParameter(f"{typed!r} is not a duration, such as 90s or 5m")
@@ -49,49 +51,71 @@ File = Annotated[
     str | None,
     typer.Option("--filename", "-f", metavar="FILE", help="A file with an APIServerConfig; - is stdin."),
 ]
-OneNode = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Ask this node, and not all.")]
-Watch = Annotated[bool, typer.Option("--watch", "-w", help="Follow the rollout, and exit by its outcome.")]
+OneNode = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Ask only this node.")]
+Watch = Annotated[
+    bool, typer.Option("--watch", "-w", help="Wait for the rollout. Its outcome sets the exit status.")
+]
 Servers = Annotated[
     list[str] | None,
     typer.Option(
         "--server",
         metavar="HOST:PORT",
         callback=_addresses,
-        help="Ask this server, and not those that the cluster lists. Can be repeated.",
+        help="Ask this server instead of those that the cluster lists. Can be repeated.",
     ),
 ]
 Timeout = Annotated[
     float | None,
-    typer.Option(parser=_duration, metavar="DURATION", help="Watch for this long at most, as in 5m."),
+    typer.Option(
+        parser=_duration,
+        metavar="DURATION",
+        help="Stop watching after this long, such as 5m. Implies --watch.",
+    ),
 ]
-Offline = Annotated[bool, typer.Option("--offline", help="Check the file alone, with no cluster.")]
+Offline = Annotated[bool, typer.Option("--offline", help="Only validate the file. Needs no cluster.")]
 Image = Annotated[
     str | None,
     typer.Option(
         "--image",
         metavar="IMAGE",
         callback=_image_name,
-        help="Start this image of kube-apiserver, with the file or else with what runs.",
+        help="Test this kube-apiserver image with the spec from -f, or else the running configuration.",
     ),
 ]
 Revision = Annotated[
     int | None,
-    typer.Argument(parser=revision, metavar="[REV]", help="With --monitor, by default the latest trial's."),
+    typer.Argument(
+        parser=revision,
+        metavar="[REV]",
+        help="The revision. With --monitor, it defaults to the latest trial's.",
+    ),
 ]
 Monitor = Annotated[
-    bool, typer.Option("--monitor", help="Print the log of the trial's monitor, and not the server's.")
+    bool, typer.Option("--monitor", help="Print the trial monitor's log instead of the server's.")
 ]
 DiffRevisions = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[REV [REV]]", help="With one side given, the other is what runs."),
+    typer.Argument(
+        metavar="[REV [REV]]",
+        help="Revisions to compare. One revision or -f alone is compared with what runs now.",
+    ),
 ]
 UndoTarget = Annotated[
     int | None,
-    typer.Option(parser=revision, metavar="REV", help="By default, the last other one that all nodes ran."),
+    typer.Option(
+        parser=revision,
+        metavar="REV",
+        help="The revision to restore. By default, the newest other revision that every node has run.",
+    ),
 ]
-ForceFiles = Annotated[bool, typer.Option("--force", help="Take hostPath files as they are now.")]
+ForceFiles = Annotated[
+    bool, typer.Option("--force", help="Use the nodes' current hostPath files, even if they have changed.")
+]
 ForceRetiring = Annotated[
-    bool, typer.Option("--force", help="Retire the old keys even if types that are not served may use them.")
+    bool,
+    typer.Option(
+        "--force", help="Retire the old keys even if objects of unserved types may still need them."
+    ),
 ]
 Everything = Annotated[bool, typer.Option("--all", "-a", help="List every type, not only gaps.")]
 Leftovers = Annotated[
@@ -100,12 +124,21 @@ Leftovers = Annotated[
         "--leftovers", help="Search the servers for objects whose namespace is gone. Deletes nothing."
     ),
 ]
-Resource = Annotated[str, typer.Argument(help="As kubectl takes it, or as apps/v1/daemonsets.")]
+Resource = Annotated[
+    str, typer.Argument(help="A resource type, such as ds, daemonsets.apps or apps/v1/daemonsets.")
+]
 Name = Annotated[
-    str | None, typer.Argument(callback=_path_segment, help="An object. Without one, the type is listed.")
+    str | None,
+    typer.Argument(callback=_path_segment, help="The object to get. Without it, the type is listed."),
 ]
 Namespace = Annotated[
-    str | None, typer.Option("--namespace", "-n", callback=_path_segment, help="By default, the context's.")
+    str | None,
+    typer.Option(
+        "--namespace",
+        "-n",
+        callback=_path_segment,
+        help="The namespace. By default, the kubeconfig context's.",
+    ),
 ]
-Repeat = Annotated[bool, typer.Option("--watch", "-w", help="Ask again and again, until Ctrl-C.")]
-Interval = Annotated[float, typer.Option(min=0.01, max=3600, help="Seconds between rounds.")]
+Repeat = Annotated[bool, typer.Option("--watch", "-w", help="Repeat the request until Ctrl-C.")]
+Interval = Annotated[float, typer.Option(min=0.01, max=3600, help="Seconds between requests, with --watch.")]

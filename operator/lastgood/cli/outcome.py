@@ -1,4 +1,4 @@
-"""How a command ends: with an exit status, and never with a traceback for what a user can mend."""
+"""How a command ends: with an exit status, and never with a traceback for something that a user can fix."""
 
 import sys
 from collections.abc import Iterator
@@ -9,12 +9,12 @@ from enum import IntEnum
 class Exit(IntEnum):
     OK = 0
     ERROR = 1  # the command could not do its work; 2 is for a wrong command line
-    NO = 3  # it could, and the spec is refused or has failed
-    PENDING = 4  # it could, and there is a change still to be made
+    NO = 3  # the command worked, but the spec is refused or has failed
+    PENDING = 4  # the command worked, and a change has yet to be rolled out
 
 
 class CommandFailed(Exception):
-    """Ends a command with this message, which names the cause and the mend."""
+    """Ends a command. The message names the cause and the fix."""
 
     def __init__(self, message: str, code: Exit = Exit.ERROR) -> None:
         super().__init__(message)
@@ -23,14 +23,15 @@ class CommandFailed(Exception):
 
 @contextmanager
 def reporting() -> Iterator[None]:
+    """Turn an expected error into a message on stderr and an exit status."""
     try:
         yield
-        print(end="", flush=True)  # left to the interpreter's exit, a failure would be past reporting
+        print(end="", flush=True)  # flush now: a write error at interpreter exit could not be reported
     except CommandFailed as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.code)
     except BrokenPipeError:
-        raise  # the reader has seen enough, and typer ends quietly
+        raise  # the reader, such as `head`, has closed the pipe, and typer exits quietly
     except OSError as error:  # such as a full disk under stdout
         print(f"error: {error}", file=sys.stderr)
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Results on stdout, plain in a pipe, and all else on stderr."""
+"""Printing. Results go to stdout, without styles in a pipe. Warnings and notes go to stderr."""
 
 import json
 import sys
@@ -18,17 +18,17 @@ class Format(StrEnum):
 
 
 def format_time(time: datetime) -> str:
-    """A time in UTC, as the API spells it."""
+    """Return a UTC time in the API's format."""
     return f"{time:%Y-%m-%dT%H:%M:%SZ}"
 
 
 def warn(message: str) -> None:
-    """A reason to doubt the result."""
+    """Print a reason to doubt the result, on stderr."""
     print(f"warning: {message}", file=sys.stderr)
 
 
 def note(message: str) -> None:
-    """Something beside the result, which a pipe does not get."""
+    """Print a remark on stderr, so that it stays out of piped output."""
     print(f"note: {message}", file=sys.stderr)
 
 
@@ -54,7 +54,7 @@ def heading(titles: Sequence[str], widths: Sequence[int]) -> Text:
 
 
 def table(titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Text:
-    """Columns as kubectl prints them, so that grep and awk work on each line."""
+    """Return a table laid out as kubectl's are, so that grep and awk work on each line."""
     body = list(rows)
     widths = [max(map(len, column)) for column in zip(titles, *body, strict=True)]
     return Text("\n").join([heading(titles, widths), *(row(cells, widths) for cells in body)])

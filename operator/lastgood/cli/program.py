@@ -1,4 +1,4 @@
-"""What all commands have in common: the options that may stand before or after them, and how they end."""
+"""The typer application, and the global options that may come before or after any command."""
 
 import inspect
 from collections.abc import Callable
@@ -15,13 +15,11 @@ Kubeconfig = Annotated[
     str | None, typer.Option(metavar="FILE", help="The kubeconfig; by default KUBECONFIG or ~/.kube/config.")
 ]
 Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig's context to use.")]
-Output = Annotated[
-    Format | None, typer.Option("--output", "-o", help="The form of the output; by default table.")
-]
+Output = Annotated[Format | None, typer.Option("--output", "-o", help="The output format; by default table.")]
 
 app = typer.Typer(
     help="Change kube-apiserver's configuration safely, and see which server serves which type.",
-    epilog="Exit status: 0 fine, 1 error, 2 wrong usage, 3 refused or stalled, 4 a change is pending.",
+    epilog="Exit status: 0 success, 1 error, 2 wrong usage, 3 refused or stalled, 4 a change is pending.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,  # they would print local variables, credentials among them
     rich_markup_mode=None,
@@ -49,7 +47,7 @@ def _before_the_command(
 
 
 def command(work: Callable[Concatenate[Invocation, ...], Exit]) -> None:
-    """Make a command of a function, whose first parameter stands for the shared options."""
+    """Register a function as a command. Its first parameter receives the global options."""
 
     def run(
         call: typer.Context,

@@ -1,4 +1,4 @@
-"""A file or a revision, in the form in which a node is asked about it."""
+"""Turning a spec file or a stored revision into the proposal that is sent to a node's agent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,23 +20,28 @@ RETRY = "lastgood retry"
 
 @dataclass(frozen=True)
 class ProposedRevision:
+    """A revision with the content of its files, ready to be checked or compared on the nodes."""
+
     revision: APIServerRevision
     contents: dict[str, bytes]
     past: bool
+    """Whether a node uses its stored copies of the hostPath files, instead of today's files."""
 
     def on(self, node: ControlPlaneNode) -> Proposal:
+        """Return the proposal for one node, with the overrides that match that node."""
         snapshot = self.revision.spec.snapshot
         return Proposal(
             revision=node.ref(self.revision), snapshot=snapshot, contents=self.contents, past=self.past
         )
 
     def as_new(self) -> "ProposedRevision":
-        """The same input, if it were cut today."""
+        """Return the same configuration as a new revision, which would get today's hostPath files."""
         unnumbered = self.revision.spec.changed(number=0)
         return ProposedRevision(self.revision.changed(spec=unnumbered), self.contents, past=False)
 
 
 def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevision:
+    """Return the revision with this number, or fail with a list of those that exist."""
     for revision in revisions:
         if revision.spec.number == number:
             return revision
@@ -45,6 +50,7 @@ def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevisi
 
 
 async def of_revision(admin: AdminClient, namespace: str, revision: APIServerRevision) -> ProposedRevision:
+    """Return a stored revision with its files, or fail if their content no longer matches its digest."""
     spec = revision.spec
     has_secret = any(not file.host_path for file in spec.snapshot.files.values())
     contents = await Revisions(admin.client, namespace).contents(spec.number) if has_secret else {}
@@ -56,13 +62,14 @@ async def of_revision(admin: AdminClient, namespace: str, revision: APIServerRev
 
 
 async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> ProposedRevision:
-    """What the operator would make of it."""
+    """Return the revision that the operator would use if this file were applied."""
     spec = await _as_applied(admin, file.spec)
     found = await read_sources(admin.client, namespace, sources(spec) - file.included.keys()) | file.included
     wanted = resolve(spec, found, namespace)
     if isinstance(wanted, Invalid):
         raise CommandFailed(f"{file.name}: {wanted.message}", Exit.NO)
-    # The input of the newest revision cuts no other, so a node that runs it copies no hostPath file anew.
+    # If the file matches the newest revision, the operator would create no new one. So use that revision:
+    # a node that runs it would not copy its hostPath files again.
     same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
     return ProposedRevision(
         same[0] if same else _unnumbered(wanted.digest, wanted.snapshot), dict(wanted.contents), past=False
@@ -70,13 +77,16 @@ async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> Propose
 
 
 def _unnumbered(digest: str, snapshot: Snapshot) -> APIServerRevision:
-    """Number 0, which no revision can have."""
+    """Return a revision that exists only in memory. It has the number 0, which no stored one has."""
     spec = RevisionSpec.model_construct(number=0, digest=digest, reason="", snapshot=snapshot)
     return APIServerRevision(metadata=Metadata(name=revision_name(0)), spec=spec)
 
 
 async def _as_applied(admin: AdminClient, spec: ConfigSpec) -> ConfigSpec:
-    """`kubectl apply` leaves the reason that `lastgood retry` has set, unless the file has one."""
+    """Return the spec as it would be after `kubectl apply`.
+
+    A `forceRedeploymentReason` that `lastgood retry` has set stays, unless the file sets its own.
+    """
     stored = await admin.stored()
     reason = stored.config.spec.force_redeployment_reason if stored else ""
     stays = reason.startswith(RETRY) and "force_redeployment_reason" not in spec.model_fields_set

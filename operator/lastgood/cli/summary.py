@@ -1,4 +1,4 @@
-"""How a rollout stands, in one word and as a page."""
+"""The state of a rollout as `lastgood status` shows it: one word, a table of nodes, or JSON."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class RolloutState(StrEnum):
     UNCONFIGURED = "Unconfigured"
 
 
-_NOT_OBSERVED = "waiting for the operator to see the spec; if that lasts, see whether its pod runs"
+_NOT_OBSERVED = "waiting for the operator to see the spec; if this lasts, check that its pod is running"
 _EXITS = {
     RolloutState.STALLED: Exit.NO,
     RolloutState.PROGRESSING: Exit.PENDING,
@@ -36,11 +36,13 @@ _STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yello
 
 @dataclass(frozen=True)
 class RolloutSummary:
+    """The APIServerConfig and the nodes, as they were read at one moment."""
+
     config: APIServerConfig | None
     nodes: Sequence[Node]
 
     def _condition(self, name: str) -> Condition | None:
-        """A status of an earlier generation says nothing of this spec."""
+        """Return the config's condition of this type, or None if the status is about an older spec."""
         config = self.config
         if not config or config.status.observed_generation != config.metadata.generation:
             return None
@@ -79,11 +81,13 @@ class RolloutSummary:
         return Text.assemble((self.state, _STYLES[self.exit]), f": {self.message}")
 
     def page(self) -> Text:
+        """Return the table of nodes, the remarks on them, and the state of the rollout."""
         rows = table(["NODE", "READY", "REVISION", "TRYING", "STEP", "OUTCOME"], map(self._row, self.nodes))
         remarks = [Text(remark) for node in self.nodes for remark in self._remarks(node)]
         return Text("\n").join([rows, *([Text(), *remarks] if remarks else []), Text(), self.headline])
 
     def wire(self) -> dict[str, Any]:
+        """Return the document that `-o json` prints."""
         return {
             "state": self.state,
             "reason": self.reason,
@@ -94,7 +98,7 @@ class RolloutSummary:
         }
 
     def ended_trials(self) -> list[str]:
-        """Return a line on each node's last trial, unless it is in another by now."""
+        """Return a line about the last trial of each node that is not in a trial now."""
         return [line for node in self.nodes if (line := _ended_trial(node))]
 
     def _node_wire(self, node: Node) -> dict[str, Any]:
@@ -121,6 +125,7 @@ class RolloutSummary:
         ]
 
     def _remarks(self, node: Node) -> Iterator[str]:
+        """Yield the lines about a node that go below the table: holds, risks, drift and errors."""
         yield from filter(None, (self._why_not_reporting(node), explain.hold(node)))
         if risk := explain.restart_risk(node.name, node.status.restart_risks):
             yield f"Degraded: {risk}"

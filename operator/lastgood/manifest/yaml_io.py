@@ -45,6 +45,10 @@ class _Loader(yaml.composer.Composer, yaml.CSafeLoader):
         return {json.dumps(key) if isinstance(key, int | float) else key: value for key, value in entries}
 
 
+def _construct_string(loader: _Loader, node: yaml.ScalarNode) -> str:
+    return loader.construct_scalar(node)
+
+
 def _construct_unquoted(loader: _Loader, node: yaml.ScalarNode) -> Scalar:
     return parse_unquoted(loader.construct_scalar(node))
 
@@ -70,7 +74,7 @@ _Loader.add_constructor(_UNQUOTED_TAG, _construct_unquoted)
 for _tag in TYPED_TAGS:
     _Loader.add_constructor(TAG_PREFIX + _tag, _construct_typed)
 for _tag in ("timestamp", "value", "merge"):  # as values, these are strings to Kubernetes
-    _Loader.add_constructor(TAG_PREFIX + _tag, _Loader.construct_scalar)
+    _Loader.add_constructor(TAG_PREFIX + _tag, _construct_string)
 _Dumper.add_representer(str, _represent_string)
 
 

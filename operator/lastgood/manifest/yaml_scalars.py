@@ -14,12 +14,12 @@ TAG_PREFIX = "tag:yaml.org,2002:"
 # The explicit tags, as in `!!int "1"`, that make a scalar parse as if it had no quotes.
 TYPED_TAGS = ("int", "bool", "float", "null")
 
-_KEYWORDS: dict[str, Scalar] = {
+_KEYWORDS = {
     spelling: value
     for value, words in ((True, "y yes true on"), (False, "n no false off"), (None, "null ~"))
     for word in words.split()
     for spelling in (word, word.capitalize(), word.upper())
-} | {"": None}
+}
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|0|[1-9][0-9]{0,18})")
 _OCTAL = re.compile(r"[-+]?0[0-7]+")
@@ -28,6 +28,8 @@ _DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 
 def parse_unquoted(text: str) -> Scalar:
     """Return the value that Kubernetes reads for this text when it has no quotes."""
+    if not text:
+        return None
     if text in _KEYWORDS:
         return _KEYWORDS[text]
     if text[0] not in "+-.0123456789":

@@ -1,4 +1,4 @@
-"""lastgood's resources as an admin reads and changes them."""
+"""Reading and writing lastgood's resources with the user's own credentials."""
 
 import base64
 import os
@@ -29,18 +29,18 @@ _NOT_INSTALLED = (
 
 
 class PreconditionFailed(Exception):
-    """The cluster is not in a state for this. The message names the cause and the mend."""
+    """The cluster's state does not allow the command. The message names the cause and the fix."""
 
 
 class ControlPlaneNode(Node):
-    """A node, with what it offers to containers."""
+    """An APIServerNode, with the labels and allocatable resources of its Node."""
 
     allocatable: dict[str, str]
 
 
 @dataclass(frozen=True)
 class StoredConfig:
-    """The config, and its document with the fields that this release does not know."""
+    """The APIServerConfig as raw JSON, so that a write keeps the fields that this release does not know."""
 
     document: Json
 
@@ -62,7 +62,11 @@ class AdminClient:
         self.client = client
 
     async def namespace(self) -> str:
-        """lastgood's own. Anyone can label a pod as an agent, but only an admin can write this binding."""
+        """Return the namespace that lastgood is installed in.
+
+        It is read from the chart's ClusterRoleBinding, which only an admin can write. Searching for agent
+        pods would be unsafe, because anyone can label a pod as an agent.
+        """
         if given := os.environ.get("LASTGOOD_NAMESPACE"):
             return given
         with suppress(Denied):
@@ -71,6 +75,7 @@ class AdminClient:
         return _DEFAULT_NAMESPACE
 
     async def stored(self) -> StoredConfig | None:
+        """Return the APIServerConfig, or None if the cluster has none."""
         try:
             document = await self.client.get(CONFIGS, SINGLETON)
         except NotFound:
@@ -83,15 +88,16 @@ class AdminClient:
         return stored
 
     async def revisions(self) -> list[APIServerRevision]:
-        """Oldest first."""
+        """Return the revisions, oldest first."""
         found = [_parsed(APIServerRevision, each) for each in await self._list(REVISIONS)]
         return sorted(found, key=lambda revision: revision.spec.number)
 
     async def nodes(self) -> list[Node]:
-        """By name, and without their labels."""
+        """Return the APIServerNodes in order of name. The Nodes are not read, so the labels are empty."""
         return [_parsed(Node, each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
 
     async def control_plane_nodes(self) -> list[ControlPlaneNode]:
+        """Return each APIServerNode that has a control-plane Node. Fail if there is none."""
         server_nodes, nodes = await together(
             self._list(SERVER_NODES), self.client.list(NODES, labels=CONTROL_PLANE_LABEL)
         )
@@ -112,7 +118,7 @@ class AdminClient:
         return found
 
     async def ensure_source(self, namespace: str, source: Source, data: Mapping[str, bytes]) -> None:
-        """Have this ConfigMap or Secret exist with this data. Another of its name is a Conflict."""
+        """Create a ConfigMap or Secret with this data. Raise Conflict if it exists with other data."""
         encoded = {key: base64.b64encode(value).decode() for key, value in data.items()}
         body = {
             "metadata": {"name": source.name},
@@ -127,9 +133,12 @@ class AdminClient:
     async def write(
         self, read: StoredConfig | None, spec: Json, annotations: Mapping[str, str | None] | None = None
     ) -> StoredConfig:
-        """Replace the spec that was read, and set or remove annotations, in one write."""
+        """Replace the spec and update annotations in one write, and return the new config.
+
+        It fails if the spec has changed since `read`. An annotation with the value None is removed.
+        """
         while True:
-            # The operator writes the status all the time, and only a change of the spec is in the way.
+            # The operator's status writes cause conflicts too. Retry those, and stop if the spec changed.
             present = await self.stored()
             if _spec_version(present) != _spec_version(read):
                 raise PreconditionFailed(
@@ -152,10 +161,10 @@ class AdminClient:
 
 
 def select_nodes(nodes: Sequence[ControlPlaneNode], name: str | None) -> list[ControlPlaneNode]:
-    """The one of this name, or else all."""
+    """Return the node with this name, or all nodes if the name is None."""
     if not (found := [each for each in nodes if name in (None, each.name)]):
         names = ", ".join(each.name for each in nodes)
-        raise PreconditionFailed(f"{name} is no control-plane node; there are {names}")
+        raise PreconditionFailed(f"{name} is not a control-plane node; choose one of {names}")
     return found
 
 
@@ -166,9 +175,10 @@ def _parsed(model: type[M], document: Json) -> M:
         field = ".".join(map(str, error.errors()[0]["loc"]))
         raise PreconditionFailed(
             f"this release cannot read {field} of the {document['kind']} {document['metadata']['name']}; "
-            "use the command line of the chart's release"
+            "install the same release of the command line as of the chart"
         ) from None
 
 
 def _spec_version(stored: StoredConfig | None) -> object:
+    """Return a value that changes when the spec changes or the config is recreated."""
     return stored and (stored.document["metadata"]["uid"], stored.document["metadata"]["generation"])

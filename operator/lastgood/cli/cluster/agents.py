@@ -1,4 +1,4 @@
-"""Putting a question to the agent of one node. It takes the asker's own right to exec."""
+"""Sending a request to one node's agent, by exec in its pod. The user needs the right to `pods/exec`."""
 
 import asyncio
 from contextlib import suppress
@@ -20,6 +20,8 @@ _NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidIm
 
 
 class AgentError(PreconditionFailed):
+    """A node's agent could not be reached, or gave no usable answer."""
+
     def __init__(self, node: str, why: str) -> None:
         super().__init__(f"{node}: {why}")
         self.why = why
@@ -30,6 +32,7 @@ class AgentClient:
         self._client, self._namespace = client, namespace
 
     async def ask(self, node: str, request: Request, answer_type: type[A]) -> A:
+        """Send a request to a node's agent, and return its answer."""
         try:
             line = request.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
@@ -42,7 +45,10 @@ class AgentClient:
             raise AgentError(node, "its agent is of another release than this command line") from None
 
     async def check(self, node: str, request: Check) -> CheckResult:
-        """Only the API knows why a pod does not start, so its mirror is watched meanwhile."""
+        """Run a check on a node, and return the result.
+
+        The node cannot tell that the check's image fails to pull, so its mirror pod is watched meanwhile.
+        """
         tasks = [
             asyncio.create_task(self.ask(node, request, CheckResult)),
             asyncio.create_task(self._wait_for_failed_pull(f"{CHECK_POD}-{request.id}-{node}")),
@@ -56,6 +62,7 @@ class AgentClient:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _pod(self, node: str) -> str:
+        """Return the name of the running agent pod on a node."""
         pods = await self._client.list(
             PODS.within(self._namespace),
             labels=_LABELS,
@@ -68,6 +75,10 @@ class AgentClient:
         raise AgentError(node, f"no agent runs there; see `kubectl get pods -n {self._namespace}`")
 
     async def _wait_for_failed_pull(self, mirror: str) -> CheckResult:
+        """Return a failed result once this mirror pod cannot pull its image.
+
+        Otherwise wait until cancelled.
+        """
         while True:
             await asyncio.sleep(1)
             with suppress(ApiError):

@@ -1,4 +1,4 @@
-"""Asking every server directly, from an admin's machine. It needs no operator, and writes nothing."""
+"""Reading each API server at its own address, from the user's machine. It needs no operator."""
 
 import os
 from collections.abc import AsyncIterator, Awaitable, Sequence
@@ -25,6 +25,8 @@ _DEADLINE_SECONDS = 3.0
 
 @dataclass(frozen=True)
 class DirectServer:
+    """One API server, with a client for its own address and the types that it serves."""
+
     member: Member
     client: Client
     served: Served | None
@@ -39,11 +41,13 @@ class ProbeAnswer(NamedTuple):
 
 
 async def read_coverage(client: Client) -> CoverageStatus | None:
+    """Return the status of the DiscoveryCoverage, or None if the cluster has none."""
     response = await client.request("GET", COVERAGES.path(SINGLETON))
     return None if response.status == 404 else DiscoveryCoverage.model_validate(response.json()).status
 
 
 def default_namespace(kubeconfig: str | None, context: str | None) -> str:
+    """Return the namespace of the kubeconfig's context, or "default"."""
     with suppress(ConfigException):
         path = kubeconfig or os.environ.get("KUBECONFIG")
         contexts, current = list_kube_config_contexts(path)  # type: ignore[no-untyped-call]
@@ -54,7 +58,7 @@ def default_namespace(kubeconfig: str | None, context: str | None) -> str:
 
 @asynccontextmanager
 async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator[list[DirectServer]]:
-    """The servers at these addresses, or else all that can be found, each with its own discovery."""
+    """Connect to the servers at these addresses, or else to all that can be found, and yield them."""
     members = [Member(address, address) for address in addresses] or await _find_servers(client)
     async with AsyncExitStack() as stack:
         clients = [client.at(member.address) for member in members]
@@ -64,6 +68,7 @@ async def each_server(client: Client, addresses: Sequence[str]) -> AsyncIterator
 
 
 async def read(member: Member, client: Client) -> DirectServer:
+    """Read a server's discovery, and return the server with its types or with the error."""
     try:
         return DirectServer(member, client, (await Reader(client).read()).served, OK)
     except ApiError as error:
@@ -71,7 +76,10 @@ async def read(member: Member, client: Client) -> DirectServer:
 
 
 async def _find_servers(client: Client) -> list[Member]:
-    """Each source may be missing or forbidden. The operator's record adds the servers that are down."""
+    """Return the API servers that the nodes, the EndpointSlice and the DiscoveryCoverage name.
+
+    Any of these sources may be missing or forbidden. The DiscoveryCoverage adds servers that are down.
+    """
     errors = []
 
     async def optional(source: Awaitable[list[Member]]) -> list[Member]:
@@ -97,7 +105,7 @@ async def _find_servers(client: Client) -> list[Member]:
 
 
 async def ask(server: Client, each: Type, namespace: str | None, name: str) -> ProbeAnswer:
-    """GET an object or, without a name, the start of the list."""
+    """GET an object, or the first item of the list if there is no name. Return the judged answer."""
     path = namespaces.resource_of(each, namespace if each.namespaced else None).path(name)
     try:
         ready = await _is_ready(server)
@@ -109,7 +117,7 @@ async def ask(server: Client, each: Type, namespace: str | None, name: str) -> P
 
 
 async def _is_ready(server: Client) -> bool:
-    """Raises Unreachable if nothing answers."""
+    """Return whether the server is ready. Raise Unreachable if nothing answers."""
     try:
         await require_ready(server)
     except NotReady:

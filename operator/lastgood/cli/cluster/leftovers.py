@@ -1,4 +1,4 @@
-"""Finding the objects that outlived their namespace, each at a server that serves its type."""
+"""Finding objects that outlived their namespace. Each type is listed at a server that serves it."""
 
 import asyncio
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ class Leftovers(NamedTuple):
 
 
 async def leftovers(client: Client, found: Sequence[DirectServer]) -> Leftovers:
-    """The objects in namespaces that do not exist."""
+    """Return the objects whose namespace does not exist, and what could not be searched."""
     unread = {server.member.name: server.discovery.message for server in found if not server.discovery.ok}
     result = Leftovers([], unread)
     places: dict[str, tuple[Type, DirectServer]] = {}

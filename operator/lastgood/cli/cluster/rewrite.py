@@ -1,7 +1,7 @@
-"""Having the servers store objects anew, under the key that writes now.
+"""Making the API servers store objects again, so that the current write key encrypts them.
 
-An empty patch changes nothing that a client can see and cannot lose to another writer. The server still
-writes the object if it was stored under another key.
+Each object gets an empty patch, which changes nothing that a client can see and cannot conflict with another
+writer. The server still writes the object if it was stored under another key.
 """
 
 import asyncio
@@ -17,7 +17,7 @@ from lastgood.kube.client import ApiError, Client, Unreachable
 _AT_ONCE = 8
 _HEADERS = {
     "Content-Type": "application/merge-patch+json",
-    # The content of a Secret has no reason to travel.
+    # Ask for metadata only, so that no Secret's content is sent back.
     "Accept": "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json",
 }
 
@@ -29,7 +29,7 @@ class RewriteTarget(NamedTuple):
 
 
 def encrypted_types(served: Served, uses: Sequence[KeyUsage]) -> list[Type]:
-    """One version of each: they all share what is stored."""
+    """Return one version of each type that these keys encrypt. All versions share the stored objects."""
     stored = (each for each in served.types.values() if {"list", "patch"} <= set(each.verbs))
     return list(
         {each.name: each for each in stored if any(use.applies_to(each.name) for use in uses)}.values()
@@ -37,7 +37,10 @@ def encrypted_types(served: Served, uses: Sequence[KeyUsage]) -> list[Type]:
 
 
 async def targets(client: Client, types: Iterable[Type]) -> list[RewriteTarget]:
-    """All are listed first, because the token of a list's next page lasts only some minutes."""
+    """Return every object of these types.
+
+    They are all listed before any is rewritten, because a list's continue token expires within minutes.
+    """
     return [
         RewriteTarget(each, metadata.get("namespace"), metadata["name"])
         for each in types
@@ -48,14 +51,18 @@ async def targets(client: Client, types: Iterable[Type]) -> list[RewriteTarget]:
 async def rewrite(
     client: Client, objects: Iterable[RewriteTarget], on_progress: Callable[[], object]
 ) -> list[str]:
-    """Returns what the servers said of those that they would not write. Raises Unreachable."""
+    """Rewrite the objects, and return the error for each one that the API refused.
+
+    It raises Unreachable if the API stops answering.
+    """
     queue, refused = iter(objects), []
 
     async def work() -> None:
         for each in queue:
             path = namespaces.resource_of(each.of, each.namespace).path(each.name)
             response = await client.request("PATCH", path, headers=_HEADERS, body={})
-            # A server that does not serve the type says 404 too, but cannot name the object.
+            # A deleted object needs no rewrite. A server that does not serve the type answers 404 too,
+            # but without the object's name.
             named = (response.document().get("details") or {}).get("name") == each.name
             if not (response.status == HTTPStatus.NOT_FOUND and named):
                 try:

@@ -1,4 +1,4 @@
-"""`lastgood check`: each node's rules and a real pre-flight, with nothing rolled out."""
+"""`lastgood check`: run the safety rules and a real pre-flight on each node, without rolling out."""
 
 import secrets
 

@@ -1,4 +1,4 @@
-"""`lastgood check --offline`: what the API and the operator would say of a file, without either."""
+"""`lastgood check --offline`: validate a file as the API and the operator would, without a cluster."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ from lastgood.rollout.resolve import sources
 
 
 def report_offline(file: SpecFile, output: Format) -> Exit:
+    """Print a file's mistakes, or that it is valid. Return the exit code."""
     if output is Format.JSON:
         print_json(json_report(file, passed=not file.mistakes))
     else:
@@ -23,7 +24,7 @@ def report_offline(file: SpecFile, output: Format) -> Exit:
 
 
 def json_report(file: SpecFile | None, *, passed: bool, nodes: Sequence[object] = ()) -> dict[str, object]:
-    """The JSON of every kind of check."""
+    """Return the document that `check -o json` prints, with or without --offline."""
     mistakes = [mistake._asdict() for mistake in file.mistakes] if file else []
     spec = file.spec.model_dump(mode="json", exclude_defaults=True) if file and not mistakes else None
     return {"passed": passed, "mistakes": mistakes, "nodes": nodes, "spec": spec}

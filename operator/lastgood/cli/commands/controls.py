@@ -33,7 +33,7 @@ async def retry(invocation: Invocation, client: Client) -> Exit:
     stored = await admin.require_stored()
     summary = RolloutSummary(stored.config, ())
     if summary.state is not RolloutState.STALLED:
-        # A new reason would restart servers that have nothing wrong with them.
+        # A new forceRedeploymentReason would restart healthy servers for nothing.
         raise CommandFailed(
             f"there is nothing to retry, as the rollout is {summary.state}: {summary.message}"
         )

@@ -1,4 +1,4 @@
-"""`lastgood coverage`: the operator's record, as a matrix of types and servers."""
+"""`lastgood coverage`: print the DiscoveryCoverage as a matrix of types and servers."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -55,6 +55,7 @@ async def show_coverage(invocation: Invocation, client: Client, *, everything: b
 
 
 def _matrix(status: CoverageStatus, everything: bool) -> Iterator[list[Cell]]:
+    """Yield a row for each gap, and with `everything` also for each other type."""
     names = [server.name for server in status.servers]
 
     def marks(served_by: Sequence[str], missing_on: Sequence[str]) -> list[Text]:
@@ -70,6 +71,7 @@ def _matrix(status: CoverageStatus, everything: bool) -> Iterator[list[Cell]]:
 
 
 def _dead_apis(status: CoverageStatus) -> Iterator[list[Cell]]:
+    """Yield a row for each aggregated API that does not answer."""
     for api in status.stale:
         held = few(api.held_namespaces, api.held_namespace_count) or "none"
         yield [api.group_version, api.api_service, ",".join(api.servers), _age(api.since), held]

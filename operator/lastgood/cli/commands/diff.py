@@ -20,7 +20,11 @@ _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 async def diff(invocation: Invocation, client: Client, file: SpecFile | None, numbers: Sequence[int]) -> Exit:
-    """From what runs to a file or to one revision, or else between two revisions."""
+    """Print the differences on each node, and return PENDING if any node would restart.
+
+    Two revisions, or a revision and a file, are compared with each other. One alone is compared with what
+    runs now.
+    """
     admin = AdminClient(client)
     namespace, revisions = await admin.namespace(), await admin.revisions()
     sides = [await proposals.of_revision(admin, namespace, proposals.find(revisions, n)) for n in numbers]
@@ -37,6 +41,7 @@ async def diff(invocation: Invocation, client: Client, file: SpecFile | None, nu
 async def compare(
     admin: AdminClient, namespace: str, old: ProposedRevision | None, new: ProposedRevision
 ) -> dict[str, DiffResult]:
+    """Return each node's differences from `old` to `new`. Without `old`, compare with what runs now."""
     agents, nodes = AgentClient(admin.client, namespace), await admin.control_plane_nodes()
     requests = {each.name: Compare(old=old.on(each) if old else None, new=new.on(each)) for each in nodes}
     answers = await together(*(agents.ask(node, asked, DiffResult) for node, asked in requests.items()))

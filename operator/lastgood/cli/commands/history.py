@@ -1,4 +1,4 @@
-"""`lastgood history`: the revisions, what became of each, and where they run."""
+"""`lastgood history`: list the revisions, their outcomes and where they run."""
 
 from collections.abc import Sequence
 
@@ -49,7 +49,10 @@ async def show_history(invocation: Invocation, client: Client) -> Exit:
 
 
 def _change(revision: APIServerRevision, revisions: Sequence[APIServerRevision]) -> str:
-    """After an undo, how a revision differs from the one before says less than which one it repeats."""
+    """Return the text of the CHANGE column.
+
+    If the revision repeats an earlier one, as after an undo, the text names that one.
+    """
     first = next(each.spec for each in revisions if each.spec.digest == revision.spec.digest)
     return first.reason if first is revision.spec else f"the same as revision {first.number}"
 

@@ -1,4 +1,4 @@
-"""`lastgood import`: an APIServerConfig for what was done to the servers by hand. It needs no operator."""
+"""`lastgood import`: print an APIServerConfig that reproduces manual edits. It needs no operator."""
 
 import yaml
 
@@ -33,13 +33,14 @@ async def import_config(invocation: Invocation, client: Client) -> Exit:
     for line in skipped:
         note(f"left out: {line}")
     if skipped:
-        note("what is left out stays in the nodes' manifests until kubeadm writes them anew")
+        note("what is left out stays in the nodes' manifests until kubeadm rewrites them")
     elif not spec:
         note("every server runs as kubeadm would write it")
     return Exit.OK
 
 
 async def _kubeadm(client: Client) -> Kubeadm:
+    """Return kubeadm's ClusterConfiguration, which tells what an unedited manifest would hold."""
     found = await client.get(CONFIG_MAPS.within("kube-system"), "kubeadm-config") or {}
     try:
         configuration = yaml.safe_load(found["data"]["ClusterConfiguration"])
@@ -54,9 +55,10 @@ async def _kubeadm(client: Client) -> Kubeadm:
 
 
 def _running(node: Json, mirrors: dict[str, Json]) -> RunningServer:
+    """Return the server that runs on a node, as its mirror pod describes it."""
     name = node["name"]
     if name not in mirrors:
-        # What the other nodes share would be given to this one unseen.
+        # Skipping this node would give it the other nodes' flags without comparing them with its own.
         raise CommandFailed(
             f"{name} has no mirror pod of kube-apiserver; wait until its kubelet has made one"
         )
@@ -66,6 +68,6 @@ def _running(node: Json, mirrors: dict[str, Json]) -> RunningServer:
         raise CommandFailed(f"the manifest on {name} {error}") from None
     if REVISION_ANNOTATION in manifest.annotations:
         raise CommandFailed(
-            f"{name} runs a revision of lastgood's already; see `kubectl get apiserverconfig -o yaml`"
+            f"{name} already runs a lastgood revision; see `kubectl get apiserverconfig -o yaml`"
         )
     return RunningServer(name, {_HOSTNAME: node["labels"].get(_HOSTNAME, name)}, manifest)

@@ -1,4 +1,4 @@
-"""`lastgood coverage --leftovers`: objects that outlived their namespace."""
+"""`lastgood coverage --leftovers`: list the objects that outlived their namespace."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""`lastgood logs`: the logs that a node kept, of a revision's failed server or of a trial's monitor."""
+"""`lastgood logs`: print the log that a node kept of a failed server, or of a trial's monitor."""
 
 from lastgood.api.inquiry import Log, ReadLog, ReadMonitorLog
 from lastgood.cli.cluster.admin import AdminClient, select_nodes
@@ -16,8 +16,8 @@ async def show_logs(invocation: Invocation, client: Client, number: int, node_na
     answers = await _ask(client, node_name, ReadLog(number=number))
     if not _found(answers):
         raise CommandFailed(
-            f"no node that answered has a log of revision {number}. One is kept only of a server that "
-            "started and failed, for as long as the node keeps the revision; see `lastgood history`. "
+            f"no node that answered has a log of revision {number}. A node keeps the log only if the server "
+            "started and failed, and only while it keeps the revision; see `lastgood history`. "
             f"For the steps of its trial, run `lastgood logs --monitor {number}`"
         )
     _print(invocation, _found(answers))
@@ -44,6 +44,7 @@ async def show_monitor_logs(
 
 
 async def _ask(client: Client, node_name: str | None, request: ReadLog | ReadMonitorLog) -> _Answers:
+    """Return the answer of each selected node. A node that cannot be asked gets a note on stderr."""
     admin = AdminClient(client)
     agents = AgentClient(client, await admin.namespace())
     answers: _Answers = {}

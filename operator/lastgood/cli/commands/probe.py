@@ -1,4 +1,4 @@
-"""`lastgood probe`: one question to every server, and a verdict on each answer."""
+"""`lastgood probe`: send the same GET to every API server, and judge each answer."""
 
 import asyncio
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ async def run_probe(
     addresses: Sequence[str],
     interval: float | None,
 ) -> Exit:
-    """Ask once, or else every `interval` seconds. Then each server has its own pace."""
+    """Ask every server once, or every `interval` seconds. A slow server does not delay the others."""
     namespace = request.namespace or direct.default_namespace(*invocation.cluster)
     async with direct.each_server(client, addresses) as servers:
         resource_type = await _resolve_type(client, request.resource, servers)
@@ -79,6 +79,7 @@ async def run_probe(
 
 
 async def _resolve_type(client: Client, typed: str, servers: Sequence[DirectServer]) -> Type:
+    """Return the type that the user means by a name such as `ds`, according to the servers' discovery."""
     if not any(server.discovery.ok for server in servers):
         # They may all be starting, or out of this machine's reach. Each answer will say which.
         servers = [await direct.read(Member("", client.server), client)]

@@ -1,7 +1,7 @@
 """`lastgood rotate-encryption-key`: add a key, write with it, rewrite the objects, retire the old keys.
 
-Each round waits for the rollout, reads the stage from the config and takes the next. So a run that is cut
-short at any point is carried on by the next one.
+The loop waits for the rollout, reads the current stage from the APIServerConfig, and starts the next stage.
+It keeps no other state, so a new run continues an interrupted one.
 """
 
 import base64
@@ -34,7 +34,7 @@ from lastgood.manifest.risk import entry_of
 from lastgood.node.agent.candidate import change_between
 from lastgood.rollout.resolve import Invalid, resolve, sources
 
-_AGAIN = "Run this command again to go on"
+_AGAIN = "Run this command again to continue"
 _TITLES = {
     Stage.ADD: "Step 1 of 4: every server learns to read with the new key.",
     Stage.WRITE: "Step 2 of 4: every server writes with the new key.",
@@ -60,7 +60,8 @@ async def rotate(invocation: Invocation, client: Client, *, force: bool) -> Exit
                     await _enter_stage(invocation, admin, stored, rotation, Stage.RETIRE)
                 else:
                     note(
-                        "a node has changed meanwhile and may have written with an old key, so step 3 is void"
+                        "a node changed during step 3 and may have written with an old key, "
+                        "so step 3 must be repeated"
                     )
             case Stage.RETIRE:
                 break
@@ -78,14 +79,14 @@ async def rotate(invocation: Invocation, client: Client, *, force: bool) -> Exit
         f"the keys are only in {rotation.folder} on the control-plane nodes. Back that folder up: an etcd "
         "backup is useless without it, and a node that joins needs a copy"
     )
-    note("if the spec lives in a repository, bring the changes to spec.args and spec.files there")
+    note("if the spec lives in a repository, copy the changes in spec.args and spec.files to it")
     return Exit.OK
 
 
 async def _wait_until_ready(
     invocation: Invocation, admin: AdminClient
 ) -> tuple[StoredConfig, RolloutSummary]:
-    """The config, once every node runs it."""
+    """Wait until every node runs the current spec, and return the config and the rollout's summary."""
     show = status.progress_lines("  ") if invocation.output is Format.TABLE else lambda _: None
     while True:
         summary = await status.wait_for_outcome(admin, show)
@@ -100,9 +101,10 @@ async def _wait_until_ready(
 
 
 async def _begin(invocation: Invocation, admin: AdminClient) -> Rotation:
+    """Generate a key, have each node write the files for it, and start the first stage."""
     stored, summary = await _wait_until_ready(invocation, admin)
     if stored.config.spec.rollout.paused:
-        raise CommandFailed("rollouts are paused; `lastgood resume` first", Exit.PENDING)
+        raise CommandFailed("rollouts are paused; run `lastgood resume` first", Exit.PENDING)
     if places := conflicting_overrides(stored.config.spec):
         raise CommandFailed(
             f"{some(places)} names {FLAG}, and all nodes need the same keys; move it to spec.args"
@@ -130,7 +132,10 @@ async def _enter_stage(
 
 
 def _agreed_key_usage(rotation: Rotation, summary: RolloutSummary) -> list[KeyUsage]:
-    """What the new key is for, by the nodes' own word. Only that makes it safe to drop the others."""
+    """Return the resources that the new key encrypts, as the nodes report them.
+
+    It fails unless all nodes agree, because only then is it safe to drop the old keys.
+    """
     first, *others = map(rotation.new_key_usage, summary.nodes)
     if not first or any(other != first for other in others):
         raise CommandFailed(
@@ -141,6 +146,7 @@ def _agreed_key_usage(rotation: Rotation, summary: RolloutSummary) -> list[KeyUs
 
 
 async def _rewrite(invocation: Invocation, client: Client, uses: Sequence[KeyUsage], *, force: bool) -> None:
+    """Rewrite every object that the new key encrypts. Fail if any may still need an old key."""
     types = rewrite.encrypted_types((await Reader(client).read()).served, uses)
     objects = await rewrite.targets(client, types)
     names = some(sorted(each.name for each in types))
@@ -153,19 +159,19 @@ async def _rewrite(invocation: Invocation, client: Client, uses: Sequence[KeyUsa
     if refused:
         raise CommandFailed(
             f"{len(refused)} of {len(objects)} objects could not be rewritten, so the old keys stay: "
-            f"{some(refused, '; ')}. Mend or delete them. {_AGAIN}"
+            f"{some(refused, '; ')}. Fix or delete them. {_AGAIN}"
         )
     unserved = sorted({use.patterns[0] for use in uses} - {each.name for each in types})
     if unserved and not force:
         raise CommandFailed(
             f"all that the API serves is rewritten, but {some(unserved)} may cover objects that are "
             "stored and not served, such as those of an API that is turned off. They would be unreadable "
-            "without the old keys. Add --force to retire those keys all the same"
+            "without the old keys. Add --force to retire those keys anyway"
         )
 
 
 async def _accept_risks_entry(admin: AdminClient, stored: StoredConfig, rotation: Rotation) -> str:
-    """What accepts dropping the old keys, in this one change."""
+    """Return the acceptRisks entry that allows dropping the old keys, in this one change only."""
     namespace, digests = await admin.namespace(), []
     for stage in (Stage.WRITE, Stage.RETIRE):
         spec = ConfigSpec.model_validate(rotation.spec_at(stage, stored.spec))

@@ -1,4 +1,4 @@
-"""`lastgood status`, and the wait for an outcome that other commands share."""
+"""`lastgood status`, and the wait for a rollout's outcome that other commands use too."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ from lastgood.cli.summary import RolloutState, RolloutSummary
 from lastgood.kube.client import ApiError, Client
 
 _POLL_SECONDS = 0.5
-_QUIET_SECONDS = 2  # a server that has just started asks some clients to come again
+_QUIET_SECONDS = 2  # shorter errors are not shown: a server that has just started asks clients to retry
 # Without a stand-in, one server that fails its trial is unavailable for two start-up timeouts.
 _OUTAGE_SECONDS = 900
 
@@ -38,7 +38,7 @@ async def show_status(
 
 
 async def read_summary(admin: AdminClient) -> RolloutSummary:
-    # The nodes are read last, so that they are no older than an outcome.
+    # The nodes are read last, so that they are at least as recent as the config's status.
     stored = await admin.stored()
     return RolloutSummary(stored.config if stored else None, await admin.nodes())
 
@@ -46,7 +46,10 @@ async def read_summary(admin: AdminClient) -> RolloutSummary:
 async def wait_for_outcome(
     admin: AdminClient, show: Callable[[RolloutSummary], None], seconds: float | None = None
 ) -> RolloutSummary:
-    """Wait while the rollout goes on. It restarts the server that is asked, so errors are sat out."""
+    """Poll until the rollout is no longer progressing or `seconds` pass, and return the last summary.
+
+    API errors are tolerated for a while, because the rollout restarts the very server that is polled.
+    """
     summary = await read_summary(admin)
     began = answered = time.monotonic()
     warned = False
@@ -68,6 +71,7 @@ async def wait_for_outcome(
 def on_change(
     display: Callable[[RolloutSummary], None], key: Callable[[RolloutSummary], object]
 ) -> Callable[[RolloutSummary], None]:
+    """Return a display that calls `display` only when the summary's `key` has changed."""
     last: object = None
 
     def show(summary: RolloutSummary) -> None:
@@ -102,7 +106,7 @@ def progress_lines(indent: str = "") -> Callable[[RolloutSummary], None]:
 
 @contextmanager
 def _display(output: Format) -> Iterator[Callable[[RolloutSummary], None]]:
-    """A page that is redrawn on a terminal, and a line for each change in a pipe."""
+    """Yield a function that shows a summary: a live page on a terminal, or else a line for each change."""
     console = Console(highlight=False)
     if output is Format.JSON:
         yield on_change(lambda summary: print_json(summary.wire(), one_line=True), RolloutSummary.wire)

@@ -1,4 +1,4 @@
-"""`lastgood undo`: make the spec that of an earlier revision. The operator rolls it out as any other."""
+"""`lastgood undo`: restore the spec of an earlier revision. The operator rolls it out like any change."""
 
 import json
 
@@ -38,7 +38,7 @@ async def undo(invocation: Invocation, client: Client, number: int | None, *, fo
         )
     number = target.spec.number
     if target.spec.digest == digest:
-        invocation.report(f"The spec is that of revision {number} already.", revision=number, changed=False)
+        invocation.report(f"The spec already matches revision {number}.", revision=number, changed=False)
         return Exit.OK
     proposed = await proposals.of_revision(admin, namespace, target)
     if not force:
@@ -50,13 +50,16 @@ async def undo(invocation: Invocation, client: Client, number: int | None, *, fo
     if not any(each.spec.digest == digest for each in revisions):
         await _back_up_spec(admin, namespace, stored)
     await admin.write(stored, restored.spec, _as_last_applied(stored, restored.spec))
-    invocation.report(f"The spec is that of revision {number} again.", revision=number, changed=True)
+    invocation.report(f"Restored the spec of revision {number}.", revision=number, changed=True)
     _warn(target, paused=spec.rollout.paused)
     return Exit.OK
 
 
 async def _require_same_host_files(admin: AdminClient, namespace: str, earlier: ProposedRevision) -> None:
-    """A spec can only name a node's file, so a new revision gets that file as it is today."""
+    """Fail if a hostPath file has changed since the earlier revision.
+
+    A spec holds only the file's path, so the restored spec would get today's content.
+    """
     spec = earlier.revision.spec
     if not any(file.host_path for file in spec.snapshot.files.values()):
         return
@@ -65,7 +68,7 @@ async def _require_same_host_files(admin: AdminClient, namespace: str, earlier: 
     except AgentError as error:
         raise CommandFailed(
             f"cannot tell whether the hostPath files are still those of revision {spec.number}: {error}. "
-            "--force goes on without knowing"
+            "Add --force to skip this check"
         ) from None
     changed = [
         f"{spec.snapshot.files[file.name].host_path} on {node}"
@@ -80,7 +83,7 @@ async def _require_same_host_files(admin: AdminClient, namespace: str, earlier: 
 
 
 async def _back_up_spec(admin: AdminClient, namespace: str, stored: StoredConfig) -> None:
-    """No revision was cut from this spec, so nothing else would remember it."""
+    """Save the current spec in a ConfigMap. It never became a revision, so it would be lost otherwise."""
     source = Source("ConfigMap", f"undone-{digest_of(stored.spec)}")
     await admin.ensure_source(
         namespace, source, {"spec.json": json.dumps(stored.spec, ensure_ascii=False).encode()}
@@ -91,7 +94,11 @@ async def _back_up_spec(admin: AdminClient, namespace: str, stored: StoredConfig
 
 
 def _as_last_applied(stored: StoredConfig, spec: Json) -> dict[str, str]:
-    """`kubectl apply` removes only what this lists, and would merge the next file into the restored spec."""
+    """Return kubectl's last-applied annotation, updated to the restored spec, if the config has one.
+
+    `kubectl apply` removes only the fields that this annotation lists. Without the update, the next apply
+    would merge its file into the restored spec.
+    """
     try:
         applied = json.dumps(json.loads(stored.annotations[_LAST_APPLIED]) | {"spec": spec})
     except (KeyError, TypeError, ValueError):
@@ -101,6 +108,6 @@ def _as_last_applied(stored: StoredConfig, spec: Json) -> dict[str, str]:
 
 def _warn(target: APIServerRevision, *, paused: bool) -> None:
     if target.status.verdict is Verdict.FAILED:
-        note(f"it has failed before: {target.status.message}")
+        note(f"that revision has failed before: {target.status.message}")
     if paused:
         note("nothing is rolled out until `lastgood resume`")

@@ -1,1 +1,1 @@
-"""The specs that `undo` and `rotate-encryption-key` write. Pure."""
+"""Pure functions that compute the specs which `undo` and `rotate-encryption-key` write."""

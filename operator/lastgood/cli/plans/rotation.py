@@ -1,8 +1,8 @@
-"""Where a rotation of the encryption key stands, and the spec of each of its stages.
+"""The progress of an encryption key rotation, and the spec for each of its stages.
 
-All of its state is in the config. An annotation names the new key and the folder of its files on the nodes,
-and the file that the spec names is the stage. If the spec names none of them, someone has overruled the
-rotation, and the annotation is void.
+All state is in the APIServerConfig. An annotation names the new key and a folder on the nodes, which holds
+one encryption configuration for each stage. The file that the spec uses tells the current stage. If the spec
+uses none of them, someone has overruled the rotation, and the annotation is ignored.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,14 +23,18 @@ ANNOTATION = f"{GROUP}/key-rotation"
 
 
 class Rotation(Model):
+    """The content of the key-rotation annotation."""
+
     folder: str
+    """The folder on each node that holds the encryption configuration of each stage."""
     key: str
-    """Its fingerprint."""
+    """The fingerprint of the new key."""
     accepted: str = ""
     """The entry of acceptRisks that was added to retire the old keys."""
 
     @classmethod
     def in_progress(cls, annotations: Mapping[str, str], spec: ConfigSpec) -> Self | None:
+        """Return the rotation that the config is in, or None if there is none."""
         try:
             rotation = cls.model_validate_json(annotations.get(ANNOTATION, ""))
         except ValidationError:
@@ -38,10 +42,12 @@ class Rotation(Model):
         return rotation if rotation.stage(spec) else None
 
     def stage(self, spec: ConfigSpec) -> Stage | None:
+        """Return the stage whose file the spec uses, or None if it uses another file."""
         file = spec.files.get(_file_in_use(spec))
         return next((stage for stage in Stage if file and file.host_path == f"{self.folder}/{stage}"), None)
 
     def spec_at(self, stage: Stage, spec: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a copy of the spec that uses the encryption configuration of this stage."""
         typed = ConfigSpec.model_validate(spec)
         name = _file_in_use(typed) or "encryption.yaml"
         while name in typed.files and name != _file_in_use(typed):
@@ -56,7 +62,7 @@ class Rotation(Model):
         )
 
     def new_key_usage(self, node: Node) -> list[KeyUsage]:
-        """The resources that have the new key on this node; none until it writes with that key."""
+        """Return the resources that a node reads with the new key, or [] until it also writes with it."""
         keys = node.status.keys.running if node.status.keys else Keys()
         reads, writes = (
             [u for u in map(KeyUsage.parse, lines) if u.key == self.key]
@@ -66,7 +72,7 @@ class Rotation(Model):
 
 
 def conflicting_overrides(spec: ConfigSpec) -> Sequence[str]:
-    """The overrides that would keep some node from the new key."""
+    """Return the paths of the node overrides that set or remove the encryption flag."""
     return [
         f"spec.nodeOverrides[{position}]"
         for position, each in enumerate(spec.node_overrides)
@@ -75,7 +81,10 @@ def conflicting_overrides(spec: ConfigSpec) -> Sequence[str]:
 
 
 def ran_unchanged(before: Sequence[Node], after: Sequence[Node]) -> bool:
-    """Whether the same servers ran throughout. One that fell back has written with an old key again."""
+    """Return whether no node had a trial or changed its revision or keys between the two readings.
+
+    A server that fell back in between may have written with an old key again.
+    """
 
     def runs(node: Node) -> object:
         return node.name, node.status.trial, node.status.current, node.status.keys
@@ -84,6 +93,6 @@ def ran_unchanged(before: Sequence[Node], after: Sequence[Node]) -> bool:
 
 
 def _file_in_use(spec: ConfigSpec) -> str:
-    """The name in spec.files of the encryption configuration; empty if it is none of them."""
+    """Return the name in spec.files that the encryption flag points to, or "" if it points elsewhere."""
     path, prefix = args.flags(spec.args).get(FLAG, [""])[-1], f"{FILES_MOUNT}/"
     return path.removeprefix(prefix).lstrip("/") if path.startswith(prefix) else ""

@@ -1,7 +1,8 @@
-"""A revision -> a spec that resolves to it again.
+"""Building a spec that reproduces an earlier revision.
 
-A revision's Secret goes when the revision is pruned, so the spec never refers to that. A file keeps its
-source if that still holds the same bytes. Otherwise text goes inline, and anything else into a copy.
+The spec never refers to the revision's Secret, which is deleted when the revision is pruned. A file keeps its
+current source if that still holds the same bytes. Otherwise text that is not secret goes inline, and anything
+else goes into a new ConfigMap or Secret.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,11 +21,11 @@ SourceData = Mapping[Source, Mapping[str, bytes]]
 class Restored(NamedTuple):
     spec: dict[str, Any]
     copies: dict[Source, dict[str, bytes]]
-    """What must exist before the spec is written."""
+    """The ConfigMaps and Secrets to create before the spec is written."""
 
 
 def previous(revisions: Sequence[APIServerRevision], digest: str | None) -> APIServerRevision | None:
-    """The newest revision that every node has run, other than the input with this digest."""
+    """Return the newest revision that every node has run, skipping those with this digest."""
     complete = (each for each in reversed(revisions) if each.status.verdict is Verdict.COMPLETE)
     return next((each for each in complete if each.spec.digest != digest), None)
 
@@ -32,7 +33,11 @@ def previous(revisions: Sequence[APIServerRevision], digest: str | None) -> APIS
 def restore(
     spec: Mapping[str, Any], found: SourceData, revision: APIServerRevision, contents: Mapping[str, bytes]
 ) -> Restored:
-    """`found` holds the sources of `spec`. Its rollout, risks and history limit are no part of a revision."""
+    """Return a spec that reproduces the revision, and the copies of files that it needs.
+
+    `found` holds the ConfigMaps and Secrets that the current `spec` refers to. `rollout`, `acceptRisks` and
+    `revisionHistoryLimit` are not part of a revision, so they keep their current values.
+    """
     snapshot, present = revision.spec.snapshot, ConfigSpec.model_validate(spec).files
     copy = f"restored-{revision.spec.digest}"
     files: dict[str, FileSource] = {}
@@ -58,6 +63,7 @@ def restore(
 
 
 def _still_provides(source: FileSource, found: SourceData, file: RevisionFile, content: bytes) -> bool:
+    """Return whether a source in the current spec still gives exactly this file of the revision."""
     alone = resolve(ConfigSpec(files={"file": source}), found, "")
     return (
         isinstance(alone, Input)
@@ -67,6 +73,7 @@ def _still_provides(source: FileSource, found: SourceData, file: RevisionFile, c
 
 
 def _text(content: bytes) -> str | None:
+    """Return the content as text, or None if it is not UTF-8."""
     with suppress(UnicodeDecodeError):
         return content.decode()
     return None

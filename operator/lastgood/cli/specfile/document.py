@@ -1,7 +1,7 @@
-"""YAML or JSON as people save it, read as kubectl reads it, with the line of every value.
+"""Reading YAML or JSON as kubectl does, while keeping the line number of every value.
 
-Values are built from the parser's events, so that input which is too deep or too large is refused at the
-place where it gets so. Bare words follow Go's parser, not Python's: `y` is true, and `1:30` is text.
+Values are built from the parser's events, so input that is too deep or too large is refused at the line where
+it passes the limit. Unquoted scalars follow `lastgood.manifest.yaml_scalars`.
 """
 
 import codecs
@@ -23,7 +23,7 @@ MAX_VALUES = 100_000
 FieldPath = tuple[str | int, ...]
 
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_BYTE_ORDER_MARKS = {  # UTF-32's first, as one of them begins with one of UTF-16's
+_BYTE_ORDER_MARKS = {  # UTF-32 first, because its little-endian mark begins with UTF-16's
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -48,6 +48,8 @@ class Mistake(NamedTuple):
 
 
 class UnreadableDocument(Exception):
+    """A mistake after which the rest of the file cannot be checked."""
+
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
         self.mistake = Mistake(line, message)
@@ -55,22 +57,24 @@ class UnreadableDocument(Exception):
 
 @dataclass
 class LocatedValue:
-    """A value, the line of its key or of itself, and the same for all that it holds."""
+    """A parsed value with its line. For an entry of a map, that is the line of its key."""
 
     data: Any
     line: int
     parts: dict[str | int, "LocatedValue"] = field(default_factory=dict)
+    """The entries of a map or the items of a list, each with its own line."""
     value_count: int = 1
+    """With `characters` and `depth`, its size. Each alias to it counts that much against the limits."""
     characters: int = 0
     depth: int = 0
 
     def line_of(self, path: FieldPath) -> int:
-        """Of the innermost part of the path that is there."""
+        """Return the line of the field at this path, or of its nearest parent that exists."""
         return self.parts[path[0]].line_of(path[1:]) if path and path[0] in self.parts else self.line
 
 
 def read(content: bytes) -> list[LocatedValue]:
-    """Each document. Raises Unreadable."""
+    """Return each document of a file. Raise UnreadableDocument at the first mistake."""
     text = _decoded(content)
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
@@ -86,6 +90,7 @@ def read(content: bytes) -> list[LocatedValue]:
 
 
 def _decoded(content: bytes) -> str:
+    """Return the file as text with Unix line ends. A byte-order mark selects the encoding."""
     if len(content) > MAX_BYTES:
         raise UnreadableDocument(
             1, f"the file is larger than {MAX_BYTES >> 20} MiB; a spec's files hold 1 MiB at most"
@@ -100,21 +105,24 @@ def _decoded(content: bytes) -> str:
         raise UnreadableDocument(
             line, f"a byte that is not {error.encoding.upper()}; save the file as UTF-8"
         ) from None
-    # Files that were joined keep their marks.
+    # Concatenated files can have a byte-order mark at the start of each document.
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n---\n\ufeff", "\n---\n")
 
 
 def _as_yaml(text: str) -> str:
-    """JSON, respelt line for line where YAML would refuse it or read something else."""
+    """Return JSON text rewritten so that a YAML parser reads it correctly. Line numbers stay the same."""
     text = _ESCAPED_PAIR.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
     text = _YAML_ONLY_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return _NEXT_DOCUMENT.sub(r"\g<0>--- ", text)
 
 
 def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> UnreadableDocument:
-    """The parser's own message would quote the line, which may be a Secret's."""
+    """Return a parser error as a mistake that names its likely cause.
+
+    The parser's own message is not used whole, because it quotes the line, which may be part of a Secret.
+    """
     at = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
-    # The parser often gets past the cause, and stumbles a line or two later.
+    # The parser often reports an error a line or two after its cause.
     for near in range(at, max(at - 3, -1), -1):
         for pattern, message in _COMMON_MISTAKES.items():
             if re.match(pattern, lines[near]):
@@ -125,6 +133,8 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> UnreadableDocum
 
 
 class _Builder:
+    """Builds located values from the parser's events, within the limits on size and depth."""
+
     def __init__(self, events: Iterator[Any], *, is_json: bool) -> None:
         self._events, self._is_json = events, is_json
         self._anchors: dict[str, LocatedValue] = {}
@@ -136,6 +146,7 @@ class _Builder:
                 yield self._value(next(self._events), 0)
 
     def _value(self, event: Any, depth: int) -> LocatedValue:
+        """Return the value that begins with this event, consuming the events of all that it holds."""
         line, values, characters = event.start_mark.line + 1, self._values, self._characters
         if isinstance(event, yaml.AliasEvent):
             if not (named := self._anchors.get(event.anchor or "")):
@@ -160,6 +171,7 @@ class _Builder:
         return value
 
     def _entries(self, depth: int) -> dict[str | int, LocatedValue]:
+        """Return the entries of the current map, with `<<` merges applied."""
         own: dict[str | int, LocatedValue] = {}
         merged: dict[str | int, LocatedValue] = {}
         for event in self._until(yaml.MappingEndEvent):
@@ -190,6 +202,7 @@ class _Builder:
             yield event
 
     def _count(self, line: int, values: int, characters: int, depth: int) -> None:
+        """Add to the running totals, and refuse the file if it passes a limit."""
         self._values += values
         self._characters += characters
         if depth > MAX_DEPTH:

@@ -1,18 +1,18 @@
-"""A file with an APIServerConfig in it, and all that is wrong with it as far as no cluster is needed.
+"""Loading an APIServerConfig from a file, with every mistake that can be found without a cluster.
 
-ConfigMaps and Secrets in the same file are taken in place of the cluster's, since one `kubectl apply` would
-write them too. Other documents are passed over.
+ConfigMaps and Secrets in the same file are used instead of the cluster's, since `kubectl apply` would write
+them too. Other documents are ignored.
 """
 
 import base64
 import json
-import pathlib
 import posixpath
 import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from lastgood.api import args
@@ -37,26 +37,29 @@ class SpecFile:
     mistakes: Sequence[Mistake]
     spec: ConfigSpec = field(default_factory=ConfigSpec)
     included: dict[Source, dict[str, bytes]] = field(default_factory=dict, repr=False)
+    """The data of the ConfigMaps and Secrets that the spec refers to and the file itself holds."""
 
     @property
     def error_lines(self) -> list[str]:
-        """In the form that editors and CI systems link to."""
+        """Return each mistake as `file:line: message`, which editors and CI systems turn into links."""
         return [f"{self.name}:{line}: {message}" for line, message in self.mistakes]
 
 
 def load(path: str) -> SpecFile:
+    """Return the spec and the mistakes of the file at this path. `-` is stdin."""
     try:
         if path == "-":
             if not sys.stdin:
                 raise CommandFailed("cannot read stdin: it is closed")
             return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1))
-        with pathlib.FieldPath(path).open("rb") as file:
+        with Path(path).open("rb") as file:
             return parse(path, file.read(document.MAX_BYTES + 1))
     except OSError as error:
         raise CommandFailed(f"cannot read {path}: {error.strerror}") from None
 
 
 def parse(name: str, content: bytes) -> SpecFile:
+    """Return the spec and the mistakes in a file's content. `name` is used in messages."""
     try:
         objects = list(_objects(document.read(content)))
         config = _config(objects)
@@ -77,6 +80,7 @@ def parse(name: str, content: bytes) -> SpecFile:
 
 
 def _objects(documents: Sequence[LocatedValue]) -> Iterator[LocatedValue]:
+    """Yield the Kubernetes objects in the documents, including the items of any List."""
     for each in documents:
         if (
             isinstance(each.data, dict)
@@ -89,6 +93,7 @@ def _objects(documents: Sequence[LocatedValue]) -> Iterator[LocatedValue]:
 
 
 def _config(objects: Sequence[LocatedValue]) -> LocatedValue:
+    """Return the only APIServerConfig among the objects."""
     configs = [each for each in objects if each.data.get("kind") == KIND]
     if len(configs) > 1:
         raise UnreadableDocument(
@@ -109,6 +114,7 @@ def _config(objects: Sequence[LocatedValue]) -> LocatedValue:
 def _included_sources(
     objects: Sequence[LocatedValue], wanted: set[Source]
 ) -> Iterator[tuple[Source, dict[str, bytes]]]:
+    """Yield each wanted ConfigMap or Secret that is among the objects, with its decoded data."""
     for each in objects:
         metadata: Any = each.data.get("metadata")
         identity = (each.data.get("kind"), metadata.get("name") if isinstance(metadata, dict) else None)
@@ -126,6 +132,7 @@ def _included_sources(
 
 
 def _missing_files(spec: ConfigSpec) -> Iterator[str]:
+    """Yield a message for each path under /etc/lastgood that a flag names and spec.files lacks."""
     places = {"spec.args": spec.args}
     places |= {f"spec.nodeOverrides[{n}].args": each.args for n, each in enumerate(spec.node_overrides)}
     for place, typed in places.items():
@@ -145,7 +152,7 @@ def _is_given(path: str, spec: ConfigSpec) -> bool:
 
 
 def _unresolvable(spec: ConfigSpec, included: dict[Source, dict[str, bytes]]) -> list[str]:
-    """Of the files whose content is at hand."""
+    """Return the operator's objections to the spec's files, skipping those that only the cluster holds."""
     available = {
         name: file
         for name, file in spec.files.items()
@@ -158,7 +165,7 @@ def _unresolvable(spec: ConfigSpec, included: dict[Source, dict[str, bytes]]) ->
 def _field_lines(
     value: LocatedValue, texts: Sequence[str], path: FieldPath = (), name: str = ""
 ) -> Iterator[tuple[str, int]]:
-    """The name of each part of the spec with which one of the messages begins, and its line."""
+    """Yield the name and line of each field whose name begins one of the messages."""
     yield name, value.line
     for key, part in value.parts.items():
         if isinstance(key, int):

@@ -1,4 +1,4 @@
-"""The CRD's schema, checked without an API server. A wrong field gets the one that was meant."""
+"""Validating a document against the CRD's schema without an API server, with hints for misspelt fields."""
 
 import difflib
 import json
@@ -29,7 +29,7 @@ _SIZES = {"maxLength": "characters", "maxItems": "items", "maxProperties": "entr
 
 
 def pruned(value: Any, schema: Schema) -> Any:
-    """Without the empty fields that the API drops, such as an `args:` with nothing under it."""
+    """Return the value without the null fields that the API drops, such as a bare `args:`."""
     if isinstance(value, list) and "items" in schema:
         return [pruned(item, schema["items"]) for item in value]
     if not isinstance(value, dict):
@@ -43,7 +43,7 @@ def pruned(value: Any, schema: Schema) -> Any:
 
 
 def problems(value: Any, schema: Schema, path: FieldPath = (), name: str = "") -> Iterator[Problem]:
-    """`name` is the path as messages spell it."""
+    """Yield the path and message of each violation of the schema. `name` is `path` as messages spell it."""
     for check in (_check_type, _check_bounds):
         if not (result := check(value, schema)).ok:
             yield path, f"{name} {result.message}"
@@ -57,7 +57,7 @@ def problems(value: Any, schema: Schema, path: FieldPath = (), name: str = "") -
 
 
 def closest_match(typed: str, choices: Iterable[str]) -> str | None:
-    """The choice that is closest, whatever the case and the dashes."""
+    """Return the choice that the user probably meant, ignoring case and punctuation, or None."""
     plain = {_normalized(choice): choice for choice in choices}
     word = _normalized(typed)[:100]
     within = [each for each in plain if len(each) > 3 and len(word) > 3 and (each in word or word in each)]
@@ -110,6 +110,7 @@ def _check_bounds(value: Any, schema: Schema) -> Result:
 
 
 def _inner_problems(value: Any, schema: Schema, path: FieldPath, name: str) -> Iterator[Problem]:
+    """Yield the problems of a list's items, a map's entries or an object's fields."""
     if "items" in schema:
         for position, item in enumerate(value):
             yield from problems(item, schema["items"], (*path, position), f"{name}[{position}]")
@@ -130,6 +131,7 @@ def _inner_problems(value: Any, schema: Schema, path: FieldPath, name: str) -> I
 
 
 def _unknown(key: str, schema: Schema, name: str) -> str:
+    """Return the message for a field that the schema does not have, with the best hint."""
     known = schema["properties"]
     deeper = [f"{parent}.{key}" for parent, own in known.items() if key in own.get("properties", {})]
     message = f"{name or 'the document'} has no field {json.dumps(key[:80])}"
@@ -145,6 +147,7 @@ def _hint(found: str | None) -> str:
 
 
 def _broken_rules(value: Any, schema: Schema, path: FieldPath, name: str) -> Iterator[Problem]:
+    """Yield a problem for each violation of the schema's CEL rules."""
     for rule in schema.get("x-kubernetes-validations", []):
         for message, key in violations(rule["rule"], value):
             if key is not None:
