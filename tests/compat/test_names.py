@@ -40,7 +40,10 @@ def test_annotations_tables_and_files_keep_their_names(release):
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_a_program_can_be_run_by_its_module_path(program):
-    code = Path(importlib.util.find_spec(f"lastgood.{program}").origin).read_text()
+    found = importlib.util.find_spec(f"lastgood.{program}")
+    if found.submodule_search_locations:  # `python -m` runs a package's __main__
+        found = importlib.util.find_spec(f"lastgood.{program}.__main__")
+    code = Path(found.origin).read_text()
     assert re.search(r'^if __name__ == "__main__":', code, re.MULTILINE)
 
 

@@ -1,4 +1,4 @@
-"""The commands. Each imports its work only when it runs, so that --help is quick."""
+"""The commands. Each imports its implementation only when it runs, so that --help is quick."""
 
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import typer
 
 from lastgood.cli import options
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.program import app, command
-from lastgood.cli.session import Session
 
 if TYPE_CHECKING:
     from lastgood.kube.client import Client
@@ -16,160 +16,167 @@ if TYPE_CHECKING:
 __all__ = ["app"]
 
 
-def _change(session: Session, work: Callable[["Client"], Awaitable[None]], *, watch: bool) -> Exit:
+def _run_change(invocation: Invocation, work: Callable[["Client"], Awaitable[Exit]], *, watch: bool) -> Exit:
+    """Run a command that changes the spec, then watch the rollout if asked to. Return the exit code."""
     from lastgood.cli.commands.status import show_status
 
-    async def and_follow(client: "Client") -> Exit:
-        await work(client)
-        return await show_status(session, client, watch=True) if watch else Exit.OK
+    async def work_then_watch(client: "Client") -> Exit:
+        code = await work(client)
+        return await show_status(invocation, client, watch=True) if watch else code
 
-    return session.run(and_follow)
+    return invocation.run(work_then_watch)
 
 
 @command
-def status(session: Session, watch: options.Watch = False, timeout: options.Timeout = None) -> Exit:
+def status(invocation: Invocation, watch: options.Watch = False, timeout: options.Timeout = None) -> Exit:
     """Show each node's revision, trial and last error."""
     from lastgood.cli.commands.status import show_status
 
     watch = watch or bool(timeout)
-    return session.run(lambda client: show_status(session, client, watch=watch, seconds=timeout))
+    return invocation.run(lambda client: show_status(invocation, client, watch=watch, seconds=timeout))
 
 
 @command
 def check(
-    session: Session,
+    invocation: Invocation,
     path: options.File = None,
     offline: options.Offline = False,
     image: options.Image = None,
     node: options.OneNode = None,
 ) -> Exit:
-    """Try a spec or an image, and roll nothing out."""
+    """Test a spec or an image on the nodes, without rolling it out."""
     if not (path or image):
         raise typer.BadParameter("give -f FILE, --image IMAGE, or both")
     if offline and (image or node):
         raise typer.BadParameter("--image and --node need a cluster", param_hint="--offline")
-    from lastgood.cli.commands.check_offline import report
+    from lastgood.cli.commands.check_offline import report_offline
     from lastgood.cli.specfile.loader import load
 
     file = load(path) if path else None
     if file and (offline or file.mistakes):
-        return report(file, session.output)
+        return report_offline(file, invocation.output)
     from lastgood.cli.commands.check import check
 
-    return session.run(lambda client: check(session, client, file, image or "", node))
+    return invocation.run(lambda client: check(invocation, client, file, image or "", node))
 
 
 @command
-def diff(session: Session, revisions: options.Sides = None, path: options.File = None) -> Exit:
+def diff(invocation: Invocation, revisions: options.DiffRevisions = None, path: options.File = None) -> Exit:
     """Show what would change, and which nodes restart."""
     numbers = list(map(options.revision, revisions or []))
-    if not 1 <= len(numbers) + bool(path) <= 2:
+    allowed_revisions = (0, 1) if path else (1, 2)
+    if len(numbers) not in allowed_revisions:
         raise typer.BadParameter("give -f FILE, one or two revisions, or a revision and -f FILE")
     from lastgood.cli.commands.diff import diff
     from lastgood.cli.specfile.loader import load
 
     file = load(path) if path else None
     if file and file.mistakes:
-        raise CommandFailed("\n".join(file.complaints), Exit.NO)
-    return session.run(lambda client: diff(session, client, file, numbers))
+        raise CommandFailed("\n".join(file.error_lines), Exit.NO)
+    return invocation.run(lambda client: diff(invocation, client, file, numbers))
 
 
 @command
-def history(session: Session) -> Exit:
-    """List the revisions, and what became of each."""
+def history(invocation: Invocation) -> Exit:
+    """List the revisions, their outcomes and where they run."""
     from lastgood.cli.commands.history import show_history
 
-    return session.run(lambda client: show_history(session, client))
+    return invocation.run(lambda client: show_history(invocation, client))
 
 
 @command
 def logs(
-    session: Session,
+    invocation: Invocation,
     revision: options.Revision = None,
     node: options.OneNode = None,
     monitor: options.Monitor = False,
 ) -> Exit:
-    """Print the log of a failed server, or of a monitor."""
+    """Print the log of a failed server, or of a trial's monitor."""
     from lastgood.cli.commands.logs import show_logs, show_monitor_logs
 
     if monitor:
-        return session.run(lambda client: show_monitor_logs(session, client, revision, node))
+        return invocation.run(lambda client: show_monitor_logs(invocation, client, revision, node))
     if revision is None:
         raise typer.BadParameter("give REV for a failed server's log, or --monitor for the latest trial's")
-    return session.run(lambda client: show_logs(session, client, revision, node))
+    return invocation.run(lambda client: show_logs(invocation, client, revision, node))
 
 
 @command
 def undo(
-    session: Session, to: options.Goal = None, force: options.ForceFiles = False, watch: options.Watch = False
+    invocation: Invocation,
+    to: options.UndoTarget = None,
+    force: options.ForceFiles = False,
+    watch: options.Watch = False,
 ) -> Exit:
-    """Make the spec that of an earlier revision."""
+    """Restore the spec of an earlier revision."""
     from lastgood.cli.commands.undo import undo
 
-    return _change(session, lambda client: undo(session, client, to, force=force), watch=watch)
+    return _run_change(invocation, lambda client: undo(invocation, client, to, force=force), watch=watch)
 
 
 @command
-def retry(session: Session, watch: options.Watch = False) -> Exit:
-    """Try a stalled spec again."""
+def retry(invocation: Invocation, watch: options.Watch = False) -> Exit:
+    """Retry a stalled rollout."""
     from lastgood.cli.commands.controls import retry
 
-    return _change(session, lambda client: retry(session, client), watch=watch)
+    return _run_change(invocation, lambda client: retry(invocation, client), watch=watch)
 
 
 @command
-def pause(session: Session) -> Exit:
-    """Start no further trial."""
+def pause(invocation: Invocation) -> Exit:
+    """Pause the rollout after the trial that is running."""
     from lastgood.cli.commands.controls import set_paused
 
-    return session.run(lambda client: set_paused(session, client, paused=True))
+    return invocation.run(lambda client: set_paused(invocation, client, paused=True))
 
 
 @command
-def resume(session: Session, watch: options.Watch = False) -> Exit:
-    """Go on after a pause."""
+def resume(invocation: Invocation, watch: options.Watch = False) -> Exit:
+    """Resume a paused rollout."""
     from lastgood.cli.commands.controls import set_paused
 
-    return _change(session, lambda client: set_paused(session, client, paused=False), watch=watch)
+    return _run_change(invocation, lambda client: set_paused(invocation, client, paused=False), watch=watch)
 
 
 @command
-def import_(session: Session) -> Exit:
-    """Print a spec for the servers' hand-made changes."""
+def import_(invocation: Invocation) -> Exit:
+    """Print a spec that reproduces manual edits to the manifests."""
     from lastgood.cli.commands.import_config import import_config
 
-    return session.run(lambda client: import_config(session, client))
+    return invocation.run(lambda client: import_config(invocation, client))
 
 
 @command
-def rotate_encryption_key(session: Session, force: options.ForceRetiring = False) -> Exit:
-    """Turn encryption at rest on, or move to a new key. It resumes where it was stopped."""
+def rotate_encryption_key(invocation: Invocation, force: options.ForceRetiring = False) -> Exit:
+    """Turn on encryption at rest, or rotate its key. An interrupted run is resumed."""
     from lastgood.cli.commands.rotate import rotate
 
-    return session.run(lambda client: rotate(session, client, force=force))
+    return invocation.run(lambda client: rotate(invocation, client, force=force))
 
 
 @command
 def coverage(
-    session: Session,
+    invocation: Invocation,
     everything: options.Everything = False,
     leftovers: options.Leftovers = False,
     servers: options.Servers = None,
 ) -> Exit:
     """Show the types that only some API servers serve."""
     if servers and not leftovers:
-        raise typer.BadParameter("it needs --leftovers; the matrix is the operator's", param_hint="--server")
+        raise typer.BadParameter(
+            "it needs --leftovers; without that, the operator's report is shown", param_hint="--server"
+        )
     from lastgood.cli.commands.coverage import show_coverage
     from lastgood.cli.commands.leftovers import show_leftovers
 
     if leftovers:
-        return session.run(lambda client: show_leftovers(session, client, servers or []))
-    return session.run(lambda client: show_coverage(session, client, everything=everything))
+        return invocation.run(lambda client: show_leftovers(invocation, client, servers or []))
+    return invocation.run(lambda client: show_coverage(invocation, client, everything=everything))
 
 
 @command
 def probe(
-    session: Session,
+    invocation: Invocation,
     resource: options.Resource,
     name: options.Name = None,
     namespace: options.Namespace = None,
@@ -177,8 +184,8 @@ def probe(
     interval: options.Interval = 1.0,
     servers: options.Servers = None,
 ) -> Exit:
-    """Ask every API server, and judge each answer."""
-    from lastgood.cli.commands.probe import Question, run_probe
+    """Send one GET to every API server, and show which answers are true."""
+    from lastgood.cli.commands.probe import ProbeRequest, run_probe
 
-    question, pause = Question(resource, name or "", namespace), interval if watch else None
-    return session.run(lambda client: run_probe(session, client, question, servers or [], pause))
+    request, pause = ProbeRequest(resource, name or "", namespace), interval if watch else None
+    return invocation.run(lambda client: run_probe(invocation, client, request, servers or [], pause))

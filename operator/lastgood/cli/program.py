@@ -1,4 +1,4 @@
-"""What all commands have in common: the options that may stand before or after them, and how they end."""
+"""The typer application, and the global options that may come before or after any command."""
 
 import inspect
 from collections.abc import Callable
@@ -7,21 +7,19 @@ from typing import Annotated, Concatenate
 
 import typer
 
+from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import Exit, reporting
 from lastgood.cli.output import Format
-from lastgood.cli.session import Session
 
 Kubeconfig = Annotated[
     str | None, typer.Option(metavar="FILE", help="The kubeconfig; by default KUBECONFIG or ~/.kube/config.")
 ]
 Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig's context to use.")]
-Output = Annotated[
-    Format | None, typer.Option("--output", "-o", help="The form of the output; by default table.")
-]
+Output = Annotated[Format | None, typer.Option("--output", "-o", help="The output format; by default table.")]
 
 app = typer.Typer(
     help="Change kube-apiserver's configuration safely, and see which server serves which type.",
-    epilog="Exit status: 0 fine, 1 error, 2 wrong usage, 3 refused or stalled, 4 a change is pending.",
+    epilog="Exit status: 0 success, 1 error, 2 wrong usage, 3 refused or stalled, 4 a change is pending.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,  # they would print local variables, credentials among them
     rich_markup_mode=None,
@@ -45,11 +43,11 @@ def _before_the_command(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    call.obj = Session(kubeconfig, context, output or Format.TABLE)
+    call.obj = Invocation(kubeconfig, context, output or Format.TABLE)
 
 
-def command(work: Callable[Concatenate[Session, ...], Exit]) -> None:
-    """Make a command of a function, whose first parameter stands for the shared options."""
+def command(work: Callable[Concatenate[Invocation, ...], Exit]) -> None:
+    """Register a function as a command. Its first parameter receives the global options."""
 
     def run(
         call: typer.Context,
@@ -58,10 +56,12 @@ def command(work: Callable[Concatenate[Session, ...], Exit]) -> None:
         context: Context = None,
         **own: object,
     ) -> None:
-        before: Session = call.obj
-        session = Session(kubeconfig or before.kubeconfig, context or before.context, output or before.output)
+        before: Invocation = call.obj
+        invocation = Invocation(
+            kubeconfig or before.kubeconfig, context or before.context, output or before.output
+        )
         with reporting():
-            code = work(session, **own)
+            code = work(invocation, **own)
         raise typer.Exit(code)
 
     # typer reads a command's options from its signature.

@@ -135,9 +135,9 @@ def _abridgements(status: CoverageStatus) -> Iterator[CoverageStatus]:
     """
     yield status
 
-    def abridged(what: str, **fields: object) -> CoverageStatus:
+    def abridged(what: str) -> CoverageStatus:
         message = f"to stay under {MAX_BYTES // 1024} KiB, {what}"
-        return status.changed(abridged=message, **fields)
+        return status.changed(abridged=message)
 
     in_gap = {gap.group_version for gap in status.gaps}
     without_resources = [
@@ -146,27 +146,24 @@ def _abridgements(status: CoverageStatus) -> Iterator[CoverageStatus]:
         else entry.changed(resources=[])
         for entry in status.group_versions
     ]
-    yield abridged(
-        "fully covered groups that are not built in list no resources", group_versions=without_resources
+    yield abridged("fully covered groups that are not built in list no resources").changed(
+        group_versions=without_resources
     )
 
     own = [entry for entry in status.group_versions if built_in(entry.group_version)]
     only_own = "only built-in groups are listed"
-    yield abridged(only_own, group_versions=own)
+    yield abridged(only_own).changed(group_versions=own)
 
     by_group = _merged(status.gaps, lambda gap: gap.group_version)
-    yield abridged(
-        f'{only_own}, and like gaps of another group are merged as "*"', group_versions=own, gaps=by_group
+    yield abridged(f'{only_own}, and like gaps of another group are merged as "*"').changed(
+        group_versions=own, gaps=by_group
     )
 
     gaps = _merged(status.gaps, lambda _: ANY)
     merged = f'{only_own}, and like gaps of all other groups are merged as "*"'
-    yield abridged(merged, group_versions=own, gaps=gaps)
-    yield abridged(
-        f"{merged}; {MAX_LISTED} of {len(status.stale)} stale APIs are listed",
-        group_versions=own,
-        gaps=gaps,
-        stale=status.stale[:MAX_LISTED],
+    yield abridged(merged).changed(group_versions=own, gaps=gaps)
+    yield abridged(f"{merged}; {MAX_LISTED} of {len(status.stale)} stale APIs are listed").changed(
+        group_versions=own, gaps=gaps, stale=status.stale[:MAX_LISTED]
     )
 
 

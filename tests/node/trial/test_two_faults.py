@@ -83,7 +83,7 @@ def test_a_new_monitor_does_not_wait_for_a_stand_in_that_hangs(node):
 def test_a_new_monitor_renews_the_steering_before_it_asks_any_server(node):
     node.ask(NEVER_READY)
     stop_monitor_at(node, Step.JUDGE)
-    calls, unready = [], node.network.check_ready
+    calls, check_ready = [], node.network.check_ready
     node.network.adopt = lambda *_: calls.append("adopt")
     node.network.check_ready = lambda server: calls.append("probe") or check_ready(server)
     node.run_monitor()

@@ -1,4 +1,4 @@
-"""lastgood's resources as an admin reads and changes them."""
+"""Reading and writing lastgood's resources with the user's own credentials."""
 
 import base64
 import os
@@ -22,25 +22,25 @@ from lastgood.rollout.state import Node
 M = TypeVar("M", bound=Model)
 
 _BINDINGS = ResourceType("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding")
-_USUAL_NAMESPACE = "lastgood-system"
+_DEFAULT_NAMESPACE = "lastgood-system"
 _NOT_INSTALLED = (
     "this cluster does not serve lastgood's resources; install the chart, or choose another --context"
 )
 
 
 class PreconditionFailed(Exception):
-    """The cluster is not in a state for this. The message names the cause and the mend."""
+    """The cluster's state does not allow the command. The message names the cause and the fix."""
 
 
-class Machine(Node):
-    """A node, with what it offers to containers."""
+class ControlPlaneNode(Node):
+    """An APIServerNode, with the labels and allocatable resources of its Node."""
 
     allocatable: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Stored:
-    """The config, and its document with the fields that this release does not know."""
+class StoredConfig:
+    """The APIServerConfig as raw JSON, so that a write keeps the fields that this release does not know."""
 
     document: Json
 
@@ -57,42 +57,48 @@ class Stored:
         return dict(self.document["metadata"].get("annotations") or {})
 
 
-class Admin:
+class AdminClient:
     def __init__(self, client: Client) -> None:
         self.client = client
 
     async def namespace(self) -> str:
-        """lastgood's own. Anyone can label a pod as an agent, but only an admin can write this binding."""
+        """Return the namespace that lastgood is installed in.
+
+        It is read from the chart's ClusterRoleBinding, which only an admin can write. Searching for agent
+        pods would be unsafe, because anyone can label a pod as an agent.
+        """
         if given := os.environ.get("LASTGOOD_NAMESPACE"):
             return given
         with suppress(Denied):
             if binding := await self.client.get(_BINDINGS, "lastgood-agent"):
                 return str(binding["subjects"][0]["namespace"])
-        return _USUAL_NAMESPACE
+        return _DEFAULT_NAMESPACE
 
-    async def stored(self) -> Stored | None:
+    async def stored(self) -> StoredConfig | None:
+        """Return the APIServerConfig, or None if the cluster has none."""
         try:
             document = await self.client.get(CONFIGS, SINGLETON)
         except NotFound:
             raise PreconditionFailed(_NOT_INSTALLED) from None
-        return Stored(document) if document else None
+        return StoredConfig(document) if document else None
 
-    async def existing(self) -> Stored:
+    async def require_stored(self) -> StoredConfig:
         if not (stored := await self.stored()):
             raise PreconditionFailed("this cluster has no APIServerConfig; apply one first")
         return stored
 
     async def revisions(self) -> list[APIServerRevision]:
-        """Oldest first."""
+        """Return the revisions, oldest first."""
         found = [_parsed(APIServerRevision, each) for each in await self._list(REVISIONS)]
         return sorted(found, key=lambda revision: revision.spec.number)
 
     async def nodes(self) -> list[Node]:
-        """By name, and without their labels."""
+        """Return the APIServerNodes in order of name. The Nodes are not read, so the labels are empty."""
         return [_parsed(Node, each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
 
-    async def machines(self) -> list[Machine]:
-        members, nodes = await together(
+    async def control_plane_nodes(self) -> list[ControlPlaneNode]:
+        """Return each APIServerNode that has a control-plane Node. Fail if there is none."""
+        server_nodes, nodes = await together(
             self._list(SERVER_NODES), self.client.list(NODES, labels=CONTROL_PLANE_LABEL)
         )
         facts = {
@@ -102,15 +108,17 @@ class Admin:
             }
             for node in nodes
         }
-        known = (each for each in members if each["metadata"]["name"] in facts)
-        if not (found := [_parsed(Machine, each | facts[each["metadata"]["name"]]) for each in known]):
+        known = (each for each in server_nodes if each["metadata"]["name"] in facts)
+        if not (
+            found := [_parsed(ControlPlaneNode, each | facts[each["metadata"]["name"]]) for each in known]
+        ):
             raise PreconditionFailed(
                 "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
             )
         return found
 
-    async def keep(self, namespace: str, source: Source, data: Mapping[str, bytes]) -> None:
-        """Have this ConfigMap or Secret exist with this data. Another of its name is a Conflict."""
+    async def ensure_source(self, namespace: str, source: Source, data: Mapping[str, bytes]) -> None:
+        """Create a ConfigMap or Secret with this data. Raise Conflict if it exists with other data."""
         encoded = {key: base64.b64encode(value).decode() for key, value in data.items()}
         body = {
             "metadata": {"name": source.name},
@@ -123,13 +131,16 @@ class Admin:
                 raise
 
     async def write(
-        self, read: Stored | None, spec: Json, annotations: Mapping[str, str | None] | None = None
-    ) -> Stored:
-        """Replace the spec that was read, and set or remove annotations, in one write."""
+        self, read: StoredConfig | None, spec: Json, annotations: Mapping[str, str | None] | None = None
+    ) -> StoredConfig:
+        """Replace the spec and update annotations in one write, and return the new config.
+
+        It fails if the spec has changed since `read`. An annotation with the value None is removed.
+        """
         while True:
-            # The operator writes the status all the time, and only a change of the spec is in the way.
+            # The operator's status writes cause conflicts too. Retry those, and stop if the spec changed.
             present = await self.stored()
-            if _identity(present) != _identity(read):
+            if _spec_version(present) != _spec_version(read):
                 raise PreconditionFailed(
                     "someone else has changed the APIServerConfig meanwhile; look at it, and try again"
                 )
@@ -138,7 +149,9 @@ class Admin:
             kept = {key: value for key, value in merged.items() if value is not None}
             body = document | {"metadata": document["metadata"] | {"annotations": kept}, "spec": spec}
             with suppress(Conflict):
-                return Stored(await (self.client.update if present else self.client.create)(CONFIGS, body))
+                return StoredConfig(
+                    await (self.client.update if present else self.client.create)(CONFIGS, body)
+                )
 
     async def _list(self, resource: ResourceType) -> list[Json]:
         try:
@@ -147,11 +160,11 @@ class Admin:
             raise PreconditionFailed(_NOT_INSTALLED) from None
 
 
-def chosen(machines: Sequence[Machine], name: str | None) -> list[Machine]:
-    """The one of this name, or else all."""
-    if not (found := [each for each in machines if name in (None, each.name)]):
-        names = ", ".join(each.name for each in machines)
-        raise PreconditionFailed(f"{name} is no control-plane node; there are {names}")
+def select_nodes(nodes: Sequence[ControlPlaneNode], name: str | None) -> list[ControlPlaneNode]:
+    """Return the node with this name, or all nodes if the name is None."""
+    if not (found := [each for each in nodes if name in (None, each.name)]):
+        names = ", ".join(each.name for each in nodes)
+        raise PreconditionFailed(f"{name} is not a control-plane node; choose one of {names}")
     return found
 
 
@@ -162,9 +175,10 @@ def _parsed(model: type[M], document: Json) -> M:
         field = ".".join(map(str, error.errors()[0]["loc"]))
         raise PreconditionFailed(
             f"this release cannot read {field} of the {document['kind']} {document['metadata']['name']}; "
-            "use the command line of the chart's release"
+            "install the same release of the command line as of the chart"
         ) from None
 
 
-def _identity(stored: Stored | None) -> object:
+def _spec_version(stored: StoredConfig | None) -> object:
+    """Return a value that changes when the spec changes or the config is recreated."""
     return stored and (stored.document["metadata"]["uid"], stored.document["metadata"]["generation"])

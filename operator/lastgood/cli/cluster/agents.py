@@ -1,4 +1,4 @@
-"""Putting a question to the agent of one node. It takes the asker's own right to exec."""
+"""Sending a request to one node's agent, by exec in its pod. The user needs the right to `pods/exec`."""
 
 import asyncio
 from contextlib import suppress
@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding, Message, Question
+from lastgood.api.inquiry import CHECK_POD, Check, CheckResult, Finding, Message, Request
 from lastgood.cli.cluster.admin import PreconditionFailed
 from lastgood.kube.client import ApiError, Client
 from lastgood.kube.exec import execute
@@ -20,32 +20,38 @@ _NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidIm
 
 
 class AgentError(PreconditionFailed):
+    """A node's agent could not be reached, or gave no usable answer."""
+
     def __init__(self, node: str, why: str) -> None:
         super().__init__(f"{node}: {why}")
         self.why = why
 
 
-class Agents:
+class AgentClient:
     def __init__(self, client: Client, namespace: str) -> None:
         self._client, self._namespace = client, namespace
 
-    async def ask(self, node: str, question: Question, form: type[A]) -> A:
+    async def ask(self, node: str, request: Request, answer_type: type[A]) -> A:
+        """Send a request to a node's agent, and return its answer."""
         try:
-            line = question.model_dump_json().encode() + b"\n"
+            line = request.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
             if not done.result.ok:
                 raise AgentError(node, done.result.message)
-            return form.model_validate_json(done.stdout)
+            return answer_type.model_validate_json(done.stdout)
         except ApiError as error:
             raise AgentError(node, str(error)) from None
         except ValidationError:
             raise AgentError(node, "its agent is of another release than this command line") from None
 
-    async def check(self, node: str, question: Check) -> Checked:
-        """Only the API knows why a pod does not start, so its mirror is watched meanwhile."""
+    async def check(self, node: str, request: Check) -> CheckResult:
+        """Run a check on a node, and return the result.
+
+        The node cannot tell that the check's image fails to pull, so its mirror pod is watched meanwhile.
+        """
         tasks = [
-            asyncio.create_task(self.ask(node, question, Checked)),
-            asyncio.create_task(self._failed_pull(f"{CHECK_POD}-{question.id}-{node}")),
+            asyncio.create_task(self.ask(node, request, CheckResult)),
+            asyncio.create_task(self._wait_for_failed_pull(f"{CHECK_POD}-{request.id}-{node}")),
         ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -56,6 +62,7 @@ class Agents:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _pod(self, node: str) -> str:
+        """Return the name of the running agent pod on a node."""
         pods = await self._client.list(
             PODS.within(self._namespace),
             labels=_LABELS,
@@ -67,7 +74,11 @@ class Agents:
                 return str(pod["metadata"]["name"])
         raise AgentError(node, f"no agent runs there; see `kubectl get pods -n {self._namespace}`")
 
-    async def _failed_pull(self, mirror: str) -> Checked:
+    async def _wait_for_failed_pull(self, mirror: str) -> CheckResult:
+        """Return a failed result once this mirror pod cannot pull its image.
+
+        Otherwise wait until cancelled.
+        """
         while True:
             await asyncio.sleep(1)
             with suppress(ApiError):
@@ -77,4 +88,4 @@ class Agents:
                     if waiting.get("reason") in _NO_IMAGE:
                         cause = waiting.get("message") or waiting["reason"]
                         message = f"the image {container['image']} cannot be pulled: {cause}"
-                        return Checked(finding=Finding.FAILED, message=message)
+                        return CheckResult(finding=Finding.FAILED, message=message)

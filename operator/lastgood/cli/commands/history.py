@@ -1,4 +1,4 @@
-"""`lastgood history`: the revisions, what became of each, and where they run."""
+"""`lastgood history`: list the revisions, their outcomes and where they run."""
 
 from collections.abc import Sequence
 
@@ -6,21 +6,22 @@ from rich.text import Text
 
 from lastgood.api.base import now
 from lastgood.api.revision import APIServerRevision, Verdict
-from lastgood.cli.cluster.admin import Admin
-from lastgood.cli.output import Format, say_json, say_table, stamp
-from lastgood.cli.session import Session
+from lastgood.cli.cluster.admin import AdminClient
+from lastgood.cli.invocation import Invocation
+from lastgood.cli.outcome import Exit
+from lastgood.cli.output import Format, format_time, print_json, print_table
 from lastgood.kube.client import Client, Json
 
 _STYLES = {Verdict.COMPLETE.value: "green", Verdict.FAILED.value: "red", "Refused": "red"}
 
 
-async def show_history(session: Session, client: Client) -> None:
-    admin = Admin(client)
+async def show_history(invocation: Invocation, client: Client) -> Exit:
+    admin = AdminClient(client)
     revisions, nodes = await admin.revisions(), await admin.nodes()
     entries: list[Json] = [
         {
             "revision": each.spec.number,
-            "created": stamp(each.metadata.creation_timestamp or now()),
+            "created": format_time(each.metadata.creation_timestamp or now()),
             "state": _state(each, newest=each is revisions[-1]),
             "nodes": [node.name for node in nodes if node.runs(each)],
             "change": each.spec.reason,
@@ -28,10 +29,10 @@ async def show_history(session: Session, client: Client) -> None:
         }
         for each in revisions
     ]
-    if session.output is Format.JSON:
-        say_json(entries)
-        return
-    say_table(
+    if invocation.output is Format.JSON:
+        print_json(entries)
+        return Exit.OK
+    print_table(
         ["REVISION", "CREATED", "STATE", "NODES", "CHANGE"],
         (
             [
@@ -44,10 +45,14 @@ async def show_history(session: Session, client: Client) -> None:
             for entry, revision in zip(entries, revisions, strict=True)
         ),
     )
+    return Exit.OK
 
 
 def _change(revision: APIServerRevision, revisions: Sequence[APIServerRevision]) -> str:
-    """After an undo, how a revision differs from the one before says less than which one it repeats."""
+    """Return the text of the CHANGE column.
+
+    If the revision repeats an earlier one, as after an undo, the text names that one.
+    """
     first = next(each.spec for each in revisions if each.spec.digest == revision.spec.digest)
     return first.reason if first is revision.spec else f"the same as revision {first.number}"
 

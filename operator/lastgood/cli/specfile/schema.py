@@ -1,20 +1,19 @@
-"""The CRD's schema, checked without an API server. A wrong field gets the one that was meant."""
+"""Validating a document against the CRD's schema without an API server, with hints for misspelt fields."""
 
 import difflib
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lastgood.api.base import SINGLETON
-from lastgood.api.constraints import NO_KEY_IS_A_FOLDER
+from lastgood.api.constraints import violations
 from lastgood.api.crds import Schema
-from lastgood.cli.specfile.document import Path
+from lastgood.cli.specfile.document import FieldPath
+from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import some
 from lastgood.rollout.validation import field
 
-Problem = tuple[Path, str]
+Problem = tuple[FieldPath, str]
 
 _TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
 _NAMES = {
@@ -27,19 +26,10 @@ _NAMES = {
     type(None): "empty",
 }
 _SIZES = {"maxLength": "characters", "maxItems": "items", "maxProperties": "entries"}
-_KEYS_RULE = re.compile(r"self\.all\(key, key\.matches\(r'(.*)'\)\)")
-# The other CEL rules, by how each begins.
-_RULES: dict[str, Callable[[Any], bool]] = {
-    "self.metadata.name": lambda root: (root.get("metadata") or {}).get("name") == SINGLETON,
-    "self.startsWith('/')": lambda path: (
-        path.startswith("/") and ".." not in path.split("/") and "\0" not in path
-    ),
-    "[has(self.content)": lambda source: len(source) == 1,
-}
 
 
 def pruned(value: Any, schema: Schema) -> Any:
-    """Without the empty fields that the API drops, such as an `args:` with nothing under it."""
+    """Return the value without the null fields that the API drops, such as a bare `args:`."""
     if isinstance(value, list) and "items" in schema:
         return [pruned(item, schema["items"]) for item in value]
     if not isinstance(value, dict):
@@ -52,28 +42,30 @@ def pruned(value: Any, schema: Schema) -> Any:
     }
 
 
-def problems(value: Any, schema: Schema, path: Path = (), name: str = "") -> Iterator[Problem]:
-    """`name` is the path as messages spell it."""
-    if wrong := _wrong_type(value, schema) or _out_of_bounds(value, schema):
-        yield path, f"{name} {wrong}"
-        return
+def problems(value: Any, schema: Schema, path: FieldPath = (), name: str = "") -> Iterator[Problem]:
+    """Yield the path and message of each violation of the schema. `name` is `path` as messages spell it."""
+    for check in (_check_type, _check_bounds):
+        if not (result := check(value, schema)).ok:
+            yield path, f"{name} {result.message}"
+            return
     inner = _inner_problems(value, schema, path, name)
-    # A misspelt field would break its parent's rules too.
-    yield from (
-        chain([first], inner) if (first := next(inner, None)) else _broken_rules(value, schema, path, name)
-    )
+    if first := next(inner, None):
+        yield first
+        yield from inner
+    else:  # only now, since a misspelt field would break its parent's rules too
+        yield from _broken_rules(value, schema, path, name)
 
 
-def meant(typed: str, choices: Iterable[str]) -> str | None:
-    """The choice that is closest, whatever the case and the dashes."""
-    plain = {_plain(choice): choice for choice in choices}
-    word = _plain(typed)[:100]
+def closest_match(typed: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that the user probably meant, ignoring case and punctuation, or None."""
+    plain = {_normalized(choice): choice for choice in choices}
+    word = _normalized(typed)[:100]
     within = [each for each in plain if len(each) > 3 and len(word) > 3 and (each in word or word in each)]
     found = difflib.get_close_matches(word, plain, 1, 0.74) or sorted(within, key=len)
     return plain[found[0]] if found else None
 
 
-def _plain(word: str) -> str:
+def _normalized(word: str) -> str:
     return re.sub(r"[\W_]", "", word).lower()
 
 
@@ -82,39 +74,43 @@ def _schema_of(key: str, schema: Schema) -> Schema | None:
     return found
 
 
-def _wrong_type(value: Any, schema: Schema) -> str:
+def _check_type(value: Any, schema: Schema) -> Result:
     if schema.get("x-kubernetes-int-or-string"):
         wanted: list[type] = [int, str]
     else:
         wanted = [_TYPES[schema["type"]]] if "type" in schema else [type(value)]
     if type(value) in wanted:
-        return ""
-    mend = ""
+        return OK
+    advice = ""
     if str in wanted and isinstance(value, int | float):
-        mend = "; quote it"
+        advice = "; quote it"
     elif isinstance(value, str) and wanted in ([int], [bool]):
-        mend = ", with no quotes and no unit" if wanted == [int] else ": true or false, with no quotes"
+        advice = ", with no quotes and no unit" if wanted == [int] else ": true or false, with no quotes"
     elif wanted == [dict]:
-        mend = ", with `name: value` on each line"
-    return f"is {_NAMES[type(value)]}, and must be {' or '.join(_NAMES[each] for each in wanted)}{mend}"
+        advice = ", with `name: value` on each line"
+    expected = " or ".join(_NAMES[each] for each in wanted)
+    return failed(f"is {_NAMES[type(value)]}, and must be {expected}{advice}")
 
 
-def _out_of_bounds(value: Any, schema: Schema) -> str:
+def _check_bounds(value: Any, schema: Schema) -> Result:
     if "enum" in schema and value not in schema["enum"]:
-        return f"must be one of {', '.join(schema['enum'])}{_hint(meant(value, schema['enum']))}"
+        return failed(
+            f"must be one of {', '.join(schema['enum'])}{_hint(closest_match(value, schema['enum']))}"
+        )
     if type(value) is int and value < schema.get("minimum", value):
-        return f"is {value}, and must be at least {schema['minimum']}"
+        return failed(f"is {value}, and must be at least {schema['minimum']}")
     if type(value) is int and value > schema.get("maximum", value):
-        return f"is {value}, and must be at most {schema['maximum']}"
+        return failed(f"is {value}, and must be at most {schema['maximum']}")
     for keyword, unit in _SIZES.items():
         if keyword in schema and len(value) > schema[keyword]:
-            return f"has {len(value)} {unit}, and the limit is {schema[keyword]}"
+            return failed(f"has {len(value)} {unit}, and the limit is {schema[keyword]}")
     if isinstance(value, str) and "pattern" in schema and not re.fullmatch(schema["pattern"], value):
-        return f"is {json.dumps(value[:80])}, and must match {schema['pattern']}"
-    return ""
+        return failed(f"is {json.dumps(value[:80])}, and must match {schema['pattern']}")
+    return OK
 
 
-def _inner_problems(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
+def _inner_problems(value: Any, schema: Schema, path: FieldPath, name: str) -> Iterator[Problem]:
+    """Yield the problems of a list's items, a map's entries or an object's fields."""
     if "items" in schema:
         for position, item in enumerate(value):
             yield from problems(item, schema["items"], (*path, position), f"{name}[{position}]")
@@ -135,31 +131,28 @@ def _inner_problems(value: Any, schema: Schema, path: Path, name: str) -> Iterat
 
 
 def _unknown(key: str, schema: Schema, name: str) -> str:
+    """Return the message for a field that the schema does not have, with the best hint."""
     known = schema["properties"]
     deeper = [f"{parent}.{key}" for parent, own in known.items() if key in own.get("properties", {})]
-    said = f"{name or 'the document'} has no field {json.dumps(key[:80])}"
-    if found := next(iter(deeper), None) or meant(key, known):
-        return said + _hint(found)
+    message = f"{name or 'the document'} has no field {json.dumps(key[:80])}"
+    if found := next(iter(deeper), None) or closest_match(key, known):
+        return message + _hint(found)
     if "args" in known and "-" in key:
-        return f"{said}; a flag belongs under args"
-    return f"{said}; it has {some(list(known))}"
+        return f"{message}; a flag belongs under args"
+    return f"{message}; it has {some(list(known))}"
 
 
 def _hint(found: str | None) -> str:
     return f'; did you mean "{found}"?' if found else ""
 
 
-def _broken_rules(value: Any, schema: Schema, path: Path, name: str) -> Iterator[Problem]:
+def _broken_rules(value: Any, schema: Schema, path: FieldPath, name: str) -> Iterator[Problem]:
+    """Yield a problem for each violation of the schema's CEL rules."""
     for rule in schema.get("x-kubernetes-validations", []):
-        if rule["rule"].startswith("self.all(key, "):
-            for key in _offending_keys(value, rule["rule"]):
-                yield (*path, key), field(name, key) + rule["message"].removeprefix("a key")
-        elif not next(holds for start, holds in _RULES.items() if rule["rule"].startswith(start))(value):
-            yield path or ("metadata", "name"), f"{name}: {rule['message']}".removeprefix(": ")
-
-
-def _offending_keys(keys: Collection[str], rule: str) -> list[str]:
-    if rule == NO_KEY_IS_A_FOLDER["rule"]:
-        return [key for key in keys if any(other.startswith(f"{key}/") for other in keys)]
-    [pattern] = _KEYS_RULE.findall(rule)
-    return [key for key in keys if not re.fullmatch(pattern, key)]
+        for message, key in violations(rule["rule"], value):
+            if key is not None:
+                yield (*path, key), f"{field(name, key)} {message}"
+            elif path:
+                yield path, f"{name}: {message}"
+            else:  # the only rule of the whole object is about its name
+                yield ("metadata", "name"), message

@@ -1,7 +1,7 @@
 """Whether a server is ready, in its own opinion.
 
 This is kept apart from whether clients can use it: a ready server that refuses anonymous requests, or one
-kind of credential, or has a bad certificate, is reported as ready, so that the checks can name the regression.
+kind of credential, or has a bad certificate, is reported as ready, so that a check can name the cause.
 """
 
 import re

@@ -20,7 +20,7 @@ class KubeadmPatches:
         self._for_upgrade, self._for_join = layout.home / "patches", layout.home / "join"
 
     def share_live_files(self) -> None:
-        """Let the live server read its files. kubeadm may have patched a manifest that runs as another user."""
+        """Let the live server read its files. After kubeadm's patches it may run as another user."""
         with suppress(UnsupportedManifest):
             self._store.share_files(self._store.live())
 

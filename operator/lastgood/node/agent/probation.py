@@ -30,7 +30,7 @@ class ProbationWatcher:
     clock: Clock
 
     def reconcile(self, journal: Journal) -> tuple[Journal, Trial | None]:
-        """Count the exits of an unready server. Returns the journal, and the fallback's trial if one is due."""
+        """Count the exits of an unready server. Returns the journal, and a fallback's trial if due."""
         probation, good = journal.probation, self.store.good()
         pods = self.kubelet.pods(good.manifest)[-1:]
         if not (probation and pods) or self._age(probation) > SECONDS:

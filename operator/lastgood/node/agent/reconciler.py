@@ -138,7 +138,7 @@ class NodeReconciler:
             return _hold_of(trial), False
 
     def _close_failed_fallback(self, journal: Journal, *, ready: bool) -> Journal:
-        """Return the journal, in which a failed fallback counts as done once that server is ready after all."""
+        """Return the journal, in which a failed fallback counts as done once that server is ready."""
         trial, store = journal.trial, self.store
         failed = trial and not journal.running and trial.reason is FailureReason.FALLBACK_FAILED
         if trial and failed and ready and store.is_live(store.good()):

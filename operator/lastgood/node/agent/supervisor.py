@@ -52,7 +52,7 @@ class MonitorSupervisor:
             self._step_in(trial, self._silence, _HUNG_SECONDS, "the monitor hangs")
 
     def ensure_monitor(self, trial: Trial) -> Result:
-        """Get a monitor for a trial whose lock nobody holds. Returns a failure if the trial must end instead."""
+        """Get a monitor for a trial whose lock nobody holds. Returns a failure if the trial must end."""
         self._unlocked = self._unlocked or Stopwatch(self._clock)
         has_manifest = self._layout.trial_pod(TrialPod.MONITOR).exists()
         if trial.step in BEFORE_SWAP and not has_manifest:

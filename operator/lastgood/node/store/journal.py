@@ -100,7 +100,7 @@ class Trial(Model):
     before: CheckResults | None = None
     """The baseline: how the old server answered the client checks."""
     dependency_answers: bool = Field(default=True, alias="etcdAnswers")
-    """False if the dependency works for the server but does not answer lastgood, so its silence is ignored."""
+    """False if the dependency works for the server but does not answer lastgood, so it is not asked."""
     reason: FailureReason | None = None
     risk: str | None = None
     """The entry of acceptRisks that would accept the failure; None if an earlier release began the trial."""
@@ -148,7 +148,7 @@ class Trial(Model):
         )
 
     def report(self) -> TrialReport:
-        """Return the part for the API. It has no outcome until a fallback is verified, as that may change it."""
+        """Return the part for the API. It has no outcome until a fallback is verified."""
         return TrialReport(
             id=self.id,
             revision=self.revision,

@@ -147,7 +147,7 @@ class RevisionStore:
         files: Mapping[str, bytes],
         ran: Manifest | None = None,
     ) -> RevisionDir:
-        """Write a revision's folder and return it. It holds `ran` if given, and else the rendered manifest."""
+        """Write a revision's folder and return it. Its manifest is `ran` if given, and else rendered."""
         if any(part in ("", ".", "..") for name in files for part in name.split("/")):
             raise ValueError("a file's name would leave the revision's folder")
         contents = [record.wire(), fingerprint(base, files), volume_types(base), ran and self.identity(ran)]
@@ -200,7 +200,7 @@ class RevisionStore:
             disk.link(link, folder.manifest_file.relative_to(link.parent))
 
     def move_to(self, place: Path) -> None:
-        """Move every revision and log to that place. Nothing is deleted: a revision may hold the only copy of a key."""
+        """Move all revisions and logs there. Nothing is deleted: a revision may hold the only copy of a key."""
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (self.logs.path, self._revisions):
             if folder.exists():

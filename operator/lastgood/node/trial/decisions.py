@@ -130,9 +130,9 @@ def after_fallback(trial: Trial, recovery: Recovery, dependency: str, layout: No
             Outcome.INCONCLUSIVE, f"restored revision {number}, but {cannot_reach(dependency)}"
         )
     message = (
-        f"{trial.message}; and last-known-good revision {number} did not come back: {recovery.ready.message}. "
-        f"On {layout.node_name}, fix that cause, copy {layout.last_known_good} over {layout.live}, "
-        "and restart the kubelet"
+        f"{trial.message}; and last-known-good revision {number} did not come back: "
+        f"{recovery.ready.message}. On {layout.node_name}, fix that cause, copy {layout.last_known_good} "
+        f"over {layout.live}, and restart the kubelet"
     )
     return trial.ended(Outcome.FAILED, message, FailureReason.FALLBACK_FAILED).changed(once_restored=restored)
 

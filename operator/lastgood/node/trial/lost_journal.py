@@ -25,7 +25,7 @@ class JournalReader:
     live: LiveManifest
 
     def read(self) -> Journal:
-        """Return the journal. Raises UnreadableJournal, unless a trial runs and the journal can be rebuilt."""
+        """Return the journal. Raises UnreadableJournal, unless it can be rebuilt from a running trial."""
         try:
             if self.file.exists():
                 return self.file.read()

@@ -55,7 +55,7 @@ class Preflight:
         disk.remove(self.layout.trial_pod(TrialPod.PREFLIGHT))
 
     def _fallback_fails_like(self, failure: ServerFailure) -> bool:
-        """Return whether the revision only inherited the error, as from a file that has gone from the node."""
+        """Return whether the revision only inherited the error, as from a file that the node has lost."""
         if self.stand_in.has_accepted_config(self.recorder.trial):
             return False
         other = self.of_fallback()

@@ -44,7 +44,7 @@ class Recorder:
         return redact(str(text), self._secrets)
 
     def keep_and_redact(self, incident: Incident) -> Incident:
-        """Keep the failed server's log for `lastgood logs`, and return the incident with its message redacted."""
+        """Keep the failed server's log for `lastgood logs`, and return the incident, redacted."""
         failure = incident.failure
         if failure.log:
             with suppress(OSError):

@@ -37,7 +37,7 @@ class _Unanswered(Exception):
 
 
 def served_crds(address: Address, credentials: CheckCredentials, slowdown: float = 1) -> list[str] | None:
-    """Return the CRDs in a server's discovery, as in `CheckResults.crds`; None if the server does not tell."""
+    """Return the CRDs in a server's discovery, or None if the server does not tell."""
     with CheckSession(address, credentials, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
             try:
@@ -57,7 +57,7 @@ def missing_crds(
 ) -> list[str]:
     """Return the first few CRDs that the server's discovery lacks, though it may call itself ready.
 
-    `expected` are those that the old server had, from `served_crds` or `CheckResults.crds`. No other is waited for,
+    `expected` are those that the old server had. No other is waited for,
     and they count as lacking for as long as the server does not answer. Without them, every established CRD
     that the server lists is expected. A server that refuses every client gives none: the checks report that.
     """

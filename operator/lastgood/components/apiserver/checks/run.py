@@ -49,7 +49,7 @@ def run_checks(
         else:
             types = Types()
             session.skipped["listing Secrets, the built-in types and the aggregated APIs"] = (
-                f"neither {' nor '.join(who.description for who in _READERS)} could read the namespace kube-system"
+                f"neither kube-controller-manager nor admin.conf could read the namespace kube-system"
             )
         check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())

@@ -1,36 +1,38 @@
-"""One run of a command: the cluster that it works on, and the form in which it answers."""
+"""One run of a command: its global options, and its connection to the cluster."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lastgood.cli.kubeconfig import Choice, choose
+from lastgood.cli.kubeconfig import KubeconfigChoice, choose
 from lastgood.cli.outcome import CommandFailed, Exit
-from lastgood.cli.output import Format, say, say_json
+from lastgood.cli.output import Format, print_json, print_line
 
 if TYPE_CHECKING:
     from lastgood.kube.client import Client
 
 
 @dataclass(frozen=True)
-class Session:
+class Invocation:
     kubeconfig: str | None = None
     context: str | None = None
     output: Format = Format.TABLE
 
     @cached_property
-    def cluster(self) -> Choice:
+    def cluster(self) -> KubeconfigChoice:
         return choose(self.kubeconfig, self.context)
 
-    def run(self, work: Callable[["Client"], Awaitable[Exit | None]]) -> Exit:
+    def run(self, work: Callable[["Client"], Awaitable[Exit]]) -> Exit:
+        """Connect to the cluster, run `work` and return its exit code. API errors become CommandFailed."""
+        # Imported here, so that --help does not wait for them.
         import asyncio
         import logging
 
         from lastgood.cli.cluster.admin import PreconditionFailed
         from lastgood.kube.client import ApiError, NoCredentials, connect
 
-        async def connected() -> Exit | None:
+        async def connected() -> Exit:
             try:
                 async with connect(*self.cluster) as client:
                     return await work(client)
@@ -40,11 +42,11 @@ class Session:
                 raise CommandFailed(str(error)) from None
 
         logging.basicConfig(format="warning: %(message)s")  # the client only logs a failed credential plugin
-        return asyncio.run(connected()) or Exit.OK
+        return asyncio.run(connected())
 
-    def tell(self, message: str, **facts: object) -> None:
-        """What a command that changes something has done."""
+    def report(self, message: str, **facts: object) -> None:
+        """Print what a command has changed. The facts appear only in JSON output."""
         if self.output is Format.JSON:
-            say_json({"message": message, **facts}, one_line=True)
+            print_json({"message": message, **facts}, one_line=True)
         else:
-            say(message)
+            print_line(message)
