@@ -169,7 +169,7 @@ def test_many_checks_with_one_cause_do_not_hide_another_cause():
 def test_the_check_of_a_type_that_is_no_longer_served_is_no_gap():
     listed = {
         "admin.conf, listing one of the jobs.batch,": CheckAnswer(
-            reason=RegressionKind.UNREADABLE, status=200
+            reason=RegressionKind.UNREADABLE, status=200, type_name="jobs.batch"
         )
     }
     before = CheckResults(answers=listed, **KNOWN).changed(served=["jobs.batch"])

@@ -266,7 +266,9 @@ class ModelNetwork:
 
     def check_complete(self, server: Manifest, baseline: CheckResults | None) -> Result:
         ready = self.world.ready(server.address.port)
-        return failed("its discovery lacks widgets.example.com") if ready and ready.fault == "partial" else OK
+        if ready and ready.fault == "partial":
+            return failed("its discovery lacks 1 CRDs, such as widgets.example.com")
+        return OK
 
     def run_checks(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults:
         ready = self.world.ready(server.address.port)

@@ -10,7 +10,7 @@ import json
 import os
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
@@ -21,7 +21,12 @@ import aiohttp
 import yaml
 from kubernetes.aio.client import Configuration
 from kubernetes.aio.client.rest import RESTClientObject
-from kubernetes.aio.config import ConfigException, load_incluster_config, load_kube_config
+from kubernetes.aio.config import (
+    ConfigException,
+    list_kube_config_contexts,
+    load_incluster_config,
+    load_kube_config,
+)
 
 from lastgood.kube.resources import ResourceType
 
@@ -264,6 +269,16 @@ async def connect(kubeconfig: str | None = None, context: str | None = None) -> 
         yield client
     finally:
         await client.close()
+
+
+def default_namespace(kubeconfig: str | None, context: str | None) -> str:
+    """Return the namespace of the kubeconfig's context, or "default"."""
+    with suppress(ConfigException):
+        path = kubeconfig or os.environ.get("KUBECONFIG")
+        contexts, current = list_kube_config_contexts(path)  # type: ignore[no-untyped-call]
+        chosen = next((each for each in contexts if each["name"] == context), current)
+        return str(chosen["context"].get("namespace") or "default")
+    return "default"
 
 
 def _renew_token(loader: Any, configuration: Configuration) -> None:

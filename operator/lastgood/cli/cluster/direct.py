@@ -1,12 +1,9 @@
 """Reading each API server at its own address, from the user's machine. It needs no operator."""
 
-import os
 from collections.abc import AsyncIterator, Awaitable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
-
-from kubernetes.aio.config import ConfigException, list_kube_config_contexts
 
 from lastgood.api.base import SINGLETON
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
@@ -44,16 +41,6 @@ async def read_coverage(client: Client) -> CoverageStatus | None:
     """Return the status of the DiscoveryCoverage, or None if the cluster has none."""
     response = await client.request("GET", COVERAGES.path(SINGLETON))
     return None if response.status == 404 else DiscoveryCoverage.model_validate(response.json()).status
-
-
-def default_namespace(kubeconfig: str | None, context: str | None) -> str:
-    """Return the namespace of the kubeconfig's context, or "default"."""
-    with suppress(ConfigException):
-        path = kubeconfig or os.environ.get("KUBECONFIG")
-        contexts, current = list_kube_config_contexts(path)  # type: ignore[no-untyped-call]
-        chosen = next((each for each in contexts if each["name"] == context), current)
-        return str(chosen["context"].get("namespace") or "default")
-    return "default"
 
 
 @asynccontextmanager

@@ -16,7 +16,7 @@ from lastgood.coverage.answers import ProbeVerdict
 from lastgood.coverage.discovery import ServedType
 from lastgood.coverage.lookup import UnknownResource, resolve
 from lastgood.coverage.servers import Member
-from lastgood.kube.client import Client
+from lastgood.kube.client import Client, default_namespace
 from lastgood.kube.tasks import together
 
 _TITLES = ["TIME", "SERVER", "ADDRESS", "STATUS", "ANSWER", "TRUE", ""]
@@ -42,7 +42,7 @@ async def run_probe(
     interval: float | None,
 ) -> Exit:
     """Ask every server once, or every `interval` seconds. A slow server does not delay the others."""
-    namespace = request.namespace or direct.default_namespace(*invocation.cluster)
+    namespace = request.namespace or default_namespace(*invocation.cluster)
     async with direct.each_server(client, addresses) as servers:
         resource_type = await _resolve_type(client, request.resource, servers)
         members = [server.member for server in servers]

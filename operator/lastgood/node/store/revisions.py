@@ -200,7 +200,7 @@ class RevisionStore:
             disk.link(link, folder.manifest_file.relative_to(link.parent))
 
     def move_to(self, place: Path) -> None:
-        """Move all revisions and logs there. Nothing is deleted: a revision may hold the only copy of a key."""
+        """Move all revisions and logs there. They are kept, as a revision may hold a key's only copy."""
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (self.logs.path, self._revisions):
             if folder.exists():

@@ -49,7 +49,7 @@ def run_checks(
         else:
             types = Types()
             session.skipped["listing Secrets, the built-in types and the aggregated APIs"] = (
-                f"neither kube-controller-manager nor admin.conf could read the namespace kube-system"
+                "neither kube-controller-manager nor admin.conf could read the namespace kube-system"
             )
         check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
