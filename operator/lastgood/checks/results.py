@@ -15,7 +15,7 @@ DEADLINE_SECONDS = 5.0
 
 _NAMED = 5
 # A server crawls if a lone read takes a tenth of the deadline, and ten times as long as before.
-_CRAWL_OF_DEADLINE, _CRAWL_FACTOR = 0.1, 10
+_SLOW_SHARE_OF_DEADLINE, _SLOW_FACTOR = 0.1, 10
 
 
 class RegressionKind(StrEnum):
@@ -205,16 +205,16 @@ def _evidence(before: CheckResults, after: CheckResults) -> Iterator[_Evidence]:
             and (finding := _compared(description, then, now))
         ):
             yield finding
-    if crawl := _crawl(before, after):
-        yield _Evidence(RegressionKind.BURST, crawl)
+    if slowdown := _general_slowdown(before, after):
+        yield _Evidence(RegressionKind.BURST, slowdown)
 
 
-def _crawl(before: CheckResults, after: CheckResults) -> str | None:
+def _general_slowdown(before: CheckResults, after: CheckResults) -> str | None:
     """Return the evidence that every request is slow now, as behind an authorizer that times out."""
     then, now = before.read_seconds, after.read_seconds
     if then is None or now is None:
         return None
-    if now < max(after.deadline_seconds * _CRAWL_OF_DEADLINE, then * _CRAWL_FACTOR):
+    if now < max(after.deadline_seconds * _SLOW_SHARE_OF_DEADLINE, then * _SLOW_FACTOR):
         return None
     return f"reading a namespace takes {now:.3f} s at best, and took {then:.3f} s"
 

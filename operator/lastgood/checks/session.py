@@ -77,7 +77,7 @@ class CheckSession:
 
     def __exit__(self, *_: object) -> None:
         self._workers.shutdown(cancel_futures=True)
-        self._hang_up()
+        self._close_idle_connections()
 
     @property
     def answers(self) -> dict[str, CheckAnswer]:
@@ -151,7 +151,7 @@ class CheckSession:
         """Wait until every check that was started has ended, and close their connections."""
         for reply in wait(self._started).done:
             reply.result()  # raises what a worker has raised
-        self._hang_up()
+        self._close_idle_connections()
 
     def _send(self, request: Request, idle: SimpleQueue[Connection], seconds: float) -> Reply:
         try:
@@ -172,7 +172,7 @@ class CheckSession:
             return no_answer(f"no answer within {seconds:.0f} s")
         return reply
 
-    def _hang_up(self) -> None:
+    def _close_idle_connections(self) -> None:
         for idle in self._idle.values():
             while not idle.empty():
                 idle.get().close()

@@ -74,7 +74,11 @@ class HostFiles:
         """The flags of a manifest, with the files that they name: the revision's own, or the node's."""
         flags = manifest.flags
         inputs = (values for name, values in flags.items() if name not in manifest.program.output_flags)
-        files = {value: self._seen(manifest, own_files, value) for values in inputs for value in values}
+        files = {
+            value: self._read_in_container(manifest, own_files, value)
+            for values in inputs
+            for value in values
+        }
         return EffectiveConfig(
             flags, {path: content for path, content in files.items() if content is not None}
         )
@@ -85,7 +89,9 @@ class HostFiles:
         others = (content for path, content in files.items() if not path.startswith(f"{FILES_MOUNT}/"))
         return [content for content in others if not content.lstrip().startswith(b"-----BEGIN ")]
 
-    def _seen(self, manifest: Manifest, own_files: Mapping[str, bytes], path: str) -> bytes | None:
+    def _read_in_container(
+        self, manifest: Manifest, own_files: Mapping[str, bytes], path: str
+    ) -> bytes | None:
         # The server's working directory is the root.
         inside = PurePosixPath(posixpath.normpath(f"/{path.lstrip('/')}"))
         if own_files and inside.is_relative_to(FILES_MOUNT):

@@ -14,13 +14,13 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
 def _compared(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:
     for name in sorted(old.keys() | new.keys()):
         before, after = old.get(name), new.get(name)
-        told = name.startswith("--") or name == "image"
+        shows_value = name.startswith("--") or name == "image"
         if name not in old:
-            yield f"added {name}={after}" if told else f"added {name}"
+            yield f"added {name}={after}" if shows_value else f"added {name}"
         elif name not in new:
             yield f"removed {name}"
         elif before != after:
-            yield f"changed {name} from {before} to {after}" if told else f"changed {name}"
+            yield f"changed {name} from {before} to {after}" if shows_value else f"changed {name}"
 
 
 def _parts(essential: Json) -> Json:

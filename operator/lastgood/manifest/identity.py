@@ -36,14 +36,14 @@ def canonical(manifest: Manifest) -> Json:
         for name, values in flags.items()
     }
     server["env"] = {variable["name"]: variable for variable in server.get("env") or []}
-    mounts = (_shown(mount, volumes) for mount in server.get("volumeMounts") or [])
+    mounts = (_canonical_mount(mount, volumes) for mount in server.get("volumeMounts") or [])
     server["volumeMounts"] = {mount["mountPath"]: mount for mount in mounts}
     resources = server.get("resources") or {}
     server["resources"] = resources | {kind: amounts(resources.get(kind)) for kind in ("requests", "limits")}
     return {"server": server, "pod": pod.document}
 
 
-def _shown(mount: Json, volumes: Mapping[str, Json]) -> Json:
+def _canonical_mount(mount: Json, volumes: Mapping[str, Json]) -> Json:
     """A mount, with the node's path in place of its volume's name."""
     name = mount["name"]
     source = name if name == FILES_VOLUME else volumes.get(name, {}).get("hostPath", {}).get("path", name)

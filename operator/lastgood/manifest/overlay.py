@@ -82,9 +82,9 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
     manifest = base.copy()
     if overlay == Overlay():
         return manifest
-    _lay_flags(manifest, overlay)
-    _lay_env(manifest, overlay.env)
-    _lay_resources(manifest, overlay.resources)
+    _apply_flags(manifest, overlay)
+    _apply_env(manifest, overlay.env)
+    _apply_resources(manifest, overlay.resources)
     if overlay.files:
         files = {"path": str(home / "files"), "type": "Directory"}
         manifest.mount(FILES_VOLUME, files, FILES_MOUNT, read_only=True)
@@ -97,7 +97,7 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
     return manifest
 
 
-def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
+def _apply_flags(manifest: Manifest, overlay: Overlay) -> None:
     kept = {name: values for name, values in manifest.written_flags.items() if name not in overlay.removed}
     changes: Flags = {name: [] for name in overlay.removed}
     for name, values in overlay.written_flags.items():
@@ -107,7 +107,7 @@ def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
     manifest.set_flags(changes)
 
 
-def _lay_env(manifest: Manifest, env: dict[str, str]) -> None:
+def _apply_env(manifest: Manifest, env: dict[str, str]) -> None:
     variables = {variable["name"]: variable for variable in manifest.container.get("env") or []}
     for name, value in sorted(env.items()):
         variables[name] = {"name": name}
@@ -115,7 +115,7 @@ def _lay_env(manifest: Manifest, env: dict[str, str]) -> None:
     put(manifest.container, "env", list(variables.values()))
 
 
-def _lay_resources(manifest: Manifest, resources: Resources) -> None:
+def _apply_resources(manifest: Manifest, resources: Resources) -> None:
     for kind, amounts in resources.wire().items():
         if amounts:
             present = manifest.container.get("resources") or {}

@@ -22,7 +22,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy", "all_proxy")
-_EVERY_NODES = {"", "0.0.0.0", "::", "127.0.0.1", "::1"}
+_NOT_NODE_SPECIFIC = {"", "0.0.0.0", "::", "127.0.0.1", "::1"}
 # Fields of the pod that admins add, and what the API fills in where they have not.
 _POD_FIELDS: Json = {
     "dnsConfig": None,
@@ -53,7 +53,7 @@ class _Edits:
     """One node's."""
 
     flags: dict[str, _Flag] = field(default_factory=dict)
-    personal: set[str] = field(default_factory=set)
+    node_specific: set[str] = field(default_factory=set)
     """The flags that name this very node."""
     mounts: dict[str, bool] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=dict)
@@ -64,7 +64,9 @@ class _Edits:
 def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec:
     edits = [_edits(server.manifest, tool) for server in servers]
     # With a single node all is shared, and the next one to join would be given its address.
-    flags = _shared([{n: flag for n, flag in each.flags.items() if n not in each.personal} for each in edits])
+    flags = _shared(
+        [{n: flag for n, flag in each.flags.items() if n not in each.node_specific} for each in edits]
+    )
     mounts, env = _shared([each.mounts for each in edits]), _shared([each.env for each in edits])
     amounts = _shared([each.amounts for each in edits])
     resources: Json = {}
@@ -109,7 +111,9 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
     address, _, port = manifest.annotations.get(kubeadm.ENDPOINT_ANNOTATION, usual).rpartition(":")
     _note_flags(edits, manifest.written_flags, tool.flags(address.strip("[]"), port))
     own = {address.strip("[]"), manifest.value("advertise-address"), manifest.bind_address}
-    edits.personal = {name for name, flag in edits.flags.items() if _names(flag, own - _EVERY_NODES)}
+    edits.node_specific = {
+        name for name, flag in edits.flags.items() if _mentions_address(flag, own - _NOT_NODE_SPECIFIC)
+    }
     _note_mounts(edits, manifest, tool)
     _note_env(edits, manifest.container.get("env") or [], tool.env)
     resources = manifest.container.get("resources") or {}
@@ -124,7 +128,7 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
     return edits
 
 
-def _names(flag: _Flag, addresses: set[str]) -> bool:
+def _mentions_address(flag: _Flag, addresses: set[str]) -> bool:
     patterns = (rf"(?<![\w.]){re.escape(address)}(?![\w.])" for address in addresses)
     return any(re.search(pattern, value) for pattern in patterns for value in flag.values)
 

@@ -51,12 +51,12 @@ def _give_own_audit_log(manifest: Manifest) -> None:
     log = PurePosixPath(manifest.value("audit-log-path", "-"))
     if log.name in ("", "-") or log.is_relative_to("/dev"):
         return
-    own = _beside(log)
+    own = _stand_in_log_path(log)
     manifest.set_flags({"audit-log-path": [escape(own)]})
     if single_file := manifest.mounts().get(str(log)):
-        source = {"path": _beside(PurePosixPath(single_file)), "type": "FileOrCreate"}
+        source = {"path": _stand_in_log_path(PurePosixPath(single_file)), "type": "FileOrCreate"}
         manifest.mount("lastgood-audit-log", source, own, read_only=False)
 
 
-def _beside(log: PurePosixPath) -> str:
+def _stand_in_log_path(log: PurePosixPath) -> str:
     return str(log.with_stem(f"{log.stem}-stand-in"))

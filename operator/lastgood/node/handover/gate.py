@@ -148,7 +148,7 @@ class Gate:
             stop.wait(LOOK_SECONDS)
             return
         self._open(verdict.reason)
-        _rest(watched, stop)
+        _wait_for_exit(watched, stop)
         if not stop.is_set():
             self._listening = None
             self._shut(watched, decide(None, ready=False).reason)
@@ -167,15 +167,15 @@ class Gate:
             # In full each time: a firewall's reload may have flushed the table, and IPVS may have changed.
             TABLE.install(chains(watched, ipvs.services(watched.port)), [SHUT], now)
             self._shut_for, self._renewed = watched, now
-        self._tell("shut", reason)
+        self._log_change("shut", reason)
 
     def _open(self, reason: str) -> None:
         if self._shut_for is not None:
             self.remove()
             self._shut_for = None
-        self._tell("open", reason)
+        self._log_change("open", reason)
 
-    def _tell(self, state: str, reason: str) -> None:
+    def _log_change(self, state: str, reason: str) -> None:
         if reason != self._reason:
             log.info("the gate is %s: %s", state, reason)
             self._reason = reason
@@ -192,7 +192,7 @@ def _process_age(pid: int | None) -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME) - ticks / os.sysconf("SC_CLK_TCK")
 
 
-def _rest(watched: GatedServer, stop: threading.Event) -> None:
+def _wait_for_exit(watched: GatedServer, stop: threading.Event) -> None:
     """Sleep until the server exits or closes its port."""
     exits = select.poll()
     pause = LOOK_SECONDS  # without a pidfd, only the port tells

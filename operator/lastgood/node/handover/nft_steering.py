@@ -43,12 +43,14 @@ class NftSteering:
             if self._incidents.ended or ((table := TABLE.read()) and steering_rules.is_given_up(table)):
                 self._incidents = self._incidents._replace(lost=self._incidents.lost or DROPPED, ended=True)
                 raise SteeringFailed(DROPPED)
-            rules = steering_rules.chains(route, shared, _foreign(route), _known_clients(route))
+            rules = steering_rules.chains(
+                route, shared, _other_services_addresses(route), _known_clients(route)
+            )
             TABLE.install(rules, _switches(route, shared), self._wall_clock())
             # A socket load balancer picks a server before any rule sees a packet, and may pick another.
             services = route.services if route.sole_endpoint else []
             for address in (Address(route.stand_in.host, route.port), *services):
-                _prove(address, route.stand_in, shared)
+                _verify_steered(address, route.stand_in, shared)
         except (nft.NftFailed, SteeringFailed) as error:
             TABLE.remove()
             raise SteeringFailed(str(error)) from error
@@ -113,7 +115,7 @@ class _Renewer:
         self._rules, self._wall_clock = rules, wall_clock
         self._shared = _shared_here(route)
         self._ended = threading.Event()
-        self._watch = ServerObserver(route, servers, self._ended, ready=rules is not None)
+        self._observer = ServerObserver(route, servers, self._ended, ready=rules is not None)
         self._has_joined = rules is not None
         self._table: nft.Listing | None = None
         self._read_due = 0.0
@@ -137,18 +139,18 @@ class _Renewer:
                 self._ended.wait(READ_SECONDS)
 
     def _step(self) -> None:
-        has_heard = self._watch.has_heard
+        has_heard = self._observer.has_heard
         if time.monotonic() >= self._read_due:
             self._read()
         if self._table and steering_rules.is_given_up(self._table):
             self._give_up()
             return
-        seen = self._watch.look(dropping=self._drops.are_lasting)
+        seen = self._observer.look(dropping=self._drops.are_lasting)
         if not self._has_joined:
             # An adopter has not seen the stand-in's past, and must not overrule a process that has.
             is_on = self._table is not None and self._table.is_on(ON, self._wall_clock())
             if has_heard and (seen.has_been_ready or is_on):
-                self._watch.assume_ready()
+                self._observer.assume_ready()
                 self._has_joined = True
             return
         decision = decide(seen)
@@ -160,7 +162,7 @@ class _Renewer:
         self._write(_switches(self.route, self._shared) if decision.steer else [])
         if decision.kill:
             log.warning("killing the stand-in, so that its clients reconnect: %s", decision.cause)
-            self._watch.kill_stand_in()
+            self._observer.kill_stand_in()
 
     def _read(self) -> None:
         self._read_due = time.monotonic() + READ_SECONDS
@@ -215,7 +217,7 @@ def _known_clients(route: Route) -> list[IP]:
     return list(dict.fromkeys(clients))[:_KNOWN_CLIENTS]
 
 
-def _foreign(route: Route) -> list[IP]:
+def _other_services_addresses(route: Route) -> list[IP]:
     """Return the addresses on which IPVS serves the real port for others. A virtual IP lists this server."""
     node = checked(route.stand_in)
     services = ipvs.services(route.port).items()
@@ -226,7 +228,7 @@ def _switches(route: Route, shared: list[IP]) -> list[str]:
     return [ON, VACANT] if shared and not real_is_listening(route) else [ON]
 
 
-def _prove(address: Address, stand_in: Address, shared: list[IP]) -> None:
+def _verify_steered(address: Address, stand_in: Address, shared: list[IP]) -> None:
     """Connect as a client would, and find the other end of that connection on the stand-in's port."""
     host = checked(address)
     # The rules let a connection from a shared address to itself pass, so this one comes from another.

@@ -73,14 +73,14 @@ def _tls(session: CheckSession) -> None:
     trusts = session.credentials.trusts
     if not trusts:
         session.skipped["verifying the serving certificate"] = "the node has no CA that lastgood can read"
-    silence = ""
+    no_handshake = ""
     for index, trust in enumerate(trusts):
         others = sum(other.name == trust.name for other in trusts[:index])
         client = f"a client that expects {trust.name}" + (f" from CA bundle {others + 1}" if others else "")
         check = Check(f"tls/{trust.name}/{others}", client, RegressionKind.TLS)
         if (seconds := session.seconds_for(check)) is None:
             continue
-        if not silence:
+        if not no_handshake:
             began = time.monotonic()
             with Connection(session.address, Credential(), trust.authority, name=trust.name) as connection:
                 reply = connection.open(seconds) or Reply(200, b"")
@@ -88,8 +88,8 @@ def _tls(session: CheckSession) -> None:
                 session.note(check, reply, time.monotonic() - began)
                 continue
             # A server that is not there at all is the probes' finding.
-            silence = f"the server completed no TLS handshake: {reply}"
-        session.skipped[check.description] = silence
+            no_handshake = f"the server completed no TLS handshake: {reply}"
+        session.skipped[check.description] = no_handshake
 
 
 def _probes(session: CheckSession) -> None:

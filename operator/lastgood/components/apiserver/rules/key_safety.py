@@ -67,10 +67,10 @@ def key_risks(running: Keys, candidate: Keys, fleet: Mapping[str, KeyRecord]) ->
     readers = {name: _Reader(keys, resources) for name, keys in nodes.items()}
     fallback, successor = _Reader(running, resources), _Reader(candidate, resources)
 
-    new = _spread(candidate.writes, resources) - _spread(current, resources)
+    new = _per_resource(candidate.writes, resources) - _per_resource(current, resources)
     dropped = {
         use
-        for use in _spread([*ledger, *current, *running.writes], resources)
+        for use in _per_resource([*ledger, *current, *running.writes], resources)
         if successor.fails(use) and (fallback.reads(use) or all(r.reads(use) for r in readers.values()))
     }
     for advice in _ADVICE:
@@ -100,7 +100,7 @@ class _Reader:
     """What one configuration can read. Of a kind that is unknown, it neither reads nor fails."""
 
     def __init__(self, keys: Keys, resources: set[str]) -> None:
-        self._uses = _spread(keys.reads, resources)
+        self._uses = _per_resource(keys.reads, resources)
         self._kinds = {use.kind for use in self._uses}
 
     def reads(self, use: KeyUsage) -> bool:
@@ -119,7 +119,7 @@ def _resources(lines: Iterable[str]) -> set[str]:
     }
 
 
-def _spread(lines: Iterable[str], resources: set[str]) -> set[KeyUsage]:
+def _per_resource(lines: Iterable[str], resources: set[str]) -> set[KeyUsage]:
     """Each use once for every resource that it applies to, so that configurations compare as sets."""
     return {
         use._replace(scope=resource)
