@@ -17,7 +17,10 @@ E = TypeVar("E", bound=StrEnum)
 
 
 def member(kind: type[E], value: str) -> E:
-    """Return the enum's member of this value, or else a new object that holds it and equals no member."""
+    """Return the enum member with this value.
+
+    For an unknown value, return a new object that holds the value and equals no member.
+    """
     try:
         return kind(value)
     except ValueError:
@@ -66,7 +69,7 @@ class Model(BaseModel):
         return self.model_copy(update=fields)
 
     def wire(self) -> dict[str, Any]:
-        """Return this model as the API takes it."""
+        """Return this model as JSON for the API, without the fields that are None."""
         return self.model_dump(mode="json", exclude_none=True)
 
 

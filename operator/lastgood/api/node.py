@@ -1,8 +1,8 @@
 """APIServerNode: what the operator asks of one node, and what that node's agent reports.
 
-A target names the trial that the operator saw last on the node, and holds only while that is still the
-last one. So a target is carried out once at most, and one that an etcd restore brings back is void.
-The agent claims a target by a status write that fails if the spec has changed meanwhile.
+A target names the last trial that the operator saw on the node, and is valid only while that is still the
+node's last trial. So a target runs at most once, and one that an etcd restore brings back is ignored. The
+agent claims a target with a status write, which fails if the spec has changed meanwhile.
 """
 
 from datetime import datetime
@@ -71,7 +71,7 @@ class Step(StrEnum):
 
 class Outcome(StrEnum):
     PROMOTED = "Promoted"
-    UNCHANGED = "Unchanged"  # it comes out as what already runs: promoted without a restart
+    UNCHANGED = "Unchanged"  # it renders to what already runs, so it is promoted without a restart
     REFUSED = "Refused"  # by a rule or by `standIn: Always`, before any restart; other options may pass
     FAILED = "Failed"  # the revision is to blame; `lastFailure` says how
     INCONCLUSIVE = (
@@ -156,7 +156,7 @@ class Failure(Model):
 
     @property
     def accepted_by(self) -> str:
-        """Return `risk`, whichever release reported the failure."""
+        """Return the acceptRisks entry for this failure. An older agent puts it only in `errors`."""
         return released.risk_in(self.errors) if self.risk is None else self.risk
 
 
@@ -229,7 +229,7 @@ class NodeStatus(Model):
 
     @property
     def running(self) -> TrialReport | None:
-        """Return the trial that has begun and has yet to clean up."""
+        """Return the trial in progress, or None. A trial is in progress until it has cleaned up."""
         return self.trial if self.trial and self.trial.step is not Step.DONE else None
 
     @property
@@ -252,7 +252,10 @@ class APIServerNode(Model):
     @model_validator(mode="wrap")
     @classmethod
     def _hold_if_unreadable(cls, document: Any, parse: ModelWrapValidatorHandler[Self]) -> Self:
-        """Replace a field that cannot be read by a hold. Every program lists all nodes, and must go on."""
+        """Drop each field that cannot be parsed, and report a hold in its place.
+
+        Every program lists all nodes, so one unreadable node must not make the list fail.
+        """
         while True:
             try:
                 return parse(document)

@@ -11,13 +11,13 @@ from lastgood.manifest.quantity import amount
 
 
 def free_millis(node: Json, pods: Iterable[Json]) -> int:
-    """Return the node's CPU that no pod requests. Where in doubt, a pod counts for more than it takes."""
+    """Return the node's unrequested CPU in millicores. When in doubt, this overcounts a pod's requests."""
     running = (pod for pod in pods if pod.get("status", {}).get("phase") not in ("Succeeded", "Failed"))
     return _millis(node.get("status", {}).get("allocatable")) - sum(map(_requested_by, running))
 
 
 def ask_free_millis(address: Address, credentials: CheckCredentials) -> int:
-    """Return `free_millis` as the server tells it to the kubelet; 0 if it does not."""
+    """Return the node's unrequested CPU in millicores, read as the kubelet, or 0 if a request fails."""
     if Identity.KUBELET not in credentials.clients:
         return 0
     name = quote(credentials.node_name, safe="")

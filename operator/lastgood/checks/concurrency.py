@@ -13,13 +13,15 @@ _PATIENCE_SECONDS = 0.2
 
 
 class Lanes:
+    """Limits concurrent requests. A request that hangs stops counting towards the limit."""
+
     def __init__(self) -> None:
         self._freed = threading.Condition()
         self._held_until: dict[int, float] = {}  # by thread
 
     @contextmanager
     def one(self) -> Iterator[None]:
-        """Wait for a lane, and hold it until the block ends or has taken too long."""
+        """Wait for a free slot, and hold it until the block ends or has taken too long."""
         with self._freed:
             while (seconds := self._seconds_to_wait()) > 0:
                 self._freed.wait(seconds)

@@ -1,7 +1,7 @@
-"""What the checks need on a node that has no API: the credentials of its own clients.
+"""The credentials of the node's own API clients, stored so that the checks can run while the API is down.
 
-The checks ask as the clients that really use the server, so no CA key and no further RBAC is needed.
-The credentials hold private keys. They are kept in a 0600 file, and only for the length of a trial.
+The checks authenticate as the server's real clients, so they need no CA key and no extra RBAC. The
+credentials hold private keys. They are kept in a 0600 file, and only for the length of a trial.
 """
 
 import base64
@@ -18,7 +18,7 @@ from lastgood.manifest.file_reference import ReadFile
 
 
 class Identity(StrEnum):
-    """A client that the checks ask as. The value is part of a check's id, so it never changes."""
+    """A client that the checks authenticate as. The value is part of a check's id, so it never changes."""
 
     ANONYMOUS = "anonymous"
     KUBELET = "kubelet"
@@ -79,7 +79,7 @@ class Etcd(Model):
 
 
 class CheckCredentials(Model):
-    """Everything that the checks need. What is missing only drops the checks that need it."""
+    """Everything that the checks need. A missing credential skips only the checks that use it."""
 
     node_name: str
     namespace: str
@@ -88,9 +88,9 @@ class CheckCredentials(Model):
     clients: dict[Identity, Credential] = Field(default_factory=dict, alias="credentials")
     trusts: list[Trust] = Field(default_factory=list)
     probes: list[str] = Field(default_factory=list)
-    """The paths that the kubelet asks for, without credentials."""
+    """The paths of the kubelet's HTTP probes, which carry no credentials."""
     balanced: bool = False
-    """Whether clients come through an address that is not this node's own."""
+    """Whether clients connect through an address that is not this node's own, such as a load balancer's."""
     etcd: Etcd = Etcd()
 
     @field_validator("clients", mode="before")
@@ -108,7 +108,7 @@ class CheckCredentials(Model):
 
     @property
     def authority(self) -> str:
-        """Every CA that a client of this node accepts."""
+        """Return one PEM bundle of every CA that a client on this node trusts."""
         return "\n".join(dict.fromkeys(trust.authority for trust in self.trusts))
 
 
@@ -134,7 +134,7 @@ class _Kubeconfig(NamedTuple):
 
 
 def _kubeconfig(path: str, read: ReadFile) -> _Kubeconfig | None:
-    """The current context of a kubeconfig; None if there is no such file or it makes no sense."""
+    """Return the credential and CA of a kubeconfig's current context, or None if it is missing or invalid."""
 
     def content(section: dict[str, Any], field: str) -> bytes | None:
         if data := section.get(f"{field}-data"):
@@ -161,6 +161,7 @@ def _kubeconfig(path: str, read: ReadFile) -> _Kubeconfig | None:
 
 
 def pem_pair(certificate: bytes | None, key: bytes | None) -> str:
+    """Return a certificate and its key as one PEM text, or an empty string if either is missing."""
     if not certificate or not key:
         return ""
     # The kubelet keeps both in one file.

@@ -1,7 +1,7 @@
-"""Requests to one very server, with the standard library alone. A failure is a reply, not an exception.
+"""HTTP requests to one specific server, using only the standard library. Failures are returned as replies.
 
-While a server is down any local user can listen on its port. A client certificate gives nothing
-away to such a listener, so it is shown to anyone. A token goes only to a server that a CA vouches for.
+While a server is down, any local user can listen on its port. A client certificate reveals no secret to such
+a listener, so it is presented to any server. A token is sent only to a server that a known CA has signed.
 """
 
 import http.client
@@ -28,7 +28,7 @@ _FAILURES = (OSError, http.client.HTTPException, ValueError)
 class Reply(NamedTuple):
     status: int  # 0 if there was no answer; the body then says why
     body: bytes
-    tls_failed: bool = False  # something listens there, but no TLS session came about
+    tls_failed: bool = False  # something listens there, but the TLS handshake failed
 
     @property
     def ok(self) -> bool:
@@ -39,7 +39,7 @@ class Reply(NamedTuple):
         return self.body.decode(errors="replace")
 
     def json(self) -> dict[str, Any]:
-        """The body as an object; an empty one if it is anything else."""
+        """Return the body as a JSON object, or an empty dict if it is anything else."""
         try:
             parsed = json.loads(self.body)
         except ValueError:
@@ -47,7 +47,7 @@ class Reply(NamedTuple):
         return parsed if isinstance(parsed, dict) else {}
 
     def __str__(self) -> str:
-        """The status and the server's words, on one line. Those of a success are data, and left out."""
+        """Return the status and the server's error message on one line. The body of a success is left out."""
         if self.ok:
             return str(self.status)
         words = " ".join(str(self.json().get("message") or self.text).split())
@@ -68,11 +68,12 @@ class Deadline:
 
     @property
     def left(self) -> float:
-        """Return the seconds that are left, and always enough to read what has arrived."""
+        """Return the seconds left. This is never zero, so that data which has arrived can still be read."""
         return max(0.01, self._end - time.monotonic())
 
 
 def no_answer(why: object) -> Reply:
+    """Return a reply with status 0 whose body gives this reason."""
     return Reply(0, (getattr(why, "strerror", None) or str(why) or type(why).__name__).encode())
 
 
@@ -88,7 +89,7 @@ def _tls(certificate: str, authority: str, check_name: bool) -> ssl.SSLContext:
     else:
         context.verify_mode = ssl.CERT_NONE
     if certificate:
-        # OpenSSL takes a key only from a file, and this one is on no disk.
+        # OpenSSL takes a key only from a file, so use one that exists only in memory.
         with os.fdopen(os.memfd_create("certificate"), "w") as file:
             file.write(certificate)
             file.flush()
@@ -109,7 +110,7 @@ class Connection:
         tls: bool = True,
         direct: bool = True,
     ) -> None:
-        """With an `authority` the server's certificate is verified; with a `name`, also for that name."""
+        """Verify the server's certificate if `authority` is given, and its host name if `name` is too."""
         self._address, self._credential, self._authority = address, credential, authority
         self._name, self._tls, self._direct = name, tls, direct
         self._http = http.client.HTTPConnection(*address)
@@ -135,7 +136,7 @@ class Connection:
         )
 
     def open(self, timeout: float) -> Reply | None:
-        """Connect, unless connected. Like the next two steps, this returns something only if it fails."""
+        """Connect if not yet connected. Return a reply only on failure, as `begin` and `send` do."""
         if self._credential.token and not self._authority:
             return no_answer("no CA is known to verify the server with")
         try:
@@ -154,7 +155,7 @@ class Connection:
     def begin(
         self, path: str, timeout: float, *, method: str = "GET", length: int = 0, accept: str = JSON
     ) -> Reply | None:
-        """Send a request up to its body."""
+        """Send the request line and headers. Return a reply only on failure."""
         if failure := self.open(timeout):
             return failure
         headers = {"Accept": accept, "User-Agent": "lastgood-checks"}
@@ -183,7 +184,10 @@ class Connection:
         return None
 
     def receive(self, timeout: float) -> Reply:
-        """Return the reply. The timeout is for all of it: an aggregated API may send its body in drops."""
+        """Return the reply.
+
+        The timeout covers the whole body, which an aggregated API may send very slowly.
+        """
         deadline, stream, body = Deadline(timeout), self._http.sock, bytearray()
         try:
             stream.settimeout(timeout)
@@ -207,5 +211,5 @@ class Connection:
 
 
 def connect(address: Address, credential: Credential, credentials: CheckCredentials | None) -> Connection:
-    """Return a connection that verifies the server only where it must: before it is given a token."""
+    """Return a connection that verifies the server's certificate only if the credential is a token."""
     return Connection(address, credential, credentials.authority if credentials and credential.token else "")

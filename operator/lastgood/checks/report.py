@@ -34,7 +34,7 @@ def report(before: CheckResults, after: CheckResults) -> CheckReport:
 
 
 def _each_cause_first(not_run: list[CheckNotRun]) -> list[CheckNotRun]:
-    """Return the checks in an order in which many with one cause cannot crowd out the others."""
+    """Return the checks interleaved by cause, so that truncating the list keeps every cause."""
     by_cause: dict[str, list[CheckNotRun]] = defaultdict(list)
     for each in not_run:
         by_cause[each.message].append(each)
@@ -42,7 +42,7 @@ def _each_cause_first(not_run: list[CheckNotRun]) -> list[CheckNotRun]:
 
 
 def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]]:
-    """Yield every check that applies, with why it did not run; that is empty if it did."""
+    """Yield each applicable check with the reason that it did not run, or with an empty string if it ran."""
     for check, in_old, in_new in (
         ("comparing the cluster's identity", bool(before.cluster), bool(after.cluster)),
         ("comparing the built-in types in discovery", before.served is not None, after.served is not None),
@@ -54,11 +54,11 @@ def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]
             "" if in_old and in_new else f"it could not be read from the {'new' if in_old else 'old'} server",
         )
     yield from before.skipped.items()
-    # Whether a type may go is for the comparison of types to say.
+    # A type that is no longer served is judged by the discovery comparison, so it is not listed here.
     gone = set(before.served or ()) - set(after.served) if after.served is not None else set()
     for description, answer in before.answers.items():
         if answer.reason == RegressionKind.OPENED and answer.ok:
-            continue  # no change can open what is open
+            continue  # the old server allowed this already, so it cannot regress
         if not answer.is_comparable:
             yield description, _no_baseline(answer)
         elif now := after.answer_to(answer.id, description):
@@ -75,7 +75,7 @@ def _no_baseline(then: CheckAnswer) -> str:
 
 
 def _no_verdict(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> str:
-    """Return why the new server's answer neither passes nor fails a check; empty if it does either."""
+    """Return why the new server's answer is inconclusive, or an empty string if it passes or fails."""
     if is_inconclusive_timeout(before, then, now):
         return f"it timed out on the new server, but took {then.seconds:.1f} s on the old one already"
     if then.reason == RegressionKind.OPENED and not (now.ok or now.is_comparable):

@@ -14,7 +14,7 @@ DEADLINE_SECONDS = 5.0
 """How long one check may take on a node that is not busy."""
 
 _NAMED = 5
-# A server crawls if a lone read takes a tenth of the deadline, and ten times as long as before.
+# A server has become slow if a single read takes a tenth of the deadline, and ten times as long as before.
 _SLOW_SHARE_OF_DEADLINE, _SLOW_FACTOR = 0.1, 10
 
 
@@ -39,7 +39,7 @@ class RegressionKind(StrEnum):
 
 class _Kind(NamedTuple):
     summary: str
-    risk: str = ""  # its name in acceptRisks; none where nobody can want this
+    risk: str = ""  # its name in acceptRisks; empty if it cannot be accepted
 
 
 _KINDS = {
@@ -61,7 +61,7 @@ _KINDS = {
     RegressionKind.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
 }
 
-# For any other kind of check, no answer says nothing about the thing that was asked for.
+# These checks test connectivity. When any other check gets no answer, that is reported as overload.
 _ABOUT_CONNECTING = (
     RegressionKind.TLS,
     RegressionKind.PROBES,
@@ -84,16 +84,16 @@ class CheckAnswer(Model):
     """How the server answered one check."""
 
     id: str = ""
-    """The check's id; empty if the release 41fca6f asked."""
+    """The check's id. It is empty in results from the release 41fca6f."""
     type_name: str = ""
     reason: str
     """The check's `RegressionKind`, as text, so that releases can read each other's."""
     status: int
     """The HTTP status; 0 if there was none."""
     said: str = ""
-    """The status with the server's words, if it failed."""
+    """The status and the server's error message, if the request failed."""
     seconds: float | None = None
-    """How long it took; None if an earlier release asked."""
+    """How long the request took. It is None in results from an earlier release."""
 
     @property
     def ok(self) -> bool:
@@ -111,7 +111,7 @@ class CheckAnswer(Model):
 
     @property
     def is_comparable(self) -> bool:
-        """Return whether this is the answer that the check expects. No other answer can get worse."""
+        """Return whether the check got the answer that it expects. Only such an answer can regress."""
         return self.status in (401, 403) if self.reason == RegressionKind.OPENED else self.ok
 
 
@@ -131,12 +131,15 @@ class CheckResults(Model):
     served: list[str] | None = None
     """The built-in types in discovery; None if that could not be read."""
     populated: list[str] = Field(default_factory=list)
-    """Those that have objects."""
+    """The built-in types that have at least one object."""
     crds: list[str] | None = None
     """The CRDs in discovery; None if that could not be read."""
 
     def answer_to(self, check_id: str, description: str) -> CheckAnswer | None:
-        """Return the answer to a check. Only a round by the release 41fca6f is matched by description."""
+        """Return the answer to a check.
+
+        Results from the release 41fca6f have no ids, and match by description.
+        """
         if check_id and any(answer.id for answer in self.answers.values()):
             return next((answer for answer in self.answers.values() if answer.id == check_id), None)
         return self.answers.get(description)
@@ -151,7 +154,7 @@ class _Evidence(NamedTuple):
 class Regression(NamedTuple):
     reason: RegressionKind
     message: str
-    entry: str  # what overrules it in acceptRisks; empty if nothing does
+    entry: str  # the acceptRisks entry that accepts it; empty if it cannot be accepted
     indirect: bool  # a webhook or an aggregated API failed, whose pods may need time after an outage
 
 
@@ -179,7 +182,7 @@ def find_regression(
 
 
 def is_inconclusive_timeout(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> bool:
-    """Return whether a check timed out that was near its deadline already, so that any server might have."""
+    """Return whether a check timed out that was nearly as slow on the old server, which proves nothing."""
     if then.seconds is None or now.seconds is None or then.seconds < before.deadline_seconds / 2:
         return False
     # The server's own timeouts, such as a webhook's or its queue's, end in an error.
@@ -210,7 +213,7 @@ def _evidence(before: CheckResults, after: CheckResults) -> Iterator[_Evidence]:
 
 
 def _general_slowdown(before: CheckResults, after: CheckResults) -> str | None:
-    """Return the evidence that every request is slow now, as behind an authorizer that times out."""
+    """Return a message if all requests have become slow, as they do behind an authorizer that times out."""
     then, now = before.read_seconds, after.read_seconds
     if then is None or now is None:
         return None
@@ -220,6 +223,7 @@ def _general_slowdown(before: CheckResults, after: CheckResults) -> str | None:
 
 
 def _compared(description: str, then: CheckAnswer, now: CheckAnswer) -> _Evidence | None:
+    """Return the evidence of a regression between two answers to one check, or None if there is none."""
     reason = RegressionKind(now.reason)
     if reason is RegressionKind.OPENED:
         opened = then.status in (401, 403) and now.ok

@@ -26,7 +26,7 @@ _ROUND_SECONDS = 60  # about as long as a round takes on a server that answers n
 
 
 class Action(NamedTuple):
-    """What a check does. Each client that does it makes one `Check`."""
+    """A request that a check makes. Together with one client it forms a `Check`."""
 
     id: str
     doing: str
@@ -47,7 +47,7 @@ class Request(NamedTuple):
 
 
 class CheckSession:
-    """Only the thread that made a session calls it. Its workers do nothing but send requests."""
+    """Runs checks concurrently. Call it from one thread only; its workers just send requests."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class CheckSession:
         self.address, self.credentials, self.baseline = address, credentials, baseline
         self.deadline_seconds = DEADLINE_SECONDS * slowdown
         self.ends = time.time() + _ROUND_SECONDS * slowdown
-        """A token that expires before this time would be refused through no fault of the server's."""
+        """The latest time at which the round ends. Tokens that expire earlier are not used."""
         self.clients = {Identity.ANONYMOUS: Credential()} | {
             who: credential
             for who, credential in credentials.clients.items()
@@ -85,11 +85,11 @@ class CheckSession:
         return {description: answer for description, answer in self._answers.items() if answer}
 
     def known(self, *clients: Identity) -> list[Identity]:
-        """Return those of these clients that there is a credential for."""
+        """Return the given clients for which the session has a credential."""
         return [who for who in clients if who in self.clients]
 
     def lack(self, who: Identity) -> str:
-        """Return why there is no credential of this client."""
+        """Return a message that says why the session has no credential for this client."""
         if who in self.credentials.clients:
             return f"the credential of {who.description} is about to expire"
         if who is Identity.FRESH_TOKEN:
@@ -104,7 +104,7 @@ class CheckSession:
         return next(filter(None, list(self._workers.map(lambda one: one.open(seconds), connections))), None)
 
     def seconds_for(self, check: Check) -> float | None:
-        """Return how long a check may take, or None if the old server's answer leaves nothing to compare."""
+        """Return the timeout for a check, or None to skip it because it did not pass on the old server."""
         then = self.baseline.answer_to(check.id, check.description) if self.baseline else None
         if then is None:
             return self.deadline_seconds
@@ -120,7 +120,7 @@ class CheckSession:
             return _unanswered(self.skipped[check.description])
         if (seconds := self.seconds_for(check)) is None:
             return _unanswered("it did not pass on the old server")
-        self._answers[check.description] = None  # holds its place
+        self._answers[check.description] = None  # keeps the answers in the order of asking
         connections = self._idle[request.who]
 
         def run() -> Reply:
@@ -134,10 +134,11 @@ class CheckSession:
         return self._started[-1]
 
     def request(self, request: Request) -> Reply:
-        """Send a request that is no check, from this thread, and return its reply."""
+        """Send a request from this thread and return its reply, without recording it as a check."""
         return self._send(request, self._idle[request.who], self.deadline_seconds)
 
     def note(self, check: Check, reply: Reply, seconds: float) -> None:
+        """Record the reply as the answer to a check."""
         self._answers[check.description] = CheckAnswer(
             id=check.id,
             type_name=check.type_name,
@@ -165,7 +166,7 @@ class CheckSession:
             )
             if reply.status != 429 or pause is None or deadline.left < 2 * pause:
                 break
-            # Under a low limit it is the other checks that take the seats. Only the burst judges limits.
+            # Under a low in-flight limit the checks throttle each other. Only the burst check judges limits.
             time.sleep(random.uniform(pause, 2 * pause))
         idle.put(connection)
         if not reply.status and deadline.has_passed:
@@ -179,7 +180,7 @@ class CheckSession:
 
 
 def whole_table(who: Identity, path: str) -> Request:
-    """Return a request for a whole list from the server's cache: from etcd, CRDs can take many seconds."""
+    """Return a request for a full list from the watch cache. Listing CRDs from etcd can take many seconds."""
     return Request(who, f"{path}?{ROWS_ONLY}&resourceVersion=0", accept=TABLE)
 
 

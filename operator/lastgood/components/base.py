@@ -97,13 +97,13 @@ class Probe(Protocol):
         """Return whether its port is open."""
 
     def check_ready(self, server: Manifest) -> Result:
-        """Return whether it calls itself ready."""
+        """Return whether its readiness endpoint reports it as ready."""
 
     def inventory(self, server: Manifest) -> CheckResults:
         """Return a quick baseline that holds only what `check_complete` compares."""
 
     def check_complete(self, server: Manifest, baseline: CheckResults | None) -> Result:
-        """Return whether it has loaded all that the old instance had. It may be ready before that."""
+        """Return whether it serves everything that the old instance did. It may report ready before that."""
 
     def run_checks(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults | None:
         """Return its answers to the client checks, or None if there are no credentials to ask with."""
@@ -124,7 +124,10 @@ class Component(Protocol):
 
     @property
     def dependency(self) -> str:
-        """Return the name of the service that it cannot work without. While that is down, nothing fails."""
+        """Return the name of the service that it needs, such as etcd.
+
+        No revision fails while that is down.
+        """
 
     @property
     def rules(self) -> Rules: ...

@@ -1,8 +1,8 @@
-"""Time on a node whose clock may be set, and whose CPU may be starved.
+"""Time on a node whose clock may be stepped, and whose CPU may be starved.
 
-The wall clock only dates what people read. Waits are measured by the time since boot, which nobody can set.
-A deadline is a verdict on someone else's speed, so it also allows for a busy node, and leaves out the time
-in which this process did not run and so saw nothing.
+The wall clock is only for timestamps that people read. Waits are measured by the time since boot, which
+nobody can set. A deadline judges the speed of another process, so it is stretched on a busy node, and it
+leaves out the time in which this process did not run and so observed nothing.
 """
 
 import os
@@ -27,7 +27,7 @@ class Clock:
         return datetime.now(UTC)
 
     def since(self, moment: datetime) -> float:
-        """Return the age of a moment that only the wall clock recorded."""
+        """Return the seconds since a wall-clock time. Use it only where no uptime was recorded."""
         return (self.now() - moment).total_seconds()
 
     def uptime(self) -> float:
@@ -35,6 +35,7 @@ class Clock:
         return time.clock_gettime(time.CLOCK_BOOTTIME)
 
     def slowdown(self) -> float:
+        """Return the factor by which to stretch deadlines under the node's current load."""
         runnable_tasks = Path("/proc/loadavg").read_text().split()[3].partition("/")[0]
         return slowdown_of(int(runnable_tasks), os.cpu_count() or 1)
 
@@ -42,7 +43,7 @@ class Clock:
         time.sleep(seconds)
 
     def ticks(self, seconds: float, every: float = 0.1) -> Iterator[float]:
-        """Yield the time that has passed, at once and then again and again until the deadline."""
+        """Yield the elapsed seconds, first at once and then at each interval, until the deadline."""
         waited = Stopwatch(self)
         while (passed := waited.read()) <= seconds:
             yield passed

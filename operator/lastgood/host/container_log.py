@@ -42,7 +42,7 @@ class _Record(NamedTuple):
 
 
 def read(path: Path) -> list[str]:
-    """The last lines of a log in CRI or Docker format; none if there is no log."""
+    """Return the last lines of a log in CRI or Docker format, or an empty list if there is no log."""
     lines: list[str] = []
     unfinished: dict[str, str] = {}
     for stream, text, complete in _pieces(path):
@@ -56,7 +56,7 @@ def read(path: Path) -> list[str]:
 
 
 def last_error(lines: Sequence[str]) -> str:
-    """The error that the server exited with, and its cause where the error only says that time ran out."""
+    """Return the error that the server exited with. For a bare timeout, add the likely cause from the log."""
     records = _records(lines)
     error = _fatal(records)
     if _WAITED_IN_VAIN.search(error) and (cause := _dial_failure(records) or _repeated(records)):
@@ -99,12 +99,12 @@ def has_said(lines: Sequence[str], message: str) -> bool:
 
 
 def repeated_error(lines: Sequence[str]) -> str:
-    """What a server that is alive but not ready keeps saying."""
+    """Return the errors that a running but unready server keeps logging."""
     return _bounded(_repeated(_records(lines)), MAX_MESSAGE)
 
 
 def _pieces(path: Path) -> Iterator[tuple[str, str, bool]]:
-    """Each entry's stream and text, and whether it ends a line."""
+    """Yield each log entry's stream and text, and whether it ends a line."""
     try:
         with path.open("rb") as log:
             start = log.seek(max(0, log.seek(0, os.SEEK_END) - TAIL_BYTES))
@@ -137,7 +137,7 @@ def _records(lines: Sequence[str]) -> list[_Record]:
 
 
 def _start(line: str) -> _Record | None:
-    """The record that this line begins, if it begins one."""
+    """Return the record that this line begins, or None if the line continues the previous record."""
     if klog := _KLOG.fullmatch(line):
         return _Record(klog[1], klog[2])
     if fatal := _FATAL_WITHOUT_HEADER.fullmatch(line):
@@ -156,7 +156,7 @@ def _start(line: str) -> _Record | None:
 
 
 def _plain(severity: str, text: str) -> _Record:
-    """Without klog's quoting, and without the usage text or stack dump that follows."""
+    """Return a record without klog's quoting, and without any usage text or stack dump that follows it."""
     if structured := _STRUCTURED.match(text):
         block = structured["block"]
         error = _unquoted(structured["quoted"]) if block is None else re.sub(r"(?m)^\t", "", block)
@@ -174,12 +174,12 @@ def _unquoted(text: str) -> str:
 
 
 def _fatal(records: Sequence[_Record]) -> str:
-    # The first one: what follows it is the process falling apart, or a line of the error that looks like one.
+    # Take the first. Later ones are side effects of the exit, or lines of this error that look like records.
     return next((record.text for record in records if record.severity == "F"), "")
 
 
 def _gist(record: _Record) -> str:
-    """A warning or error without gRPC's wrapping; empty for anything else."""
+    """Return the text of a warning or error without gRPC's wrapping, or an empty string for other records."""
     if record.severity not in "WE" or record.text.startswith("Skipping API "):  # said at every start
         return ""
     if dial := _DIAL.search(record.text):
@@ -198,7 +198,7 @@ def _dial_failure(records: Sequence[_Record]) -> str:
 
 
 def _repeated(records: Sequence[_Record]) -> str:
-    """The two recent complaints that were made most often, if more than once."""
+    """Return the two most frequent recent warnings or errors, leaving out those logged only once."""
     said = [gist for record in records if (gist := _gist(record))][-RECENT_RECORDS:]
     shapes = [re.sub(r"\d+", "", text) for text in said]
     latest = dict(zip(shapes, said, strict=True))
@@ -206,9 +206,9 @@ def _repeated(records: Sequence[_Record]) -> str:
 
 
 def _bounded(text: str, limit: int) -> str:
-    """Go wraps errors from the outside in, so both ends matter.
+    """Shorten a text by cutting out its middle. Go wraps errors from the outside in, so both ends matter.
 
-    Cuts fall between words: the stump of a secret could be too short for `redact` to know it.
+    Cuts fall between words, because a fragment of a secret could be too short for `redact` to recognize.
     """
     if len(text) <= limit:
         return text

@@ -1,7 +1,7 @@
-"""Writes that survive a crash and a full disk. A file is whole, old or new, at every instant.
+"""Writes that survive a crash and a full disk. A file always has either its old or its new content.
 
-Every name in the making starts with a dot: the kubelet loads any other file in its folder, whatever the
-extension.
+Every temporary name starts with a dot, because the kubelet loads any other file in its manifest folder,
+whatever the extension.
 """
 
 import errno
@@ -16,10 +16,10 @@ _FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 def write(path: Path, data: bytes, *, vital: bool = False, check: Callable[[], None] = lambda: None) -> None:
-    """Replace a file, for its owner's eyes only.
+    """Replace a file atomically, with mode 0600.
 
-    A vital write may use the space that `reserve` set aside. `check` can call it off, by raising, at the
-    last moment: after the slow part, and just before the rename.
+    On a full disk, a `vital` write uses the space that `reserve` set aside. `check` runs after the slow part,
+    just before the rename, and can cancel the write by raising.
     """
     staged = path.with_name(f".{path.name}.new")
     try:
@@ -39,7 +39,10 @@ def write(path: Path, data: bytes, *, vital: bool = False, check: Callable[[], N
 
 
 def fill(path: Path, data: bytes) -> None:
-    """Write over a file in place, so that blocks which it already has are used and no others needed."""
+    """Overwrite a file in place.
+
+    This reuses the blocks that it already has, so it can work on a full disk.
+    """
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as file:
         file.write(data)
         file.truncate()
@@ -47,7 +50,7 @@ def fill(path: Path, data: bytes) -> None:
 
 
 def make_folders(root: Path, path: Path) -> None:
-    """Make the folders from `root` down to a file, each for its owner alone."""
+    """Create the missing folders between `root` and a file, with mode 0700."""
     for below in reversed(path.relative_to(root).parents):
         if not (root / below).is_dir():
             (root / below).mkdir(mode=0o700)
@@ -82,7 +85,10 @@ def sync(folder: Path) -> None:
 
 
 def share(folder: Path) -> None:
-    """Let any user read a folder's files who reaches it through a mount. Its parent keeps the others out."""
+    """Make a folder's files readable by any user of a container that mounts it.
+
+    Other users on the node are still kept out by the mode of its parent.
+    """
     for path in (folder, *folder.rglob("*")):
         mode = path.lstat().st_mode
         wanted = {stat.S_IFDIR: 0o755, stat.S_IFREG: 0o644}.get(stat.S_IFMT(mode))
@@ -96,11 +102,12 @@ def share(folder: Path) -> None:
 
 
 def reserve(folder: Path, writes: int) -> None:
-    """Set space aside for so many vital writes to this folder, so that the way back needs none."""
+    """Reserve disk space for this many vital writes to a folder, so that a fallback works on a full disk."""
     for number in range(writes):
         fill(folder / f"{_SPARE}{number}", os.urandom(_SPARE_BYTES))  # a file system may not store zeros
 
 
 def release(folder: Path) -> None:
+    """Free the space that `reserve` set aside."""
     for spare in folder.glob(f"{_SPARE}*"):
         spare.unlink(missing_ok=True)

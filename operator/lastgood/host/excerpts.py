@@ -1,4 +1,4 @@
-"""Many lines that are to leave the node, redacted in pieces: `redact` indexes all that it is given."""
+"""Redacts long texts before they leave the node. It works in pieces, as `redact` indexes its whole input."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -17,7 +17,7 @@ def _pieces(lines: Iterable[str]) -> Iterator[list[str]]:
     for line in lines:
         piece.append(line)
         size += len(line)
-        # A private key is known by its first line, so the rest must stay with that.
+        # A private key is recognized by its first line, so a PEM block is never split.
         begin, end = line.rfind("-----BEGIN "), line.rfind("-----END ")
         in_pem = in_pem if begin == end else begin > end
         if size >= _PIECE_CHARACTERS and not in_pem:

@@ -23,7 +23,10 @@ class HostFiles:
         return Filesystems(self._root)
 
     def _resolve(self, path: str) -> Path:
-        """Follow symlinks as the node would: an absolute one starts at its root, not at the container's."""
+        """Return the path with symlinks resolved.
+
+        An absolute link starts at the node's root, not the container's.
+        """
         done, ahead, links = self._root, list(PurePosixPath(path).parts), 0
         while ahead:
             part = ahead.pop(0)
@@ -40,7 +43,7 @@ class HostFiles:
         return done
 
     def read(self, path: str) -> bytes:
-        """Raises OSError, with the cause in `strerror`."""
+        """Return the content of a regular file, or raise OSError with the cause in `strerror`."""
         resolved = self._resolve(path)
         # Opening a pipe would block, and opening a device may have effects.
         if not stat.S_ISREG(resolved.stat().st_mode):
@@ -52,13 +55,17 @@ class HostFiles:
         return content
 
     def find(self, path: str) -> bytes | None:
+        """Return the content of a file, or None if it cannot be read."""
         try:
             return self.read(path)
         except (OSError, ValueError):
             return None
 
     def lacks(self, path: str) -> bool:
-        """Whether the node surely has no such path. Of a part of it that is not mounted, nothing is known."""
+        """Return whether the path certainly does not exist.
+
+        This is false for paths outside the agent's mounts.
+        """
         try:
             resolved = self._resolve(path)
             if resolved.exists():
@@ -71,7 +78,7 @@ class HostFiles:
         return any(map(os.path.ismount, seen))
 
     def config_of(self, manifest: Manifest, own_files: Mapping[str, bytes]) -> EffectiveConfig:
-        """The flags of a manifest, with the files that they name: the revision's own, or the node's."""
+        """Return a manifest's flags and the files that they name, read from the revision or the node."""
         flags = manifest.flags
         inputs = (values for name, values in flags.items() if name not in manifest.program.output_flags)
         files = {
@@ -84,7 +91,10 @@ class HostFiles:
         )
 
     def named_files(self, manifest: Manifest) -> list[bytes]:
-        """The node's own files that flags name. PEM files are left out: their keys are masked anyway."""
+        """Return the contents of the node's files that flags name, for redacting.
+
+        PEM files are left out, because `redact` masks private keys anyway.
+        """
         files = self.config_of(manifest, {}).files
         others = (content for path, content in files.items() if not path.startswith(f"{FILES_MOUNT}/"))
         return [content for content in others if not content.lstrip().startswith(b"-----BEGIN ")]
@@ -92,6 +102,7 @@ class HostFiles:
     def _read_in_container(
         self, manifest: Manifest, own_files: Mapping[str, bytes], path: str
     ) -> bytes | None:
+        """Return the content that the server would find at a path in its container, or None."""
         # The server's working directory is the root.
         inside = PurePosixPath(posixpath.normpath(f"/{path.lstrip('/')}"))
         if own_files and inside.is_relative_to(FILES_MOUNT):

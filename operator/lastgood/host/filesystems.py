@@ -1,4 +1,4 @@
-"""What is at a path of the node, and whether a reboot would take it. What cannot be seen is left unknown."""
+"""Finds what is at a path on the node, and whether it survives a reboot. A path out of sight is unknown."""
 
 import os
 import re
@@ -13,7 +13,7 @@ ROOT = PurePosixPath("/")
 
 _MAX_LINKS = 40
 _IN_MEMORY = ("tmpfs", "ramfs")
-# A look at a remote file system can hang, and these local ones show each process something else.
+# These are never inspected: a remote one can hang, and the local ones differ between processes.
 _OPAQUE = re.compile(r"9p|afs|autofs|ceph|cifs|fuse.*|glusterfs|lustre|nfs.*|smb.*|proc|sysfs|devtmpfs")
 
 
@@ -31,16 +31,19 @@ _KINDS = {stat.S_IFREG: EntryKind.FILE, stat.S_IFDIR: EntryKind.FOLDER, stat.S_I
 @dataclass(frozen=True)
 class Entry:
     path: PurePosixPath
-    """On the node."""
+    """The path on the node."""
     kind: EntryKind
     target: str = ""
-    """Of a symlink."""
+    """Where it points, if it is a symlink."""
     in_memory: PurePosixPath | None = None
-    """What a reboot would take: the entry itself, or a symlink that leads to it."""
+    """The path that a reboot would lose, if any: the entry itself, or a symlink that leads to it."""
 
 
 def follow(path: str, look: Callable[[PurePosixPath], Entry | None]) -> Entry | None:
-    """Return what a path leads to, or None if that is unknown. `look` follows no symlink."""
+    """Return the entry at a path after following symlinks, or None if that is unknown.
+
+    `look` returns the entry at one path, and must not follow symlinks itself.
+    """
     done, ahead, links = ROOT, list(PurePosixPath(path).parts), 0
     entry, link_in_memory = None, None
     while ahead:
@@ -60,7 +63,7 @@ def follow(path: str, look: Callable[[PurePosixPath], Entry | None]) -> Entry | 
 class _Mount(NamedTuple):
     device: int
     shows: str
-    """The folder of its file system."""
+    """The folder within its file system that is mounted, which mountinfo calls the root."""
     type: str
 
 

@@ -30,11 +30,15 @@ class StaticPod:
         return max(self.logs)
 
     def log(self) -> list[str]:
-        """The log of the server's latest run."""
+        """Return the log of the container's latest run."""
         return container_log.read(self.logs[self.restarts])
 
     def exit_log(self) -> list[str]:
-        """The log of a run that has ended. Once the latest has, the kubelet deletes the one before."""
+        """Return the log of the last run that exited.
+
+        That is the previous run while its log exists. The kubelet deletes that log once the latest run has
+        exited.
+        """
         earlier = self.logs.get(self.restarts - 1)
         return (container_log.read(earlier) if earlier else []) or self.log()
 
@@ -47,11 +51,14 @@ class Kubelet:
         return any(_name(pid) == "kubelet" for pid in _pids())
 
     def admitted(self) -> set[str]:
-        """The UIDs of the static pods that it has begun to set up. They show long before their logs do."""
+        """Return the UIDs of the static pods that the kubelet is setting up or runs.
+
+        These appear long before the pods' logs do.
+        """
         return {path.name for path in self._pods_dir.iterdir() if _STATIC_UID.fullmatch(path.name)}
 
     def pods(self, manifest: Manifest) -> list[StaticPod]:
-        """The versions of the pod of this name, in the order in which they were set up."""
+        """Return every version of the manifest's pod that has a log, oldest first."""
         prefix = f"{manifest.metadata.get('namespace') or 'default'}_{manifest.name}-{self._node_name}_"
         found = []
         for folder in self._pod_logs_dir.iterdir():
@@ -71,7 +78,7 @@ class Kubelet:
         return [pod for _, pod in sorted(found, key=lambda pair: pair[0])]
 
     def processes(self, pods: list[StaticPod]) -> list[int]:
-        """The running servers of these pods. A pod's UID is part of its control group's name."""
+        """Return the PIDs of these pods' servers, found by the pod's UID in the name of their cgroup."""
         return [pid for pid in _pids() if _belongs(pid, pods)]
 
     def pid(self, manifest: Manifest) -> int | None:
@@ -83,18 +90,21 @@ class Kubelet:
         return [line for pod in self.pods(manifest)[-1:] for line in pod.log()]
 
     def kill(self, pods: list[StaticPod]) -> None:
-        """Kill their servers. Where the node forbids that, the kubelet does it after the grace period."""
+        """Kill these pods' servers.
+
+        If the node forbids that, the kubelet kills them after the grace period.
+        """
         for pid in self.processes(pods):
             with suppress(OSError):  # it is gone, AppArmor forbids the signal, or Linux is older than 5.3
                 handle = os.pidfd_open(pid)
                 try:
-                    if _belongs(pid, pods):  # still: the number may have gone to another process meanwhile
+                    if _belongs(pid, pods):  # check again: the PID may have been reused meanwhile
                         signal.pidfd_send_signal(handle, signal.SIGKILL)
                 finally:
                     os.close(handle)
 
     def memory_used(self, pods: list[StaticPod]) -> int:
-        """Resident bytes."""
+        """Return the resident memory of these pods' servers, in bytes."""
         used = 0
         for pid in self.processes(pods):
             with suppress(OSError):
@@ -106,7 +116,10 @@ class Kubelet:
         return int(fields["MemAvailable"].split()[0]) * 1024
 
     def boot(self) -> str:
-        """Changes when the node restarts, also if the node is a container and its kernel runs on."""
+        """Return an id that changes when the node restarts.
+
+        This also works if the node is a container, whose kernel keeps running.
+        """
         first_process_started = (_PROC / "1/stat").read_text().rpartition(")")[2].split()[19]
         return f"{(_PROC / 'sys/kernel/random/boot_id').read_text().strip()}/{first_process_started}"
 
@@ -116,7 +129,7 @@ def _pids() -> list[int]:
 
 
 def _read(pid: int, entry: str) -> str:
-    """Empty if the process is gone."""
+    """Return the content of /proc/<pid>/<entry>, or an empty string if the process is gone."""
     try:
         with open(f"{_PROC}/{pid}/{entry}", errors="replace") as file:  # noqa: PTH123
             return file.read()

@@ -1,4 +1,4 @@
-"""An nftables table whose rules hold only while someone keeps saying so.
+"""An nftables table whose rules expire unless a process keeps renewing them.
 
 A rule that outlives its program is an outage. So every rule here hangs on a switch: a chain whose one
 rule matches only for a span of the wall clock. Tables go to nft as JSON, each change as one transaction,
@@ -94,7 +94,7 @@ def to_network(first: IP, length: int) -> Json:
 
 
 def to_itself(address: IP) -> Rule:
-    """What a program on this node sends to one of the node's addresses."""
+    """Return the matches for packets that a local program sends to this address of the node."""
     return [from_host(address), to_host(address)]
 
 
@@ -103,7 +103,7 @@ OPENS_CONNECTION = match({"&": [_field("tcp", "flags"), {"|": ["syn", "ack"]}]},
 
 
 def new_clients(switch: str) -> list[Rule]:
-    """Return the rules that pass a packet to a switch if it opens a connection that is not direct."""
+    """Return rules that jump to a switch for each new connection, except lastgood's own direct ones."""
     # Cilium and Calico add bits of their own to the same packet.
     not_direct = match({"&": [meta("mark"), DIRECT_MARK]}, DIRECT_MARK, "!=")
     # Where nothing tracked connections before, the kernel takes an old one's next packet for new.
@@ -111,7 +111,10 @@ def new_clients(switch: str) -> list[Rule]:
 
 
 def is_due(renewed: float, now: float) -> bool:
-    """Return whether to renew switches, given two wall-clock times. Any step of the clock makes it so."""
+    """Return whether the switches need renewing, given two wall-clock times.
+
+    A step of the clock counts too.
+    """
     return not 0 <= now - renewed < RENEW_SECONDS
 
 
@@ -143,6 +146,7 @@ class Listing(NamedTuple):
         return sum(each["counter"]["packets"] for each in self.statements(chain) if "counter" in each)
 
     def is_on(self, switch: str, now: float) -> bool:
+        """Return whether a switch's time span includes `now`."""
         for statement in self.statements(switch):
             if "match" in statement:
                 start, end = map(_seconds, statement["match"]["right"]["range"])
@@ -163,7 +167,7 @@ class Table:
     _filtered: bool = False
 
     def install(self, chains: Sequence[Chain], on: Iterable[str], now: float) -> None:
-        """Put these chains in place of whatever the table held."""
+        """Replace the table's rules with these chains, and turn on the switches in `on`."""
         found = self.read()
         # Only a table of a release that used sets is deleted: a packet can slip between two sets of hooks.
         commands = self._deletion() if found and found.all("set") else []

@@ -44,7 +44,7 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{8,}")
 _BYTE_SLICE = re.compile(
     r"\[\](?:byte|uint8)\{[^}]*\}?|\[\d{1,3}(?: \d{1,3}){3,}\]?|(?:0x\w\w?, ){3,}0x\w\w?"
 )
-# Whatever file it is from: a flag that names one of the node's keys by mistake makes the server quote it.
+# Any private key is masked: a flag that names a key file by mistake makes the server quote that file.
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|\Z)", re.DOTALL)
 _GO_ESCAPES = {
     "\a": "a",
@@ -62,7 +62,7 @@ Span = tuple[int, int]
 
 
 def redact(text: str, secrets: Iterable[bytes]) -> str:
-    """The text, with a mask wherever it quotes from one of the files."""
+    """Return the text with a mask wherever it quotes from one of the secret files."""
     files = [secret for secret in secrets if secret]
     search = _Search(text)
     spans = [found.span() for found in _PRIVATE_KEY.finditer(text)]
@@ -86,7 +86,7 @@ class _Search:
             self._windows.setdefault(self._text[start : start + WINDOW], []).append(start)
 
     def whole(self, piece: str) -> Iterator[Span]:
-        """Where the piece stands; if it is short, then only as a word of its own."""
+        """Yield the spans where the whole piece occurs. A short piece matches only as a separate word."""
         piece = _folded(piece)
         if len(piece) < SHORTEST or piece not in self._text:
             return
@@ -96,7 +96,7 @@ class _Search:
         yield from (found.span() for found in re.finditer(pattern, self._text))
 
     def partial(self, piece: str) -> Iterator[Span]:
-        """Where a few characters of the piece stand in a row, unless they are all vocabulary."""
+        """Yield the spans that match `WINDOW` characters in a row of the piece, unless all are public."""
         piece = _folded(piece)
         private = _WORD.sub(lambda word: " " * len(word[0]) if word[0] in _PUBLIC else word[0], piece)
         for offset in range(len(piece) - WINDOW + 1):
@@ -106,11 +106,12 @@ class _Search:
 
 
 def _quotes_of(line: str, search: _Search) -> Iterator[Span]:
+    """Yield the spans of the text that quote this line of a secret file."""
     if _is_public(line):
         return
     for spelling in _spellings(line):
         yield from search.whole(spelling)
-    # The plain words of a comment are secret only together: alone, they are those of any error.
+    # A comment's plain words are masked only as a whole line, since each may appear in any error.
     values = _COMMENT.sub(lambda comment: _PROSE.sub("", comment[0]), line)
     for chunk in _CHUNK.findall(values):
         if _is_public(chunk):
@@ -138,7 +139,7 @@ def _decoded(chunk: str) -> Iterator[str]:
 
 
 def _spellings(piece: str) -> set[str]:
-    """As it is, and as %q (once and twice), JSON and a URL have it."""
+    """Return the piece as it is, and as escaped by Go's %q (once and twice), by JSON and in a URL."""
     if piece.isascii() and piece.isalnum():
         return {piece}
     data = piece.encode(errors="surrogateescape")
@@ -167,7 +168,7 @@ def _as_text(data: bytes) -> str:
 
 
 def _folded(text: str) -> str:
-    """In lower case, with every character still in its place."""
+    """Return the text in lower case, with every character at the same index as before."""
     return text.replace("\u0130", "i").lower()
 
 

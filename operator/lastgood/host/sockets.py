@@ -22,7 +22,7 @@ _LISTEN = "0A"
 
 
 def parse_ip(text: str) -> IP | None:
-    """The address as packets carry it, or None if the text is not one."""
+    """Return the address in the form that packets carry, or None if the text is not an IP address."""
     try:
         # Through its bytes, to shed an IPv6 zone, which may be any text.
         address = ipaddress.ip_address(ipaddress.ip_address(text).packed)
@@ -32,12 +32,12 @@ def parse_ip(text: str) -> IP | None:
 
 
 def bound_to(bind_address: str) -> IP:
-    """The address that a server with this --bind-address listens on."""
+    """Return the address that a server with this --bind-address listens on."""
     return parse_ip(bind_address) or IPv4Address(0)
 
 
 def dials_itself_on(bind_address: IP, *, has_ipv6_loopback: bool) -> IP:
-    """Return where a server sends its own requests, without which it never gets ready."""
+    """Return the address of the server's loopback client. The server needs that client to become ready."""
     if not bind_address.is_unspecified:
         return bind_address
     # Go opens one socket for both families, so 0.0.0.0 is no different from ::.
@@ -51,7 +51,7 @@ def has_ipv6_loopback() -> bool:
 
 
 def is_listening(bind_address: IP, port: int) -> bool:
-    """Whether a server with this bind address has its port open. A proxy beside it does not count."""
+    """Return whether a server listens on this address and port. A proxy on another address does not count."""
     for table in _TABLES:
         for local, _, state in _rows(table):
             if state != _LISTEN:
@@ -62,13 +62,13 @@ def is_listening(bind_address: IP, port: int) -> bool:
 
 
 def has_connection(port: int, client_port: int) -> bool:
-    """Whether the server on this port holds the other end of a client's connection."""
+    """Return whether the server on this port holds the other end of a client's connection."""
     rows = (row for table in _TABLES for row in _rows(table))
     return any((_port(local), _port(remote)) == (port, client_port) for local, remote, _ in rows)
 
 
 def clients_of(port: int) -> list[IP]:
-    """Return the addresses of those who have, or just had, a connection to the server on this port."""
+    """Return the addresses of the current and recent clients of the server on this port."""
     rows = (row for table in _TABLES for row in _rows(table))
     hosts = (_host(remote) for local, remote, state in rows if _port(local) == port and state != _LISTEN)
     return list(dict.fromkeys(parse_ip(str(host)) or host for host in hosts))

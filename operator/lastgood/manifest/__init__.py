@@ -1,1 +1,1 @@
-"""Pure: a base and an overlay make a manifest, and rules refuse a risky change."""
+"""Renders a static pod manifest from a base and an overlay, and compares manifests. Pure."""

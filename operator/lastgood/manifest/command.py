@@ -19,7 +19,7 @@ def escape(text: str) -> str:
 
 
 def expand(text: str, env: Mapping[str, str]) -> str:
-    """What the kubelet makes of a word."""
+    """Return the text after the kubelet has expanded `$(NAME)` and `$$` in it."""
     return re.sub(r"\$\$|\$\(([^)]*)\)", lambda m: "$" if m[0] == "$$" else env.get(m[1], m[0]), text)
 
 
@@ -36,7 +36,7 @@ def _split(words: Sequence[str]) -> Iterator[_Flag]:
 
 
 def parse(words: Sequence[str]) -> Flags:
-    """The flags in these words, with their values as written."""
+    """Return the flags in these words, with their values as written."""
     flags: Flags = {}
     for flag in _split(words):
         flags.setdefault(flag.name, []).append(flag.value)
@@ -44,7 +44,10 @@ def parse(words: Sequence[str]) -> Flags:
 
 
 def change(words: Sequence[str], changes: Flags) -> list[str]:
-    """Give each named flag these values, where it first stood or else at the end. No values remove it."""
+    """Return the words with new values for the flags in `changes`. An empty list of values removes a flag.
+
+    A changed flag stays where it first appeared, and a new one goes at the end.
+    """
     remaining = {name: [f"--{name}={value}" for value in values] for name, values in changes.items()}
     result: list[str] = []
     for flag in _split(words):

@@ -1,4 +1,4 @@
-"""How one manifest differs from another, in words. The values of variables are never told."""
+"""Describes how two manifests differ. The values of environment variables are never shown."""
 
 from collections.abc import Iterator, Mapping
 
@@ -24,7 +24,7 @@ def _compared(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[
 
 
 def _parts(essential: Json) -> Json:
-    """Everything in a manifest, under the name by which a reader knows it."""
+    """Return a canonical manifest as a flat dict, keyed by readable names such as `--flag` and `env NAME`."""
     server, pod = dict(essential["server"]), essential["pod"]
     parts: Json = {f"--{name}": ",".join(values) for name, values in server.pop("flags").items()}
     parts |= {f"env {name}": value for name, value in server.pop("env").items()}

@@ -1,8 +1,8 @@
-"""What to do about a live manifest that lastgood did not write. It is never fought.
+"""Decides what to do about a live manifest that lastgood did not write. It is never overwritten at once.
 
-kubeadm or an admin gets the time to finish, and kubeadm the time to roll back. A manifest that works then
-becomes the base. One that does not may only lack the overlay, as after an upgrade that dropped the
-encryption keys; failing that, it is set aside.
+lastgood first waits for kubeadm or the admin to finish, and for kubeadm to roll back. A manifest that works
+then becomes the base. A broken one may only lack the overlay, as after an upgrade that dropped the encryption
+keys, so the overlay is put back on. If that does not help, the manifest is set aside.
 """
 
 from dataclasses import dataclass
@@ -25,23 +25,23 @@ class DriftTimeouts:
 
 @dataclass(frozen=True)
 class ObservedDrift:
-    """What is known of the manifest."""
+    """What is known about a live manifest that lastgood did not write."""
 
     age: float
-    """Since it was written, or since it last could not be judged."""
+    """Seconds since it was written, or since it last could not be judged."""
     ready_for: float | None
     flaw: str = ""
     """Why lastgood cannot work with it."""
     cannot_be_judged: str = ""
     """Why the state of the server says nothing about it."""
     may_repair: bool = False
-    """It lacks the overlay, and putting that on has not been tried."""
+    """True if it lacks the overlay, and putting the overlay back has not been tried yet."""
     no_way_back: str = ""
     """Why the last known good manifest must not replace it."""
 
 
 def next_action(foreign: ObservedDrift, patience: DriftTimeouts) -> tuple[DriftAction, str]:
-    """The move, and a sentence that completes "the manifest ..."."""
+    """Return the action to take, and a message that completes the sentence "the manifest ..."."""
     if foreign.cannot_be_judged:
         return DriftAction.WAIT, f"cannot be judged while {foreign.cannot_be_judged}"
     if foreign.ready_for is not None:

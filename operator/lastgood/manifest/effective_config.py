@@ -13,7 +13,7 @@ class EffectiveConfig:
     files: Mapping[str, bytes] = field(default_factory=dict)
 
     def value(self, flag: str, default: str = "") -> str:
-        """The value that counts for a flag that takes only one."""
+        """Return the effective value of a single-valued flag, which is the last one given."""
         return (self.flags.get(flag) or [default])[-1]
 
     def items(self, flag: str) -> list[str]:
@@ -23,4 +23,5 @@ class EffectiveConfig:
         ]
 
     def file(self, flag: str) -> bytes | None:
+        """Return the content of the file that a flag names, or None if there is none or it is unreadable."""
         return self.files.get(self.value(flag))

@@ -11,14 +11,15 @@ from lastgood.manifest.quantity import amounts
 
 
 def fingerprint(manifest: Manifest, files: Mapping[str, bytes]) -> str:
+    """Return a digest that is equal for two manifests, with their files, if they run the same server."""
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     return digest_of([canonical(manifest), hashes])
 
 
 def canonical(manifest: Manifest) -> Json:
-    """The server's container and the rest of the pod, less what makes no difference to either.
+    """Return the server's container and the rest of the pod in a normal form, for comparing.
 
-    That is spelling, order, the names of volumes, and which folder holds the revision's files.
+    It ignores spelling, order, the names of volumes, and which folder holds the revision's files.
     """
     flags = manifest.written_flags
     pod = manifest.copy()
@@ -44,7 +45,7 @@ def canonical(manifest: Manifest) -> Json:
 
 
 def _canonical_mount(mount: Json, volumes: Mapping[str, Json]) -> Json:
-    """A mount, with the node's path in place of its volume's name."""
+    """Return a normalized mount, with the host path in place of its volume's name."""
     name = mount["name"]
     source = name if name == FILES_VOLUME else volumes.get(name, {}).get("hostPath", {}).get("path", name)
     paths = {"name": posixpath.normpath(source), "mountPath": posixpath.normpath(mount["mountPath"])}
@@ -52,12 +53,15 @@ def _canonical_mount(mount: Json, volumes: Mapping[str, Json]) -> Json:
 
 
 def volume_types(manifest: Manifest) -> dict[str, str]:
-    """What each hostPath must be. It is no reason to restart, but a wrong one keeps a pod from starting."""
+    """Return the type of each hostPath volume, by name.
+
+    A changed type is no reason to restart, but a wrong one keeps the pod from starting.
+    """
     volumes = manifest.spec.get("volumes") or []
     return {v["name"]: v["hostPath"].get("type") or "" for v in volumes if "hostPath" in v}
 
 
 def retyped_volumes(one: Manifest, other: Manifest) -> list[str]:
-    """The volumes that both have, but with another type."""
+    """Return the names of the hostPath volumes whose type differs between the two manifests."""
     others = volume_types(other)
     return [name for name, kind in volume_types(one).items() if others.get(name, kind) != kind]

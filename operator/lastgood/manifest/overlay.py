@@ -1,4 +1,4 @@
-"""Base + overlay -> manifest."""
+"""Renders a manifest by applying a revision's overlay to a node's base."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
@@ -35,12 +35,12 @@ class Overlay(Model):
 
     @property
     def written_flags(self) -> Flags:
-        """The flags as they must stand in a manifest."""
+        """Return the flags escaped for a manifest, so that the kubelet expands nothing in them."""
         return {name: [escape(value) for value in values] for name, values in self.flags.items()}
 
 
 def for_node(snapshot: Snapshot, overrides: Sequence[int], program: Program) -> Overlay:
-    """Apply the node's overrides, in order."""
+    """Return a revision's overlay for one node, with the overrides at these positions applied in order."""
     flags = args.flags(snapshot.args)
     removed = set(map(args.flag_name, snapshot.remove_args))
     for override in (snapshot.node_overrides[position] for position in overrides):
@@ -61,13 +61,13 @@ def for_node(snapshot: Snapshot, overrides: Sequence[int], program: Program) -> 
 
 
 def entries(values: Iterable[str]) -> dict[str, str]:
-    """The entries of a merged flag by their key: `A=true,B` has the keys A and B."""
+    """Return the entries of a merged flag by key. For example, `A=true,B` has the keys A and B."""
     items = (item.strip() for value in values for item in value.split(","))
     return {item.partition("=")[0].strip(): item for item in items if item}
 
 
 def joined(items: Iterable[str]) -> list[str]:
-    """The values of a merged flag with these entries."""
+    """Return these entries as one comma-separated flag value, or as no value if there are none."""
     value = ",".join(items)
     return [value] if value else []
 
@@ -78,7 +78,7 @@ def _merge(under: list[str], over: list[str]) -> list[str]:
 
 
 def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
-    """The manifest to run. `home` is the revision's folder on the node."""
+    """Return the base with the overlay applied. `home` is the revision's folder on the node."""
     manifest = base.copy()
     if overlay == Overlay():
         return manifest
@@ -123,7 +123,7 @@ def _apply_resources(manifest: Manifest, resources: Resources) -> None:
 
 
 def move_probes(manifest: Manifest, old_port: str) -> None:
-    """Follow a change of port, or the kubelet would kill a healthy server some minutes later."""
+    """Point the probes and ports at the new secure port, or the kubelet would kill a healthy server."""
     new_port = manifest.secure_port
     if new_port == old_port or not new_port.isdecimal():
         return

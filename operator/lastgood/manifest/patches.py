@@ -37,13 +37,13 @@ def patch_names(program: Program) -> PatchNames:
 
 
 def join_folder_of(manifest: Manifest) -> str | None:
-    """Return the name of the folder that it mounts, if `kubeadm join` wrote it with lastgood's patches."""
+    """Return the name of the folder that a manifest from lastgood's join patches mounts, or else None."""
     name = manifest.annotations.get(REVISION_ANNOTATION, "")
     return name if name.startswith(JOIN_PREFIX) else None
 
 
 def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, bytes]:
-    """The files of the patch folder, by name."""
+    """Return the kubeadm patch files that apply this overlay, by file name."""
     if overlay == Overlay():
         return {}
     whole = not _can_append(base, overlay)
@@ -63,7 +63,7 @@ def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, b
 
 
 def kubeadms_flags(patched: Manifest, overlay: Overlay) -> Flags:
-    """For each flag that still ends in what the patch appended, the values that kubeadm wrote itself."""
+    """Return the values that kubeadm itself wrote, for each flag that still ends with the patch's values."""
     mark, flags = patched.annotations.get(WRITE_ANNOTATION), patched.written_flags
     own = {
         name: flags[name][: -len(ours)]
@@ -75,6 +75,7 @@ def kubeadms_flags(patched: Manifest, overlay: Overlay) -> Flags:
 
 
 def _can_append(base: Manifest, overlay: Overlay) -> bool:
+    """Return whether appending the overlay's flags to kubeadm's has the same effect as rendering them."""
     program = base.program
     lists = (*program.kubeadm_list_flags, *(name for name in program.other_list_flags if name in base.flags))
     return not overlay.removed and not any(name.startswith(lists) for name in overlay.flags)
@@ -107,5 +108,5 @@ def _filled(fields: Json) -> Json:
 
 
 def mounted_revision(merge_patch: bytes) -> str:
-    """The folder whose files a patch mounts."""
+    """Return the name of the revision folder whose files a patch mounts."""
     return str(json.loads(merge_patch)["metadata"]["annotations"][REVISION_ANNOTATION])

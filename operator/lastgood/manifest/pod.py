@@ -28,7 +28,7 @@ def _words(container: Json) -> list[str]:
 
 
 def _first_flag(container: Json, program: Program) -> int | None:
-    """Where the flags start among the container's words, if it runs the program."""
+    """Return the index of the first flag in command and args, or None if it runs another program."""
     for at, word in enumerate(_words(container)):
         if PurePosixPath(word).name == program.name and len(word.split()) == 1:
             return at + 1
@@ -102,7 +102,7 @@ class Manifest:
 
     @property
     def runs_as_root(self) -> bool:
-        """False on a rootless control plane. The container's user counts before the pod's."""
+        """Return whether the server runs as root. The container's runAsUser overrides the pod's."""
         contexts = (part.get("securityContext") for part in (self.container, self.spec))
         users = (context.get("runAsUser") for context in contexts if isinstance(context, dict))
         return next((user for user in users if user is not None), 0) == 0
@@ -118,12 +118,12 @@ class Manifest:
 
     @property
     def written_flags(self) -> Flags:
-        """The flags as they stand in the file, before the kubelet expands them."""
+        """Return the flags as written in the file, before the kubelet expands `$(NAME)`."""
         return command.parse(_words(self.container)[self._first_flag :])
 
     @property
     def flags(self) -> Flags:
-        """The flags as the server gets them."""
+        """Return the flags as the server receives them, with `$(NAME)` expanded."""
         env = {e["name"]: e["value"] or "" for e in self.container.get("env") or [] if "value" in e}
         return {name: [command.expand(v, env) for v in values] for name, values in self.written_flags.items()}
 
@@ -131,7 +131,10 @@ class Manifest:
         return EffectiveConfig(self.flags).value(flag, default)
 
     def set_flags(self, changes: Flags) -> None:
-        """Write these values as they are, so escape users' text first. No values remove a flag."""
+        """Set flags to these values.
+
+        An empty list removes a flag. Escape users' text before passing it here.
+        """
         if not changes:
             return
         words = _words(self.container)
@@ -164,7 +167,7 @@ class Manifest:
         return Address(next(filter(_is_routable, hosts), "127.0.0.1"), int(self.secure_port))
 
     def mounts(self) -> dict[str, str]:
-        """Each place in the container that shows a path of the node, and that path."""
+        """Return the host path of each hostPath mount, by its path in the container."""
         paths = {v["name"]: v["hostPath"]["path"] for v in self.spec.get("volumes") or [] if "hostPath" in v}
         return {
             mount["mountPath"]: str(PurePosixPath(paths[mount["name"]], mount.get("subPath", "")))
@@ -173,7 +176,7 @@ class Manifest:
         }
 
     def node_path(self, path: str) -> str | None:
-        """Where a path in the container is on the node, if it is there at all."""
+        """Return the host path behind a path in the container, or None if no hostPath mount covers it."""
         inside, mounts = PurePosixPath(path), self.mounts()
         if not (covering := [mount for mount in mounts if inside.is_relative_to(mount)]):
             return None

@@ -13,10 +13,11 @@ _SCALES: dict[str | None, Decimal] = {
 
 
 def amount(quantity: object) -> Decimal | None:
+    """Return the numeric value of a quantity, or None if it is not a valid quantity."""
     match = _QUANTITY.fullmatch(str(quantity))
     return (Decimal(match[1]) * _SCALES[match[2]]).normalize() if match else None
 
 
 def amounts(quantities: Mapping[str, object] | None) -> dict[str, str]:
-    """Requests or limits, each in the one spelling of its amount."""
+    """Return requests or limits with each quantity normalized, so that equal amounts compare as equal."""
     return {name: str(amount(quantity) or quantity) for name, quantity in (quantities or {}).items()}

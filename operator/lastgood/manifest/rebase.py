@@ -1,7 +1,7 @@
-"""A manifest that someone else wrote, less whatever lastgood had put in it, is the new base.
+"""Derives a new base from a manifest that someone else wrote, by taking lastgood's overlay out of it.
 
-It is a three-way merge. Wherever the edited manifest still says what lastgood rendered, the old base's
-word returns; everything else is the editor's and stays.
+This is a three-way merge. Where the edited manifest still has the value that lastgood rendered, the old
+base's value is restored. Every other value is the editor's, and is kept.
 """
 
 from collections.abc import Mapping
@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 
 def _undo(edited: Mapping[str, T], rendered: Mapping[str, T], base: Mapping[str, T]) -> dict[str, T]:
+    """Return `edited`, with the base's value for each key that is unchanged from `rendered`."""
     sides = {key: base if edited.get(key) == rendered.get(key) else edited for key in {**base, **edited}}
     return {key: side[key] for key, side in sides.items() if key in side}
 
@@ -49,10 +50,13 @@ def _undo_list(edited: Json, rendered: Json, base: Json, field: str, key: str) -
 
 
 def as_base(manifest: Manifest) -> Manifest:
-    """As a base, if the revision that it was rendered from is gone: its mounts are now the node's own."""
+    """Return a manifest as a base, for when the revision that it was rendered from is gone.
+
+    The overlay's mounts stay, and become part of the base.
+    """
     result = _unmarked(manifest)
     volumes = result.spec.get("volumes") or []
-    # Under their old names, the next overlay's mounts would put other paths behind them.
+    # Rename lastgood's volumes, or the next overlay would reuse their names for other paths.
     ours = {v["name"]: f"host-{digest_of(v)}" for v in volumes if v["name"].startswith(HOST_VOLUME_PREFIX)}
     for item in (*volumes, *(result.container.get("volumeMounts") or [])):
         item["name"] = ours.get(item["name"], item["name"])
@@ -60,7 +64,7 @@ def as_base(manifest: Manifest) -> Manifest:
 
 
 def _unmarked(manifest: Manifest) -> Manifest:
-    """Without the annotations by which lastgood knows its own writes."""
+    """Return a copy without the annotations that mark lastgood's own writes."""
     result = manifest.copy()
     for annotation in (REVISION_ANNOTATION, FORCE_ANNOTATION, WRITE_ANNOTATION):
         result.annotate(annotation, None)
@@ -68,7 +72,7 @@ def _unmarked(manifest: Manifest) -> Manifest:
 
 
 def without_marks(manifest: Manifest) -> Manifest:
-    """Without lastgood's marks and volumes. Those are its own, even if someone has changed their paths."""
+    """Return a copy without lastgood's annotations and volumes, even those whose paths someone has edited."""
     result = _unmarked(manifest)
     for parent, field in ((result.spec, "volumes"), (result.container, "volumeMounts")):
         items = parent.get(field) or []
@@ -77,7 +81,7 @@ def without_marks(manifest: Manifest) -> Manifest:
 
 
 def without_overlay(edited: Manifest, rendered: Manifest, base: Manifest, overlay: Overlay) -> Manifest:
-    """Take out of `edited` the overlay that made `rendered` of `base`."""
+    """Return `edited` without the overlay. `rendered` is what that overlay produced from `base`."""
     result, rendered = without_marks(edited), without_marks(rendered)
     undone = _undo_flags(edited.written_flags, rendered.written_flags, base.written_flags, base.program)
     result.set_flags(undone | kubeadms_flags(edited, overlay))

@@ -1,4 +1,4 @@
-"""What a rule finds, and how an admin accepts it: by an entry of acceptRisks for one risk of one change."""
+"""The risks that rules find. An admin accepts one risk of one change with an entry in spec.acceptRisks."""
 
 import re
 from collections.abc import Iterable

@@ -62,7 +62,7 @@ def cpu_request(millis: int) -> Json:
 def monitor(
     trial: str, image: str, env: Mapping[str, str], writes: list[str], reads: list[str], cpu_millis: int = 0
 ) -> Json:
-    """Return the pod that runs a trial. It sees the node's folders `writes` and `reads` at their paths."""
+    """Return the pod that runs a trial. It mounts the folders `writes` and `reads` at their host paths."""
     folders = {f"folder-{number}": path for number, path in enumerate(writes + reads)}
     container = {
         "name": "monitor",
@@ -92,7 +92,7 @@ def monitor(
             "hostNetwork": True,
             "hostPID": True,
             "priorityClassName": "system-node-critical",
-            "priority": 2000001000,  # a static pod meets no admission that would fill this in
+            "priority": 2000001000,  # static pods skip the admission that would fill this in
             "terminationGracePeriodSeconds": 2,
             "securityContext": {
                 "seccompProfile": {"type": "RuntimeDefault"},

@@ -1,4 +1,4 @@
-"""What the kubelet would turn down without leaving a log, found out beforehand."""
+"""Finds in advance what would make the kubelet reject a pod, since a rejected pod leaves no container log."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,7 +7,7 @@ from lastgood.manifest.quantity import amount
 
 
 def validate_pod(manifest: Manifest, allocatable: Mapping[str, str]) -> Iterator[str]:
-    """Why the kubelet would not run this pod on a node that offers `allocatable`."""
+    """Yield each reason why the kubelet would not run this pod on a node with these allocatable resources."""
     port = manifest.secure_port
     if not (port.isascii() and port.isdecimal() and 0 < int(port) < 65536):
         yield f"--secure-port={port} is not a port"

@@ -1,7 +1,7 @@
 """The program that the command line runs in an agent's pod: one question on stdin, one answer on stdout.
 
-A question that cannot be answered ends it with status 1 and the cause on stderr. Stdin stays open for as long
-as the asker waits, so its end calls the work off.
+If it cannot answer, it exits with status 1 and the cause on stderr. The command line keeps stdin open while
+it waits, so the end of stdin cancels the work.
 """
 
 import select
@@ -54,6 +54,7 @@ def answer(node: NodeContext, host: HostFiles, question: Question) -> Message:
 
 
 def _kept_log(node: NodeContext, host: HostFiles, number: int) -> Log:
+    """Return the redacted log of the server that failed with this revision, if one was kept."""
     logs = node.store.logs
     for folder in reversed(node.store.folders()):
         if folder.number == number and logs.has(folder.name):

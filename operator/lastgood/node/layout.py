@@ -9,7 +9,7 @@ from lastgood.manifest.trial_pods import TrialPod
 
 
 class NodeLayout(Model):
-    """The monitor gets each field as an environment variable, so none can be renamed."""
+    """The paths and ports of a node. The monitor gets each field as a variable, so none can be renamed."""
 
     node_name: str
     component: str = "kube-apiserver"
@@ -23,7 +23,7 @@ class NodeLayout(Model):
     preflight_port: Port = 6445
 
     def environment(self) -> dict[str, str]:
-        """Return the variables with which the monitor finds the same places."""
+        """Return the environment variables that give the monitor this same layout."""
         return {variable_of(name): str(value) for name, value in self if value}
 
     @property
@@ -32,6 +32,7 @@ class NodeLayout(Model):
 
     @property
     def live(self) -> Path:
+        """Return the path of the manifest that the kubelet runs."""
         return self.manifest or self.kubernetes_dir / f"manifests/{self.component}.yaml"
 
     def trial_pod(self, kind: TrialPod) -> Path:
@@ -46,7 +47,7 @@ class NodeLayout(Model):
         return self.home / "last-known-good"
 
     def aside(self, when: datetime, suffix: str = "") -> Path:
-        """Return where to keep a file or folder that is taken out of use at that time."""
+        """Return the path at which to keep a file or folder that is set aside at this time."""
         return self.home / "set-aside" / f"{when:%Y%m%dT%H%M%SZ}{suffix}"
 
     @property

@@ -34,7 +34,7 @@ from lastgood.rollout.steps import (
 
 # How long to wait for silent agents before creating a revision, since they may have seen higher numbers.
 REPORT_SECONDS = 30
-# A busy node stretches its own deadlines up to this many times. See `lastgood.node.clock`.
+# A busy node stretches its own deadlines up to this many times. See `lastgood.host.clock`.
 _MAX_SLOWDOWN = 5
 
 

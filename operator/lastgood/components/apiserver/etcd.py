@@ -1,4 +1,7 @@
-"""Whether etcd is there, asked directly: a server that fails while etcd is away proves nothing."""
+"""Checks etcd's health directly.
+
+A server that fails while etcd is unavailable is not held against a revision.
+"""
 
 from urllib.parse import urlsplit
 
@@ -12,9 +15,9 @@ _CLIENT_PORT = 2379
 
 
 def reachable(credentials: CheckCredentials) -> bool:
-    """Whether some etcd member of the last known good configuration answers, and has a quorum.
+    """Return whether an etcd member of the last known good configuration answers and has a quorum.
 
-    An etcd that cannot be asked from here counts as reachable, or no revision could ever be blamed.
+    An etcd that cannot be queried from here counts as reachable. Otherwise no revision could ever fail.
     """
     return not credentials.etcd.endpoints or any(
         _healthy(endpoint, credentials.etcd) for endpoint in credentials.etcd.endpoints

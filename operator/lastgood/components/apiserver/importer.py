@@ -1,7 +1,7 @@
-"""The servers as they run, less what kubeadm would write -> a spec that says what was done by hand.
+"""Builds a spec from the hand edits in running servers: how they differ from what kubeadm would write.
 
-The spec only restates what runs, so applying it restarts nothing. Whatever could not be said without
-changing some server is left out of it, and told instead.
+The spec only restates what already runs, so applying it restarts nothing. An edit that a spec cannot express
+without changing some server is left out, and reported as skipped.
 """
 
 import posixpath
@@ -50,11 +50,11 @@ class _Flag(NamedTuple):
 
 @dataclass
 class _Edits:
-    """One node's."""
+    """How one node's manifest differs from what kubeadm would write."""
 
     flags: dict[str, _Flag] = field(default_factory=dict)
     node_specific: set[str] = field(default_factory=set)
-    """The flags that name this very node."""
+    """The flags whose value contains this node's own address."""
     mounts: dict[str, bool] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=dict)
     amounts: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -62,8 +62,9 @@ class _Edits:
 
 
 def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec:
+    """Return a spec with the edits that all nodes share, and node overrides for the flags that differ."""
     edits = [_edits(server.manifest, tool) for server in servers]
-    # With a single node all is shared, and the next one to join would be given its address.
+    # A flag with a node's address is never shared, even with one node: the next to join would get it too.
     flags = _shared(
         [{n: flag for n, flag in each.flags.items() if n not in each.node_specific} for each in edits]
     )
@@ -93,6 +94,7 @@ def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec
 
 
 def _shared(each: Sequence[Mapping[K, T]]) -> dict[K, T]:
+    """Return the entries that are the same in every mapping."""
     return {key: value for key, value in each[0].items() if all(other.get(key) == value for other in each)}
 
 
@@ -129,12 +131,13 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
 
 
 def _mentions_address(flag: _Flag, addresses: set[str]) -> bool:
+    """Return whether a value of the flag contains one of these addresses."""
     patterns = (rf"(?<![\w.]){re.escape(address)}(?![\w.])" for address in addresses)
     return any(re.search(pattern, value) for pattern in patterns for value in flag.values)
 
 
 def _literal(written: str) -> str | None:
-    """The text that lastgood would write in just this way, if there is one."""
+    """Return the text that lastgood would escape to exactly this value, or None if there is no such text."""
     text = expand(written, {})
     return text if escape(text) == written else None
 
@@ -192,6 +195,7 @@ def _note_env(edits: _Edits, variables: list[Json], usual: list[Json]) -> None:
 
 
 def _other_changes(manifest: Manifest, tool: Kubeadm) -> Iterator[str]:
+    """Yield a description of each edit that a spec has no field for."""
     for other in (*manifest.spec["containers"], *(manifest.spec.get("initContainers") or [])):
         if other is not manifest.container:
             yield f"the pod has another container, {other['name']}"

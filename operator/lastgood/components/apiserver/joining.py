@@ -19,7 +19,10 @@ _PKI_VOLUME = "k8s-certs"
 
 
 def needed(base: Manifest, overlay: Overlay) -> Overlay:
-    """The flag and its file, and the mounts, in case the file or a KMS's socket is behind one."""
+    """Return the part of an overlay that a joining node needs: the encryption flag, its file and the mounts.
+
+    The mounts are included because the file or a KMS socket may be behind one of them.
+    """
     if not (paths := overlay.flags.get(ENCRYPTION_FLAG, [])[-1:]):
         return Overlay()
     # What kubeadm always mounts is left to it. The base's other mounts may be hand-made.
@@ -33,7 +36,7 @@ def needed(base: Manifest, overlay: Overlay) -> Overlay:
 
 
 def base_of(joined: Manifest) -> Manifest:
-    """What kubeadm would have written without them."""
+    """Return the manifest that kubeadm would have written without lastgood's join patches."""
     base = without_marks(joined)
     base.set_flags({ENCRYPTION_FLAG: joined.written_flags.get(ENCRYPTION_FLAG, [])[:-1]})
     return base

@@ -10,7 +10,7 @@ ENDPOINT_ANNOTATION = "kubeadm.kubernetes.io/kube-apiserver.advertise-address.en
 REQUESTS = {"cpu": "250m"}
 # The path, period, timeout and failure threshold. The startup probe's threshold follows a timeout of its own.
 PROBES = {"livenessProbe": ("/livez", 10, 15, 8), "readinessProbe": ("/readyz", 1, 15, 3)}
-# It mounts those that the node has.
+# kubeadm mounts each of these that exists on the node.
 SYSTEM_CERTIFICATES = (
     "/etc/ssl/certs",
     "/etc/pki",
@@ -57,7 +57,7 @@ class Kubeadm:
     configuration: Json
 
     def flags(self, address: str, port: str) -> Flags:
-        """Those of the node with this endpoint."""
+        """Return the flags that kubeadm would write for the node with this address and port."""
         network, extra = self._part("networking"), _arguments(self._part("apiServer"))
         domain = network.get("dnsDomain", "cluster.local")
         flags = _PLAIN | self._in_pki(_CERTIFICATES) | self._etcd(address)
@@ -77,7 +77,7 @@ class Kubeadm:
 
     @property
     def mounts(self) -> dict[str, tuple[str, bool]]:
-        """For each place in the container, the node's path and whether it is read-only."""
+        """Return the host path and the read-only setting of each mount, by its path in the container."""
         external = self._part("etcd").get("external") or {}
         etcd = (
             posixpath.dirname(external[field]) for field in _EXTERNAL_ETCD.values() if external.get(field)

@@ -13,12 +13,15 @@ from lastgood.manifest.pod import Manifest
 GATE = "UnknownVersionInteroperabilityProxy"
 
 _FLAGS = ("peer-ca-file", "peer-advertise-ip", "peer-advertise-port")  # each is refused without the gate
-_STANDS_ALONE_FROM = (1, 33)  # before, the gate needs another one
+_STANDS_ALONE_FROM = (1, 33)  # in earlier versions, this feature gate depends on another
 _DEFAULT_FROM = (1, 36)
 
 
 def turned_off(manifest: Manifest) -> Flags:
-    """Return the changes that turn the proxy off, or none if they could hide that the server refuses it."""
+    """Return the flag changes that turn the proxy off.
+
+    There are none if turning it off could hide that the server refuses the candidate's own proxy settings.
+    """
     server = EffectiveConfig(manifest.flags)
     version = _version(server, manifest.image)
     if version and version < _STANDS_ALONE_FROM:
@@ -39,7 +42,7 @@ def _is_surely_on(server: EffectiveConfig, version: tuple[int, int] | None) -> b
 
 
 def _version(server: EffectiveConfig, image: str) -> tuple[int, int] | None:
-    """Return the version that the server behaves as, if its flags or its image's tag tell."""
+    """Return the server's effective version from --emulated-version or the image's tag, or None."""
     emulated = [version.removeprefix("kube=") for version in server.items("emulated-version")]
     tag = image.rpartition("/")[2].partition("@")[0].partition(":")[2]
     for text in (*emulated, tag):

@@ -11,10 +11,10 @@ _CLOSED_PORT = "https://127.0.0.1:1"
 
 
 def preflight(candidate: Manifest, run_id: str, port: int, *, retry: bool = False) -> Manifest:
-    """Return the candidate, cut off from etcd: on the live data it would rewrite RBAC and the trusted CAs.
+    """Return a pod that runs the candidate without etcd. With etcd it would rewrite RBAC and the trusted CAs.
 
-    Its peer proxy is off, or it would wait for etcd before it has read its admission files. A server that
-    refuses this gets a `retry`: a pod of another name that keeps the candidate's feature gates.
+    Its peer proxy is off, or it would wait for etcd before it reads its admission files. If the server
+    refuses that setting, `retry` gives a pod with another name that keeps the candidate's feature gates.
     """
     manifest = preflight_instance(candidate, run_id, port)
     if retry:
@@ -26,7 +26,7 @@ def preflight(candidate: Manifest, run_id: str, port: int, *, retry: bool = Fals
 
 
 def stand_in(good: Manifest, trial_id: str, port: int, cpu_millis: int = 0) -> Manifest:
-    """Return the last known good server once more, on a spare port.
+    """Return a pod that runs the last known good server on a spare port.
 
     With a peer proxy it shares the real server's peer lease, and writes its own port there: the server
     ignores `peer-advertise-port`. The proxy stays on all the same, or clients would get false 404s.
@@ -47,7 +47,7 @@ def stand_in(good: Manifest, trial_id: str, port: int, cpu_millis: int = 0) -> M
 
 
 def _give_own_audit_log(manifest: Manifest) -> None:
-    """Two servers that rotate one file lose events."""
+    """Point the stand-in at a separate audit log, because two servers that rotate one file lose events."""
     log = PurePosixPath(manifest.value("audit-log-path", "-"))
     if log.name in ("", "-") or log.is_relative_to("/dev"):
         return

@@ -35,7 +35,7 @@ def check_ready(address: Address, credentials: CheckCredentials | None = None) -
     said = [f"[-]{check} failed" for check in failing[:_NAMED_CHECKS]]
     if len(failing) > _NAMED_CHECKS:
         said.append(f"and {len(failing) - _NAMED_CHECKS} more")
-    # /readyz withholds every reason, but a check's own path tells. Those of etcd and KMS are slow to fail.
+    # Only /readyz/<check> gives a reason. It is not asked for etcd and KMS, which are slow to fail.
     if "informer-sync" in failing:
         detail = _get(address, credential, credentials, "/readyz/informer-sync")
         if stuck := re.search(r"\d+ informers not started yet: .*", str(detail)):
@@ -44,12 +44,15 @@ def check_ready(address: Address, credentials: CheckCredentials | None = None) -
 
 
 def _readyz(address: Address, credentials: CheckCredentials | None) -> tuple[Credential, Reply]:
-    """The verdict, got with the least credential that will do; or else the most telling refusal."""
+    """Return the reply of /readyz, and the least privileged credential that could get it.
+
+    If the server refuses every credential, return the most informative refusal.
+    """
     best = Credential(), _get(address, Credential(), credentials, "/readyz")
     if credentials is None or not best[1].status or _is_verdict(best[1]):
         return best
-    # Other ordinary clients fare no better with the authorizer than the first that gets as far as it,
-    # but system:masters skips it.
+    # Once the authorizer has refused one ordinary client, it will refuse the others too.
+    # system:masters bypasses the authorizer, so it is tried last.
     for group in (_ORDINARY, (Identity.SUPER_ADMIN,)):
         for credential in (credentials.clients[who] for who in group if who in credentials.clients):
             reply = _get(address, credential, credentials, "/readyz")
@@ -62,6 +65,7 @@ def _readyz(address: Address, credentials: CheckCredentials | None) -> tuple[Cre
 
 
 def _is_verdict(reply: Reply) -> bool:
+    """Return whether the reply reports the server's readiness, as opposed to refusing the client."""
     return reply.ok or bool(_FAILING.search(reply.text))
 
 

@@ -1,6 +1,6 @@
-"""The files without which kube-apiserver does not start: those that flags name, and those that these name.
+"""Lists the files that kube-apiserver needs to start: those named by flags, and those named in such files.
 
-Only what the server opens as it starts is listed. Outputs, sockets and files that it opens later are not.
+Only what the server opens at start-up is listed. Outputs, sockets and files that it opens later are not.
 """
 
 import posixpath
@@ -16,7 +16,7 @@ from lastgood.manifest.yaml_io import document
 
 
 class _Format(Enum):
-    """What a file holds, as far as that can name other files."""
+    """The format of a file, which determines how it can refer to other files."""
 
     PLAIN = auto()
     KUBECONFIG = auto()

@@ -1,6 +1,6 @@
-"""A revision laid over this node's base, and all that can be said against it without starting it.
+"""A revision rendered on this node's base, and the checks that can be made without starting it.
 
-A trial, a check and a diff all begin here, so they cannot disagree.
+A trial, `lastgood check` and `lastgood diff` all begin here, so they cannot disagree.
 """
 
 from collections.abc import Collection, Mapping
@@ -24,7 +24,7 @@ from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, Revisio
 
 
 class FileSourceError(Exception):
-    """The revision's files cannot be brought together on this node."""
+    """The revision's files cannot be collected on this node."""
 
 
 class Candidate:
@@ -77,7 +77,7 @@ class Candidate:
     def refusals(
         self, fleet: Mapping[str, KeyRecord], accepted: Collection[str], *, proven: bool = False
     ) -> list[RuleRefusal]:
-        """Return what the rules have against it, less the risks that the admin has accepted."""
+        """Return the rules' refusals of this candidate, except for the risks that the admin has accepted."""
         good = self.good.manifest
         running = self._host.config_of(good, self._store.files_of(good))
         found = self._rules.refusals(running, self._config, fleet, self.change)
@@ -124,7 +124,7 @@ class Candidates:
                 secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
             )
             return self._make(record, stored[0].files if stored else _files(self.host, proposal))
-        # The API's copy of the revision has been changed or deleted, so only this node's copy will do.
+        # The API's copy of the revision has been changed or deleted, so use this node's copy.
         for folder in stored:
             if folder.record.revision == wanted:
                 return self._make(folder.record.changed(overlay_missing=False), folder.files)
@@ -138,9 +138,9 @@ class Candidates:
 
 
 def _stored(store: RevisionStore, proposal: Proposal) -> list[RevisionDir]:
-    """Return this node's folders of a revision that it is to go back to, newest first.
+    """Return this node's stored folders of a past or current revision, newest first.
 
-    Going back means going back to the files as they were, not to what is on the node today.
+    A rollback must use the files as they were then, and not the hostPath files that the node has today.
     """
     wanted = proposal.revision
     if not proposal.past and store.good().number != wanted.number:

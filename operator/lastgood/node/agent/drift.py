@@ -31,7 +31,7 @@ _MOST_CHANGES = 30
 
 @dataclass
 class _Seen:
-    """One manifest that someone else wrote. An agent that restarts begins the wait again."""
+    """A live manifest that someone else wrote. This is kept in memory, so a restarted agent waits anew."""
 
     identity: str
     since: datetime
@@ -75,7 +75,7 @@ class DriftWatcher:
         if adopted:
             journal = journal.with_written_keys(adopted.keys.writes)
         if live and adopted and not ready and action in (DriftAction.ADOPT, DriftAction.REPAIR):
-            # The restore script then shows it as failed, and prefers another folder of that number.
+            # With a kept log, the restore script lists it as failed and prefers another folder of its number.
             log_lines = pod.exit_log() if (pod := self._foreign_pod(live)) else []
             self.store.logs.keep(
                 self.adopter.store_as_it_runs(adopted).name, log_lines, self.host.named_files(live)
@@ -116,10 +116,12 @@ class DriftWatcher:
         return journal.changed(drift=None)
 
     def _foreign_pod(self, live: Manifest) -> StaticPod | None:
+        """Return the newest pod that does not come from the last known good manifest, or None."""
         pods = reversed(self.kubelet.pods(live))
         return next((pod for pod in pods if pod.uid not in self._own_pods), None)
 
     def _read(self) -> tuple[Manifest | None, str]:
+        """Return the live manifest, or None and the reason that lastgood cannot use it."""
         try:
             return self.store.live(), ""
         except UnsupportedManifest as error:
@@ -153,6 +155,7 @@ class DriftWatcher:
         )
 
     def _why_not_judged(self, *, ready: bool) -> str:
+        """Return why the server's state says nothing about the manifest now, or an empty string."""
         if duplicate_manifests(self.layout, self.store.good().manifest.name):
             return "another file describes the same pod"
         if not self.kubelet.is_running():
@@ -162,6 +165,7 @@ class DriftWatcher:
         return ""
 
     def _no_way_back(self, journal: Journal, live: Manifest | None, adopted: AdoptedManifest | None) -> str:
+        """Return why the last known good manifest must not be restored, or an empty string if it may be."""
         good = self.store.good()
         if not self.layout.live.exists():
             return "moving it away is how an admin stops the server"
@@ -173,7 +177,7 @@ class DriftWatcher:
         return ""
 
     def _keep_copy(self) -> str:
-        """Copy the live file to a place where it stays, and return that path."""
+        """Copy the live manifest to the set-aside folder, and return the copy's path."""
         kept = self.layout.aside(self.clock.now(), ".yaml")
         kept.parent.mkdir(mode=0o700, exist_ok=True)
         disk.write(kept, self.layout.live.read_bytes())

@@ -1,7 +1,7 @@
-"""Why a running server could not start again: a file that it needs is gone, or a reboot would take it.
+"""Finds why a running server could not restart: a file that it needs is gone, or would not survive a reboot.
 
-Only what is certain is reported, since a finding degrades the cluster and holds changes back. Nothing is said
-of files in the image, of paths that the agent cannot see, or of what another container of the pod may write.
+Only what is certain is reported, since a finding degrades the cluster and holds changes back. So this ignores
+files in the image, paths that the agent cannot see, and paths that another container of the pod may write.
 """
 
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ from lastgood.manifest.file_reference import FileReference
 from lastgood.manifest.overlay import FILES_VOLUME
 from lastgood.manifest.pod import Json, Manifest
 
-# The kubelet starts no pod without these. Sockets are left out: they come and go with their servers.
+# The hostPath types that must exist. Sockets are left out: they come and go with their servers.
 _DEMANDED = {"Directory": EntryKind.FOLDER, "File": EntryKind.FILE}
 _PUT_BACK = "so {} could not start again. Put it back on the node"
 _IN_MEMORY = "is in memory (tmpfs or ramfs), so {} would not start after a reboot"
@@ -98,7 +98,10 @@ class _Container:
         ]
 
     def look(self, path: PurePosixPath) -> Entry | None:
-        """Return the entry at a path of the container, where a symlink leads on within the container."""
+        """Return the entry at a path in the container, or None if it is unknown.
+
+        A symlink is returned as it is, so that the caller resolves it within the container.
+        """
         if not (place := self._place(path)):
             return None
         mount, below = place
@@ -129,7 +132,10 @@ class _Container:
         return self._host.find(str(entry.path)) if entry and entry.kind is EntryKind.FILE else None
 
     def volume_problems(self, dialled: list[str]) -> Iterator[RestartRisk]:
-        """Yield what the kubelet would have against the volumes. `dialled` are the server's sockets."""
+        """Yield a risk for each volume that the kubelet could not mount.
+
+        `dialled` lists the server's sockets.
+        """
         program = self.program
         for point, mount in self._mounts.items():
             volume = self._volumes.get(mount["name"], {})
@@ -149,7 +155,7 @@ class _Container:
                 yield RestartRisk(f"{needs}, which {_IN_MEMORY.format(program)}. {fix}", missing=False)
 
     def _place(self, path: PurePosixPath) -> tuple[Json, PurePosixPath] | None:
-        """Return the hostPath mount that shows a path, and the path below that mount."""
+        """Return the hostPath mount that covers a path, and the path relative to that mount."""
         point = next((each for each in (path, *path.parents) if each in self._mounts), None)
         if not point or self._mounts[point]["name"] not in self._volumes:
             return None
@@ -165,7 +171,7 @@ class _Container:
         return EntryKind.FOLDER if any(name in each.parents for each in self._own_files) else EntryKind.ABSENT
 
     def _is_created(self, path: PurePosixPath, volume: Json) -> bool:
-        """Return whether the path is made as the container starts: on the way to a mount, or as a volume."""
+        """Return whether the path is created at start-up, as a mount's parent or a FileOrCreate volume."""
         if any(path in point.parents for point in self._mounts):
             return True
         return path in self._mounts and volume.get("type") == "FileOrCreate"

@@ -1,4 +1,4 @@
-"""What a node's folder has to say in the status of its APIServerNode."""
+"""Fills in an APIServerNode's status from the node's journal and revision store."""
 
 from lastgood.api.node import KeyRecord, NodeStatus, Step
 from lastgood.node.store.journal import Journal
@@ -8,6 +8,10 @@ from lastgood.node.store.revisions import RevisionStore
 def with_journal(
     status: NodeStatus, journal: Journal, store: RevisionStore, *, has_leftovers: bool
 ) -> NodeStatus:
+    """Return the status with the journal's trial, last failure and drift.
+
+    A finished trial is reported as still cleaning up while `has_leftovers` is true.
+    """
     trial = journal.trial
     if trial and trial.step is Step.DONE and has_leftovers:
         trial = trial.then(Step.CLEAN_UP)
@@ -21,6 +25,7 @@ def with_journal(
 
 
 def with_current_revision(status: NodeStatus, journal: Journal, store: RevisionStore) -> NodeStatus:
+    """Return the status with the last known good revision and its keys, if the node has one."""
     if not store.has_good():
         return status
     record = store.good().record

@@ -58,7 +58,7 @@ class GateDecision(NamedTuple):
 
 
 def decide(age_seconds: float | None, *, ready: bool) -> GateDecision:
-    """Choose whether to keep clients from a server of this age, or (None) one that is not listening."""
+    """Return whether to shut the gate. `age_seconds` is the server's age, or None if it is not listening."""
     if age_seconds is None:
         return GateDecision(True, "the server is down")
     if ready:
@@ -71,9 +71,10 @@ def decide(age_seconds: float | None, *, ready: bool) -> GateDecision:
 
 
 def chains(watched: GatedServer, balanced: Iterable[IP] = ()) -> list[nft.Chain]:
-    """Return the rules. Steered connections pass, because at this priority they have the stand-in's port.
+    """Return the gate's rules.
 
-    So do those to the `balanced` addresses, which IPVS is about to send on, perhaps to a healthy peer.
+    Steered connections pass, because at this priority they have the stand-in's port. So do connections to the
+    `balanced` addresses, which IPVS is about to forward, perhaps to a healthy peer.
     """
     rules = [[nft.to_host(address), nft.RETURN] for address in balanced]
     rules.append([nft.to_network(IPv4Address("127.0.0.0"), 8), nft.RETURN])
@@ -90,7 +91,7 @@ def chains(watched: GatedServer, balanced: Iterable[IP] = ()) -> list[nft.Chain]
 
 
 def await_open() -> None:
-    """Give the gate time to see that the server is ready, or else to expire."""
+    """Wait until the gate has opened, or for as long as its rules take to expire."""
     deadline = time.monotonic() + TIMEOUT_SECONDS
     # An open gate has no table, whichever release keeps it.
     with suppress(nft.NftFailed):
@@ -99,8 +100,11 @@ def await_open() -> None:
 
 
 class Gate:
-    """`server` finds the real server, or None if the node has none. `is_ready` asks it, on a direct
-    connection, and must answer well within TIMEOUT_SECONDS."""
+    """Shuts the gate while the real server is down or starting, and opens it once the server is ready.
+
+    `server` returns the real server, or None if the node has none. `is_ready` probes it on a direct
+    connection, and must return well within TIMEOUT_SECONDS.
+    """
 
     def __init__(
         self,
@@ -111,19 +115,19 @@ class Gate:
         self._wall_clock = wall_clock
         self._server = server
         self._is_ready = is_ready
-        self._shut_for: GatedServer | None = None  # whose rules are in the kernel
+        self._shut_for: GatedServer | None = None  # the server whose rules are installed
         self._renewed = 0.0
-        self._listening: tuple[GatedServer, float] | None = None  # who, and since when
+        self._listening: tuple[GatedServer, float] | None = None  # the server, and since when it listens
         self._reason = ""
 
     def run(self, stop: threading.Event) -> None:
-        """Keep the gate until told to stop, and leave it open."""
-        self.remove()  # what a killed agent left
+        """Operate the gate until `stop` is set, and then leave it open."""
+        self.remove()  # a killed agent may have left the table behind
         try:
             while not stop.is_set():
                 try:
                     self._step(stop)
-                except Exception as error:  # whatever it is, clients must not pay for it
+                except Exception as error:  # fail open on any error, so that clients are not locked out
                     log.warning("the gate does not work: %s", error)
                     self._open("it does not work")
                     stop.wait(RETRY_SECONDS)
@@ -164,7 +168,7 @@ class Gate:
     def _shut(self, watched: GatedServer, reason: str) -> None:
         now = self._wall_clock()
         if watched != self._shut_for or nft.is_due(self._renewed, now):
-            # In full each time: a firewall's reload may have flushed the table, and IPVS may have changed.
+            # Reinstall it all: a firewall's reload may have flushed the table, and IPVS may have changed.
             TABLE.install(chains(watched, ipvs.services(watched.port)), [SHUT], now)
             self._shut_for, self._renewed = watched, now
         self._log_change("shut", reason)

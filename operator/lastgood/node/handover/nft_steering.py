@@ -1,8 +1,8 @@
-"""Send new connections to the stand-in while the real server is replaced, for as long as it is fit for them.
+"""Sends new connections to the stand-in while the real server is replaced and the stand-in is healthy.
 
-The monitor starts and ends steering. The agent adopts it, and renews the same switches by the same
-decision, so that either may hang or die. They share nothing but the kernel's table. Only `start` creates
-the switches and ending deletes one, so a renewal that comes late fails and brings nothing back.
+The monitor starts and ends steering. The agent adopts it, and renews the same switches by the same decision,
+so that steering survives if either hangs or dies. They share nothing but the kernel's table. Only `start`
+creates the switches, and ending deletes one, so a late renewal fails and cannot turn steering back on.
 """
 
 import logging
@@ -101,7 +101,10 @@ class NftSteering:
 
 
 class _Renewer:
-    """A thread that keeps the switches as the decision has them. It has `rules` if it installed them."""
+    """A thread that turns the switches on or off as `decide` says.
+
+    Only the installing process has `rules`.
+    """
 
     def __init__(
         self,
@@ -134,7 +137,7 @@ class _Renewer:
         while not self._ended.wait(LOOK_SECONDS):
             try:
                 self._step()
-            except Exception as error:  # whatever it is, the next step may work
+            except Exception as error:  # keep renewing after any error: the next step may work
                 log.warning("steering was not renewed: %s", error)
                 self._ended.wait(READ_SECONDS)
 
@@ -147,7 +150,7 @@ class _Renewer:
             return
         seen = self._observer.look(dropping=self._drops.are_lasting)
         if not self._has_joined:
-            # An adopter has not seen the stand-in's past, and must not overrule a process that has.
+            # An adopting process lacks the stand-in's history, so it must not overrule the one that has it.
             is_on = self._table is not None and self._table.is_on(ON, self._wall_clock())
             if has_heard and (seen.has_been_ready or is_on):
                 self._observer.assume_ready()
@@ -201,7 +204,7 @@ class _Renewer:
         try:
             TABLE.renew(switches, now)
         except nft.Missing:
-            # Reloading a host's firewall often flushes every table. One that is still there was ended.
+            # Reloading a host's firewall often flushes every table. If ours exists, steering was ended.
             if self._rules and not TABLE.read():
                 TABLE.install(self._rules, switches, now)
         self._written, self._renewed = switches, now
@@ -212,13 +215,19 @@ def _shared_here(route: Route) -> list[IP]:
 
 
 def _known_clients(route: Route) -> list[IP]:
-    """Return some clients that the firewall allows. After an earlier start they are on the stand-in."""
+    """Return a sample of connected clients, which the firewall evidently allows.
+
+    The stand-in's port is read too, because clients are connected there if steering was started before.
+    """
     clients = (client for port in (route.port, route.stand_in.port) for client in sockets.clients_of(port))
     return list(dict.fromkeys(clients))[:_KNOWN_CLIENTS]
 
 
 def _other_services_addresses(route: Route) -> list[IP]:
-    """Return the addresses on which IPVS serves the real port for others. A virtual IP lists this server."""
+    """Return the addresses at which IPVS uses the real port for another service.
+
+    A virtual IP that has this server as a backend is not one of them.
+    """
     node = checked(route.stand_in)
     services = ipvs.services(route.port).items()
     return [host for host, backends in services if host != node and (node, route.port) not in backends]
@@ -229,7 +238,7 @@ def _switches(route: Route, shared: list[IP]) -> list[str]:
 
 
 def _verify_steered(address: Address, stand_in: Address, shared: list[IP]) -> None:
-    """Connect as a client would, and find the other end of that connection on the stand-in's port."""
+    """Connect as a client would, and raise SteeringFailed unless the connection reaches the stand-in."""
     host = checked(address)
     # The rules let a connection from a shared address to itself pass, so this one comes from another.
     source = ("::1" if host.version == 6 else "127.0.0.2", 0) if host in shared else None

@@ -1,4 +1,4 @@
-"""Keep an eye on the stand-in and the real server, without ever waiting for either."""
+"""Tracks the health of the stand-in and the real server in the background, so that callers never block."""
 
 import logging
 import threading
@@ -27,10 +27,10 @@ class Servers(NamedTuple):
 
 
 class ServerObserver:
-    """Each server is probed on a thread of its own until `ended` is set.
+    """Probes each server on a thread of its own until `ended` is set.
 
-    Times are counted from look to look, and a long pause counts as a short one. So a process that was
-    itself starved or stopped does not hold the time that it missed against the stand-in.
+    Time is counted between calls of `look`, and a long gap counts as a short one. So if this process was
+    starved or stopped, the time that it missed does not count against the stand-in.
     """
 
     def __init__(self, route: Route, servers: Servers, ended: threading.Event, *, ready: bool) -> None:
@@ -50,12 +50,12 @@ class ServerObserver:
             threading.Thread(target=self._repeat, args=(probe,), name="steering-probe", daemon=True).start()
 
     def assume_ready(self) -> None:
-        """Take another process's word that the stand-in has been ready."""
+        """Record that the stand-in has been ready, as observed by another process."""
         with self._lock:
             self._has_been_ready = True
 
     def look(self, *, dropping: bool) -> Observation:
-        """Return what is known now."""
+        """Return the current observation of both servers."""
         # The kernel's list can skip a socket while others come and go, so a miss is checked again.
         listening = any(sockets.is_listening(self._stand_in, self._route.stand_in.port) for _ in range(2))
         real_has_gone = self._real_ready_seconds is not None and not real_is_listening(self._route)
@@ -76,7 +76,7 @@ class ServerObserver:
 
     def kill_stand_in(self) -> None:
         with self._lock:
-            self._real_ready_seconds = 0  # if it survives, the next attempt is as far off as this one was
+            self._real_ready_seconds = 0  # if it survives, wait the full time before killing it again
         self._servers.kill_stand_in()
 
     def _repeat(self, probe: Callable[[], float]) -> None:

@@ -40,4 +40,4 @@ class Steering(Protocol):
         """Return what has gone wrong since this process first steered."""
 
     def uncovered(self, route: Route) -> str:
-        """Return a sentence on the clients that this route cannot always steer; empty if there are none."""
+        """Return a message about the clients that this route cannot always steer, or an empty string."""

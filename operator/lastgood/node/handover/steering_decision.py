@@ -18,7 +18,7 @@ class Observation(NamedTuple):
     has_been_ready: bool = True
     """Whether the stand-in's present process has passed a readiness probe."""
     unready_seconds: float = 0
-    """The time since it last did."""
+    """The seconds since the stand-in last passed a readiness probe."""
     real_ready_seconds: float | None = None
     """For how much of that time the real server has been ready without a break. None if it is not ready."""
     dropping: bool = False
@@ -28,13 +28,16 @@ class Observation(NamedTuple):
 class SteeringDecision(NamedTuple):
     steer: bool
     cause: str = ""
-    """Why not, as a clause for the status."""
+    """Why connections are not steered, as a clause for the status."""
     kill: bool = False
     give_up: bool = False
 
 
 def decide(seen: Observation) -> SteeringDecision:
-    """Choose where new connections go. A stand-in that may still answer is left only for a ready server."""
+    """Return whether to steer new connections to the stand-in.
+
+    A stand-in that may still answer is abandoned only if the real server is ready.
+    """
     if seen.dropping and seen.real_ready_seconds is not None:
         return SteeringDecision(False, DROPPED, give_up=True)
     if not seen.listening:

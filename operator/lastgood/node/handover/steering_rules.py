@@ -70,7 +70,7 @@ class Counts(NamedTuple):
 
 
 def shared_addresses(route: Route, *, has_ipv6_loopback: bool) -> list[IP]:
-    """Where the server dials itself and other clients on the node are to be expected too."""
+    """Return the addresses that the server's loopback client shares with other clients on the node."""
     own = (sockets.dials_itself_on(bind, has_ipv6_loopback=has_ipv6_loopback) for bind in route.binds())
     return [address for address in dict.fromkeys(own) if address != LOOPBACK_V6]
 
@@ -78,7 +78,7 @@ def shared_addresses(route: Route, *, has_ipv6_loopback: bool) -> list[IP]:
 def chains(
     route: Route, shared: Iterable[IP], foreign: Iterable[IP] = (), known_clients: Iterable[IP] = ()
 ) -> list[nft.Chain]:
-    """Return the rules for a route. On the `foreign` addresses, the real port is someone else's."""
+    """Return the rules for a route. The `foreign` addresses use the real port for another service."""
     choose = [[*nft.to_itself(LOOPBACK_V6), nft.RETURN]]
     choose += [[*nft.to_itself(address), nft.goto(VACANT)] for address in shared]
     choose.append([nft.goto("translate")])
@@ -93,7 +93,7 @@ def chains(
 
 
 def ending(*, given_up: bool) -> list[nft.Chain]:
-    """Return the chains that change as steering ends. The others carry the stand-in's connections on."""
+    """Return the chains to replace when steering ends. The others keep existing connections working."""
     emptied = [nft.Chain(hook, []) for hook in _NAT_HOOKS]
     return [*emptied, nft.Chain(_GIVEN_UP, [[nft.RETURN]])] if given_up else emptied
 
@@ -112,7 +112,7 @@ def counts(table: nft.Listing) -> Counts:
 
 
 def checked(address: Address) -> IP:
-    """Return the host of an address that is fit for a rule."""
+    """Return the IP of an address, or raise SteeringFailed if it is not a valid IP address and port."""
     host = sockets.parse_ip(address.host)
     if host is None or not 0 < address.port < 65536:
         raise SteeringFailed(f"{str(address)!r} is not an IP address and a port")
@@ -161,6 +161,7 @@ def _steered(route: Route) -> nft.Rule:
 
 
 def _port_rewriting(route: Route) -> list[nft.Chain]:
+    """Return the chains that give steered packets the real port while they cross the host's firewall."""
     real, spare = route.port, route.stand_in.port
     steps = {
         "output_real_port": ("output", _AFTER_NAT, real),
@@ -181,6 +182,7 @@ def _port_rewriting(route: Route) -> list[nft.Chain]:
 
 
 def _counting(route: Route, known_clients: list[IP]) -> list[nft.Chain]:
+    """Return the chains that count steered connection attempts before and after the host's firewall."""
     off_node = nft.match(nft.meta("iifname"), "lo", "!=")
     attempt = [nft.OPENS_CONNECTION, off_node, *_steered(route)]
     hooks = {

@@ -1,7 +1,7 @@
-"""`lastgood rotate-encryption-key` on the node: the files of its steps, which the spec names by hostPath.
+"""The node's part of `lastgood rotate-encryption-key`: writes each step's file, for the spec's hostPath.
 
-They are made here, so that no old key leaves the node and the new one never enters the etcd that it protects.
-Nothing removes them: an etcd backup needs the keys of its day.
+The files are made here, so that no old key leaves the node and the new one never enters the etcd that it
+protects. They are never removed, because an etcd backup needs the keys that it was written with.
 """
 
 from lastgood.api.inquiry import AddKey, KeyAdded

@@ -1,4 +1,4 @@
-"""`lastgood diff` on the node, which alone knows its base and its hostPath files."""
+"""The node's part of `lastgood diff`. Only the node knows its base and its hostPath files."""
 
 import difflib
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,7 @@
 """The logs of servers that failed. The kubelet deletes its own copy with the pod.
 
-A log is kept as it was written, since redacting it would delay a fallback. Beside it go the secrets that it
-may quote: the node's files may have been changed by the time that someone reads it.
+A log is stored unredacted, since redacting it would delay a fallback. The secrets that it may quote are
+stored beside it, because the node's files may have changed by the time that someone reads the log.
 """
 
 from collections.abc import Iterable

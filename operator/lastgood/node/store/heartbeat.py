@@ -16,7 +16,7 @@ from lastgood.api.node import Availability
 log = logging.getLogger(__name__)
 
 _EVERY_SECONDS = 0.5
-_BYTES = 1024  # always the same, so that a full disk has room for the next beat
+_BYTES = 1024  # a fixed size, so that the next beat needs no new space on a full disk
 
 
 class Heartbeat(Model):
@@ -27,7 +27,7 @@ class Heartbeat(Model):
 
 
 def expect(path: Path) -> None:
-    """Make the file, unless an earlier monitor of this trial has. Only a monitor that has one must beat."""
+    """Create the heartbeat file if it is missing. A monitor must beat only if this file exists."""
     with suppress(OSError):
         if not path.exists():
             _write(path, Heartbeat())
@@ -43,7 +43,7 @@ def read(path: Path) -> Heartbeat | None:
 
 @contextmanager
 def beating(path: Path, next_beat: Callable[[], Heartbeat | None]) -> Iterator[None]:
-    """Write a beat twice a second, unless `next_beat` withholds it."""
+    """Write a beat twice a second while the block runs. A beat is skipped if `next_beat` returns None."""
     stopped = threading.Event()
 
     def beat() -> None:

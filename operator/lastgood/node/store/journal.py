@@ -1,7 +1,7 @@
-"""What a node remembers: the trial's next step, written down before it is taken, and what came of it.
+"""The node's persistent state: a trial's next step, written before it is taken, and the trial's result.
 
-Whoever writes holds the lock. The monitor keeps it for a whole trial, and the kernel frees it if the
-monitor dies. Reading needs no lock, because the file is replaced whole.
+A writer must hold the lock. The monitor keeps it for a whole trial, and the kernel frees it if the monitor
+dies. Reading needs no lock, because the file is replaced atomically.
 """
 
 import fcntl
@@ -82,9 +82,9 @@ class Trial(Model):
     free_cpu_millis: int = 0
     """The node's CPU that no pod requested when the trial began."""
     missing_files: list[str] = Field(default_factory=list)
-    """What the agent found gone of the files that the fallback needs."""
+    """The files that the fallback needs and that the agent found missing."""
     replaces: str = ""
-    """The digest of someone else's broken manifest, if the trial is there to replace it."""
+    """The digest of someone else's broken manifest, if this trial's purpose is to replace it."""
     proven: bool = False
     """Whether every node has run this revision before."""
     repair: bool = False
@@ -94,7 +94,7 @@ class Trial(Model):
     """The id of this change, which is the second half of an entry of `accept_risks`."""
     steered: bool = False
     stand_in_lost: bool = False
-    """Whether `stand_in` says already that clients were taken off it."""
+    """Whether the `stand_in` message already says that clients were taken off the stand-in."""
     old_pods: list[str] = Field(default_factory=list)
     """The static pods that existed before the latest change of the live manifest."""
     before: CheckResults | None = None
@@ -111,7 +111,7 @@ class Trial(Model):
     stuck: str = ""
     """The error that keeps a fallback or the clean-up from its next step."""
     once_restored: Ending | None = None
-    """How a trial whose fallback failed has ended, should that server come back after all."""
+    """The outcome to report if the fallback failed, but its server later comes back."""
 
     def then(self, step: Step) -> Self:
         return self.changed(step=step)
@@ -131,13 +131,13 @@ class Trial(Model):
         return self.changed(step=Step.FALL_BACK, outcome=outcome, message=message)
 
     def with_stand_in_lost(self, why: str) -> Self:
-        """Return the trial with the first cause for which clients could not use its stand-in."""
+        """Return the trial with a note of why clients lost the stand-in. Only the first cause is kept."""
         if self.stand_in_lost:
             return self
         return self.changed(stand_in_lost=True, stand_in=f"{self.stand_in}; but not throughout: {why}")
 
     def restored(self) -> Self:
-        """Return a trial whose fallback failed as it reads now that the last known good server is back."""
+        """Return the trial with its final outcome, once the server of a failed fallback has come back."""
         ending = self.once_restored or Ending(
             outcome=Outcome.FAILED,
             message=f"fell back to last-known-good revision {number_of(self.fallback)} in the end",
@@ -148,7 +148,7 @@ class Trial(Model):
         )
 
     def report(self) -> TrialReport:
-        """Return the part for the API. It has no outcome until a fallback is verified."""
+        """Return the trial's report for the API. The outcome is withheld until any fallback is verified."""
         return TrialReport(
             id=self.id,
             revision=self.revision,
@@ -172,7 +172,7 @@ class Probation(Model):
     fallback: str
     options: TrialOptions
     excused: int = 0
-    """The exits that the revision is not to blame for."""
+    """How many of the server's exits were not the revision's fault."""
     boot: str = ""
     since_uptime: float | None = None
     """`since`, in seconds since `boot`."""
@@ -208,7 +208,10 @@ class Journal(Model):
         return self.changed(ledger=sorted({*self.ledger, *keys}))
 
     def with_trial(self, trial: Trial) -> Self:
-        """Return the journal with a trial's progress and all that follows from it, for one atomic write."""
+        """Return the journal with this trial, and with the probation and last failure that follow from it.
+
+        They change together so that one atomic write records them all.
+        """
         journal = self.changed(
             trial=trial, highest_revision=max(self.highest_revision, trial.revision.number)
         )

@@ -1,4 +1,4 @@
-"""Writes to the manifest that the kubelet runs. None replaces a file that someone else has just written."""
+"""Writes the manifest that the kubelet runs, without overwriting a change that someone else has just made."""
 
 import uuid
 from contextlib import suppress
@@ -57,7 +57,10 @@ class LiveManifest:
         disk.write(self.layout.live, _as_new_pod(trial, revision), vital=True, check=expect_same_file)
 
     def note_restore_by_hand(self) -> bool:
-        """Return whether someone has copied the last known good file here, and if so tell the agent."""
+        """Return whether an admin has copied the last known good manifest over the live one.
+
+        If so, leave a note on disk for the agent.
+        """
         with suppress(OSError):
             if self.layout.live.read_bytes() == self.layout.last_known_good.read_bytes():
                 disk.write(self.layout.restore_note, self.store.good().name.encode())

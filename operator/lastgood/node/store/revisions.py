@@ -111,6 +111,7 @@ class RevisionStore:
         return next((folder for folder in self.folders() if folder.name == name), None)
 
     def files_of(self, manifest: Manifest) -> dict[str, bytes]:
+        """Return the files of the revision folder that a manifest was rendered into, by name."""
         origin = self.revision_dir_of(manifest)
         return origin.files if origin else {}
 
@@ -118,13 +119,15 @@ class RevisionStore:
         return fingerprint(manifest, self.files_of(manifest))
 
     def identity(self, manifest: Manifest) -> str:
-        """Return a digest that differs for any two manifests that are not the `same`."""
+        """Return a digest that differs between two manifests whenever `same` is false for them."""
         return digest_of([self.fingerprint(manifest), volume_types(manifest)])
 
     def same(self, one: Manifest, other: Manifest) -> bool:
+        """Return whether two manifests run the same server, with the same files and volume types."""
         return self.fingerprint(one) == self.fingerprint(other) and not retyped_volumes(one, other)
 
     def live(self) -> Manifest:
+        """Return the manifest that the kubelet runs, or raise UnsupportedManifest."""
         try:
             return _parse(self._layout.live.read_bytes(), self.program)
         except FileNotFoundError:
@@ -200,14 +203,20 @@ class RevisionStore:
             disk.link(link, folder.manifest_file.relative_to(link.parent))
 
     def move_to(self, place: Path) -> None:
-        """Move all revisions and logs there. Nothing is deleted: a revision may hold the only copy of a key."""
+        """Move all revisions and logs into `place`.
+
+        Nothing is deleted, because a revision may hold the only copy of a key.
+        """
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (self.logs.path, self._revisions):
             if folder.exists():
                 disk.rename(folder, place / folder.name)
 
     def prune(self, limit: int, needed: Collection[str]) -> None:
-        """Keep the newest folders, the `needed` ones, and whatever those or the live manifest refer to."""
+        """Delete all but the newest `limit` folders, the `needed` ones and the last known good one.
+
+        A folder whose files a kept or live manifest mounts is kept too.
+        """
         folders = self.folders()
         kept = {*folders[-limit:], self.good(), *(folder for folder in folders if folder.name in needed)}
         kept |= {

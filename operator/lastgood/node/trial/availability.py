@@ -18,7 +18,10 @@ _LONGEST_ROUND_SECONDS = _TIMEOUT_SECONDS + 2
 
 
 def with_round(total: Availability, seconds: float, *, answered: bool) -> Availability:
-    """Return the total after one more request. A round that took too long saw the monitor paused."""
+    """Return the total after one more request, which ended `seconds` after the previous one.
+
+    A longer gap than a request can take means that the monitor was paused, and counts as unmeasured.
+    """
     if seconds > _LONGEST_ROUND_SECONDS:
         known = 0 if answered else _TIMEOUT_SECONDS
         return plus(total, unavailable=known, unmeasured=seconds - known)

@@ -1,7 +1,7 @@
-"""Whose fault it is that a candidate did not pass. Pure. Every step of a trial asks here.
+"""Decides whose fault it is that a candidate did not pass. Every step of a trial uses this. Pure.
 
-A failed revision is never tried again, and other nodes are taken back from it. So a revision is failed only
-by evidence against it, and any other trouble makes the trial inconclusive, which the operator retries.
+A failed revision is never tried again, and other nodes are rolled back from it. So a revision fails only on
+evidence against it. Any other trouble makes the trial inconclusive, and the operator retries it.
 """
 
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class ServerFailure:
 
     @classmethod
     def of_exit(cls, program: str, log: Sequence[str]) -> Self:
-        """Describe a server that ended with this log."""
+        """Return the failure of a server that exited with this log."""
         if not (error := container_log.last_error(log)):
             return cls(Symptom.DIED, f"{program} ended with no error in its log", log)
         symptom = Symptom.EXITED
@@ -64,12 +64,12 @@ class Circumstances:
     """The name of the component's dependency, such as etcd."""
     in_preflight: bool = False
     dependency_unavailable: bool = False
-    """At any time while the server was watched."""
+    """True if the dependency was unavailable at any time while the server was watched."""
     kubelet_stopped: bool = False
     reproduced: bool = False
-    """It happened twice, and the last known good configuration started in between."""
+    """True if it failed twice, and the last known good configuration started in between."""
     fallback_fails_alike: bool = False
-    """The last known good configuration exits with the same error."""
+    """True if the last known good configuration exits with the same error."""
 
 
 class Culprit(Enum):

@@ -24,7 +24,7 @@ _BLOCKED_SECONDS = 300  # longer than any one call of a trial takes, also on a s
 
 
 class WatchedClock(Clock):
-    """Remembers when the trial last waited, which every step does many times a minute."""
+    """A clock that records when the trial last slept. Every step sleeps often, so a long gap means a hang."""
 
     def __init__(self) -> None:
         self.last_wait = self.uptime()
@@ -45,6 +45,7 @@ class Telemetry:
 
     @contextmanager
     def observe(self, trial: Trial, probe: Probe) -> Iterator[None]:
+        """Keep the monitor's log, measure availability and write heartbeats while the block runs."""
         logging.getLogger().addHandler(MonitorLogs(self.layout).handler(trial.id, trial.revision.number))
         clock, boot = self.clock, self.kubelet.boot()
 
@@ -68,7 +69,7 @@ class Telemetry:
 
 
 def measured_before(trial: Trial, last: Heartbeat | None, now: Heartbeat, *, step_age: float) -> Availability:
-    """Return what earlier monitors of this trial measured, with the time since as unmeasured."""
+    """Return the availability that earlier monitors of this trial measured. The gap since is unmeasured."""
     if last and last.availability and (last.trial_id, last.boot) == (now.trial_id, now.boot):
         return availability.plus(last.availability, unmeasured=now.uptime - last.uptime)
     if trial.step is Step.PREFLIGHT and not trial.monitors:

@@ -29,7 +29,8 @@ _BURSTS = {
 
 
 def check_burst(session: CheckSession) -> None:
-    # Not system:masters, whom no limit applies to; and lastgood's own account first, so that
+    """Send a burst of reads and a burst of writes, and record the worst reply of each."""
+    # Avoid system:masters, which is exempt from all limits. Prefer lastgood's own account, so that
     # priority and fairness queues the burst apart from the cluster's real work.
     clients = session.known(Identity.FRESH_TOKEN, Identity.OLD_TOKEN, Identity.ADMIN)
     if not clients:

@@ -12,7 +12,7 @@ from lastgood.common.discovery import ACCEPT_OWN_TYPES, is_aggregated, parse_agg
 
 _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _API_SERVICES = "/apis/apiregistration.k8s.io/v1/apiservices"
-# The control plane keeps these for itself while their feature is on, and nobody misses them afterwards.
+# The control plane's own bookkeeping. Nothing needs these objects once their feature is turned off.
 _BOOKKEEPING = ("storageversions.internal.apiserver.k8s.io", "leasecandidates.coordination.k8s.io")
 _CRD_READERS = (Identity.CONTROLLER_MANAGER, Identity.ADMIN, Identity.OLD_TOKEN)
 _NAMED = 10
@@ -33,11 +33,11 @@ class Types(NamedTuple):
 class _Unanswered(Exception):
     def __init__(self, reply: Reply) -> None:
         self.is_refusal = 400 <= reply.status < 500 and reply.status != 429
-        """Whether it is the server's last word to this client. Anything else may pass."""
+        """True if the server refused this client. Any other failure may be temporary."""
 
 
 def served_crds(address: Address, credentials: CheckCredentials, slowdown: float = 1) -> list[str] | None:
-    """Return the CRDs in a server's discovery, or None if the server does not tell."""
+    """Return the CRDs in a server's discovery, or None if they cannot be read."""
     with CheckSession(address, credentials, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
             try:
@@ -55,11 +55,11 @@ def missing_crds(
     expected: Collection[str] | None = None,
     slowdown: float = 1,
 ) -> list[str]:
-    """Return the first few CRDs that the server's discovery lacks, though it may call itself ready.
+    """Return the first few CRDs that the server's discovery lacks. A server can be ready before it has them.
 
-    `expected` are those that the old server had. No other is waited for,
-    and they count as lacking for as long as the server does not answer. Without them, every established CRD
-    that the server lists is expected. A server that refuses every client gives none: the checks report that.
+    `expected` lists the CRDs that the old server had. Only those are waited for, and they count as missing
+    while the server does not answer. If it is None, every established CRD that the server lists is expected.
+    If the server refuses every client the result is empty, because the client checks report that failure.
     """
     if expected is not None and not expected:
         return []
@@ -67,7 +67,7 @@ def missing_crds(
         for who in session.known(*_CRD_READERS):
             lacking = set(expected or ())
             try:
-                # In this order: a CRD made in between is then not missed.
+                # List CRDs before discovery, so that a CRD created in between does not count as missing.
                 if expected is None:
                     lacking = _names(session.request(whole_table(who, _CRDS)))
                 lacking -= _types("/apis", session.request(_discovery(who, "/apis"))).keys()
@@ -116,7 +116,7 @@ def check_types(session: CheckSession, who: Identity) -> Types:
         for name, found in built_in.items()
         if are_all_known or _is_kubernetes_group(found.group)
     }
-    # These last: any number of them may hang, through no fault of the server's.
+    # Aggregated APIs go last, because any number of them may hang even on a healthy server.
     for api in aggregated:
         session.ask(
             Action(f"read-aggregated/{api}", f"reading {api}", RegressionKind.AGGREGATION),
@@ -131,7 +131,7 @@ def check_types(session: CheckSession, who: Identity) -> Types:
 
 
 def _is_kubernetes_group(group: str) -> bool:
-    """Tell whether built-in types can be in this group. A few CRDs and aggregated APIs are there too."""
+    """Return whether this group can hold built-in types. It may hold a few CRDs and aggregated APIs too."""
     return "." not in group or group.endswith(".k8s.io")
 
 
@@ -166,17 +166,20 @@ def _names(table: Reply) -> set[str]:
 
 
 def _belonging_in_discovery(session: CheckSession, who: Identity, names: Collection[str]) -> list[str]:
-    """Return the first few of these CRDs that exist, are established, and have a group of their own."""
+    """Return the first few of these CRDs that are established and not hidden by an aggregated API."""
     if not names:
         return []
-    # An aggregated API takes its group from the CRDs, on every server alike.
+    # An aggregated API hides the CRDs in its group, on every server alike.
     aggregated = _aggregated(session.request(whole_table(who, _API_SERVICES)))
     elsewhere = {api.partition("/")[0] for api in aggregated}
     return _established(session, who, (name for name in names if name.partition(".")[2] not in elsewhere))
 
 
 def _established(session: CheckSession, who: Identity, names: Iterable[str]) -> list[str]:
-    """Return the first few that are established and served. Each is read alone: a schema can be megabytes."""
+    """Return the first few of these CRDs that are established and served.
+
+    They are read one at a time, because a schema can be megabytes long.
+    """
     found: list[str] = []
     for name in sorted(names):
         reply = session.request(Request(who, f"{_CRDS}?fieldSelector=metadata.name%3D{name}"))

@@ -1,7 +1,7 @@
-"""Whether pods are admitted, by dry runs of the kinds that a cluster cannot do without.
+"""Checks by dry runs that the pods which a cluster depends on are still admitted.
 
-The ordinary pod meets the restricted Pod Security Standard, so that enforcing it on workloads passes.
-Without the agent's own pod, no later revision could undo this one.
+The ordinary pod meets the restricted Pod Security Standard, so that a change which enforces it passes. The
+agent's pod is checked because no later revision could undo this one without an agent.
 """
 
 from typing import Any

@@ -40,7 +40,7 @@ def run_checks(
         check_pods(session)
         _through_to_the_kubelet(session)
         _tls(session)
-        # The rest needs an answer from above. What admission can hold up is waited for last.
+        # These need an earlier reply. Replies that an admission webhook can delay are awaited last.
         cluster, reader = _cluster(namespaces)
         if reader:
             _secrets(session, reader)
@@ -49,11 +49,11 @@ def run_checks(
         else:
             types = Types()
             session.skipped["listing Secrets, the built-in types and the aggregated APIs"] = (
-                f"neither kube-controller-manager nor admin.conf could read the namespace kube-system"
+                "neither kube-controller-manager nor admin.conf could read the namespace kube-system"
             )
         check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
-        # These have the server to themselves: they neither delay another check, nor are delayed by one.
+        # The timed reads and the burst run alone, so that they and the other checks do not slow each other.
         session.settle()
         read_seconds = _read_seconds(session, reader) if reader else None
         check_burst(session)
@@ -70,6 +70,7 @@ def run_checks(
 
 
 def _tls(session: CheckSession) -> None:
+    """Check that each client still accepts the serving certificate, with the name and CAs that it expects."""
     trusts = session.credentials.trusts
     if not trusts:
         session.skipped["verifying the serving certificate"] = "the node has no CA that lastgood can read"
@@ -87,7 +88,7 @@ def _tls(session: CheckSession) -> None:
             if reply.ok or reply.tls_failed:
                 session.note(check, reply, time.monotonic() - began)
                 continue
-            # A server that is not there at all is the probes' finding.
+            # A server that does not answer at all is reported by the probe checks.
             no_handshake = f"the server completed no TLS handshake: {reply}"
         session.skipped[check.description] = no_handshake
 
@@ -106,7 +107,7 @@ def _probes(session: CheckSession) -> None:
 
 
 def _kubelet(session: CheckSession) -> Future[Reply]:
-    """Ask for what a kubelet needs to keep its node alive and to serve logs, and return its Node to come."""
+    """Start the requests that a kubelet needs to stay Ready and serve logs. Return the future of its Node."""
 
     def ask(action_id: str, doing: str, path: str, method: str = "GET", body: object = None) -> Future[Reply]:
         return session.ask(
@@ -157,7 +158,7 @@ def _through_to_the_kubelet(session: CheckSession) -> None:
 
 
 def _control_plane(session: CheckSession) -> dict[Identity, Future[Reply]]:
-    """Ask for what the control plane needs, and return the namespace kube-system as each client gets it."""
+    """Start the control plane's requests. Return each client's future of the namespace kube-system."""
     admins = _read_namespace(session, Identity.ADMIN)
     for who in (Identity.CONTROLLER_MANAGER, Identity.SCHEDULER):
         nodes = Request(who, f"/api/v1/nodes?{_ONE_ROW}", accept=TABLE)
@@ -181,7 +182,7 @@ def _read_namespace(session: CheckSession, who: Identity) -> Future[Reply]:
 
 
 def _cluster(namespaces: dict[Identity, Future[Reply]]) -> tuple[str, Identity | None]:
-    """Return the cluster's identity, and a client that may list everything."""
+    """Return the UID of kube-system, which identifies the cluster, and a client that may list everything."""
     for who, namespace in namespaces.items():
         if uid := _uid(namespace.result()):
             return uid, who if who in _READERS else None
@@ -189,7 +190,10 @@ def _cluster(namespaces: dict[Identity, Future[Reply]]) -> tuple[str, Identity |
 
 
 def _read_seconds(session: CheckSession, reader: Identity) -> float | None:
-    """Return the time of the quickest of a few reads. A busy node delays some, and a slow server all."""
+    """Return the time of the quickest of a few reads.
+
+    A busy node delays only some of the reads, while a slow server delays all of them.
+    """
     times = []
     for _ in range(_TIMED_READS):
         began = time.monotonic()
@@ -204,6 +208,7 @@ def _uid(reply: Reply) -> str:
 
 
 def _token(session: CheckSession) -> Future[Reply]:
+    """Request a token for lastgood's service account, and return the future of the reply."""
     credentials = session.credentials
     path = f"/api/v1/namespaces/{credentials.namespace}/serviceaccounts/{credentials.service_account}/token"
     who = next(iter(session.known(*_READERS)), Identity.OLD_TOKEN)
@@ -215,13 +220,14 @@ def _token(session: CheckSession) -> Future[Reply]:
 
 
 def _fresh_token(session: CheckSession, issued: Reply) -> None:
+    """Check that the server accepts the token that it has just issued."""
     if issued.ok and (token := issued.json().get("status", {}).get("token")):
         session.clients[Identity.FRESH_TOKEN] = Credential(token=token)
     _read_namespace(session, Identity.FRESH_TOKEN)
 
 
 def _bootstrap_token(session: CheckSession, reader: Identity) -> None:
-    """If a node could join with some token, it must still be able to."""
+    """Check that a valid bootstrap token, if there is one, still authenticates, so that nodes can join."""
     action = Action("read-discovery", "reading discovery", RegressionKind.AUTHORIZATION)
     path = f"{_KUBE_SYSTEM}/secrets?fieldSelector=type%3Dbootstrap.kubernetes.io/token"
     secrets = session.ask(
@@ -246,6 +252,8 @@ def _bootstrap_token(session: CheckSession, reader: Identity) -> None:
 
 
 def _denials(session: CheckSession) -> None:
+    """Start the requests that the server must deny."""
+
     def list_one(who: Identity, what: str, path: str) -> None:
         session.ask(
             Action(f"denied{path}", f"listing {what}", RegressionKind.OPENED),
@@ -276,7 +284,10 @@ def _denials(session: CheckSession) -> None:
 
 
 def _secrets(session: CheckSession, reader: Identity) -> None:
-    """The server decrypts every Secret to fill its cache before it is ready, so one page will do here."""
+    """Check that Secrets can be listed.
+
+    One page is enough, because the server decrypts every Secret to fill its cache before it is ready.
+    """
     path = f"/api/v1/secrets?limit=500&{ROWS_ONLY}"
     session.ask(
         Action("list-secrets", "listing Secrets", RegressionKind.SECRETS), Request(reader, path, accept=TABLE)

@@ -14,7 +14,10 @@ _UNREADABLE = (ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion)
 
 
 def public_keys(pem: bytes | None, *, private_only: bool = False) -> list[bytes]:
-    """The public half of every key and certificate. Like the server, this skips what it cannot read."""
+    """Return the public key of every key and certificate.
+
+    Unreadable blocks are skipped, as the server does.
+    """
     keys = []
     for label, block in _blocks(pem):
         with suppress(*_UNREADABLE):
@@ -30,7 +33,7 @@ def public_keys(pem: bytes | None, *, private_only: bool = False) -> list[bytes]
 
 
 def authorities(pem: bytes | None) -> set[tuple[bytes, bytes]]:
-    """The subject and key of each CA of a bundle: one that was only renewed is the same CA."""
+    """Return the subject and public key of each CA in a bundle, so that a renewed CA compares as equal."""
     return {(ca.subject.public_bytes(), _der(ca.public_key())) for ca in certificates(pem)}
 
 

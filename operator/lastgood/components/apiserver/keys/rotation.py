@@ -1,6 +1,6 @@
-"""An encryption configuration and a new key -> the three configurations that lead to that key alone.
+"""Builds the three encryption configurations that rotate a cluster to a new key.
 
-Each can be left for the one before it, so a failed step is always safe to take back.
+Each stage can be rolled back to the one before it, so a failed step is always safe to undo.
 """
 
 from enum import StrEnum
@@ -34,7 +34,11 @@ class CannotRotate(Exception):
 
 
 def stages(running: EffectiveConfig, name: str, secret: str) -> dict[Stage, Json]:
-    """Resources that the configuration exempts stay exempt. If it encrypts nothing, it exempts nothing."""
+    """Return the encryption configuration of each stage, or raise CannotRotate.
+
+    Resources that the running configuration leaves unencrypted stay so. If it encrypts nothing at all, every
+    resource that it lists gets the new key.
+    """
     path = running.value(FLAG)
     present = document(running.file(FLAG)) if path else _OFF
     try:
@@ -63,6 +67,6 @@ def stages(running: EffectiveConfig, name: str, secret: str) -> dict[Stage, Json
 
 
 def _kinds(providers: list[dict[str, Any]]) -> list[str]:
-    """The providers that encrypt, in order."""
+    """Return the kinds of the providers that encrypt, in order. `identity` is left out."""
     given = (kind for provider in providers for kind, settings in provider.items() if settings is not None)
     return [kind for kind in given if kind != IDENTITY]

@@ -39,7 +39,7 @@ class KeyKind(StrEnum):
 
 
 class KeyUsage(NamedTuple):
-    """One line."""
+    """One key that is used for one scope. Its text form is the line `<kind> <scope> <key>`."""
 
     kind: str
     scope: str
@@ -56,16 +56,20 @@ class KeyUsage(NamedTuple):
 
     @property
     def patterns(self) -> list[str]:
-        """What it applies to, and then the exceptions."""
+        """Return the resource pattern that the key applies to, followed by the patterns that are excepted."""
         return self.scope.split("!")
 
     def applies_to(self, resource: str) -> bool:
-        """`resource` may be a wildcard too, and then stands for those that nobody names."""
+        """Return whether the key applies to a resource.
+
+        `resource` may be a wildcard, which stands for the resources that no more specific pattern names.
+        """
         pattern, *exceptions = self.patterns
         return _covers(pattern, resource) and not any(_covers(other, resource) for other in exceptions)
 
 
 def keys_of(server: EffectiveConfig) -> Keys:
+    """Return the keys that a configuration writes with, and those that it can read."""
     writes: list[KeyUsage] = []
     reads: list[KeyUsage] = []
     for scope, keys in _encryption(server).items():
@@ -92,7 +96,11 @@ def _fingerprint(*parts: str | bytes) -> str:
 
 
 def _encryption(server: EffectiveConfig) -> dict[str, list[str]]:
-    """The keys of each scope, the one that writes first. Scopes do not overlap, and leave nothing out."""
+    """Return the encryption keys of each scope, with the write key first.
+
+    The scopes do not overlap, and together they cover every resource. The result is empty if the file cannot
+    be read or the server would refuse it.
+    """
     by_pattern: dict[str, list[str]] = {}
     if server.value("encryption-provider-config"):
         try:
@@ -124,7 +132,10 @@ def _pattern(resource: str) -> str:
 
 
 def _provider_keys(provider: dict[str, Any]) -> Iterator[str]:
-    """Stored data names its provider and key, so the same secret under another name does not read it."""
+    """Yield a fingerprint of each key of a provider.
+
+    It includes the key's name: stored data names its provider and key, so a renamed key cannot decrypt it.
+    """
     (kind,) = (kind for kind in (IDENTITY, "kms", *_KEY_SIZES) if provider.get(kind) is not None)
     settings = provider[kind]
     if kind == IDENTITY:
@@ -141,6 +152,7 @@ def _provider_keys(provider: dict[str, Any]) -> Iterator[str]:
 
 
 def _token_keys(server: EffectiveConfig) -> tuple[list[str], list[str]]:
+    """Return the fingerprints of the key that signs service account tokens, and of those that verify them."""
     if endpoint := server.value("service-account-signing-endpoint"):
         signer = [f"signer:{_fingerprint(endpoint)}"]
         return signer, signer

@@ -1,7 +1,7 @@
-"""Refusals: changes whose harm no probe can see, or that are unsafe even to try.
+"""Refuses changes whose damage no probe can detect, or that are unsafe even to try.
 
-A rule judges the change and not the state: what the running server already does is never refused. Where the
-server is sure to reject a value itself, the rules keep quiet, and pre-flight reports the server's own words.
+A rule judges the change and not the state: what the running server already does is never refused. If the
+server is sure to reject a value itself, no rule fires, and the pre-flight reports the server's own error.
 """
 
 import ipaddress
@@ -28,7 +28,10 @@ _KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service
 def refusals(
     running: EffectiveConfig, candidate: EffectiveConfig, fleet: Mapping[str, KeyRecord], change: str
 ) -> list[RuleRefusal]:
-    """Every reason not to go from `running` to `candidate`. `change` binds the entries to this change."""
+    """Return every reason to refuse the change from `running` to `candidate`.
+
+    `change` is the id that ties the refusals' acceptRisks entries to this one change.
+    """
     risks = [
         *key_risks(keys_of(running), keys_of(candidate), fleet),
         *_unseen_keys(running, candidate),
@@ -47,6 +50,7 @@ def is_safe_to_fall_back(running: Keys, fallback: Keys, ledger: Sequence[str]) -
 
 
 def _unseen_keys(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
+    """Yield a risk if the key flags change while the agent cannot read a key file that is in use."""
     unseen = [
         path for flag in _KEY_FILES for path in running.flags.get(flag, []) if path not in running.files
     ]
@@ -60,6 +64,7 @@ def _unseen_keys(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterat
 
 
 def _replaced_authorities(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
+    """Yield a risk for each client CA bundle that would lose a CA."""
     for flag, name, victims in (
         ("client-ca-file", "client-ca", "every client certificate that it signed"),
         ("requestheader-client-ca-file", "front-proxy-ca", "the front proxy of aggregated APIs"),
@@ -99,6 +104,7 @@ def _allows_everyone(server: EffectiveConfig) -> bool:
 
 
 def _any_client_is_a_proxy(server: EffectiveConfig) -> bool:
+    """Return whether any client certificate would be accepted as the front proxy's."""
     shared = authorities(server.file("client-ca-file")) & authorities(
         server.file("requestheader-client-ca-file")
     )
@@ -106,7 +112,11 @@ def _any_client_is_a_proxy(server: EffectiveConfig) -> bool:
 
 
 def _own_proxy_is_untrusted(server: EffectiveConfig) -> bool:
-    """Aggregated APIs learn from this server whom to take for its proxy. There may be none to ask yet."""
+    """Return whether aggregated APIs would reject this server's proxy client certificate.
+
+    They take the trusted CA and names from this server. A client check is not enough, because the cluster may
+    have no aggregated API yet.
+    """
     chain = certificates(server.file("proxy-client-cert-file"))
     trusted = {ca.subject for ca in certificates(server.file("requestheader-client-ca-file"))}
     if not chain or not trusted:
@@ -123,6 +133,7 @@ def _reloads_keys_in_place(server: EffectiveConfig) -> bool:
 
 
 def _listens_elsewhere(server: EffectiveConfig) -> bool:
+    """Return whether --bind-address excludes the address that clients connect to."""
     try:
         bound = ipaddress.ip_address(server.value("bind-address", "0.0.0.0"))
         advertised = server.value("advertise-address")

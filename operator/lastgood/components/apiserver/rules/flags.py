@@ -1,4 +1,7 @@
-"""Flags that say where the cluster is: the rest of it depends on their values, so any change is a risk."""
+"""Protects the flags that the rest of the cluster depends on, such as addresses.
+
+Any change to one is a risk.
+"""
 
 import ipaddress
 import posixpath
@@ -8,7 +11,8 @@ from typing import NamedTuple
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk
 
-# What a flag's value means, so that another spelling is no change. ValueError: the server refuses it itself.
+# Normalizes a flag's value, so that another spelling is not a change.
+# It raises ValueError for a value that the server itself refuses.
 Meaning = Callable[[EffectiveConfig, str], object]
 
 
@@ -123,6 +127,7 @@ _PROTECTED_FLAGS = (
 
 
 def moved_flags(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
+    """Yield a risk for each protected flag whose effective value changes."""
     for flag, meaning, effect, safe_way in _PROTECTED_FLAGS:
         try:
             moved = meaning(running, flag) != meaning(candidate, flag)

@@ -1,9 +1,9 @@
-"""Going back must be safe before going forward.
+"""Refuses key changes after which a fallback or another node could not read the cluster's data.
 
-Two things can make data or tokens unreadable. A candidate writes with a key that some node, or its own
-fallback, cannot read; or it drops a key that something may have been written with. Both rules ask only
-what this change makes worse. So a risk that was accepted once does not refuse every later change, and a
-node that joins without the cluster's keys can be given them.
+Two things can make data or tokens unreadable. A candidate may write with a key that some node, or its own
+fallback, cannot read. Or it may drop a key that something may have been written with. Both rules look only at
+what this change makes worse. So a risk that was accepted once does not block every later change, and a node
+that joins without the cluster's keys can be given them.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -58,7 +58,8 @@ _ADVICE = (
 
 
 def key_risks(running: Keys, candidate: Keys, fleet: Mapping[str, KeyRecord]) -> Iterator[Risk]:
-    # A record can know better than `running`, whose files may have been edited since the server read them.
+    """Yield a risk for new write keys that some server cannot read, and for used keys that are dropped."""
+    # Prefer the nodes' records to `running`, whose files may have been edited since the server read them.
     nodes = {name: record.running for name, record in sorted(fleet.items())} or {"this node": running}
     ledger = [line for record in fleet.values() for line in record.ledger]
     current = [line for keys in nodes.values() for line in keys.writes]
@@ -97,7 +98,10 @@ def key_risks(running: Keys, candidate: Keys, fleet: Mapping[str, KeyRecord]) ->
 
 
 class _Reader:
-    """What one configuration can read. Of a kind that is unknown, it neither reads nor fails."""
+    """What one configuration can read.
+
+    For a kind of key that is unknown, `reads` and `fails` are both false.
+    """
 
     def __init__(self, keys: Keys, resources: set[str]) -> None:
         self._uses = _per_resource(keys.reads, resources)
@@ -112,7 +116,10 @@ class _Reader:
 
 
 def _resources(lines: Iterable[str]) -> set[str]:
-    """One resource for each set of them that all these lines treat alike."""
+    """Return every resource pattern that these lines mention.
+
+    Each pattern stands for a group of resources that all the lines treat alike.
+    """
     uses = map(KeyUsage.parse, lines)
     return {EVERYTHING} | {
         pattern for use in uses if use.kind == KeyKind.ENCRYPTION for pattern in use.patterns
@@ -120,7 +127,7 @@ def _resources(lines: Iterable[str]) -> set[str]:
 
 
 def _per_resource(lines: Iterable[str], resources: set[str]) -> set[KeyUsage]:
-    """Each use once for every resource that it applies to, so that configurations compare as sets."""
+    """Return one key usage per resource that a line applies to, so that configurations compare as sets."""
     return {
         use._replace(scope=resource)
         for use in map(KeyUsage.parse, set(lines))

@@ -1,4 +1,7 @@
-"""What a server does by default to keep its cluster sound. No check sees it go, since no request fails."""
+"""Refuses to turn off the server's default protections.
+
+No request fails without them, so no check notices.
+"""
 
 import re
 from collections.abc import Iterator

@@ -15,7 +15,7 @@ _FLAGS = {"encryption": "--encryption-provider-config", "token-key": "the servic
 def unreadable_keys(
     running: Keys, candidate: Keys, change: str, accepted: Collection[str]
 ) -> RuleRefusal | None:
-    """Why not to swap in a candidate that has passed its pre-flight."""
+    """Return a refusal if the server accepted key files that lastgood cannot read, and otherwise None."""
     before, after = ({line.partition(" ")[0] for line in keys.reads} for keys in (running, candidate))
     if not (flags := [flag for kind, flag in _FLAGS.items() if kind in before - after]):
         return None
