@@ -124,7 +124,7 @@ def test_an_overruled_rule_does_not_turn_the_checks_off(one_node):
     assert clients.record.problems() == []
 
 
-def test_a_harm_that_was_meant_can_be_accepted(one_node):
+def test_an_intended_regression_can_be_accepted(one_node):
     case = CASES["bootstrap-tokens-off"]
     failed = one_node.stall(spec(case))
     status = one_node.roll_out(spec(case, acceptRisks=entries(failed)))

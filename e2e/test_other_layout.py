@@ -88,7 +88,7 @@ def test_changes_go_through_and_fall_back_with_no_failed_request(cluster):
     server, flags, before = node.server(), node.server_args(), sorted(node.ls(FOLDER))
 
     cluster.install_chart({})
-    wait_for("the mend to be named", lambda: "agent.manifest" in cluster.server_node(node).status.hold)
+    wait_for("the fix to be named", lambda: "agent.manifest" in cluster.server_node(node).status.hold)
     cluster.install({"agent": {"manifest": MANIFEST}})
     cluster.roll_out({})
     assert node.server() == server

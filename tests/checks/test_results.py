@@ -30,7 +30,7 @@ def survey(*answers, **fields):
         (RegressionKind.OPENED, 200, 403, None),
     ],
 )
-def test_only_an_answer_that_turned_for_the_worse_is_harm(asked, then, now, found):
+def test_only_an_answer_that_turned_for_the_worse_is_a_regression(asked, then, now, found):
     result = find_regression(survey((asked, then)), survey((asked, now)))
     assert (result and result.reason) == found
 
@@ -57,12 +57,12 @@ def test_the_cause_is_reported_before_its_effects():
         (RegressionKind.ADMISSION, "403 violates PodSecurity", False),
     ],
 )
-def test_harm_that_comes_through_another_pod_is_told_apart(reason, said, indirect):
+def test_a_regression_that_comes_through_another_pod_is_told_apart(reason, said, indirect):
     after = CheckResults(answers={reason: CheckAnswer(reason=reason, status=int(said[:3]), said=said)})
     assert find_regression(survey((reason, 200)), after).indirect is indirect
 
 
-def test_an_entry_accepts_one_harm_of_one_change():
+def test_an_entry_accepts_one_regression_of_one_change():
     before = survey((RegressionKind.ADMISSION, 201), (RegressionKind.BURST, 200))
     after = survey((RegressionKind.ADMISSION, 403), (RegressionKind.BURST, 429))
     first = find_regression(before, after, "5e1f")
@@ -83,7 +83,7 @@ def test_what_nobody_can_want_cannot_be_accepted(reason):
 @given(
     st.lists(st.tuples(st.sampled_from(RegressionKind), st.sampled_from([0, 200, 201, 401, 403, 429, 500])))
 )
-def test_no_change_is_no_harm_and_neither_is_anything_after_silence(answers):
+def test_no_change_is_no_regression_and_neither_is_anything_after_silence(answers):
     one = survey(*answers, cluster="a", served=["pods"], populated=["pods"])
     assert find_regression(CheckResults.model_validate_json(one.model_dump_json()), one) is None
     assert find_regression(survey(*((reason, 0) for reason in RegressionKind)), one) is None
@@ -109,7 +109,7 @@ def timed(status, seconds, **fields):
         (timed(201, None), timed(0, 5), True),
     ],
 )
-def test_a_timeout_is_harm_unless_the_old_server_was_near_it_too(before, after, is_harm):
+def test_a_timeout_is_a_regression_unless_the_old_server_was_near_it_too(before, after, is_harm):
     assert bool(find_regression(before, after)) is is_harm
     assert [gap.check for gap in report(before, after).not_run] == ([] if is_harm else ["check 0"])
 
@@ -124,7 +124,7 @@ def test_a_timeout_is_harm_unless_the_old_server_was_near_it_too(before, after, 
         (CheckResults(), CheckResults(read_seconds=1), None),
     ],
 )
-def test_a_server_on_which_every_request_has_become_slow_is_harm(before, after, found):
+def test_a_server_on_which_every_request_has_become_slow_is_a_regression(before, after, found):
     result = find_regression(before, after)
     assert (result and result.reason) == found
 

@@ -41,7 +41,7 @@ def test_the_journal_and_every_revision_are_read_whole(case, tmp_path):
         assert lost_from(folder.path / "revision.json", folder.record) == []
 
 
-def test_the_briefing_is_read_whole(release, tmp_path):
+def test_the_monitor_config_is_read_whole(release, tmp_path):
     path = tmp_path / "briefing.json"
     path.write_text(NODES[release]["briefing"])
     assert lost_from(path, MonitorConfig.read(path)) == []

@@ -80,7 +80,7 @@ def test_after_the_gap_closes_the_leader_is_restarted_and_only_real_garbage_goes
     assert (status.guards.namespaces.up, status.guards.garbage_collector.up) == (False, False)
 
 
-def test_lifting_without_a_restart_would_only_postpone_the_harm(fleet, balancer):
+def test_lifting_without_a_restart_would_only_postpone_the_errors(fleet, balancer):
     _, dependent = misjudge(fleet, balancer)
     close_gap(fleet, balancer)
 

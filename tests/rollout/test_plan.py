@@ -221,7 +221,7 @@ def test_keys_that_a_take_back_restores_are_no_reason_to_ask_again(world):
     assert world.busy == ["cp2"]
 
 
-def test_accepting_the_harm_that_failed_a_revision_tries_it_once_more(world):
+def test_accepting_the_regression_that_failed_a_revision_tries_it_once_more(world):
     harm = 'anonymous users got in. Add "access:abc" to spec.acceptRisks.'
     world.apply(args=GOOD)
     world.finish(Outcome.FAILED, harm)
@@ -233,7 +233,7 @@ def test_accepting_the_harm_that_failed_a_revision_tries_it_once_more(world):
     assert stalled(world)
 
 
-def test_a_revision_whose_harm_was_accepted_completes(world):
+def test_a_revision_whose_regression_was_accepted_completes(world):
     world.apply(args=GOOD)
     world.finish(Outcome.FAILED, 'Add "access:abc" to spec.acceptRisks.')
     world.apply(args=GOOD, accept_risks=["access:abc"])

@@ -34,7 +34,7 @@ def test_the_monitor_logs_in_the_format_of_the_agent_to_its_last_line(tmp_path, 
     assert "journal.json is damaged" in line["exc_info"]
 
 
-def test_the_monitor_logs_text_if_its_briefing_names_no_format(tmp_path):
+def test_the_monitor_logs_text_if_its_config_names_no_format(tmp_path):
     assert "Z CRITICAL the program has crashed\n" in log_of_a_monitor(tmp_path, '{"secrets": []}')
 
 

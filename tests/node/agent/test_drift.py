@@ -105,7 +105,7 @@ def test_an_upgrade_that_cannot_get_ready_without_the_overlay_gets_it_back_with_
     assert status.drift.state is DriftState.ADOPTED
 
 
-def test_an_edit_that_the_overlay_does_not_mend_is_set_aside_and_blames_no_revision(node):
+def test_an_edit_that_the_overlay_does_not_fix_is_set_aside_and_blames_no_revision(node):
     node.roll_out(GOOD)
     node.layout.live.write_bytes(with_flag(KUBEADM, b"--fault=exits-late"))
     status = node.wait(130)
@@ -153,7 +153,7 @@ def test_a_symlink_that_cannot_be_followed_is_named(node, tmp_path):
     assert "is a symlink" in node.tend().hold
 
 
-def test_the_overlay_returns_only_if_it_passes_the_checks_on_the_new_base_or_its_harm_is_accepted(node):
+def test_the_overlay_returns_only_if_it_passes_the_checks_on_the_new_base_or_its_risk_is_accepted(node):
     spec = {"args": {"fault": "harmful"}}
     entry = re.search(r'"(.*:.*)" to spec', node.roll_out(spec).trial.message)[1]
     assert node.roll_out(spec, acceptRisks=[entry]).trial.outcome is Outcome.PROMOTED

@@ -1,4 +1,4 @@
-"""Findings on real files. tests/faults/test_references.py holds them against a real server."""
+"""Findings on real files. tests/components/apiserver/faults/test_references.py tries a real server."""
 
 import json
 import os

@@ -231,7 +231,7 @@ def test_a_broken_edit_is_set_aside_also_if_the_agent_dies_after_deciding_so(nod
 
 
 def test_checks_that_cannot_run_for_want_of_credentials_are_reported(node):
-    node.network.run_checks = lambda *_: None  # as without a briefing
+    node.network.run_checks = lambda *_: None  # as without the monitor's config
     trial = node.roll_out(GOOD).trial
     assert (trial.outcome, trial.checks.ran) == (Outcome.PROMOTED, 0)
     assert [gap.check for gap in trial.checks.not_run] == ["every client check"]
@@ -243,7 +243,7 @@ def test_a_proven_revision_needs_no_checks_and_reports_none_as_not_run(node):
     assert (trial.outcome, trial.checks.ran, trial.checks.not_run) == (Outcome.PROMOTED, 0, [])
 
 
-def test_a_damaged_briefing_is_in_the_monitors_log(node, caplog):
+def test_a_damaged_monitor_config_is_in_the_monitors_log(node, caplog):
     node.ask(GOOD)
     node.layout.monitor_config.write_text("{")
     node.run_monitor()

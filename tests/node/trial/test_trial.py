@@ -113,7 +113,7 @@ def test_a_failed_fallback_says_how_to_recover(node):
     assert f"copy {node.layout.last_known_good} over {node.layout.live}" in failure.errors[0]
 
 
-def test_after_a_failed_fallback_the_stand_in_stays_until_the_server_is_mended(node):
+def test_after_a_failed_fallback_the_stand_in_stays_until_the_server_is_fixed(node):
     def mend():
         assert node.tend().last_failure.reason is FailureReason.FALLBACK_FAILED
         node.world.broken = False

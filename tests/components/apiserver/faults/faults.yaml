@@ -6,7 +6,7 @@
 # files:    appear under /etc/lastgood. Encryption keys are throwaway values.
 # before:   runs first, and one Secret is written meanwhile
 # outcome:  without lastgood: exits, never-ready, ready-but-harmful or fine
-# says:     part of what lastgood reports from trying it: the server's error, or the harm
+# says:     part of what lastgood reports from trying it: the server's error, or the regression
 # refused:  the rules that refuse it before it is tried
 # harm:     the check that fails when it is tried
 # late:     it exits only once it has reached etcd, so pre-flight passes it

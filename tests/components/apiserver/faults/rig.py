@@ -161,7 +161,7 @@ class Rig(Cluster):
 
 
 class Trial:
-    """A running server with its credentials and survey, beside which candidates start on the same etcd."""
+    """A running server with its credentials and baseline. Candidates start beside it on the same etcd."""
 
     def __init__(self, rig: Rig, before: Configuration | None = None, version: str | None = None) -> None:
         self.rig = rig

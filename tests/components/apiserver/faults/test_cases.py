@@ -97,7 +97,7 @@ def test_a_server_that_stays_unready_says_why(case, trial):
 
 
 @cases(lambda case: case.harm)
-def test_a_ready_server_is_caught_doing_harm(case, trial):
+def test_a_regression_is_found_on_a_ready_server(case, trial):
     found = trial.harm_of(case)
     assert found
     assert found.reason == case.harm, found.message
@@ -105,7 +105,7 @@ def test_a_ready_server_is_caught_doing_harm(case, trial):
 
 
 @cases(lambda case: case.outcome == "fine")
-def test_a_good_configuration_does_no_harm(case, trial):
+def test_a_good_configuration_causes_no_regression(case, trial):
     assert trial.harm_of(case) is None
 
 

@@ -48,7 +48,7 @@ def crd(plural, kind, served=True):
 
 
 def assert_all_is_well(found):
-    """A question that a healthy server fails could never show harm."""
+    """A question that a healthy server fails could never show a regression."""
     for question, answer in found.answers.items():
         if answer.reason == RegressionKind.OPENED:
             assert answer.status in (401, 403), question
@@ -73,7 +73,7 @@ def test_so_does_the_oldest_supported_version(tmp_path):
         assert missing_crds(trial.address, trial.credentials) == []
 
 
-def test_a_survey_leaves_nothing_in_the_cluster(shared):
+def test_the_checks_leave_nothing_in_the_cluster(shared):
     def stored():
         paths = ("pods", "nodes", "secrets", "serviceaccounts", "events")
         return [shared.running.api.get(f"/api/v1/{path}")["items"] for path in paths]
@@ -83,7 +83,7 @@ def test_a_survey_leaves_nothing_in_the_cluster(shared):
     assert stored() == before
 
 
-def test_a_survey_holds_no_credential_and_a_kit_prints_none(shared):
+def test_results_hold_no_credential_and_credentials_print_no_secret(shared):
     for text in (shared.before.model_dump_json(), repr(shared.credentials)):
         assert not any(secret in text for secret in ("PRIVATE KEY", "eyJ", "0123456789abcdef"))
     assert CheckCredentials.model_validate_json(shared.credentials.model_dump_json()) == shared.credentials
@@ -161,7 +161,7 @@ def test_a_token_is_not_sent_to_a_server_that_the_ca_does_not_vouch_for(shared):
         assert said in reply.text
 
 
-def test_admission_that_would_refuse_the_agents_next_pod_is_harm(shared):
+def test_admission_that_would_refuse_the_agents_next_pod_is_a_regression(shared):
     def enforce(level):
         shared.running.api.patch(
             f"/api/v1/namespaces/{NAMESPACE}", {"metadata": {"labels": {ENFORCE: level}}}

@@ -64,7 +64,7 @@ def dry_runs(found):
 
 
 def baseline_where(trial, is_so):
-    """Return the first survey in which every dry run of a pod shows that the server knows the webhook."""
+    """Return the first results in which every dry run of a pod shows that the server knows the webhook."""
 
     def attempt():
         found = run_checks(trial.address, trial.credentials)
@@ -80,7 +80,7 @@ def started(trial, flags):
 
 
 @pytest.mark.parametrize("policy", ["Ignore", pytest.param("Fail", marks=pytest.mark.slow)])
-def test_a_silent_webhook_hides_no_harm_and_blames_no_good_revision(shared, silent_port, policy):
+def test_a_silent_webhook_hides_no_regression_and_blames_no_good_revision(shared, silent_port, policy):
     with pod_webhook(shared, silent_port, policy):
         before = baseline_where(shared, lambda answer: answer.status == 0)
         harmful = run_checks(started(shared, NO_APPS), shared.credentials, before)
@@ -95,7 +95,7 @@ def test_a_silent_webhook_hides_no_harm_and_blames_no_good_revision(shared, sile
 
 
 @pytest.mark.slow
-def test_a_webhook_that_falls_silent_only_for_the_new_server_is_harm(shared, silent_port):
+def test_a_webhook_that_falls_silent_only_for_the_new_server_is_a_regression(shared, silent_port):
     with pod_webhook(shared, silent_port, "Ignore"):
         after = baseline_where(shared, lambda answer: answer.status == 0)
     assert "as a dry run, got no answer within 5 s" in find_regression(shared.before, after).message
@@ -113,7 +113,7 @@ def test_an_answer_that_was_slow_on_the_old_server_may_be_slower_on_the_new(shar
 
 
 @pytest.mark.slow
-def test_a_slow_authorizer_drops_no_check_and_is_harm_only_when_it_is_new(shared, silent_port):
+def test_a_slow_authorizer_drops_no_check_and_is_a_regression_only_when_it_is_new(shared, silent_port):
     hook = {
         "timeout": "1s",
         "subjectAccessReviewVersion": "v1",
@@ -147,7 +147,7 @@ def test_under_a_low_limit_only_the_burst_is_throttled(shared):
 
 
 @pytest.mark.slow
-def test_hundreds_of_crds_a_dead_conversion_webhook_and_a_dead_api_hide_no_harm(tmp_path, silent_port):
+def test_hundreds_of_crds_a_dead_conversion_webhook_and_a_dead_api_hide_no_regression(tmp_path, silent_port):
     with Rig(tmp_path) as rig:
         trial = Trial(rig)
         api = trial.running.api
