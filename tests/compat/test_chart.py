@@ -1,13 +1,16 @@
 """A release's values and its chart work with today's chart and today's image."""
 
 import json
-import re
 import shutil
 import subprocess
 
 import pytest
 import yaml
 
+from lastgood.common.environment import variable_of
+from lastgood.common.logs import LogSettings
+from lastgood.controllers.agent.settings import AgentSettings
+from lastgood.controllers.operator.settings import MetricsSettings, OperatorSettings
 from lastgood.node.layout import NodeLayout
 from tests.compat.releases import REPOSITORY
 from tests.compat.subset import lost
@@ -101,13 +104,13 @@ def test_the_workloads_keep_their_names_selectors_commands_and_variables(source)
     assert lost(workloads(source.root), workloads(REPOSITORY)) == []
 
 
+SETTINGS = (AgentSettings, OperatorSettings, MetricsSettings, LogSettings, NodeLayout)
+
+
 def test_todays_programs_read_every_variable_of_the_release_and_need_no_other(source):
     given = {name for workload in workloads(source.root).values() for name in workload["variables"]}
-    code = "".join(file.read_text() for file in (REPOSITORY / "operator").rglob("*.py"))
-    read = {
-        *re.findall(r'"(LASTGOOD_\w+)"', code),
-        *(f"LASTGOOD_{n.upper()}" for n in NodeLayout.model_fields),
-    }
-    needed = set(re.findall(r'\b(?:setting|port)\("(LASTGOOD_\w+)"\)', code))
+    fields = [item for model in SETTINGS for item in model.model_fields.items()]
+    read = {variable_of(name) for name, _ in fields}
+    needed = {variable_of(name) for name, field in fields if field.is_required()}
     assert {name for name in given if name.startswith("LASTGOOD_")} <= read
     assert {"LASTGOOD_IMAGE"} <= needed <= given

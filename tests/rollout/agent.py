@@ -28,6 +28,7 @@ def finish(
     outcome: Outcome = Outcome.PROMOTED,
     message: str = UNKNOWN_FLAG,
     reason: FailureReason = FailureReason.FELL_BACK,
+    risk: str | None = "",
 ) -> NodeStatus:
     assert status.trial
     ended = {"step": Step.DONE, "outcome": outcome, "message": message, "step_time": now}
@@ -38,7 +39,12 @@ def finish(
         count = int(reason is FailureReason.FELL_BACK)
         update["ready"] = reason is not FailureReason.FALLBACK_FAILED
         update["last_failure"] = Failure(
-            revision=status.trial.revision, reason=reason, errors=[message], time=now, fallback_count=count
+            revision=status.trial.revision,
+            reason=reason,
+            errors=[message],
+            time=now,
+            fallback_count=count,
+            risk=risk,
         )
     return status.model_copy(update=update)
 

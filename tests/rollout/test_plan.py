@@ -5,6 +5,7 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Drift, KeyRecord, Keys, NodeSpec, Outcome, RevisionRef, Step
 from lastgood.host import clock
+from lastgood.manifest.risk import how_to_accept
 from lastgood.rollout.resolve import Source
 from tests.rollout import agent
 from tests.rollout.world import World
@@ -221,21 +222,29 @@ def test_keys_that_a_take_back_restores_are_no_reason_to_ask_again(world):
     assert world.busy == ["cp2"]
 
 
-def test_accepting_the_harm_that_failed_a_revision_tries_it_once_more(world):
-    harm = 'anonymous users got in. Add "access:abc" to spec.acceptRisks.'
+def test_accepting_the_regression_that_failed_a_revision_tries_it_once_more(world):
+    failure = ("anonymous users got in", FailureReason.FELL_BACK, "access:abc")
     world.apply(args=GOOD)
-    world.finish(Outcome.FAILED, harm)
+    world.finish(Outcome.FAILED, *failure)
     world.apply(args=GOOD, accept_risks=["access"])
     assert not world.busy
     world.apply(args=GOOD, accept_risks=["access:abc"])
-    world.finish(Outcome.FAILED, harm)
+    world.finish(Outcome.FAILED, *failure)
     assert world.trials == [("cp1", 2), ("cp1", 2)]
     assert stalled(world)
 
 
-def test_a_revision_whose_harm_was_accepted_completes(world):
+def test_an_entry_that_an_error_merely_quotes_revives_nothing(world):
     world.apply(args=GOOD)
-    world.finish(Outcome.FAILED, 'Add "access:abc" to spec.acceptRisks.')
+    world.finish(Outcome.FAILED, 'unknown admission plugin "Foo"')
+    world.apply(args=GOOD, accept_risks=["Foo"])
+    assert (world.busy, world.trials) == ([], [("cp1", 2)])
+
+
+@pytest.mark.parametrize("risk", ["access:abc", None], ids=["today's agent", "an agent of 41fca6f"])
+def test_a_revision_whose_regression_was_accepted_completes(world, risk):
+    world.apply(args=GOOD)
+    world.finish(Outcome.FAILED, how_to_accept("access:abc"), FailureReason.FELL_BACK, risk)
     world.apply(args=GOOD, accept_risks=["access:abc"])
     world.promote_all()
     world.apply(args=GOOD)

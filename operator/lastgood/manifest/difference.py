@@ -1,4 +1,4 @@
-"""How one manifest differs from another, in words. The values of variables are never told."""
+"""Describes how two manifests differ. The values of environment variables are never shown."""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,17 +14,17 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
 def _compared(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:
     for name in sorted(old.keys() | new.keys()):
         before, after = old.get(name), new.get(name)
-        told = name.startswith("--") or name == "image"
+        shows_value = name.startswith("--") or name == "image"
         if name not in old:
-            yield f"added {name}={after}" if told else f"added {name}"
+            yield f"added {name}={after}" if shows_value else f"added {name}"
         elif name not in new:
             yield f"removed {name}"
         elif before != after:
-            yield f"changed {name} from {before} to {after}" if told else f"changed {name}"
+            yield f"changed {name} from {before} to {after}" if shows_value else f"changed {name}"
 
 
 def _parts(essential: Json) -> Json:
-    """Everything in a manifest, under the name by which a reader knows it."""
+    """Return a canonical manifest as a flat dict, keyed by readable names such as `--flag` and `env NAME`."""
     server, pod = dict(essential["server"]), essential["pod"]
     parts: Json = {f"--{name}": ",".join(values) for name, values in server.pop("flags").items()}
     parts |= {f"env {name}": value for name, value in server.pop("env").items()}

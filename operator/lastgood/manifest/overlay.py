@@ -1,4 +1,4 @@
-"""Base + overlay -> manifest."""
+"""Renders a manifest by applying a revision's overlay to a node's base."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
@@ -35,12 +35,12 @@ class Overlay(Model):
 
     @property
     def written_flags(self) -> Flags:
-        """The flags as they must stand in a manifest."""
+        """Return the flags escaped for a manifest, so that the kubelet expands nothing in them."""
         return {name: [escape(value) for value in values] for name, values in self.flags.items()}
 
 
 def for_node(snapshot: Snapshot, overrides: Sequence[int], program: Program) -> Overlay:
-    """Apply the node's overrides, in order."""
+    """Return a revision's overlay for one node, with the overrides at these positions applied in order."""
     flags = args.flags(snapshot.args)
     removed = set(map(args.flag_name, snapshot.remove_args))
     for override in (snapshot.node_overrides[position] for position in overrides):
@@ -61,13 +61,13 @@ def for_node(snapshot: Snapshot, overrides: Sequence[int], program: Program) -> 
 
 
 def entries(values: Iterable[str]) -> dict[str, str]:
-    """The entries of a merged flag by their key: `A=true,B` has the keys A and B."""
+    """Return the entries of a merged flag by key. For example, `A=true,B` has the keys A and B."""
     items = (item.strip() for value in values for item in value.split(","))
     return {item.partition("=")[0].strip(): item for item in items if item}
 
 
 def joined(items: Iterable[str]) -> list[str]:
-    """The values of a merged flag with these entries."""
+    """Return these entries as one comma-separated flag value, or as no value if there are none."""
     value = ",".join(items)
     return [value] if value else []
 
@@ -78,13 +78,13 @@ def _merge(under: list[str], over: list[str]) -> list[str]:
 
 
 def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
-    """The manifest to run. `home` is the revision's folder on the node."""
+    """Return the base with the overlay applied. `home` is the revision's folder on the node."""
     manifest = base.copy()
     if overlay == Overlay():
         return manifest
-    _lay_flags(manifest, overlay)
-    _lay_env(manifest, overlay.env)
-    _lay_resources(manifest, overlay.resources)
+    _apply_flags(manifest, overlay)
+    _apply_env(manifest, overlay.env)
+    _apply_resources(manifest, overlay.resources)
     if overlay.files:
         files = {"path": str(home / "files"), "type": "Directory"}
         manifest.mount(FILES_VOLUME, files, FILES_MOUNT, read_only=True)
@@ -97,7 +97,7 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
     return manifest
 
 
-def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
+def _apply_flags(manifest: Manifest, overlay: Overlay) -> None:
     kept = {name: values for name, values in manifest.written_flags.items() if name not in overlay.removed}
     changes: Flags = {name: [] for name in overlay.removed}
     for name, values in overlay.written_flags.items():
@@ -107,7 +107,7 @@ def _lay_flags(manifest: Manifest, overlay: Overlay) -> None:
     manifest.set_flags(changes)
 
 
-def _lay_env(manifest: Manifest, env: dict[str, str]) -> None:
+def _apply_env(manifest: Manifest, env: dict[str, str]) -> None:
     variables = {variable["name"]: variable for variable in manifest.container.get("env") or []}
     for name, value in sorted(env.items()):
         variables[name] = {"name": name}
@@ -115,7 +115,7 @@ def _lay_env(manifest: Manifest, env: dict[str, str]) -> None:
     put(manifest.container, "env", list(variables.values()))
 
 
-def _lay_resources(manifest: Manifest, resources: Resources) -> None:
+def _apply_resources(manifest: Manifest, resources: Resources) -> None:
     for kind, amounts in resources.wire().items():
         if amounts:
             present = manifest.container.get("resources") or {}
@@ -123,7 +123,7 @@ def _lay_resources(manifest: Manifest, resources: Resources) -> None:
 
 
 def move_probes(manifest: Manifest, old_port: str) -> None:
-    """Follow a change of port, or the kubelet would kill a healthy server some minutes later."""
+    """Point the probes and ports at the new secure port, or the kubelet would kill a healthy server."""
     new_port = manifest.secure_port
     if new_port == old_port or not new_port.isdecimal():
         return

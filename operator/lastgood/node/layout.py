@@ -3,13 +3,15 @@
 from datetime import datetime
 from pathlib import Path
 
+from pydantic import Field
+
 from lastgood.api.base import Model
-from lastgood.common.environment import Port, variable_of
+from lastgood.common.environment import variable_of
 from lastgood.manifest.trial_pods import TrialPod
 
 
 class NodeLayout(Model):
-    """The monitor gets each field as an environment variable, so none can be renamed."""
+    """The paths and ports of a node. The monitor gets each field as a variable, so none can be renamed."""
 
     node_name: str
     component: str = "kube-apiserver"
@@ -19,11 +21,11 @@ class NodeLayout(Model):
     """The component's manifest, if it is not where kubeadm writes it."""
     kubelet_dir: Path = Path("/var/lib/kubelet")
     pod_logs_dir: Path = Path("/var/log/pods")
-    stand_in_port: Port = 6444
-    preflight_port: Port = 6445
+    stand_in_port: int = Field(default=6444, ge=1, le=65535)
+    preflight_port: int = Field(default=6445, ge=1, le=65535)
 
     def environment(self) -> dict[str, str]:
-        """Return the variables with which the monitor finds the same places."""
+        """Return the environment variables that give the monitor this same layout."""
         return {variable_of(name): str(value) for name, value in self if value}
 
     @property
@@ -32,6 +34,7 @@ class NodeLayout(Model):
 
     @property
     def live(self) -> Path:
+        """Return the path of the manifest that the kubelet runs."""
         return self.manifest or self.kubernetes_dir / f"manifests/{self.component}.yaml"
 
     def trial_pod(self, kind: TrialPod) -> Path:
@@ -46,7 +49,7 @@ class NodeLayout(Model):
         return self.home / "last-known-good"
 
     def aside(self, when: datetime, suffix: str = "") -> Path:
-        """Return where to keep a file or folder that is taken out of use at that time."""
+        """Return the path at which to keep a file or folder that is set aside at this time."""
         return self.home / "set-aside" / f"{when:%Y%m%dT%H%M%SZ}{suffix}"
 
     @property

@@ -35,7 +35,7 @@ def test_files_arrive_in_their_folders_and_a_change_of_one_restarts_the_server(n
 
 def test_keys_in_a_folder_are_known_to_the_rules_and_reach_a_node_that_joins(node):
     spec = {"args": {"encryption-provider-config": "/etc/lastgood/keys/all"}, "files": {"keys/all": {}}}
-    assert HostFiles(Path("/")).server(rendered(**spec), {"keys/all": KEYS}).file(*spec["args"]) == KEYS
+    assert HostFiles(Path("/")).config_of(rendered(**spec), {"keys/all": KEYS}).file(*spec["args"]) == KEYS
 
     node.roll_out(spec, {"keys/all": KEYS})
 
@@ -81,7 +81,7 @@ from tests.node.model import ModelNode
 snapshot, digest = json.load(sys.stdin)
 node = ModelNode(pathlib.Path(sys.argv[1]))
 target = Target.model_validate({"id": "trial", "revision": {"number": 2, "digest": digest}})
-trial = node.reconciler.prepare(Order(target, Snapshot.model_validate(snapshot), {}, {}, {}, [], ""))
+trial = node.keeper.prepare(Order(target, Snapshot.model_validate(snapshot), {}, {}, {}, [], ""))
 print(trial.outcome, trial.reason, len(node.store.folders()))
 """
     release = Release("41fca6f").unpack(tmp_path / "release")

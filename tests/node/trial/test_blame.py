@@ -7,8 +7,8 @@ import pytest
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
-from lastgood.node.trial import preflight
 from lastgood.node.trial.blame import Circumstances, Culprit, ServerFailure, Symptom, blame
+from lastgood.node.trial.preflight import Preflight
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
 
 GOOD = {"args": {"v": 2}}
@@ -136,6 +136,6 @@ def test_an_error_that_the_last_known_good_configuration_has_too_is_not_the_revi
 
 
 def test_a_stand_in_that_starts_saves_a_bad_revision_the_second_preflight(node):
-    with patch.object(preflight, "of_fallback", side_effect=AssertionError):
+    with patch.object(Preflight, "of_fallback", side_effect=AssertionError):
         failure = node.roll_out({"args": {"fault": "exits"}}).last_failure
     assert failure.reason is FailureReason.PREFLIGHT_FAILED

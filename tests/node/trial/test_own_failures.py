@@ -17,7 +17,6 @@ from lastgood.node.handover.steering import Incidents
 from lastgood.node.store import heartbeat
 from lastgood.node.store.heartbeat import Heartbeat
 from lastgood.node.store.live_manifest import LiveManifest
-from lastgood.node.trial import swap
 from tests.manifest.samples import KUBEADM
 from tests.support.waiting import eventually
 
@@ -222,7 +221,7 @@ def test_a_broken_edit_is_set_aside_also_if_the_agent_dies_after_deciding_so(nod
         KUBEADM.replace(b"    - kube-apiserver\n", b"    - kube-apiserver\n    - --fault=exits\n")
     )
     theirs = node.layout.live.read_bytes()
-    with patch.object(swap, "write_over_foreign", side_effect=Stopped), pytest.raises(Stopped):
+    with patch.object(LiveManifest, "write_over_drift", side_effect=Stopped), pytest.raises(Stopped):
         node.wait(200)
     assert (node.journal.read().trial.step, node.layout.live.read_bytes()) == (Step.FALL_BACK, theirs)
     node.restart_agent()
@@ -231,7 +230,7 @@ def test_a_broken_edit_is_set_aside_also_if_the_agent_dies_after_deciding_so(nod
 
 
 def test_checks_that_cannot_run_for_want_of_credentials_are_reported(node):
-    node.network.run_checks = lambda *_: None  # as without a briefing
+    node.network.run_checks = lambda *_: None  # as without the monitor's config
     trial = node.roll_out(GOOD).trial
     assert (trial.outcome, trial.checks.ran) == (Outcome.PROMOTED, 0)
     assert [gap.check for gap in trial.checks.not_run] == ["every client check"]
@@ -243,7 +242,7 @@ def test_a_proven_revision_needs_no_checks_and_reports_none_as_not_run(node):
     assert (trial.outcome, trial.checks.ran, trial.checks.not_run) == (Outcome.PROMOTED, 0, [])
 
 
-def test_a_damaged_briefing_is_in_the_monitors_log(node, caplog):
+def test_a_damaged_monitor_config_is_in_the_monitors_log(node, caplog):
     node.ask(GOOD)
     node.layout.monitor_config.write_text("{")
     node.run_monitor()

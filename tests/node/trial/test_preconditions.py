@@ -13,7 +13,8 @@ from lastgood.common.result import failed
 from lastgood.components.apiserver import server_log
 from lastgood.node.agent.installer import InstallRequest
 from lastgood.node.handover.steering import Incidents
-from lastgood.node.trial import preconditions, swap
+from lastgood.node.store.live_manifest import LiveManifest
+from lastgood.node.trial import preconditions
 from lastgood.node.trial.blame import ServerFailure
 from tests.host.test_container_log import GAVE_UP, dial
 from tests.node.model import PREFLIGHT_PORT, REAL_PORT, STAND_IN_PORT
@@ -230,7 +231,7 @@ def test_always_holds_for_a_monitor_that_takes_over_just_before_the_swap(node):
 
     server = node.server
     node.ask(GOOD, standIn="Always")
-    with patch.object(swap, "write", side_effect=Died), pytest.raises(Died):
+    with patch.object(LiveManifest, "write", side_effect=Died), pytest.raises(Died):
         node.run_monitor()
     node.network.can_steer = False
     node.run_monitor()

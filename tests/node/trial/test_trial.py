@@ -113,7 +113,7 @@ def test_a_failed_fallback_says_how_to_recover(node):
     assert f"copy {node.layout.last_known_good} over {node.layout.live}" in failure.errors[0]
 
 
-def test_after_a_failed_fallback_the_stand_in_stays_until_the_server_is_mended(node):
+def test_after_a_failed_fallback_the_stand_in_stays_until_the_server_is_fixed(node):
     def mend():
         assert node.tend().last_failure.reason is FailureReason.FALLBACK_FAILED
         node.world.broken = False
@@ -186,3 +186,10 @@ def test_a_kubelet_that_is_late_for_want_of_etcd_gets_no_revision_blamed(node):
     node.at_step(Step.SWAP, etcd_goes)
     status = node.roll_out(GOOD)
     assert (status.trial.outcome, status.last_failure, status.ready) == (Outcome.INCONCLUSIVE, None, True)
+
+
+def test_a_failure_names_the_entry_that_would_accept_it(node):
+    failure = node.roll_out(faulty("harmful")).last_failure
+    assert failure.risk.startswith("authorization-lost:")
+    assert failure.risk in failure.errors[0]
+    assert node.roll_out(faulty("exits-late")).last_failure.risk == ""

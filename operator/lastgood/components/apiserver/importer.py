@@ -1,7 +1,7 @@
-"""The servers as they run, less what kubeadm would write -> a spec that says what was done by hand.
+"""Builds a spec from the hand edits in running servers: how they differ from what kubeadm would write.
 
-The spec only restates what runs, so applying it restarts nothing. Whatever could not be said without
-changing some server is left out of it, and told instead.
+The spec only restates what already runs, so applying it restarts nothing. An edit that a spec cannot express
+without changing some server is left out, and reported as skipped.
 """
 
 import posixpath
@@ -22,7 +22,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy", "all_proxy")
-_EVERY_NODES = {"", "0.0.0.0", "::", "127.0.0.1", "::1"}
+_NOT_NODE_SPECIFIC = {"", "0.0.0.0", "::", "127.0.0.1", "::1"}
 # Fields of the pod that admins add, and what the API fills in where they have not.
 _POD_FIELDS: Json = {
     "dnsConfig": None,
@@ -50,11 +50,11 @@ class _Flag(NamedTuple):
 
 @dataclass
 class _Edits:
-    """One node's."""
+    """How one node's manifest differs from what kubeadm would write."""
 
     flags: dict[str, _Flag] = field(default_factory=dict)
-    personal: set[str] = field(default_factory=set)
-    """The flags that name this very node."""
+    node_specific: set[str] = field(default_factory=set)
+    """The flags whose value contains this node's own address."""
     mounts: dict[str, bool] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=dict)
     amounts: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -62,9 +62,12 @@ class _Edits:
 
 
 def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec:
+    """Return a spec with the edits that all nodes share, and node overrides for the flags that differ."""
     edits = [_edits(server.manifest, tool) for server in servers]
-    # With a single node all is shared, and the next one to join would be given its address.
-    flags = _shared([{n: flag for n, flag in each.flags.items() if n not in each.personal} for each in edits])
+    # A flag with a node's address is never shared, even with one node: the next to join would get it too.
+    flags = _shared(
+        [{n: flag for n, flag in each.flags.items() if n not in each.node_specific} for each in edits]
+    )
     mounts, env = _shared([each.mounts for each in edits]), _shared([each.env for each in edits])
     amounts = _shared([each.amounts for each in edits])
     resources: Json = {}
@@ -91,6 +94,7 @@ def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec
 
 
 def _shared(each: Sequence[Mapping[K, T]]) -> dict[K, T]:
+    """Return the entries that are the same in every mapping."""
     return {key: value for key, value in each[0].items() if all(other.get(key) == value for other in each)}
 
 
@@ -109,7 +113,9 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
     address, _, port = manifest.annotations.get(kubeadm.ENDPOINT_ANNOTATION, usual).rpartition(":")
     _note_flags(edits, manifest.written_flags, tool.flags(address.strip("[]"), port))
     own = {address.strip("[]"), manifest.value("advertise-address"), manifest.bind_address}
-    edits.personal = {name for name, flag in edits.flags.items() if _names(flag, own - _EVERY_NODES)}
+    edits.node_specific = {
+        name for name, flag in edits.flags.items() if _mentions_address(flag, own - _NOT_NODE_SPECIFIC)
+    }
     _note_mounts(edits, manifest, tool)
     _note_env(edits, manifest.container.get("env") or [], tool.env)
     resources = manifest.container.get("resources") or {}
@@ -124,13 +130,14 @@ def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
     return edits
 
 
-def _names(flag: _Flag, addresses: set[str]) -> bool:
+def _mentions_address(flag: _Flag, addresses: set[str]) -> bool:
+    """Return whether a value of the flag contains one of these addresses."""
     patterns = (rf"(?<![\w.]){re.escape(address)}(?![\w.])" for address in addresses)
     return any(re.search(pattern, value) for pattern in patterns for value in flag.values)
 
 
 def _literal(written: str) -> str | None:
-    """The text that lastgood would write in just this way, if there is one."""
+    """Return the text that lastgood would escape to exactly this value, or None if there is no such text."""
     text = expand(written, {})
     return text if escape(text) == written else None
 
@@ -188,6 +195,7 @@ def _note_env(edits: _Edits, variables: list[Json], usual: list[Json]) -> None:
 
 
 def _other_changes(manifest: Manifest, tool: Kubeadm) -> Iterator[str]:
+    """Yield a description of each edit that a spec has no field for."""
     for other in (*manifest.spec["containers"], *(manifest.spec.get("initContainers") or [])):
         if other is not manifest.container:
             yield f"the pod has another container, {other['name']}"

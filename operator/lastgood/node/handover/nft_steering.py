@@ -1,8 +1,8 @@
-"""Send new connections to the stand-in while the real server is replaced, for as long as it is fit for them.
+"""Sends new connections to the stand-in while the real server is replaced and the stand-in is healthy.
 
-The monitor starts and ends steering. The agent adopts it, and renews the same switches by the same
-decision, so that either may hang or die. They share nothing but the kernel's table. Only `start` creates
-the switches and ending deletes one, so a renewal that comes late fails and brings nothing back.
+The monitor starts and ends steering. The agent adopts it, and renews the same switches by the same decision,
+so that steering survives if either hangs or dies. They share nothing but the kernel's table. Only `start`
+creates the switches, and ending deletes one, so a late renewal fails and cannot turn steering back on.
 """
 
 import logging
@@ -43,12 +43,14 @@ class NftSteering:
             if self._incidents.ended or ((table := TABLE.read()) and steering_rules.is_given_up(table)):
                 self._incidents = self._incidents._replace(lost=self._incidents.lost or DROPPED, ended=True)
                 raise SteeringFailed(DROPPED)
-            rules = steering_rules.chains(route, shared, _foreign(route), _known_clients(route))
+            rules = steering_rules.chains(
+                route, shared, _other_services_addresses(route), _known_clients(route)
+            )
             TABLE.install(rules, _switches(route, shared), self._wall_clock())
             # A socket load balancer picks a server before any rule sees a packet, and may pick another.
             services = route.services if route.sole_endpoint else []
             for address in (Address(route.stand_in.host, route.port), *services):
-                _prove(address, route.stand_in, shared)
+                _verify_steered(address, route.stand_in, shared)
         except (nft.NftFailed, SteeringFailed) as error:
             TABLE.remove()
             raise SteeringFailed(str(error)) from error
@@ -99,7 +101,10 @@ class NftSteering:
 
 
 class _Renewer:
-    """A thread that keeps the switches as the decision has them. It has `rules` if it installed them."""
+    """A thread that turns the switches on or off as `decide` says.
+
+    Only the installing process has `rules`.
+    """
 
     def __init__(
         self,
@@ -113,7 +118,7 @@ class _Renewer:
         self._rules, self._wall_clock = rules, wall_clock
         self._shared = _shared_here(route)
         self._ended = threading.Event()
-        self._watch = ServerObserver(route, servers, self._ended, ready=rules is not None)
+        self._observer = ServerObserver(route, servers, self._ended, ready=rules is not None)
         self._has_joined = rules is not None
         self._table: nft.Listing | None = None
         self._read_due = 0.0
@@ -132,23 +137,23 @@ class _Renewer:
         while not self._ended.wait(LOOK_SECONDS):
             try:
                 self._step()
-            except Exception as error:  # whatever it is, the next step may work
+            except Exception as error:  # keep renewing after any error: the next step may work
                 log.warning("steering was not renewed: %s", error)
                 self._ended.wait(READ_SECONDS)
 
     def _step(self) -> None:
-        has_heard = self._watch.has_heard
+        has_heard = self._observer.has_heard
         if time.monotonic() >= self._read_due:
             self._read()
         if self._table and steering_rules.is_given_up(self._table):
             self._give_up()
             return
-        seen = self._watch.look(dropping=self._drops.are_lasting)
+        seen = self._observer.look(dropping=self._drops.are_lasting)
         if not self._has_joined:
-            # An adopter has not seen the stand-in's past, and must not overrule a process that has.
+            # An adopting process lacks the stand-in's history, so it must not overrule the one that has it.
             is_on = self._table is not None and self._table.is_on(ON, self._wall_clock())
             if has_heard and (seen.has_been_ready or is_on):
-                self._watch.assume_ready()
+                self._observer.assume_ready()
                 self._has_joined = True
             return
         decision = decide(seen)
@@ -160,7 +165,7 @@ class _Renewer:
         self._write(_switches(self.route, self._shared) if decision.steer else [])
         if decision.kill:
             log.warning("killing the stand-in, so that its clients reconnect: %s", decision.cause)
-            self._watch.kill_stand_in()
+            self._observer.kill_stand_in()
 
     def _read(self) -> None:
         self._read_due = time.monotonic() + READ_SECONDS
@@ -199,7 +204,7 @@ class _Renewer:
         try:
             TABLE.renew(switches, now)
         except nft.Missing:
-            # Reloading a host's firewall often flushes every table. One that is still there was ended.
+            # Reloading a host's firewall often flushes every table. If ours exists, steering was ended.
             if self._rules and not TABLE.read():
                 TABLE.install(self._rules, switches, now)
         self._written, self._renewed = switches, now
@@ -210,13 +215,19 @@ def _shared_here(route: Route) -> list[IP]:
 
 
 def _known_clients(route: Route) -> list[IP]:
-    """Return some clients that the firewall allows. After an earlier start they are on the stand-in."""
+    """Return a sample of connected clients, which the firewall evidently allows.
+
+    The stand-in's port is read too, because clients are connected there if steering was started before.
+    """
     clients = (client for port in (route.port, route.stand_in.port) for client in sockets.clients_of(port))
     return list(dict.fromkeys(clients))[:_KNOWN_CLIENTS]
 
 
-def _foreign(route: Route) -> list[IP]:
-    """Return the addresses on which IPVS serves the real port for others. A virtual IP lists this server."""
+def _other_services_addresses(route: Route) -> list[IP]:
+    """Return the addresses at which IPVS uses the real port for another service.
+
+    A virtual IP that has this server as a backend is not one of them.
+    """
     node = checked(route.stand_in)
     services = ipvs.services(route.port).items()
     return [host for host, backends in services if host != node and (node, route.port) not in backends]
@@ -226,8 +237,8 @@ def _switches(route: Route, shared: list[IP]) -> list[str]:
     return [ON, VACANT] if shared and not real_is_listening(route) else [ON]
 
 
-def _prove(address: Address, stand_in: Address, shared: list[IP]) -> None:
-    """Connect as a client would, and find the other end of that connection on the stand-in's port."""
+def _verify_steered(address: Address, stand_in: Address, shared: list[IP]) -> None:
+    """Connect as a client would, and raise SteeringFailed unless the connection reaches the stand-in."""
     host = checked(address)
     # The rules let a connection from a shared address to itself pass, so this one comes from another.
     source = ("::1" if host.version == 6 else "127.0.0.2", 0) if host in shared else None
