@@ -183,3 +183,11 @@ def test_a_report_stays_small_and_counts_what_it_leaves_out():
     assert checks.ran == 0
     assert len(checks.model_dump_json()) < 8000
     assert checks.not_run[-1].check == f"{100 + len(KNOWN) - len(checks.not_run[:-1])} more checks"
+
+
+def test_a_check_that_a_later_release_has_reworded_is_still_compared():
+    def answered(description, status):
+        answer = CheckAnswer(id="kubelet/read-own-node", reason=RegressionKind.AUTHORIZATION, status=status)
+        return CheckResults(answers={description: answer})
+
+    assert find_regression(answered("old words", 200), answered("new words", 403))

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 from contextlib import ExitStack
+from datetime import timedelta
 from functools import partial
 
 import pytest
@@ -64,6 +65,7 @@ class Stage:
         for name in NAMES:
             self.join(name)
         self.until(lambda: self.verdict(1) == "Complete")
+        self.heartbeat()  # the operator relies on a node only after it has seen a heartbeat arrive
         # Until now, a step that had read the old config could have put its Secret back.
         self.api.delete(SECRETS)
         self.api.delete(CONFIG_MAPS)
@@ -72,7 +74,7 @@ class Stage:
         machine = self.api.create("/api/v1/nodes", {"metadata": {"name": name, "labels": CONTROL_PLANE}})
         owner = machine["metadata"]["uid"].encode()
         self.until(lambda: owner in self.api.request("GET", f"{MEMBERS}/{name}").body)
-        self.report(name, agent.adopt(now()))
+        self.report(name, agent.adopt(now() - timedelta(seconds=1)))
 
     def report(self, name, status):
         patch = [{"op": "add", "path": "/status", "value": status.wire()}]

@@ -32,7 +32,7 @@ MERGE = {"Content-Type": "application/merge-patch+json"}
 
 
 def only(credentials, *clients):
-    return credentials.model_copy(update={"credentials": {who: credentials.clients[who] for who in clients}})
+    return credentials.changed(clients={who: credentials.clients[who] for who in clients})
 
 
 def crd(plural, kind, served=True):
@@ -55,8 +55,10 @@ def assert_all_is_well(found):
         elif answer.reason != RegressionKind.KUBELET:  # there is none
             assert answer.ok, f"{question} {answer.said}"
     assert all(
-        any(who in question for question in found.answers) for who in set(Identity) - {Identity.SUPER_ADMIN}
+        any(who.description in question for question in found.answers)
+        for who in set(Identity) - {Identity.SUPER_ADMIN}
     )
+    assert len({answer.id for answer in found.answers.values()} - {""}) == len(found.answers)
     assert {"secrets", "deployments.apps"} <= set(found.populated)
     assert "jobs.batch" in set(found.served) - set(found.populated)
 
@@ -149,7 +151,7 @@ def test_a_token_that_has_expired_meanwhile_blames_nobody(shared):
     after = run_checks(shared.address, shared.credentials.model_copy(update={"credentials": expired}))
     assert find_regression(shared.before, after) is None
     gaps = {gap.check: gap.message for gap in report(shared.before, after).not_run}
-    assert "about to expire" in gaps[f"{Identity.OLD_TOKEN}, reading a namespace"]
+    assert "about to expire" in gaps[f"{Identity.OLD_TOKEN.description}, reading a namespace"]
 
 
 def test_a_token_is_not_sent_to_a_server_that_the_ca_does_not_vouch_for(shared):

@@ -4,6 +4,7 @@ import os
 import signal
 import ssl
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,21 +15,17 @@ from lastgood.components.apiserver.probe import APIServerProbe
 from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.host import tcp
 from lastgood.host.clock import Clock
-from lastgood.manifest.pod import PROBES, Manifest
+from lastgood.manifest.pod import Manifest
 from lastgood.node.trial.availability import ProbingMeter
 from tests.components.apiserver.faults.rig import NODE, address
-from tests.manifest.samples import KUBEADM, base, edited
+from tests.manifest.samples import KUBEADM
 from tests.support.waiting import eventually, throughout
 from tools.binaries import OLDEST
 
 
 def test_the_meter_counts_the_time_without_a_server_and_no_other(shared):
     server, meter = shared.rig.launch({}, wait=True), ProbingMeter()
-    manifest = edited(
-        base(),
-        {"advertise-address": [server.host], "secure-port": [str(server.port)]},
-        **dict.fromkeys(PROBES),
-    )
+    manifest = SimpleNamespace(address=address(server))  # a manifest never gives a loopback address
     meter.start(
         partial(APIServerProbe(lambda: shared.credentials, Clock()).answers_clients, manifest), Availability()
     )
