@@ -155,6 +155,15 @@ class Waiting(Model):
     """When the digest last changed."""
 
 
+class ConfigWarning(Model):
+    """Something about a configuration that is legitimate, but probably not meant. It stops nothing."""
+
+    reason: str
+    """What it is, as one word for programs."""
+    message: str
+    """What follows from it, and how to fix it."""
+
+
 class ConfigStatus(Model):
     """The state of the rollout."""
 

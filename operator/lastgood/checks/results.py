@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from lastgood.api.base import Model
+from lastgood.api.config import ConfigWarning
 from lastgood.common.text import some
 from lastgood.manifest.risk import entry_of, how_to_accept
 
@@ -134,6 +135,8 @@ class CheckResults(Model):
     """The built-in types that have at least one object."""
     crds: list[str] | None = None
     """The CRDs in discovery; None if that could not be read."""
+    warnings: list[ConfigWarning] = Field(default_factory=list)
+    """What this round found that is no regression. A promoted server's are reported in `status.warnings`."""
 
     def answer_to(self, check_id: str, description: str) -> CheckAnswer | None:
         """Return the answer to a check.
