@@ -1,5 +1,5 @@
 # Let people log in through an OpenID Connect provider. Put in your own issuer and client ID.
-# The server gets ready even if the issuer cannot be reached, so try a login afterwards.
+# `lastgood status` warns if the server cannot reach the issuer. A wrong audience shows only at a login.
 apiVersion: lastgood.dev/v1alpha1
 kind: APIServerConfig
 metadata:

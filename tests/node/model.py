@@ -6,10 +6,12 @@ linger, puts off a pod whose namesake is still there, and after a reboot ends no
 API. A flag `--fault` says how a server misbehaves. The e2e tests hold this model against the real thing.
 """
 
+from lastgood.manifest.change import Change
+from lastgood.components.base import Inspection
 import hashlib
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -252,6 +254,8 @@ class ModelNetwork:
     can_steer: bool = True
     agent_steers: bool = False
     free_cpu: int = 1000
+    inspection: Inspection = field(default_factory=Inspection)
+    used_before: Collection[str] = ()
     happened: Incidents = field(default_factory=Incidents)
 
     def listens(self, server: Manifest) -> bool:
@@ -260,6 +264,10 @@ class ModelNetwork:
 
     def check_ready(self, server: Manifest) -> Result:
         return OK if self.world.ready(server.address.port) else failed("[-]informer-sync failed")
+
+    def inspect(self, change: Change, used_before: Collection[str]) -> Inspection:
+        self.used_before = used_before
+        return self.inspection
 
     def inventory(self, server: Manifest) -> CheckResults:
         return CheckResults(crds=["widgets.example.com"])

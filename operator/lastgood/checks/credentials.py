@@ -81,6 +81,16 @@ class Etcd(Model):
     credential: Credential = Credential()
 
 
+class IssuerCheck(Model):
+    """An OIDC issuer of the candidate, and what a token must claim for the server to look at its signature."""
+
+    url: str
+    audience: str
+    algorithm: str
+    is_rerouted: bool = False
+    """Whether the running server has this issuer too, and the candidate reaches it in another way."""
+
+
 class CheckCredentials(Model):
     """Everything that the checks need. A missing credential skips only the checks that use it."""
 
@@ -97,6 +107,7 @@ class CheckCredentials(Model):
     balanced: bool = False
     """Whether clients connect through an address that is not this node's own, such as a load balancer's."""
     etcd: Etcd = Etcd()
+    issuers: list[IssuerCheck] = Field(default_factory=list)
 
     @field_validator("clients", mode="before")
     @classmethod

@@ -126,13 +126,14 @@ class Connection:
         self._http.close()
 
     def request(
-        self, path: str, timeout: float, *, method: str = "GET", body: object = None, accept: str = JSON
+        self, path: str, timeout: float, *, method: str = "GET", body: object = None, accept: str = JSON, only_lines: bytes = b""
     ) -> Reply:
+        """Send a request and return its reply. `only_lines` is as in `receive`."""
         data = b"" if body is None else json.dumps(body).encode()
         return (
             self.begin(path, timeout, method=method, length=len(data), accept=accept)
             or self.send(data)
-            or self.receive(timeout)
+            or self.receive(timeout, only_lines)
         )
 
     def open(self, timeout: float) -> Reply | None:
@@ -183,17 +184,20 @@ class Connection:
             return self._failed(error)
         return None
 
-    def receive(self, timeout: float) -> Reply:
+    def receive(self, timeout: float, only_lines: bytes = b"") -> Reply:
         """Return the reply.
 
-        The timeout covers the whole body, which an aggregated API may send very slowly.
+        The timeout covers the whole body, which an aggregated API may send very slowly. With
+        `only_lines`, the body keeps only the lines that start so, and may be of any size.
         """
         deadline, stream, body = Deadline(timeout), self._http.sock, bytearray()
         try:
             stream.settimeout(timeout)
             with self._http.getresponse() as response:
-                while piece := response.read1(_PIECE):
-                    body += piece
+                read = response.readline if only_lines else response.read1
+                while piece := read(_PIECE):
+                    if piece.startswith(only_lines):
+                        body += piece
                     if len(body) >= MAX_BODY:
                         raise ValueError(f"the answer is larger than {MAX_BODY >> 20} MiB")
                     if not response.isclosed():

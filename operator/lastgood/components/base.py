@@ -4,8 +4,9 @@ To add a component, write a package beside `apiserver/` with a class that satisf
 in `registry.py`. A part can be a class or simply a module with these functions.
 """
 
+from lastgood.manifest.change import Change
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from lastgood.api.node import KeyRecord, Keys
 from lastgood.checks.credentials import CheckCredentials
@@ -17,9 +18,17 @@ from lastgood.manifest.file_reference import FileReference, ReadFile
 from lastgood.manifest.overlay import Overlay
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.program import Program
-from lastgood.manifest.risk import RuleRefusal
+from lastgood.manifest.risk import Risk, RuleRefusal
 
 CredentialSource = Callable[[], CheckCredentials | None]
+
+
+class Inspection(NamedTuple):
+    """What the running instance showed about a change."""
+
+    risks: Sequence[Risk] = ()
+    in_use: Sequence[str] = ()
+    """Which of its settings clients have been seen to use. The next inspection gets these back."""
 
 
 class Rules(Protocol):
@@ -99,6 +108,9 @@ class Probe(Protocol):
     def check_ready(self, server: Manifest) -> Result:
         """Return whether its readiness endpoint reports it as ready."""
 
+    def inspect(self, change: Change, used_before: Collection[str]) -> Inspection:
+        """Return the risks that only the running instance can show. One that is not ready shows none."""
+
     def inventory(self, server: Manifest) -> CheckResults:
         """Return a quick baseline that holds only what `check_complete` compares."""
 
@@ -153,5 +165,8 @@ class Component(Protocol):
         self, credentials: CheckCredentials, running: Manifest, config: EffectiveConfig, read: ReadFile
     ) -> CheckCredentials:
         """Return the node's credentials, plus what its own checks need. `read` takes a path of the node."""
+
+    def with_checks_of(self, credentials: CheckCredentials, change: Change) -> CheckCredentials:
+        """Return the credentials, plus what the monitor must know about this change to check it."""
 
     def probe(self, credentials: CredentialSource, clock: Clock) -> Probe: ...

@@ -4,6 +4,7 @@ If it cannot answer, it exits with status 1 and the cause on stderr. The command
 it waits, so the end of stdin cancels the work.
 """
 
+from lastgood.node.wiring.dry_run import dry_run_for
 import select
 import sys
 from pathlib import Path
@@ -40,9 +41,7 @@ def answer(node: NodeContext, host: HostFiles, question: Question) -> Message:
     candidates = candidates_for(node, host)
     match question:
         case Check():
-            return DryRun(node.layout, node.component, host, candidates, preflight_pod_for(node)).run(
-                question
-            )
+            return dry_run_for(node, host).run(question)
         case Compare():
             return compare(node.store, candidates, question)
         case ReadLog():

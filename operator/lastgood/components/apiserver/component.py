@@ -1,5 +1,8 @@
 """kube-apiserver as a `Component`. This file only puts the parts together."""
 
+from lastgood.manifest.change import Change
+from lastgood.checks.credentials import CheckCredentials
+from lastgood.components.apiserver.logins.inspection import issuer_checks
 from lastgood.components.apiserver import joining, pods, references, server_log
 from lastgood.components.apiserver.credentials import with_server_credentials
 from lastgood.components.apiserver.probe import APIServerProbe
@@ -25,6 +28,9 @@ class APIServer:
         from lastgood.components.apiserver.rules import evaluate
 
         return evaluate
+
+    def with_checks_of(self, credentials: CheckCredentials, change: Change) -> CheckCredentials:
+        return credentials.changed(issuers=issuer_checks(change))
 
     def probe(self, credentials: CredentialSource, clock: Clock) -> Probe:
         return APIServerProbe(credentials, clock)

@@ -1,5 +1,8 @@
 """Asks a running kube-apiserver. `Probe` in `components/base.py` describes each method."""
 
+from lastgood.manifest.change import Change
+from collections.abc import Collection
+from lastgood.components.apiserver.logins.inspection import inspect_logins
 from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import quote
@@ -12,7 +15,7 @@ from lastgood.common.result import OK, Result, failed
 from lastgood.components.apiserver import etcd, readiness
 from lastgood.components.apiserver.checks import discovery
 from lastgood.components.apiserver.checks.run import run_checks
-from lastgood.components.base import CredentialSource
+from lastgood.components.base import CredentialSource, Inspection
 from lastgood.host import sockets
 from lastgood.host.clock import Clock
 from lastgood.manifest.pod import Manifest
@@ -35,6 +38,11 @@ class APIServerProbe:
 
     def check_ready(self, server: Manifest) -> Result:
         return readiness.check_ready(server.address, self.credentials())
+
+    def inspect(self, change: Change, used_before: Collection[str]) -> Inspection:
+        if not (credentials := self.credentials()):
+            return Inspection(in_use=sorted(used_before))
+        return inspect_logins(change, credentials, used_before, self.clock.slowdown())
 
     def inventory(self, server: Manifest) -> CheckResults:
         if not (credentials := self.credentials()):

@@ -3,7 +3,8 @@
 A trial, `lastgood check` and `lastgood diff` all begin here, so they cannot disagree.
 """
 
-from collections.abc import Collection, Mapping
+from lastgood.manifest.change import Change
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -18,7 +19,7 @@ from lastgood.host.redact import redact
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
-from lastgood.manifest.risk import RiskKind, RuleRefusal, change_between
+from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between
 from lastgood.manifest.validation import validate_pod
 from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, RevisionStore
 
@@ -43,6 +44,11 @@ class Candidate:
     @cached_property
     def _config(self) -> EffectiveConfig:
         return self._host.config_of(self.manifest, self.files)
+
+    @cached_property
+    def comparison(self) -> Change:
+        good = self.good.manifest
+        return Change(good, self._host.config_of(good, self._store.files_of(good)), self.manifest, self._config)
 
     @cached_property
     def unchanged(self) -> bool:
@@ -78,11 +84,13 @@ class Candidate:
         self, fleet: Mapping[str, KeyRecord], accepted: Collection[str], *, proven: bool = False
     ) -> list[RuleRefusal]:
         """Return the rules' refusals of this candidate, except for the risks that the admin has accepted."""
-        good = self.good.manifest
-        running = self._host.config_of(good, self._store.files_of(good))
-        found = self._rules.refusals(running, self._config, fleet, self.change)
+        found = self._rules.refusals(self.comparison.running, self._config, fleet, self.change)
         kinds = self._risks_despite_proof(fleet) if proven else set(RiskKind)
         return [refusal for refusal in found if refusal.kind in kinds and refusal.entry not in accepted]
+
+    def unaccepted(self, risks: Iterable[Risk], accepted: Collection[str]) -> list[RuleRefusal]:
+        """Return a refusal for each of these risks that the admin has not accepted for this change."""
+        return [refusal for risk in risks if (refusal := risk.refusal(self.change)).entry not in accepted]
 
     def describe(self, refusals: list[RuleRefusal]) -> str:
         """Return the refusals as one redacted message."""

@@ -1,5 +1,6 @@
 """Collects the credentials that probes and checks use, from the node's own files."""
 
+from lastgood.manifest.change import Change
 from dataclasses import dataclass, field
 
 from lastgood.checks.credentials import CheckCredentials, with_kubeconfigs
@@ -28,6 +29,11 @@ class CredentialCollector:
         config = self.host.config_of(running, self.store.files_of(running))
         of_node = with_kubeconfigs(self.names, self.host.find, token)
         return self.component.with_credentials(of_node, running, config, self.host.find)
+
+    def for_trial(self, running: Manifest, candidate: Manifest, token: str) -> CheckCredentials:
+        """Return all that the monitor needs to check this change."""
+        old, new = (self.host.config_of(each, self.store.files_of(each)) for each in (running, candidate))
+        return self.component.with_checks_of(self.collect(running, token), Change(running, old, candidate, new))
 
     def refresh(self, server: Manifest) -> None:
         """Collect those for the agent's own probes again, if that is due."""

@@ -1,5 +1,6 @@
 """Puts a requested revision on disk and creates its trial, unless something speaks against it already."""
 
+from lastgood.components.base import Probe
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from lastgood.common.address import Address
 from lastgood.manifest.risk import RiskKind, change_between, rebind
 from lastgood.node.agent.candidate import Candidates, FileSourceError
 from lastgood.node.agent.starter import TrialFactory
-from lastgood.node.store.journal import Trial
+from lastgood.node.store.journal import Journal, Trial
 from lastgood.node.store.revisions import RevisionStore
 
 
@@ -33,8 +34,9 @@ class Installer:
     store: RevisionStore
     candidates: Candidates
     trials: TrialFactory
+    probe: Probe
 
-    def install(self, request: InstallRequest) -> Trial:
+    def install(self, request: InstallRequest, journal: Journal) -> Trial:
         """Return the trial for a request. A trial that needs no monitor has ended already."""
         target, good = request.target, self.store.good()
         change = change_between(good.record.revision.digest, target.revision.digest)
@@ -47,6 +49,7 @@ class Installer:
             proven=target.proven,
             accept_risks=target.accept_risks + still_accepted,
             change=change,
+            in_use=journal.in_use,
         )
         proposal = Proposal(
             revision=target.revision,
@@ -62,7 +65,13 @@ class Installer:
             trial = trial.changed(step=Step.CLEAN_UP, outcome=Outcome.UNCHANGED)
         elif not (valid := candidate.validate(request.allocatable)).ok:
             return trial.ended(Outcome.FAILED, valid.message, FailureReason.PREFLIGHT_FAILED)
-        elif refusals := candidate.refusals(request.fleet, target.accept_risks, proven=target.proven):
-            on_node = all(refusal.kind is RiskKind.NODE for refusal in refusals)
-            return trial.refused(candidate.describe(refusals), retriable=on_node)
+        else:
+            refusals = candidate.refusals(request.fleet, target.accept_risks, proven=target.proven)
+            inspection = self.probe.inspect(candidate.comparison, journal.in_use)
+            trial = trial.changed(in_use=list(inspection.in_use))
+            if not target.proven:  # nothing may hold up a take-back, or the overlay's return after an upgrade
+                refusals += candidate.unaccepted(inspection.risks, target.accept_risks)
+            if refusals:
+                on_node = all(refusal.kind is RiskKind.NODE for refusal in refusals)
+                return trial.refused(candidate.describe(refusals), retriable=on_node)
         return trial.changed(candidate=self.store.add(candidate.record, good.base, candidate.files).name)

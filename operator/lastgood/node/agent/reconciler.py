@@ -80,7 +80,7 @@ class NodeReconciler:
     def prepare(self, request: InstallRequest) -> Trial:
         """Put a revision on disk, and return its trial without starting it."""
         with self.journal_file.locked(wait=True):
-            trial = self.installer.install(request)
+            trial = self.installer.install(request, self.journal_reader.read())
             self._prepared = [trial.candidate]
             return trial
 

@@ -55,7 +55,7 @@ class TrialFactory:
     ) -> Trial:
         """Return a trial that the node starts without the operator, because its server is down."""
         trial = self.new(str(uuid.uuid4()), candidate.record.revision, fallback, options)
-        trial = trial.changed(candidate=candidate.name)
+        trial = trial.changed(candidate=candidate.name, in_use=journal.in_use)
         if last := journal.trial:  # there is no API to ask for these
             return trial.changed(
                 services=last.services,
@@ -82,7 +82,7 @@ class TrialStarter:
         fallback, candidate = self.store.folder(trial.fallback), self.store.folder(trial.candidate)
         secrets = {*self.host.named_files(fallback.manifest), *self.host.named_files(candidate.manifest)}
         journal = journal.with_written_keys(candidate.record.keys.writes).with_trial(trial)
-        credentials = self.credentials.collect(fallback.manifest, token)
+        credentials = self.credentials.for_trial(fallback.manifest, candidate.manifest, token)
         config = MonitorConfig(credentials=credentials, secrets=list(secrets), journal=journal)
         disk.write(self.layout.monitor_config, config.model_dump_json().encode())
         if trial.step in BEFORE_SWAP:

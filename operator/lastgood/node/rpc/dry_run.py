@@ -3,12 +3,15 @@
 It has a port, a pod and a folder of its own, and so needs neither the journal nor its lock.
 """
 
+from lastgood.manifest.change import Change
+from collections.abc import Callable
+from lastgood.manifest.risk import RuleRefusal
 import socket
 from dataclasses import dataclass
 from functools import partial
 
 from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
-from lastgood.components.base import Component
+from lastgood.components.base import Component, Inspection
 from lastgood.host.files import HostFiles
 from lastgood.host.redact import redact
 from lastgood.manifest.pod import Manifest
@@ -28,6 +31,7 @@ class DryRun:
     host: HostFiles
     candidates: Candidates
     preflight: PreflightPod
+    inspect: Callable[[Change], Inspection]
 
     def run(self, check: Check) -> Checked:
         try:
@@ -38,11 +42,15 @@ class DryRun:
             return Checked(finding=Finding.UNCHANGED, message="it runs this already, and would not restart")
         if not (valid := candidate.validate(check.allocatable)).ok:
             return Checked(finding=Finding.FAILED, message=valid.message)
-        if check.proposal and (refusals := candidate.refusals(check.fleet, check.accept_risks)):
+        if check.proposal and (refusals := self._refusals(candidate, check)):
             return Checked(finding=Finding.REFUSED, message=candidate.describe(refusals))
         if not check.preflight:
             return Checked(finding=Finding.PASSED, message="no rule objects; spec.rollout.preflight is off")
         return self._run_preflight(candidate, check)
+
+    def _refusals(self, candidate: Candidate, check: Check) -> list[RuleRefusal]:
+        shown = candidate.unaccepted(self.inspect(candidate.comparison).risks, check.accept_risks)
+        return candidate.refusals(check.fleet, check.accept_risks) + shown
 
     def _run_preflight(self, candidate: Candidate, check: Check) -> Checked:
         dirs = DryRunDirs(self.layout)

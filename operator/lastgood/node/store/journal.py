@@ -92,6 +92,8 @@ class Trial(Model):
     accept_risks: list[str] = Field(default_factory=list)
     change: str = ""
     """The id of this change, which is the second half of an entry of `accept_risks`."""
+    in_use: list[str] = Field(default_factory=list)
+    """The settings that clients have been seen to use. Each trial hands them on to the next."""
     steered: bool = False
     stand_in_lost: bool = False
     """Whether the `stand_in` message already says that clients were taken off the stand-in."""
@@ -196,6 +198,10 @@ class Journal(Model):
     @property
     def running(self) -> Trial | None:
         return self.trial if self.trial and self.trial.step is not Step.DONE else None
+
+    @property
+    def in_use(self) -> list[str]:
+        return self.trial.in_use if self.trial else []
 
     @property
     def folders(self) -> list[str]:

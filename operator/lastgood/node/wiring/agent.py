@@ -59,7 +59,7 @@ def reconciler_for(
         journal,
         node.journal_reader,
         node.leftovers,
-        Installer(store, candidates_for(node, host), trials),
+        Installer(store, candidates_for(node, host), trials, probe),
         starter,
         supervisor,
         idle,

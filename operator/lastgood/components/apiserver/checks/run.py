@@ -1,5 +1,6 @@
 """The list of checks: what each client of this node needs of the server, and what it must not get."""
 
+from lastgood.components.apiserver.checks.issuers import check_issuers
 import base64
 import time
 from concurrent.futures import Future
@@ -53,6 +54,7 @@ def run_checks(
             )
         check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
+        warnings = check_issuers(session)
         # The timed reads and the burst run alone, so that they and the other checks do not slow each other.
         session.settle()
         read_seconds = _read_seconds(session, reader) if reader else None
@@ -66,6 +68,7 @@ def run_checks(
         served=types.served,
         populated=list(types.populated),
         crds=types.crds,
+        warnings=warnings,
     )
 
 

@@ -1,0 +1,26 @@
+"""Builds the object that answers `lastgood check` in the agent's pod."""
+
+from lastgood.checks.credentials import CheckCredentials
+from lastgood.components.base import Inspection
+from lastgood.host.files import HostFiles
+from lastgood.manifest.change import Change
+from lastgood.node.agent.credentials import CredentialCollector
+from lastgood.node.rpc.dry_run import DryRun
+from lastgood.node.wiring.agent import candidates_for
+from lastgood.node.wiring.context import NodeContext
+from lastgood.node.wiring.trial import preflight_pod_for
+
+
+def dry_run_for(node: NodeContext, host: HostFiles) -> DryRun:
+    layout = node.layout
+    # An inspection asks with the node's kubeconfigs, and needs no service account.
+    names = CheckCredentials(
+        node_name=layout.node_name, namespace="", service_account="", kubernetes_dir=str(layout.kubernetes_dir)
+    )
+    collector = CredentialCollector(names, node.component, node.store, host, node.clock)
+
+    def inspect(change: Change) -> Inspection:
+        probe = node.component.probe(lambda: collector.collect(change.running_manifest), node.clock)
+        return probe.inspect(change, node.journal_reader.read().in_use)
+
+    return DryRun(layout, node.component, host, candidates_for(node, host), preflight_pod_for(node), inspect)

@@ -1,0 +1,61 @@
+"""A real OIDC issuer: discovery and keys over HTTPS, and signed tokens."""
+
+import base64
+import json
+import ssl
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import padding, rsa
+
+from tests.support.pki import Authority
+
+
+def _encoded(data: bytes) -> str:
+    return base64.urlsafe_b64encode(data).rstrip(b"=").decode()
+
+
+class Issuer:
+    def __init__(self, folder) -> None:
+        self.ca, self.is_up, self.cache_control = Authority(folder, "issuer-ca"), True, "no-cache"
+        self._key = rsa.generate_private_key(65537, 2048)
+        issuer = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                body = json.dumps(issuer._document(self.path)).encode()
+                self.send_response(200 if issuer.is_up else 503)
+                self.send_header("Content-Type", "application/json")
+                self.send_header("Cache-Control", issuer.cache_control)
+                self.end_headers()
+                self.wfile.write(body if issuer.is_up else b"")
+
+            def log_message(self, *_):
+                pass
+
+        serving, tls = self.ca.server("issuer", ["127.0.0.1"]), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(serving.cert, serving.key)
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"https://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def token(self, subject: str, audience: str) -> str:
+        claims = {"iss": self.url, "sub": subject, "aud": audience, "exp": int(time.time()) + 3600}
+        signed = ".".join(_encoded(json.dumps(part).encode()) for part in ({"alg": "RS256", "kid": "1"}, claims))
+        return f"{signed}.{_encoded(self._key.sign(signed.encode(), padding.PKCS1v15(), hashes.SHA256()))}"
+
+    def _document(self, path: str) -> dict:
+        if path == "/keys":
+            modulus = _encoded(self._key.public_key().public_numbers().n.to_bytes(256))
+            return {"keys": [{"kty": "RSA", "kid": "1", "alg": "RS256", "use": "sig", "n": modulus, "e": "AQAB"}]}
+        return {"issuer": self.url, "jwks_uri": f"{self.url}/keys"}
