@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from lastgood.checks.credentials import CheckCredentials, Credential, Etcd, Identity, Trust
-from lastgood.node.store.journal import JournalFile
+from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.monitor_config import MonitorConfig
 from tests.compat.frozen_node import ROOT, freeze, thaw
 from tests.manifest.samples import UPGRADED, with_flag

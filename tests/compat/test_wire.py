@@ -24,8 +24,8 @@ def test_the_models_differ_only_by_new_optional_fields(release):
 
 def test_the_crds_differ_only_by_new_optional_fields(source):
     # A status may accept more values than it did. The test above holds the values that the models write.
-    released = wire.with_open_status_enums(wire.crd_fields(source.root))
-    assert wire.breaks(released, wire.with_open_status_enums(wire.crd_fields(REPOSITORY))) == []
+    released, today = wire.crd_fields(source.root), wire.crd_fields(REPOSITORY)
+    assert wire.breaks(wire.less_opened_enums(released, today), today) == []
 
 
 @pytest.mark.parametrize(

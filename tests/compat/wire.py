@@ -14,7 +14,7 @@ from lastgood.cli.plans.rotation import Rotation
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import Journal
 from lastgood.node.store.monitor_config import MonitorConfig
-from lastgood.node.store.revisions import RevisionMetadata
+from lastgood.node.store.revision_metadata import RevisionMetadata
 
 RESOURCES = {m.__name__: m for m in (APIServerConfig, APIServerRevision, APIServerNode, DiscoveryCoverage)}
 _MESSAGES = ("Check", "Checked", "Compare", "Compared", "ReadLog", "Log", "AddKey", "KeyAdded")
@@ -72,10 +72,11 @@ def crd_fields(root: Path) -> dict[str, str]:
     return found
 
 
-def with_open_status_enums(found: dict[str, str]) -> dict[str, str]:
+def less_opened_enums(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
+    """Return the old fields, without the enum of each status field that now accepts any value."""
+    opened = {path for path in old if "/status/" in path and "one of " not in new.get(path, "")}
     return {
-        path: re.sub(r"one of [^,]+, ", "", facts) if "/status/" in path else facts
-        for path, facts in found.items()
+        path: re.sub(r"one of [^,]+, ", "", facts) if path in opened else facts for path, facts in old.items()
     }
 
 

@@ -8,6 +8,8 @@ keys, so the overlay is put back on. If that does not help, the manifest is set 
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from lastgood.common.result import OK, Result, failed
+
 
 class DriftAction(Enum):
     WAIT = auto()
@@ -32,37 +34,37 @@ class ObservedDrift:
     ready_for: float | None
     flaw: str = ""
     """Why lastgood cannot work with it."""
-    cannot_be_judged: str = ""
-    """Why the state of the server says nothing about it."""
+    judgeable: Result = OK
+    """Whether the state of the server says anything about it."""
     may_repair: bool = False
     """True if it lacks the overlay, and putting the overlay back has not been tried yet."""
-    no_way_back: str = ""
-    """Why the last known good manifest must not replace it."""
+    way_back: Result = OK
+    """Whether the last known good manifest may replace it."""
 
 
-def next_action(foreign: ObservedDrift, patience: DriftTimeouts) -> tuple[DriftAction, str]:
+def next_action(drift: ObservedDrift, timeouts: DriftTimeouts) -> tuple[DriftAction, str]:
     """Return the action to take, and a message that completes the sentence "the manifest ..."."""
-    if foreign.cannot_be_judged:
-        return DriftAction.WAIT, f"cannot be judged while {foreign.cannot_be_judged}"
-    if foreign.ready_for is not None:
-        if foreign.flaw:
-            return DriftAction.WAIT, foreign.flaw
-        if foreign.ready_for >= patience.ready_seconds:
+    if not drift.judgeable.ok:
+        return DriftAction.WAIT, f"cannot be judged while {drift.judgeable.message}"
+    if drift.ready_for is not None:
+        if drift.flaw:
+            return DriftAction.WAIT, drift.flaw
+        if drift.ready_for >= timeouts.ready_seconds:
             return DriftAction.ADOPT, "works, and is the base now"
-        return DriftAction.WAIT, f"becomes the base once it has been ready for {patience.ready_seconds} s"
-    if foreign.age < patience.rollback_seconds:
+        return DriftAction.WAIT, f"becomes the base once it has been ready for {timeouts.ready_seconds} s"
+    if drift.age < timeouts.rollback_seconds:
         return (
             DriftAction.WAIT,
-            f"{foreign.flaw or 'is not ready'}, and is left alone for {patience.rollback_seconds} s",
+            f"{drift.flaw or 'is not ready'}, and is left alone for {timeouts.rollback_seconds} s",
         )
-    if foreign.may_repair:
+    if drift.may_repair:
         return DriftAction.REPAIR, "is not ready without the overlay, which is being put back on"
-    obstacle = foreign.no_way_back if patience.restore else "drift.restore is off"
-    if not obstacle:
+    way_back = drift.way_back if timeouts.restore else failed("drift.restore is off")
+    if way_back.ok:
         return (
             DriftAction.SET_ASIDE,
-            f"{foreign.flaw or 'never got ready'}, so the last known good one is back",
+            f"{drift.flaw or 'never got ready'}, so the last known good one is back",
         )
-    if foreign.flaw:
-        return DriftAction.WAIT, f"{foreign.flaw}, and stays because {obstacle}"
-    return DriftAction.ADOPT, f"is not ready, but is the base now because {obstacle}"
+    if drift.flaw:
+        return DriftAction.WAIT, f"{drift.flaw}, and stays because {way_back.message}"
+    return DriftAction.ADOPT, f"is not ready, but is the base now because {way_back.message}"

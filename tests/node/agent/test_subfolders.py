@@ -12,7 +12,7 @@ from lastgood.api.revision import Snapshot
 from lastgood.components.apiserver.component import APIServer
 from lastgood.host.files import HostFiles
 from lastgood.node.agent.restartability import restart_risks
-from lastgood.node.store.revisions import RevisionMetadata
+from lastgood.node.store.revision_metadata import RevisionMetadata
 from lastgood.rollout.resolve import resolve
 from tests.compat.releases import Release
 from tests.manifest.samples import base, rendered

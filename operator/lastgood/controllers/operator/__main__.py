@@ -12,6 +12,7 @@ from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.aiohttp import make_aiohttp_handler
 
 from lastgood.common.environment import read_environment
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.controllers.operator import handlers
 from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
 from lastgood.controllers.operator.lease import Election, Term
@@ -71,7 +72,9 @@ class Leader:
         )
         workers: list[Worker] = [*coverage.controllers]
         if settings.rollout:
-            rollout = RolloutController(client, namespace, coverage.before_trial, metrics.observe).controller
+            rollout = RolloutController(
+                client, namespace, KUBE_APISERVER, coverage.before_trial, metrics.observe
+            ).controller
             watcher = handlers.full_watcher(client, namespace, coverage, rollout)
             workers += [rollout, label_controller(client, namespace), watcher]
         else:

@@ -16,7 +16,6 @@ from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus, Rollo
 from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
-from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.nodes import sync_nodes
@@ -30,6 +29,7 @@ from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.kube.tasks import together
 from lastgood.manifest.overlay import for_node
+from lastgood.manifest.program import Program
 from lastgood.rollout import changes, deadline, events, history, restores, status, verdicts
 from lastgood.rollout.observation import Observations
 from lastgood.rollout.plan import decide
@@ -52,10 +52,13 @@ _ENDING_SECONDS = 15
 
 
 class RolloutController:
-    def __init__(self, client: Client, namespace: str, before_trial: BeforeTrial, observe: Observer) -> None:
+    def __init__(
+        self, client: Client, namespace: str, program: Program, before_trial: BeforeTrial, observe: Observer
+    ) -> None:
         self.controller = Controller("rollout", self._reconcile)
         self._client = client
         self._namespace = namespace
+        self._program = program
         self._before_trial = before_trial
         self._observe = observe
         self._revisions = Revisions(client, namespace)
@@ -168,7 +171,7 @@ class RolloutController:
         """Ensure that the revision's Secret exists and the guards are up, before a node gets a target."""
         await self._sync_secrets(rollout)
         running = None if node.status.overlay_missing else node.status.current
-        await self._before_trial(_flags(rollout, running), _flags(rollout, target.revision))
+        await self._before_trial(*(_flags(rollout, ref, self._program) for ref in (running, target.revision)))
 
     async def _write_spec(self, node: Node, target: Target | None, history_limit: int) -> None:
         spec = NodeSpec(target=target, revision_history_limit=history_limit)
@@ -233,11 +236,11 @@ def _requeue_seconds(rollout: Rollout, decision: Decision) -> float | None:
     )
 
 
-def _flags(fleet: Fleet, ref: RevisionRef | None) -> Flags:
+def _flags(fleet: Fleet, ref: RevisionRef | None, program: Program) -> Flags:
     """Return the flags of a revision's overlay for one node. A removed flag has an empty list of values."""
     if ref is None or (revision := fleet.find(ref)) is None:
         return {}
-    overlay = for_node(revision.spec.snapshot, ref.overrides, KUBE_APISERVER)
+    overlay = for_node(revision.spec.snapshot, ref.overrides, program)
     return {name: [] for name in overlay.removed} | overlay.flags
 
 

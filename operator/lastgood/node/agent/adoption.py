@@ -20,7 +20,8 @@ from lastgood.manifest.pod import Manifest
 from lastgood.manifest.rebase import as_base, without_overlay
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import Journal
-from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, RevisionStore
+from lastgood.node.store.revision_metadata import RevisionMetadata
+from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 log = logging.getLogger(__name__)
 

@@ -20,7 +20,8 @@ from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.risk import RiskKind, RuleRefusal, change_between
 from lastgood.manifest.validation import validate_pod
-from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, RevisionStore
+from lastgood.node.store.revision_metadata import RevisionMetadata
+from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 
 class FileSourceError(Exception):

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from lastgood.api.config import TrialOptions
 from lastgood.api.node import Drift, DriftState, Outcome
+from lastgood.common.result import OK, Result, failed
 from lastgood.components.base import Rules
 from lastgood.host import disk
 from lastgood.host.clock import Clock
@@ -141,9 +142,9 @@ class DriftWatcher:
     ) -> ObservedDrift:
         now = self.clock.uptime()
         age = now - seen.counted_from
-        if why := self._why_not_judged(ready=bool(seen.ready_since)):
+        if not (judgeable := self._check_judgeable(ready=bool(seen.ready_since))).ok:
             seen.counted_from, seen.ready_since = now, None
-            return ObservedDrift(0, None, flaw, cannot_be_judged=why)
+            return ObservedDrift(0, None, flaw, judgeable=judgeable)
         if seen.ready_since:
             return ObservedDrift(age, now - seen.ready_since, flaw)
         return ObservedDrift(
@@ -151,30 +152,32 @@ class DriftWatcher:
             None,
             flaw,
             may_repair=bool(adopted and adopted.lacks_overlay) and not seen.repair_tried,
-            no_way_back=self._no_way_back(journal, live, adopted),
+            way_back=self._check_way_back(journal, live, adopted),
         )
 
-    def _why_not_judged(self, *, ready: bool) -> str:
-        """Return why the server's state says nothing about the manifest now, or an empty string."""
+    def _check_judgeable(self, *, ready: bool) -> Result:
+        """Return whether the server's state says anything about the manifest now."""
         if duplicate_manifests(self.layout, self.store.good().manifest.name):
-            return "another file describes the same pod"
+            return failed("another file describes the same pod")
         if not self.kubelet.is_running():
-            return "the kubelet does not run"
+            return failed("the kubelet does not run")
         if not ready and not self.circumstances.dependency_answers():
-            return f"{self.circumstances.dependency} is unavailable"
-        return ""
+            return failed(f"{self.circumstances.dependency} is unavailable")
+        return OK
 
-    def _no_way_back(self, journal: Journal, live: Manifest | None, adopted: AdoptedManifest | None) -> str:
-        """Return why the last known good manifest must not be restored, or an empty string if it may be."""
+    def _check_way_back(
+        self, journal: Journal, live: Manifest | None, adopted: AdoptedManifest | None
+    ) -> Result:
+        """Return whether the last known good manifest may be restored."""
         good = self.store.good()
         if not self.layout.live.exists():
-            return "moving it away is how an admin stops the server"
+            return failed("moving it away is how an admin stops the server")
         same_image = live and live.image == good.manifest.image
         if not same_image and (journal.other_image_ran or self.kubelet.pods(good.manifest)):
-            return "it may have run a later version, and going back from that can lose data"
+            return failed("it may have run a later version, and going back from that can lose data")
         if adopted and not self.rules.is_safe_to_fall_back(adopted.keys, good.record.keys, journal.ledger):
-            return "it may have written with a key that the last known good one lacks"
-        return ""
+            return failed("it may have written with a key that the last known good one lacks")
+        return OK
 
     def _keep_copy(self) -> str:
         """Copy the live manifest to the set-aside folder, and return the copy's path."""

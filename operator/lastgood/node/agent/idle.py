@@ -13,7 +13,8 @@ from lastgood.node.agent.probation import ProbationWatcher
 from lastgood.node.agent.restore import RestoreScript
 from lastgood.node.agent.starter import TrialStarter
 from lastgood.node.layout import NodeLayout
-from lastgood.node.store.journal import Journal, JournalFile
+from lastgood.node.store.journal import Journal
+from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 _BACKUP_SECONDS = 3600  # kubeadm may yet roll back to its copy of the manifest, which mounts an old folder

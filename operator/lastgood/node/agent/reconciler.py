@@ -20,7 +20,8 @@ from lastgood.node.agent.status import with_current_revision, with_journal
 from lastgood.node.agent.supervisor import MonitorSupervisor
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.dry_run_dirs import DryRunDirs
-from lastgood.node.store.journal import Journal, JournalFile, Locked, Trial, UnreadableJournal
+from lastgood.node.store.journal import Journal, Trial
+from lastgood.node.store.journal_file import JournalFile, Locked, UnreadableJournal
 from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial.leftovers import Leftovers
 from lastgood.node.trial.lost_journal import JournalReader

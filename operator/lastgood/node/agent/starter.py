@@ -16,7 +16,8 @@ from lastgood.node.agent.credentials import CredentialCollector
 from lastgood.node.agent.restart_risks import RestartRiskWatcher
 from lastgood.node.agent.supervisor import MonitorSupervisor
 from lastgood.node.layout import NodeLayout
-from lastgood.node.store.journal import Journal, JournalFile, Trial
+from lastgood.node.store.journal import Journal, Trial
+from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.live_manifest import LiveManifest, Superseded
 from lastgood.node.store.monitor_config import MonitorConfig
 from lastgood.node.store.revisions import RevisionDir, RevisionStore

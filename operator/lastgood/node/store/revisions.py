@@ -15,34 +15,17 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
-from pydantic import Field
-
-from lastgood.api.base import Model
-from lastgood.api.node import Keys, RevisionRef
 from lastgood.api.revision import digest_of
 from lastgood.host import disk
 from lastgood.manifest.identity import fingerprint, retyped_volumes, volume_types
-from lastgood.manifest.overlay import REVISION_ANNOTATION, Overlay, render
+from lastgood.manifest.overlay import REVISION_ANNOTATION, render
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.manifest.program import Program
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.failed_logs import FailedLogs
+from lastgood.node.store.revision_metadata import RevisionMetadata, number_of
 
 _parse = lru_cache(maxsize=8)(Manifest.parse)  # the same few files are read many times a second
-
-
-def number_of(folder_name: str) -> int:
-    return int(folder_name.partition("-")[0])
-
-
-class RevisionMetadata(Model):
-    revision: RevisionRef
-    overlay: Overlay = Overlay()
-    secret_files: list[str] = Field(default_factory=list)
-    keys: Keys = Keys()
-    """The keys when the folder was made. A key file outside this folder can change under a running server."""
-    overlay_missing: bool = False
-    """True if someone else wrote the manifest and left the overlay out. The folder holds it as it ran."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from lastgood.checks.results import CheckResults
 from lastgood.common.result import OK, Result
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import Ending, Trial
-from lastgood.node.store.revisions import RevisionMetadata, number_of
+from lastgood.node.store.revision_metadata import RevisionMetadata, number_of
 from lastgood.node.trial.blame import Incident, cannot_reach, outcome_of
 
 BEFORE_SWAP = (Step.PREFLIGHT, Step.STAND_IN)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from lastgood.api.node import Outcome, Step
 from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.layout import NodeLayout
-from lastgood.node.store.journal import DamagedJournal, Journal, JournalFile
+from lastgood.node.store.journal import Journal
+from lastgood.node.store.journal_file import DamagedJournal, JournalFile
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.store.monitor_config import MonitorConfig
 from lastgood.node.store.revisions import RevisionStore

@@ -8,7 +8,8 @@ from lastgood.api.node import Step
 from lastgood.host.clock import Clock
 from lastgood.host.redact import redact
 from lastgood.node.handover.steering import Steering
-from lastgood.node.store.journal import Journal, JournalFile, Trial
+from lastgood.node.store.journal import Journal, Trial
+from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
 from lastgood.node.trial import availability
 from lastgood.node.trial.availability import Meter

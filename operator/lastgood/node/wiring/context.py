@@ -11,7 +11,7 @@ from lastgood.host.kubelet import Kubelet
 from lastgood.node.handover.nft_steering import NftSteering
 from lastgood.node.handover.steering import Steering
 from lastgood.node.layout import NodeLayout
-from lastgood.node.store.journal import JournalFile
+from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial.leftovers import Leftovers
