@@ -136,7 +136,10 @@ class Connection:
         )
 
     def open(self, timeout: float) -> Reply | None:
-        """Connect if not yet connected. Return a reply only on failure, as `begin` and `send` do."""
+        """Connect if not yet connected. Return a reply only on failure, as `begin` and `send` do.
+
+        With a token and no CA to verify the server, this fails without connecting.
+        """
         if self._credential.token and not self._authority:
             return no_answer("no CA is known to verify the server with")
         try:

@@ -62,7 +62,7 @@ async def of_revision(admin: AdminClient, namespace: str, revision: APIServerRev
 
 
 async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> ProposedRevision:
-    """Return the revision that the operator would use if this file were applied."""
+    """Return the revision that the operator would use for this file. Fail if it would refuse the spec."""
     spec = await _as_applied(admin, file.spec)
     found = await read_sources(admin.client, namespace, sources(spec) - file.included.keys()) | file.included
     wanted = resolve(spec, found, namespace)

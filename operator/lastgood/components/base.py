@@ -1,7 +1,7 @@
 """What the store, the agent and a trial need from a component: one static pod that lastgood manages.
 
-To add a component, write a package beside `apiserver/` with a class that satisfies `Component`, and list it
-in `registry.py`. A part can be a class or simply a module with these functions.
+`apiserver/component.py` is the example, and docs/architecture.md lists what else a new component needs. A
+part can be a class or simply a module with these functions.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -38,7 +38,7 @@ class Rules(Protocol):
         """Return every reason not to go from `running` to `candidate`."""
 
     def is_safe_to_fall_back(self, running: Keys, fallback: Keys, ledger: Sequence[str]) -> bool:
-        """Return whether the fallback can read everything that the running configuration can."""
+        """Return whether the fallback keeps every key that `running` reads and that may have been used."""
 
 
 class Inputs(Protocol):
@@ -103,7 +103,10 @@ class Probe(Protocol):
         """Return a quick baseline that holds only what `check_complete` compares."""
 
     def check_complete(self, server: Manifest, baseline: CheckResults | None) -> Result:
-        """Return whether it serves everything that the old instance did. It may report ready before that."""
+        """Return whether it serves everything that the old instance did. It may report ready before that.
+
+        This passes if there are no credentials to ask with, or if the instance refuses them all.
+        """
 
     def run_checks(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults | None:
         """Return its answers to the client checks, or None if there are no credentials to ask with."""

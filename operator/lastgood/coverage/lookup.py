@@ -11,9 +11,10 @@ class UnknownResource(Exception):
 
 
 def resolve(typed: str, known: Iterable[ServedType]) -> ServedType:
-    """Return the type that kubectl would choose for this name. `apps/v1/daemonsets` is accepted too.
+    """Return the type that kubectl would choose for this name, or raise UnknownResource.
 
-    `known` must be in discovery's order, which puts the preferred group and version first.
+    `apps/v1/daemonsets` is accepted too. `known` must be in discovery's order, which puts the preferred group
+    and version first.
     """
     types = sorted(known, key=lambda each: bool(each.group))
     for each in types:

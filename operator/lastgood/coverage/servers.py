@@ -117,7 +117,10 @@ class ServerSet:
         return SOLE_SERVER_GRACE if sole else LEAVE_GRACE
 
     def record(self, name: str, answer: Reading | str, now: datetime) -> bool:
-        """Store a server's reading, or the error from reading it. Return whether that changes anything."""
+        """Store a server's reading, or the error from reading it. Return whether its view has changed.
+
+        An error, or a change of the built-in types, also adds to `ClientView.disruptions`.
+        """
         member = self.members[name]
         views = self._in_trial if member.in_trial else self._views
         old = views.get(name) or ServerView(f"{name} (in trial)", member.address)
@@ -140,7 +143,10 @@ class ServerSet:
         return {gap.type.group_version for gap in self._compare()[1]}
 
     def assess(self, now: datetime) -> tuple[Findings, ClientView]:
-        """Return the findings to publish, and the view on which the guards decide."""
+        """Return the findings to publish, and the view on which the guards decide.
+
+        This also starts the grace period of each new gap and stale API.
+        """
         views = list(self._views.values())
         own, for_clients = self._compare()
         stale = stale_apis(views)
@@ -168,7 +174,11 @@ class ServerSet:
         return [*self._views.values(), *(view for view in self._in_trial.values() if view.served)]
 
     def _compare(self) -> tuple[list[Difference], list[Difference]]:
-        """Return the differences between the servers, without and with the answers given during trials."""
+        """Return two lists of the types in which the servers differ.
+
+        The first compares the real servers. The second also counts whatever serves at the address of a node
+        in a trial, which may be a stand-in.
+        """
         if self._compared is None:
             own = differences(list(self._views.values()))
             self._compared = own, differences(self._all_views()) if self._in_trial else own

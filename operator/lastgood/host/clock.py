@@ -43,7 +43,10 @@ class Clock:
         time.sleep(seconds)
 
     def ticks(self, seconds: float, every: float = 0.1) -> Iterator[float]:
-        """Yield the elapsed seconds, first at once and then at each interval, until the deadline."""
+        """Yield the elapsed seconds, first at once and then at each interval, until the deadline.
+
+        The seconds are a `Stopwatch`'s, so on a busy node the wait is up to MAX_SLOWDOWN times as long.
+        """
         waited = Stopwatch(self)
         while (passed := waited.read()) <= seconds:
             yield passed
@@ -51,7 +54,10 @@ class Clock:
 
 
 class Stopwatch:
-    """The time that counts towards a deadline. Read it often: a long gap between readings counts as short."""
+    """The time that counts towards a deadline. With `allows_for_load`, it runs slower on a busy node.
+
+    Read it often: a gap between readings counts as ten seconds at most.
+    """
 
     def __init__(self, clock: Clock, *, allows_for_load: bool = True) -> None:
         self._clock, self._allows_for_load = clock, allows_for_load

@@ -42,7 +42,10 @@ class _Record(NamedTuple):
 
 
 def read(path: Path) -> list[str]:
-    """Return the last lines of a log in CRI or Docker format, or an empty list if there is no log."""
+    """Return the last lines of a log in CRI or Docker format, without audit events.
+
+    The list is empty if the log cannot be read.
+    """
     lines: list[str] = []
     unfinished: dict[str, str] = {}
     for stream, text, complete in _pieces(path):
@@ -56,7 +59,10 @@ def read(path: Path) -> list[str]:
 
 
 def last_error(lines: Sequence[str]) -> str:
-    """Return the error that the server exited with. For a bare timeout, add the likely cause from the log."""
+    """Return the error that the server exited with, or an empty string.
+
+    A long error is shortened. A bare timeout gets its likely cause from the log.
+    """
     records = _records(lines)
     error = _fatal(records)
     if _WAITED_IN_VAIN.search(error) and (cause := _dial_failure(records) or _repeated(records)):

@@ -62,7 +62,10 @@ Span = tuple[int, int]
 
 
 def redact(text: str, secrets: Iterable[bytes]) -> str:
-    """Return the text with a mask wherever it quotes from one of the secret files."""
+    """Return the text with a mask wherever it quotes from one of the secret files.
+
+    Any private key is masked too and, if there are secret files, any Go byte slice.
+    """
     files = [secret for secret in secrets if secret]
     search = _Search(text)
     spans = [found.span() for found in _PRIVATE_KEY.finditer(text)]

@@ -37,7 +37,7 @@ class Reader:
         self._last: Reading | None = None
 
     async def read(self, disputed: Collection[str] = ()) -> Reading:
-        """Return the server's version and types.
+        """Return the server's version and types. Raise NotReady unless the server is ready.
 
         `disputed` names the group/versions in which servers differ. A server without aggregated discovery is
         asked about those on every read.

@@ -31,7 +31,10 @@ class Finished(NamedTuple):
 async def execute(
     client: Client, namespace: str, pod: str, container: str, command: Sequence[str], stdin: bytes
 ) -> Finished:
-    """Run the program, and return its output. Its stdin stays open until it exits or this is cancelled."""
+    """Run the program, and return its output. Its stdin stays open until it exits or this is cancelled.
+
+    A program that fails gives a failed result and no stdout. An exec that fails raises an ApiError.
+    """
     query = {"container": container, "command": command, "stdin": "true", "stdout": "true", "stderr": "true"}
     url = f"{client.server}{PODS.within(namespace).path(pod, 'exec')}?{urlencode(query, doseq=True)}"
     streams: dict[int, bytearray] = defaultdict(bytearray)

@@ -43,7 +43,7 @@ async def read_binding(client: Client, name: str) -> Binding:
 
 
 async def write_binding(client: Client, name: str, types: frozenset[str]) -> None:
-    """Make the guard cover exactly these types. With no types, delete its binding."""
+    """Make the guard cover exactly these types, or raise NoPolicy. With no types, delete its binding."""
     if not types:
         await client.delete(BINDINGS, name)
         return

@@ -38,7 +38,10 @@ async def every(server: Client, resource: ResourceType) -> AsyncIterator[Json]:
 
 
 async def write_condition(client: Client, namespace: Json, wanted: NamespaceCondition) -> None:
-    """Set lastgood's condition. The UID keeps it from landing on a new namespace of the same name."""
+    """Set lastgood's condition, unless the namespace is gone.
+
+    The UID keeps it from landing on a new namespace of the same name.
+    """
     condition = {
         "type": CONDITION_TYPE,
         **wanted._asdict(),

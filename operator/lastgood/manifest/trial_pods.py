@@ -34,7 +34,10 @@ class TrialPod(StrEnum):
 
 
 def second_instance(original: Manifest, kind: TrialPod, trial: str, port: int) -> Manifest:
-    """Return the same program as another pod on another port, with no probes and no resource requests."""
+    """Return the same program as another pod on another port.
+
+    It has no sidecars, probes, lifecycle hooks, requests or limits, and none of the original's metadata.
+    """
     manifest = original.copy()
     manifest.metadata.clear()
     manifest.metadata.update(kind.metadata(trial))

@@ -112,7 +112,10 @@ def _priority(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bo
 
 
 def _check_preconditions(rollout: Rollout, node: Node) -> Result:
-    """Check that this node can start a trial, and that the other nodes can serve in the meantime."""
+    """Check that this node can start a trial, and that the other nodes can serve in the meantime.
+
+    The other nodes are not checked if this node's server has been unready for a while.
+    """
     for result in (explain.check_reporting(rollout, node), explain.check_no_hold(node)):
         if not result.ok:
             return result

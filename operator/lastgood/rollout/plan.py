@@ -39,7 +39,7 @@ _MAX_SLOWDOWN = 5
 
 
 def decide(rollout: Rollout) -> Decision:
-    """Choose what happens next. At most one node is ever in a trial."""
+    """Choose what happens next. No trial is requested while any node is in one."""
     return _still_refused(rollout, _with_pending(rollout, _decide(rollout)))
 
 
@@ -128,7 +128,10 @@ def _needs_revision(rollout: Rollout, wanted: Input) -> bool:
 
 
 def _create_revision(rollout: Rollout, wanted: Input) -> Decision:
-    """Return the decision to create a revision, numbered above any that a node has seen."""
+    """Return the decision to create a revision, numbered above any that a node has reported.
+
+    While an agent is silent, the decision is to wait, for up to REPORT_SECONDS.
+    """
     for node in rollout.nodes:
         if not (reporting := explain.check_reporting(rollout, node)).ok and not overdue(
             rollout, REPORT_SECONDS
@@ -140,7 +143,10 @@ def _create_revision(rollout: Rollout, wanted: Input) -> Decision:
 
 
 def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
-    """Return the decision to wait for a running trial, with a deadline that fits its options."""
+    """Return the decision to wait for a running trial, or a stall if its fallback has failed.
+
+    The deadline of the wait fits the trial's options.
+    """
     # Such a trial does not end until someone fixes the node. It keeps its stand-in up meanwhile.
     if (failure := node.failure_of_trial) and failure.reason is FailureReason.FALLBACK_FAILED:
         return stall(failure.reason, sentences(verdicts.failure_message(node.name, failure)))

@@ -94,7 +94,11 @@ def has_unknown_verdict(revision: APIServerRevision) -> bool:
 
 
 def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) -> RevisionStatus | None:
-    """Return the revision's new status if the nodes' reports change its verdict, and None otherwise."""
+    """Return the revision's new status if the nodes' reports change its verdict, and None otherwise.
+
+    Failed is cleared if the admin accepts the newest revision's regression, or if the node withdraws the
+    failure after a failed fallback. Complete becomes Failed if a node falls back during probation.
+    """
     complete = revision.status.verdict is Verdict.COMPLETE
     if revision.spec.number == ADOPTED:
         return None if complete else RevisionStatus(verdict=Verdict.COMPLETE)

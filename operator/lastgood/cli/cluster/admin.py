@@ -64,8 +64,9 @@ class AdminClient:
     async def namespace(self) -> str:
         """Return the namespace that lastgood is installed in.
 
-        It is read from the chart's ClusterRoleBinding, which only an admin can write. Searching for agent
-        pods would be unsafe, because anyone can label a pod as an agent.
+        Unless LASTGOOD_NAMESPACE names it, it is read from the chart's ClusterRoleBinding, which only an
+        admin can write. Searching for agent pods would be unsafe, because anyone can label a pod as an agent.
+        If the binding is missing or forbidden, the result is `lastgood-system`.
         """
         if given := os.environ.get("LASTGOOD_NAMESPACE"):
             return given
@@ -75,7 +76,7 @@ class AdminClient:
         return _DEFAULT_NAMESPACE
 
     async def stored(self) -> StoredConfig | None:
-        """Return the APIServerConfig, or None if the cluster has none."""
+        """Return the APIServerConfig, or None if there is none. Fail if lastgood is not installed."""
         try:
             document = await self.client.get(CONFIGS, SINGLETON)
         except NotFound:
@@ -135,7 +136,8 @@ class AdminClient:
     ) -> StoredConfig:
         """Replace the spec and update annotations in one write, and return the new config.
 
-        It fails if the spec has changed since `read`. An annotation with the value None is removed.
+        It fails if the spec has changed since `read`. If `read` is None, the config is created. An annotation
+        with the value None is removed.
         """
         while True:
             # The operator's status writes cause conflicts too. Retry those, and stop if the spec changed.
@@ -161,7 +163,7 @@ class AdminClient:
 
 
 def select_nodes(nodes: Sequence[ControlPlaneNode], name: str | None) -> list[ControlPlaneNode]:
-    """Return the node with this name, or all nodes if the name is None."""
+    """Return the node with this name, or all nodes if the name is None. Fail if none matches."""
     if not (found := [each for each in nodes if name in (None, each.name)]):
         names = ", ".join(each.name for each in nodes)
         raise PreconditionFailed(f"{name} is not a control-plane node; choose one of {names}")

@@ -32,7 +32,7 @@ class AgentClient:
         self._client, self._namespace = client, namespace
 
     async def ask(self, node: str, request: Request, answer_type: type[A]) -> A:
-        """Send a request to a node's agent, and return its answer."""
+        """Send a request to a node's agent, and return its reply or raise AgentError."""
         try:
             line = request.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)

@@ -42,6 +42,7 @@ _TITLES = {
 
 
 async def rotate(invocation: Invocation, client: Client, *, force: bool) -> Exit:
+    """Run a rotation to its end, or resume one. A cluster with no APIServerConfig gets one."""
     admin = AdminClient(client)
     stored = await admin.stored() or await admin.write(None, {})
     if found := Rotation.in_progress(stored.annotations, stored.config.spec):
@@ -85,7 +86,10 @@ async def rotate(invocation: Invocation, client: Client, *, force: bool) -> Exit
 async def _wait_until_ready(
     invocation: Invocation, admin: AdminClient
 ) -> tuple[StoredConfig, RolloutSummary]:
-    """Wait until every node runs the current spec, and return the config and the rollout's summary."""
+    """Wait until every node runs the current spec, and return the config and the rollout's summary.
+
+    Raises CommandFailed if the rollout stalls or is paused.
+    """
     show = status.progress_lines("  ") if invocation.output is Format.TABLE else lambda _: None
     while True:
         summary = await status.wait_for_outcome(admin, show)
@@ -145,7 +149,10 @@ def _agreed_key_usage(rotation: Rotation, summary: RolloutSummary) -> list[KeyUs
 
 
 async def _rewrite(invocation: Invocation, client: Client, uses: Sequence[KeyUsage], *, force: bool) -> None:
-    """Rewrite every object that the new key encrypts. Fail if any may still need an old key."""
+    """Rewrite every object that the new key encrypts, and fail if the API refuses one.
+
+    Without `force`, also fail if the key may cover stored objects that the API does not serve.
+    """
     types = rewrite.encrypted_types((await Reader(client).read()).served, uses)
     objects = await rewrite.targets(client, types)
     names = some(sorted(each.name for each in types))

@@ -94,10 +94,11 @@ async def _back_up_spec(admin: AdminClient, namespace: str, stored: StoredConfig
 
 
 def _as_last_applied(stored: StoredConfig, spec: Json) -> dict[str, str]:
-    """Return kubectl's last-applied annotation, updated to the restored spec, if the config has one.
+    """Return kubectl's last-applied annotation, updated to the restored spec.
 
     `kubectl apply` removes only the fields that this annotation lists. Without the update, the next apply
-    would merge its file into the restored spec.
+    would merge its file into the restored spec. The result is empty, with no warning, if the annotation is
+    missing or malformed, or would exceed 200 KiB.
     """
     try:
         applied = json.dumps(json.loads(stored.annotations[_LAST_APPLIED]) | {"spec": spec})

@@ -47,7 +47,10 @@ class Rotation(Model):
         return next((stage for stage in Stage if file and file.host_path == f"{self.folder}/{stage}"), None)
 
     def spec_at(self, stage: Stage, spec: Mapping[str, Any]) -> dict[str, Any]:
-        """Return a copy of the spec that uses the encryption configuration of this stage."""
+        """Return a copy of the spec that uses the encryption configuration of this stage.
+
+        The last stage also gets the entry of acceptRisks that allows dropping the old keys.
+        """
         typed = ConfigSpec.model_validate(spec)
         name = _file_in_use(typed) or "encryption.yaml"
         while name in typed.files and name != _file_in_use(typed):

@@ -202,7 +202,10 @@ class _Builder:
             yield event
 
     def _count(self, line: int, values: int, characters: int, depth: int) -> None:
-        """Add to the running totals, and refuse the file if it passes a limit."""
+        """Add to the file's totals of values and characters, in which an alias counts as all that it names.
+
+        Raises UnreadableDocument if a total, or `depth`, passes its limit.
+        """
         self._values += values
         self._characters += characters
         if depth > MAX_DEPTH:

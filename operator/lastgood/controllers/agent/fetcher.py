@@ -40,7 +40,7 @@ class RevisionFetcher:
         )
 
     async def fetch(self, node_name: str, target: Target, fleet: Mapping[str, KeyRecord]) -> InstallRequest:
-        """Return the target together with everything that is needed to install it.
+        """Return the target with everything that is needed to install it, including a newly issued token.
 
         A deleted revision or Secret is returned as empty. The installer notices that when it checks the
         digest.

@@ -52,7 +52,10 @@ class Reporter:
             return self._status != before
 
     async def report(self) -> float:
-        """Write the node's status or claim a pending target, and return the seconds until the next report."""
+        """Write the node's status or start a pending target, and return the seconds until the next report.
+
+        This also deletes the EndpointSlice of a finished trial.
+        """
         nodes = {
             item["metadata"]["name"]: APIServerNode.model_validate(item)
             for item in await self._client.list(SERVER_NODES)
@@ -75,7 +78,8 @@ class Reporter:
     async def _update_membership(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
         """Give the reconciler what the API knows: the UIDs, the history limit and all nodes' key ledgers.
 
-        Every node stores the ledgers of all nodes, so that no key is forgotten when a node is removed.
+        Every node stores the ledgers of all nodes, so that no key is forgotten when a node is removed. The
+        first call also reconciles the node.
         """
         known = self._reconciler.membership
         uids = (known.cluster_uid, known.node_uid) if known else await self._fetcher.identity(self._name)
@@ -94,8 +98,9 @@ class Reporter:
     ) -> float:
         """Install the target, claim it in the status and start its trial.
 
-        Return the seconds until the next report. The claim fails if the operator has changed the target since
-        it was read, and then no trial starts.
+        Return the seconds until the next report. The claim publishes the candidate's write keys, and a
+        cluster's only server first gets an EndpointSlice. If the APIServerNode has changed since it was read,
+        this raises Conflict and no trial starts. A disk error is reported as a hold.
         """
         request = await self._fetcher.fetch(self._name, target, fleet)
         try:

@@ -85,7 +85,7 @@ class Leader:
 
 @asynccontextmanager
 async def operate(client: Client, settings: OperatorSettings) -> AsyncIterator[Sequence[Worker]]:
-    """Start the metrics server, and yield the operator's workers."""
+    """Yield the operator's workers, and serve metrics if an address is set. On exit, release the Lease."""
     election = Election(client, settings.namespace, settings.pod_uid)
     leader = Leader(client, settings, election)
     async with aclosing(election), AsyncExitStack() as stack:

@@ -54,7 +54,10 @@ class Term:
         self._renewed.set()
 
     async def admit_write(self) -> float:
-        """Return how many seconds a write may take, or raise NotLeading."""
+        """Return how many seconds a write may take, or raise NotLeading.
+
+        If the Lease is about to expire, this first asks for a renewal and waits up to 2 s for it.
+        """
         if self.seconds_left < _RENEW_SECONDS and not self.ended.is_set():
             # The first write after an outage need not wait for the election's back-off to end.
             self._renewed.clear()
@@ -128,7 +131,10 @@ class Election:
         return _RENEW_SECONDS
 
     def _is_free(self, record: LeaseRecord) -> bool:
-        """Return whether the Lease may be taken: it was released, is new, or was not renewed in time."""
+        """Return whether the Lease may be taken: it was released, is new, or was not renewed in time.
+
+        The wait for its expiry starts over whenever this sees that the Lease has changed.
+        """
         if record.version != self._seen_version:
             self._seen_version, self._seen_at = record.version, time.monotonic()
         if record.holder and record.holder != self._rival:

@@ -92,7 +92,7 @@ class RolloutController:
     async def _carry_out(self, rollout: Rollout, decision: Decision) -> None:
         """Take the decision's action, or clean up if it has none.
 
-        If the API keeps refusing, remember its error so that the status can show it.
+        An ApiError is raised again. If such errors persist, one is also remembered for the status.
         """
         try:
             if decision.action:
@@ -165,7 +165,7 @@ class RolloutController:
         )
 
     async def _prepare(self, rollout: Rollout, node: Node, target: Target) -> None:
-        """Ensure that the revision's Secret exists and the guards are up, before a node gets a target."""
+        """Sync the revisions' Secrets, and raise any guards that are needed, before a node gets a target."""
         await self._sync_secrets(rollout)
         running = None if node.status.overlay_missing else node.status.current
         await self._before_trial(_flags(rollout, running), _flags(rollout, target.revision))

@@ -15,7 +15,11 @@ def install(handler: logging.Handler) -> None:
 
 
 class RetryNoise(logging.Filter):
-    """Passes at most one record a minute from each line of code that logs a retry."""
+    """Limits all records of kopf, the watcher and the controllers' loop, whatever their level.
+
+    Each line of code passes one record a minute for each level, and its errors are counted per controller.
+    kopf's notice about signals is dropped, and so are its retries, except that a 403 passes as INFO.
+    """
 
     _SOURCES = ("kopf", controller.log.name, watch.log.name)
 

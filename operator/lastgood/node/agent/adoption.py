@@ -63,7 +63,10 @@ class Adopter:
         )
 
     def adopt(self, journal: Journal, adopted: AdoptedManifest) -> Journal:
-        """Make the live manifest the last known good one, and return the journal afterwards."""
+        """Store the live manifest as the last known good one, and return the journal for the caller to write.
+
+        In that journal, probation has ended and the ledger has every key that the manifest can read.
+        """
         revision = self.store_as_it_runs(adopted)
         self.store.promote(revision)
         log.info("the running manifest is the base of revision %d", revision.number)

@@ -77,7 +77,10 @@ class Candidate:
     def refusals(
         self, fleet: Mapping[str, KeyRecord], accepted: Collection[str], *, proven: bool = False
     ) -> list[RuleRefusal]:
-        """Return the rules' refusals of this candidate, except for the risks that the admin has accepted."""
+        """Return the rules' refusals of this candidate, except for the risks that the admin has accepted.
+
+        If the revision is `proven`, which means that every node has run it, only rules about keys apply.
+        """
         good = self.good.manifest
         running = self._host.config_of(good, self._store.files_of(good))
         found = self._rules.refusals(running, self._config, fleet, self.change)
@@ -114,7 +117,11 @@ class Candidates:
         return self._make(good.record, good.files)
 
     def of(self, proposal: Proposal) -> Candidate:
-        """Return a proposed revision as it would run on this node, or raise FileSourceError."""
+        """Return a proposed revision as it would run on this node, or raise FileSourceError.
+
+        A past or current revision that the node has stored keeps its files. Any other gets today's hostPath
+        files.
+        """
         wanted, snapshot = proposal.revision, proposal.snapshot
         stored = _stored(self.store, proposal)
         if snapshot.digest(proposal.contents) == wanted.digest:

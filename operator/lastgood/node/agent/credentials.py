@@ -30,7 +30,10 @@ class CredentialCollector:
         return self.component.with_credentials(of_node, running, config, self.host.find)
 
     def refresh(self, server: Manifest) -> None:
-        """Collect those for the agent's own probes again, if that is due."""
+        """Update `latest` from the node's files, at most once a minute.
+
+        `server` is used only until there is a last known good revision.
+        """
         if self.clock.uptime() >= self._due:
             self._latest = self.collect(self.store.good().manifest if self.store.has_good() else server)
             self._due = self.clock.uptime() + _REFRESH_SECONDS

@@ -60,7 +60,12 @@ class DriftWatcher:
     """The pods of the last known good manifest, when it was last seen live."""
 
     def reconcile(self, journal: Journal, *, ready: bool) -> tuple[Journal, Trial | None]:
-        """Take the action that is due, and return the journal and the trial to start, if any."""
+        """Act on a live manifest that someone else wrote. Return the journal, and the trial to start if any.
+
+        This may adopt the manifest, store revision folders and a log for it, or copy it to the set-aside
+        folder. The trial then puts the overlay back on, or falls back. Any drift ends probation. The caller
+        writes the journal.
+        """
         good = self.store.good()
         if self.store.is_live(good):
             self._own_pods = {pod.uid for pod in self.kubelet.pods(good.manifest)}
@@ -139,6 +144,7 @@ class DriftWatcher:
     def _observed_drift(
         self, journal: Journal, seen: _Seen, live: Manifest | None, flaw: str, adopted: AdoptedManifest | None
     ) -> ObservedDrift:
+        """Return the facts for `next_action`. While the manifest cannot be judged, restart its timers."""
         now = self.clock.uptime()
         age = now - seen.counted_from
         if why := self._why_not_judged(ready=bool(seen.ready_since)):

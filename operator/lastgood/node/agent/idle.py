@@ -48,9 +48,11 @@ class IdleReconciler:
     def reconcile(
         self, found: Journal, member: Membership | None, prepared: list[str], *, ready: bool
     ) -> str:
-        """Do what is due, and return the node's hold, which is empty if a trial may start.
+        """Do what is due between trials, and return the node's hold, which is empty if there is none.
 
-        `prepared` names the revision folders of a trial that has yet to start, which must not be pruned.
+        This may write the journal, change the last known good revision, delete old revisions, or start a
+        fallback or a repair. `prepared` names the revision folders of a trial that has yet to start, which
+        must not be pruned.
         """
         layout, store = self.layout, self.store
         journal = self._join(found, member)
@@ -77,7 +79,11 @@ class IdleReconciler:
         return hold
 
     def _join(self, journal: Journal, member: Membership | None) -> Journal:
-        """Adopt the running server if the node is new to lastgood, or has joined a cluster again."""
+        """Return the journal with the cluster's UIDs and ledger. Adopt the server if no revision is good yet.
+
+        If the node was reset and has joined a cluster again, its revisions and logs are first moved to the
+        set-aside folder. The journal then starts over, and keeps only the highest revision number.
+        """
         store = self.store
         if member:
             was, now = (journal.cluster_uid, journal.node_uid), (member.cluster_uid, member.node_uid)
@@ -91,7 +97,10 @@ class IdleReconciler:
         return journal
 
     def _publish(self) -> None:
-        """Keep the restore script and kubeadm's patches in step with the last known good revision."""
+        """Rewrite the restore script and kubeadm's patches if the last known good revision has changed.
+
+        On every call, if the live server is not root, this also widens the modes of its revision's files.
+        """
         self.patches.share_live_files()
         if (good := self.store.good()) != self._published:
             self.restore.install()

@@ -35,7 +35,10 @@ class Installer:
     trials: TrialFactory
 
     def install(self, request: InstallRequest) -> Trial:
-        """Return the trial for a request. A trial that needs no monitor has ended already."""
+        """Write the revision's folder, and return its trial.
+
+        A trial that needs no monitor has ended already. No folder is written if it has failed or was refused.
+        """
         target, good = request.target, self.store.good()
         change = change_between(good.record.revision.digest, target.revision.digest)
         # When an overlay is put back on after an upgrade, the risks that were accepted for it still are.

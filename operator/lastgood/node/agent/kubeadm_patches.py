@@ -20,7 +20,7 @@ class KubeadmPatches:
         self._for_upgrade, self._for_join = layout.home / "patches", layout.home / "join"
 
     def share_live_files(self) -> None:
-        """Let the live server read its files. After kubeadm's patches it may run as another user."""
+        """Widen the modes of the live server's files if it is not root, as may be so after an upgrade."""
         with suppress(UnsupportedManifest):
             self._store.share_files(self._store.live())
 
@@ -47,7 +47,8 @@ class KubeadmPatches:
     def _write_for_join(self, good: RevisionDir) -> None:
         """Write patches with their own copy of the files, so that the folder can be copied to a new node.
 
-        A file there is never changed, because a server may mount it.
+        A file's content there never changes, because a server may mount it. Its mode is widened for a server
+        that is not root. Earlier copies that no stored revision mounts are deleted.
         """
         overlay = self._joining.needed(good.base, good.record.overlay)
         contents = {name: good.files[name] for name in overlay.files}

@@ -30,7 +30,12 @@ class ProbationWatcher:
     clock: Clock
 
     def reconcile(self, journal: Journal) -> tuple[Journal, Trial | None]:
-        """Count the exits of an unready server. Returns the journal, and a fallback's trial if due."""
+        """Count the exits of an unready server. Return the journal, and a trial that falls back if due.
+
+        Exits that are not the revision's fault are excused in the journal. There is no fallback if it would
+        drop a key that may have been written with. With a fallback, the server's log is saved and probation
+        ends.
+        """
         probation, good = journal.probation, self.store.good()
         pods = self.kubelet.pods(good.manifest)[-1:]
         if not (probation and pods) or self._age(probation) > SECONDS:

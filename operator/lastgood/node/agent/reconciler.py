@@ -46,7 +46,10 @@ class NodeReconciler:
     _prepared: list[str] = field(default_factory=list, init=False)
 
     def reconcile(self) -> NodeStatus:
-        """Do what is due on the node, and return its status."""
+        """Do what is due on the node, and return its status.
+
+        A disk error, an unreadable journal or an unsupported manifest is reported as the node's hold.
+        """
         was_idle, server, ready = False, None, False
         try:
             if server := self._expected_server():
@@ -78,7 +81,7 @@ class NodeReconciler:
             return status.changed(hold=self._describe_store_error(error))
 
     def prepare(self, request: InstallRequest) -> Trial:
-        """Put a revision on disk, and return its trial without starting it."""
+        """Wait for the journal's lock, put a revision on disk, and return its trial without starting it."""
         with self.journal_file.locked(wait=True):
             trial = self.installer.install(request)
             self._prepared = [trial.candidate]
@@ -87,7 +90,8 @@ class NodeReconciler:
     def begin(self, trial: Trial, token: str, after: str) -> None:
         """Start a prepared trial. `after` is the id of the node's last trial when this one was requested.
 
-        This does nothing if another trial has run, or the last known good revision has changed, since then.
+        This does nothing if another trial has run, or the last known good revision has changed, since then. A
+        trial that has ended already is only recorded, and its revision is promoted if it changes nothing.
         """
         with self.journal_file.locked(wait=True):
             journal = self.journal_reader.read()
@@ -117,7 +121,11 @@ class NodeReconciler:
         )
 
     def _act(self, server: Manifest | None, *, ready: bool) -> tuple[str, bool]:
-        """Return the node's hold, and whether no trial was running."""
+        """Supervise a running trial, or else remove what the last one left and do the work between trials.
+
+        Supervising may replace the monitor, take over steering, or end a trial that can get no monitor.
+        Returns the node's hold, and whether the work between trials was done.
+        """
         try:
             with self.journal_file.locked(wait=False):
                 journal = self._close_failed_fallback(self.journal_reader.read(), ready=ready)
@@ -138,7 +146,7 @@ class NodeReconciler:
             return _hold_of(trial), False
 
     def _close_failed_fallback(self, journal: Journal, *, ready: bool) -> Journal:
-        """Return the journal, in which a failed fallback counts as done once that server is ready."""
+        """Return the journal. If a failed fallback's server is now ready, first write the final outcome."""
         trial, store = journal.trial, self.store
         failed = trial and not journal.running and trial.reason is FailureReason.FALLBACK_FAILED
         if trial and failed and ready and store.is_live(store.good()):

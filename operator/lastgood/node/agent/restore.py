@@ -35,7 +35,8 @@ class RestoreScript:
     ) -> tuple[Journal, str]:
         """Keep a revision that the admin restored, until the cluster has a newer one.
 
-        Returns the journal and the node's hold, which is empty if a trial may start.
+        Once its server is ready, it is promoted and probation ends. The script's note is deleted when it no
+        longer applies. Returns the journal and the node's hold, which is empty if a trial may start.
         """
         note, store = self.layout.restore_note, self.store
         if not note.exists():

@@ -78,7 +78,11 @@ class TrialStarter:
     supervisor: MonitorSupervisor
 
     def start(self, journal: Journal, trial: Trial, token: str = "") -> None:
-        """Start a trial. The caller holds the journal's lock."""
+        """Write the monitor's configuration and the journal, and launch the monitor.
+
+        The caller holds the journal's lock. The candidate's write keys enter the ledger now. A trial that has
+        yet to swap reserves disk space, and one that replaces a broken manifest overwrites it at once.
+        """
         fallback, candidate = self.store.folder(trial.fallback), self.store.folder(trial.candidate)
         secrets = {*self.host.named_files(fallback.manifest), *self.host.named_files(candidate.manifest)}
         journal = journal.with_written_keys(candidate.record.keys.writes).with_trial(trial)

@@ -42,7 +42,10 @@ class MonitorSupervisor:
         self._launch(trial)
 
     def watch_heartbeat(self, trial: Trial) -> None:
-        """Replace a monitor that holds the lock but hangs. One of an earlier release has no heartbeat."""
+        """Take over steering from a monitor that holds the lock but hangs, and then replace that monitor.
+
+        One of an earlier release has no heartbeat, and is left alone.
+        """
         self._unlocked = None
         latest = heartbeat.read(self._layout.heartbeat)
         if latest is None or latest != self._heartbeat or self._silence is None:
@@ -52,7 +55,10 @@ class MonitorSupervisor:
             self._step_in(trial, self._silence, _HUNG_SECONDS, "the monitor hangs")
 
     def ensure_monitor(self, trial: Trial) -> Result:
-        """Get a monitor for a trial whose lock nobody holds. Returns a failure if the trial must end."""
+        """Get a monitor for a trial whose lock nobody holds, and renew steering meanwhile.
+
+        Returns a failure if the trial must end, which is possible only before the swap.
+        """
         self._unlocked = self._unlocked or Stopwatch(self._clock)
         has_manifest = self._layout.trial_pod(TrialPod.MONITOR).exists()
         if trial.step in BEFORE_SWAP and not has_manifest:

@@ -136,7 +136,7 @@ class Gate:
 
     @staticmethod
     def remove() -> None:
-        """Delete the gate's table if there is one."""
+        """Delete the gate's table if there is one. A failure is only logged."""
         TABLE.remove()
 
     def _step(self, stop: threading.Event) -> None:
@@ -197,7 +197,7 @@ def _process_age(pid: int | None) -> float:
 
 
 def _wait_for_exit(watched: GatedServer, stop: threading.Event) -> None:
-    """Sleep until the server exits or closes its port."""
+    """Sleep until the server exits or closes its port, or `stop` is set."""
     exits = select.poll()
     pause = LOOK_SECONDS  # without a pidfd, only the port tells
     with ExitStack() as stack:

@@ -55,7 +55,7 @@ class ServerObserver:
             self._has_been_ready = True
 
     def look(self, *, dropping: bool) -> Observation:
-        """Return the current observation of both servers."""
+        """Advance the timers by the time since the last call, and return the state of both servers."""
         # The kernel's list can skip a socket while others come and go, so a miss is checked again.
         listening = any(sockets.is_listening(self._stand_in, self._route.stand_in.port) for _ in range(2))
         real_has_gone = self._real_ready_seconds is not None and not real_is_listening(self._route)

@@ -28,7 +28,10 @@ class Steering(Protocol):
         """Stop renewing, and leave the rules to another process."""
 
     def stop(self) -> None:
-        """Send new connections to the real server again. Those on the stand-in stay there."""
+        """Send new connections to the real server again. Those on the stand-in stay there.
+
+        A process that renews steering first waits some seconds for the gate to open.
+        """
 
     def remove(self) -> None:
         """Delete the rules. On a node with no other NAT rule this cuts the stand-in's connections."""

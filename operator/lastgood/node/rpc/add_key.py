@@ -16,7 +16,10 @@ from lastgood.node.store.revisions import RevisionStore
 
 
 def add_key(layout: NodeLayout, store: RevisionStore, host: HostFiles, question: AddKey) -> KeyAdded:
-    """Write the configuration of each step of a rotation and return their folder, or raise CannotRotate."""
+    """Write the configuration of each step of a rotation and return their folder, or raise CannotRotate.
+
+    Raises FileExistsError if the node has a key of that name.
+    """
     manifest = store.good().manifest
     running = host.config_of(manifest, store.files_of(manifest))
     planned = stages(running, question.name, question.secret)

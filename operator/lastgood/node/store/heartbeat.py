@@ -27,14 +27,17 @@ class Heartbeat(Model):
 
 
 def expect(path: Path) -> None:
-    """Create the heartbeat file if it is missing. A monitor must beat only if this file exists."""
+    """Create the heartbeat file if it is missing, and ignore a failure.
+
+    The agent takes a monitor for hung only while this file exists.
+    """
     with suppress(OSError):
         if not path.exists():
             _write(path, Heartbeat())
 
 
 def read(path: Path) -> Heartbeat | None:
-    """Return the latest beat; None if no beat is expected, or if it is being written."""
+    """Return the latest beat, or None if the file is missing, damaged or half written."""
     try:
         return Heartbeat.model_validate_json(path.read_bytes())
     except (OSError, ValueError):
@@ -43,7 +46,10 @@ def read(path: Path) -> Heartbeat | None:
 
 @contextmanager
 def beating(path: Path, next_beat: Callable[[], Heartbeat | None]) -> Iterator[None]:
-    """Write a beat twice a second while the block runs. A beat is skipped if `next_beat` returns None."""
+    """Write a beat twice a second while the block runs. A beat is skipped if `next_beat` returns None.
+
+    The first write error ends the beats for good and deletes the file. The block goes on.
+    """
     stopped = threading.Event()
 
     def beat() -> None:

@@ -117,7 +117,10 @@ class Trial(Model):
         return self.changed(step=step)
 
     def ended(self, outcome: Outcome, message: str, reason: FailureReason | None = None) -> Self:
-        """Return the trial with its outcome, and with only the clean-up left to do."""
+        """Return the trial with its outcome, and with only the clean-up left to do.
+
+        A repair that failed ends as Inconclusive.
+        """
         if self.repair and outcome is Outcome.FAILED:
             outcome, reason = Outcome.INCONCLUSIVE, None
         return self.changed(step=Step.CLEAN_UP, outcome=outcome, message=message, reason=reason)
@@ -272,6 +275,7 @@ class JournalFile:
         self._lock = layout.home / "lock"
 
     def read(self) -> Journal:
+        """Return the journal, or an empty one if there is no file. Raises UnreadableJournal."""
         try:
             document = json.loads(self._path.read_bytes())
             journal = None if document["format"] > FORMAT else Journal.model_validate(document)
@@ -295,6 +299,7 @@ class JournalFile:
 
     @contextmanager
     def locked(self, *, wait: bool) -> Iterator[None]:
+        """Hold the lock while the block runs. Without `wait`, raise Locked if another process has it."""
         with self._lock.open("a") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))

@@ -42,13 +42,19 @@ class LiveManifest:
             raise Superseded
 
     def write(self, trial: Trial, revision: RevisionDir, *, over: RevisionDir, vital: bool = False) -> None:
-        """Make a revision live in place of `over`. A vital write may use the reserved disk space."""
+        """Make a revision live as a new pod, or raise Superseded if `over` is no longer live.
+
+        A vital write may use the reserved disk space.
+        """
         disk.write(
             self.layout.live, _as_new_pod(trial, revision), vital=vital, check=lambda: self.expect(over)
         )
 
     def write_over_drift(self, trial: Trial, revision: RevisionDir) -> None:
-        """Make a revision live in place of the broken manifest that the trial was started to replace."""
+        """Make a revision live in place of the broken manifest that the trial was started to replace.
+
+        Raises Superseded if that file has changed since.
+        """
 
         def expect_same_file() -> None:
             if self.digest() != trial.replaces:

@@ -46,7 +46,10 @@ class MonitorLogs:
         self.path = layout.home / "logs" / "monitor"
 
     def handler(self, trial_id: str, revision: int) -> logging.Handler:
-        """Return a handler that appends to this trial's log, and neither raises nor waits for the disk."""
+        """Return a handler that appends to this trial's log, and neither raises nor waits for the disk.
+
+        It writes an opening line at once, so the log of the oldest trial may be deleted.
+        """
         handler = _BackgroundHandler(lambda data: _append(self._folder(trial_id, revision), data))
         opening = f"a monitor has started on trial {trial_id} of revision {revision}"
         handler.handle(logging.LogRecord(__name__, logging.INFO, __file__, 0, opening, None, None))
@@ -64,7 +67,7 @@ class MonitorLogs:
         return sorted(_TrialFolder(int(name[1]), int(name[2]), name[3], path) for name, path in found if name)
 
     def _folder(self, trial_id: str, revision: int) -> Path:
-        """Return the trial's folder. A new one takes the place of the oldest."""
+        """Return the trial's folder. If it must be created, delete all but the newest KEPT_TRIALS."""
         digest = hashlib.sha256(trial_id.encode(errors="replace")).hexdigest()[:16]
         trials = self._trials()
         for trial in trials:

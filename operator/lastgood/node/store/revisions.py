@@ -102,7 +102,7 @@ class RevisionStore:
         return self._layout.last_known_good.exists()
 
     def good(self) -> RevisionDir:
-        """Return the last known good revision."""
+        """Return the last known good revision, or raise FileNotFoundError if there is none."""
         return self.folder(self._layout.last_known_good.readlink().parent.name)
 
     def revision_dir_of(self, manifest: Manifest) -> RevisionDir | None:
@@ -150,7 +150,11 @@ class RevisionStore:
         files: Mapping[str, bytes],
         ran: Manifest | None = None,
     ) -> RevisionDir:
-        """Write a revision's folder and return it. Its manifest is `ran` if given, and else rendered."""
+        """Write a revision's folder unless it exists, and return it.
+
+        Its manifest is `ran` if given, and else rendered. If that server is not root, the modes of its files
+        are widened.
+        """
         if any(part in ("", ".", "..") for name in files for part in name.split("/")):
             raise ValueError("a file's name would leave the revision's folder")
         contents = [record.wire(), fingerprint(base, files), volume_types(base), ran and self.identity(ran)]
@@ -194,7 +198,10 @@ class RevisionStore:
         disk.rename(staged, folder.path)
 
     def promote(self, folder: RevisionDir) -> None:
-        """Make this the last known good revision. If it already is, nothing is written."""
+        """Make this the last known good revision, and copy its base to `base.yaml` in lastgood's folder.
+
+        What is already in place is not written again.
+        """
         link, base = self._layout.last_known_good, self._layout.home / "base.yaml"
         wanted = (folder.path / "base.yaml").read_bytes()
         if not base.exists() or base.read_bytes() != wanted:
@@ -215,7 +222,8 @@ class RevisionStore:
     def prune(self, limit: int, needed: Collection[str]) -> None:
         """Delete all but the newest `limit` folders, the `needed` ones and the last known good one.
 
-        A folder whose files a kept or live manifest mounts is kept too.
+        A folder whose files a kept or live manifest mounts is kept too. A failed server's log is deleted with
+        its folder.
         """
         folders = self.folders()
         kept = {*folders[-limit:], self.good(), *(folder for folder in folders if folder.name in needed)}

@@ -1,7 +1,8 @@
 """Decides whose fault it is that a candidate did not pass. Every step of a trial uses this. Pure.
 
-A failed revision is never tried again, and other nodes are rolled back from it. So a revision fails only on
-evidence against it. Any other trouble makes the trial inconclusive, and the operator retries it.
+A failed revision stops the rollout until the admin acts, and other nodes are rolled back from it. So a
+revision fails only on evidence against it. Any other trouble makes the trial inconclusive, and the operator
+retries it.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,9 @@
 """What a trial does next, and the message that explains it. Pure.
 
-A fallback is decided here: `after_failure`, `after_interruption` and `on_resume` are the only functions
-that send a running trial to the step FallBack. `blame.py` decides whether the revision is at fault.
+`after_failure`, `after_interruption` and `on_resume` send a running trial to the step FallBack, and
+`blame.py` decides whether the revision is at fault. Three other files start a fallback too: `lost_journal.py`
+when a trial has lost its journal, `agent/probation.py` when a promoted server keeps crashing, and
+`agent/drift.py` when someone else's manifest is broken.
 """
 
 import math
@@ -42,7 +44,7 @@ class SwapConditions:
 
 @dataclass(frozen=True)
 class Recovery:
-    """How the last known good server stands after a fallback."""
+    """The state of the last known good server after a fallback."""
 
     ready: Result
     dependency_is_down: bool = False
@@ -66,7 +68,10 @@ def after_interruption(trial: Trial, why: str) -> Trial:
 
 
 def on_resume(trial: Trial, *, rebooted: bool) -> Trial:
-    """Return the trial as a monitor that has just started takes it up."""
+    """Return the trial with which a new monitor starts.
+
+    Before the verdict, a reboot or too many dead monitors interrupt the trial.
+    """
     if trial.step not in BEFORE_VERDICT:
         return trial
     if rebooted:
@@ -116,7 +121,7 @@ def after_failed_repair(trial: Trial) -> Trial:
 
 
 def after_fallback(trial: Trial, recovery: Recovery, dependency: str, layout: NodeLayout) -> Trial:
-    """Return how the trial ends, now that the last known good server is back or has had its time."""
+    """Return how the trial ends, now that the last known good server is ready or has timed out."""
     number, outcome = number_of(trial.fallback), trial.outcome or Outcome.INCONCLUSIVE
     restored = Ending(
         outcome=outcome,

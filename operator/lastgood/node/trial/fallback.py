@@ -32,7 +32,12 @@ class Fallback:
     clock: Clock
 
     def restore_manifest(self) -> None:
-        """Make the last known good manifest live, and wait for a limited time until its pod has started."""
+        """Make the last known good manifest live, and wait for a limited time until its pod has started.
+
+        This kills the candidate's server. If the kubelet is late, it also starts a stand-in, whatever
+        `standIn` says. It writes no manifest if the swap never took place, and raises Superseded if someone
+        else has written one.
+        """
         recorder, candidate, fallback = self.recorder, self.recorder.candidate, self.recorder.fallback
         drain_seconds: float | None = recorder.trial.options.drain_seconds
         if self.live.is_untouched(recorder.trial, fallback):  # the swap never took place
@@ -57,7 +62,7 @@ class Fallback:
                 return
 
     def wait_for_server(self) -> Recovery:
-        """Wait until the last known good server is ready or has had its time, and return how it stands."""
+        """Wait until the last known good server is ready or times out, and return its state."""
         if (ready := self._wait_until_ready()).ok:
             return Recovery(ready)
         dependency_is_down = self.circumstances.dependency_is_down(self.recorder.trial)
@@ -72,7 +77,11 @@ class Fallback:
         )
 
     def _wait_until_ready(self) -> Result:
-        """Return whether the server got ready. Time without the dependency or the kubelet does not count."""
+        """Wait for the last known good server, and return whether it got ready.
+
+        For up to ten minutes, the deadline starts over while the dependency or the kubelet is down. Once the
+        dependency is back, the manifest of a crashed server is written again.
+        """
         trial, fallback = self.recorder.trial, self.recorder.fallback
         allowed = max(trial.options.startup_timeout_seconds, _MIN_STARTUP_SECONDS)
         in_all, counted = Stopwatch(self.clock), Stopwatch(self.clock)

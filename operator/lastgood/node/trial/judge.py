@@ -55,7 +55,10 @@ class Judge:
     clock: Clock
 
     def wait_for_start(self) -> Incident | None:
-        """Wait for the kubelet to start the candidate's pod, and return the incident if it does not."""
+        """Wait for the kubelet to start the candidate's pod, and return the incident if it does not.
+
+        Meanwhile the old server is killed once it has drained. See `Swap.wait_for_new_pod`.
+        """
         recorder, trial = self.recorder, self.recorder.trial
         drain_seconds = trial.options.drain_seconds
         allowed = trial.options.startup_timeout_seconds + drain_seconds + KUBELET_SECONDS
@@ -68,7 +71,7 @@ class Judge:
         return None
 
     def watch(self) -> Judgement:
-        """Watch the candidate until it has passed or failed."""
+        """Watch the candidate until it has passed or failed. Raises Superseded if it is no longer live."""
         dependency = DependencyWatch(self.circumstances, self.recorder.trial)
         failure, checks = self._soak(dependency)
         if checks:

@@ -25,7 +25,11 @@ class JournalReader:
     live: LiveManifest
 
     def read(self) -> Journal:
-        """Return the journal. Raises UnreadableJournal, unless it can be rebuilt from a running trial."""
+        """Return the journal. One that a trial has lost is rebuilt in memory, and may then be at FallBack.
+
+        Outside a trial, a missing journal is empty and a damaged one raises UnreadableJournal. One from a
+        later release always raises that.
+        """
         try:
             if self.file.exists():
                 return self.file.read()

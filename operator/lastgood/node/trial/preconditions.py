@@ -16,7 +16,10 @@ _NO_FALLBACK = "no-fallback"
 
 
 def real_server_would_fail_too(failure: ServerFailure, log: LogReader) -> bool:
-    """Return whether a second instance failed of its configuration, and not for being slow or second."""
+    """Return whether a stand-in or a pre-flight exited with an error that the real server would meet too.
+
+    A timeout, a taken port or short memory does not count.
+    """
     if failure.symptom is not Symptom.EXITED:
         return False
     # The running server keeps its connections to the dependency after a certificate has expired.

@@ -30,7 +30,11 @@ class Preflight:
     clock: Clock
 
     def of_candidate(self) -> Incident | None:
-        """Run the candidate's pre-flight, and return the incident if it does not pass."""
+        """Run the candidate's pre-flight, and return the incident if it does not pass.
+
+        To find whose fault a failure is, this may run the last known good configuration's pre-flight, and the
+        candidate's again. The last pod stays until `remove_pod`.
+        """
         trial, candidate = self.recorder.trial, self.recorder.candidate.manifest
         if not (failure := self._run(candidate, self._first_run_id())):
             return None
@@ -55,7 +59,10 @@ class Preflight:
         disk.remove(self.layout.trial_pod(TrialPod.PREFLIGHT))
 
     def _fallback_fails_like(self, failure: ServerFailure) -> bool:
-        """Return whether the revision only inherited the error, as from a file that the node has lost."""
+        """Return whether the last known good configuration exits with the same error.
+
+        This runs its pre-flight, unless a stand-in has shown that it starts.
+        """
         if self.stand_in.has_accepted_config(self.recorder.trial):
             return False
         other = self.of_fallback()
@@ -67,13 +74,20 @@ class Preflight:
         return f"{self.recorder.trial.id}/{self.recorder.trial.monitors}/{purpose}"
 
     def _first_run_id(self) -> str:
-        """Return the trial's own id, which the release 41fca6f looks for, unless a pod may have had it."""
+        """Return the id that names the candidate's first pre-flight pod.
+
+        That is the trial's own id, which the release 41fca6f looks for. If an earlier monitor or pod may have
+        used it, the id is one of this monitor's own, because the kubelet delays a pod whose name is reused.
+        """
         trial = self.recorder.trial
         is_first = trial.monitors <= 1 and not self.layout.trial_pod(TrialPod.PREFLIGHT).exists()
         return trial.id if is_first else self._run_id("candidate")
 
     def _run(self, server: Manifest, run_id: str) -> ServerFailure | None:
-        """Run one pre-flight pod in place of any earlier one, and return its failure if it has one."""
+        """Remove any earlier pre-flight pod, run a new one, and return its failure if it has one.
+
+        If the port stays taken for ten seconds, this returns a failure and starts no pod.
+        """
         port = self.layout.preflight_port
         make_pod = partial(self.pods.preflight, server, run_id, port)
         self.remove_pod()

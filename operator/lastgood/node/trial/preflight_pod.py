@@ -31,7 +31,11 @@ class PreflightPod:
     clock: Clock
 
     def run(self, path: Path, make_pod: MakePod, start_seconds: int = START_SECONDS) -> ServerFailure | None:
-        """Write a pre-flight pod to that path, wait for it, and return its start-up error if it has one."""
+        """Write a pre-flight pod to that path, wait for it, and return its start-up error if it has one.
+
+        A pod that still runs at the deadline passes. One that exits over a flag that lastgood added is run
+        again without it. The caller removes the manifest.
+        """
         failure = self._watch(path, make_pod(retry=False), start_seconds)
         if failure and self.log.needs_preflight_retry(failure.log):
             return self._watch(path, make_pod(retry=True), start_seconds)

@@ -33,7 +33,10 @@ class Protection:
     clock: Clock
 
     def start_stand_in_early(self) -> None:
-        """Let the stand-in start during the pre-flight, if there is memory for both."""
+        """Let the stand-in start during the pre-flight, if there is memory for both.
+
+        This does nothing if `standIn` is Never, the old server is not listening, or the port is taken.
+        """
         trial = self.recorder.trial
         wanted = trial.options.stand_in is not StandIn.NEVER and self.probe.listens(
             self.recorder.fallback.manifest
@@ -43,7 +46,11 @@ class Protection:
                 self.stand_in.write_manifest(trial)
 
     def prepare_swap(self) -> SwapConditions:
-        """Protect the clients of a working server, take the baseline, and return what was found."""
+        """Start a stand-in if there can be one, run the checks on the old server, and return the findings.
+
+        Without a stand-in, this may run a pre-flight of the last known good configuration. Whether a stand-in
+        is used is written to the journal.
+        """
         recorder, old = self.recorder, self.recorder.fallback.manifest
         if not self.circumstances.dependency_answers():
             self.clock.sleep(_NOTICE_SECONDS)
@@ -74,7 +81,10 @@ class Protection:
         )
 
     def try_stand_in(self) -> None:
-        """Steer to a stand-in after the swap. If there can be none, the trial goes on without."""
+        """Start a stand-in after the swap, whatever `standIn` says, and steer to it.
+
+        If that fails, the journal records why, and the trial goes on without one.
+        """
         recorder = self.recorder
         try:
             self._start_stand_in()
@@ -141,7 +151,10 @@ class Protection:
         self.recorder.record(self.recorder.trial.changed(steered=False, stand_in=f"not used: {why}"))
 
     def _check_fallback_starts(self, stand_in_failure: ServerFailure | None) -> Result:
-        """Return a failure only where there is proof that the last known good configuration cannot start."""
+        """Return a failure only where there is proof that the last known good configuration cannot start.
+
+        With no proof so far, this runs its pre-flight, unless those are off or the admin accepts the risk.
+        """
         trial, log, redact = self.recorder.trial, self.stand_in.log, self.recorder.redact
         if stand_in_failure and preconditions.real_server_would_fail_too(stand_in_failure, log):
             return failed(redact(stand_in_failure.message))

@@ -52,7 +52,10 @@ class Recorder:
         return replace(incident, failure=replace(failure, message=self.redact(failure.message)))
 
     def record(self, trial: Trial) -> None:
-        """Write the trial to the journal. If that fails, only a fallback and the clean-up go on."""
+        """Write the trial to the journal, with the availability measured so far.
+
+        A write error is raised, except at FallBack, Verify and CleanUp, which must go on without a disk.
+        """
         if trial.step is not self.trial.step:
             trial = trial.changed(step_time=self._clock.now(), step_uptime=self._clock.uptime())
             log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)

@@ -52,7 +52,11 @@ class Runner:
             self._handle(error)
 
     def _handle(self, error: Exception) -> None:
-        """Give up the way forward. Retry the way back for as long as it takes."""
+        """Log and record an error that a step has raised.
+
+        Up to the promotion, the trial is interrupted: it ends, or falls back after a swap. A later step is
+        marked as stuck, which puts the node on hold, and this sleeps before it is repeated without limit.
+        """
         recorder, trial = self.recorder, self.recorder.trial
         why = recorder.redact(error) or type(error).__name__
         if is_new := why != trial.stuck:
@@ -66,7 +70,10 @@ class Runner:
         self._back_off_seconds = min(2 * self._back_off_seconds, _LONGEST_BACK_OFF_SECONDS)
 
     def _resume(self) -> Trial:
-        """Return the trial as this monitor starts on it, after taking over an earlier monitor's steering."""
+        """Return the trial as this monitor starts on it, after taking over an earlier monitor's steering.
+
+        This may write the journal and start a stand-in. After a reboot, an unproven candidate falls back.
+        """
         recorder, found, boot = self.recorder, self.recorder.trial, self.kubelet.boot()
         rebooted = boot != found.boot
         if (trial := decisions.on_resume(found, rebooted=rebooted)) != found:

@@ -63,7 +63,7 @@ class StandInServer:
         return capacity.check_memory(self.kubelet.memory_available(), used, beside_preflight=beside_preflight)
 
     def write_manifest(self, trial: Trial) -> None:
-        """Have the kubelet start the stand-in, unless it has been told already."""
+        """Write the stand-in's manifest unless it exists. Raises StandInUnavailable if the port is taken."""
         pod = self.manifest(trial)
         if not self.exists():
             if self.probe.listens(pod):
@@ -71,7 +71,10 @@ class StandInServer:
             disk.write(self.layout.trial_pod(TrialPod.STAND_IN), pod.dump(), vital=True)
 
     def has_accepted_config(self, trial: Trial) -> bool:
-        """Return whether a stand-in has shown that the last known good flags and files are still valid."""
+        """Return whether a stand-in has shown that the last known good flags and files are still valid.
+
+        This waits up to three seconds for its log to say so.
+        """
         if not self.exists():
             return False
         for _ in self.clock.ticks(_CONFIG_SECONDS):
@@ -83,7 +86,10 @@ class StandInServer:
         return False
 
     def start(self, trial: Trial) -> str:
-        """Start the stand-in unless it runs, steer to it, and return what the status should say of it."""
+        """Start the stand-in unless it runs, wait until it is ready, and steer to it.
+
+        Returns its message for the status. Raises StandInUnavailable, and then leaves its pod for `stop`.
+        """
         self.write_manifest(trial)
         self._wait_until_ready(trial)
         route = self.route(trial)
@@ -111,7 +117,11 @@ class StandInServer:
         raise StandInUnavailable(self.steering.incidents().lost or "it stopped answering")
 
     def wait_for_real_server(self, trial: Trial, seconds: float) -> bool:
-        """Return whether the real server got ready. The wait ends early once the stand-in is of no use."""
+        """Wait up to `seconds` for the real server, and return whether it got ready.
+
+        The wait ends early once the stand-in has been unready for a minute. After a failure, time in which
+        the dependency is down does not count towards that.
+        """
         pod, last_useful = self.manifest(trial), 0.0
         for passed in self.clock.ticks(seconds, every=1):
             if self._real_is_ready():
@@ -123,7 +133,10 @@ class StandInServer:
         return False
 
     def stop(self, trial: Trial) -> None:
-        """Steer back, let the stand-in finish its requests, and only then remove the packet rules."""
+        """Steer back, remove the stand-in's pod, and only then remove the packet rules.
+
+        A stand-in that does not finish its requests in time is killed.
+        """
         self.steering.stop()
         disk.remove(self.layout.trial_pod(TrialPod.STAND_IN))
         pods = self.kubelet.pods(self.manifest(trial))

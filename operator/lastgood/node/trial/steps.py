@@ -61,7 +61,10 @@ class Steps:
         return self.recorder.trial
 
     def _preflight(self) -> Trial:
-        """Start the candidate beside the running server, to see whether it accepts its flags and files."""
+        """Start the candidate beside the running server, to see whether it accepts its flags and files.
+
+        The stand-in may start now too. If `preflight` is off, nothing else happens.
+        """
         trial, recorder = self._trial, self.recorder
         self.protection.start_stand_in_early()
         if not trial.options.preflight:
@@ -82,7 +85,7 @@ class Steps:
         return decisions.before_swap(self._trial, conditions, self.circumstances.dependency)
 
     def _swap(self) -> Trial:
-        """Make the candidate's manifest live, and wait for its pod."""
+        """Make the candidate's manifest live, end the old server, and wait for the new pod."""
         candidate, fallback = self.recorder.candidate, self.recorder.fallback
         if not self.live.was_written_by(self._trial, candidate):
             self.recorder.record(self._trial.changed(old_pods=self.swap.known_pods(fallback)))
@@ -113,7 +116,11 @@ class Steps:
         return self._trial.then(Step.VERIFY)
 
     def _verify(self) -> Trial:
-        """Wait until the last known good server is ready."""
+        """Make the fallback the last known good revision again, and wait until its server is ready.
+
+        The trial then ends, as FallbackFailed if the wait was in vain and the dependency works. A repair ends
+        at once, because the manifest that it returns to is broken too.
+        """
         if self._trial.repair:
             return decisions.after_failed_repair(self._trial)
         self.store.promote(self.recorder.fallback)  # the candidate may have been promoted, and crashed later
@@ -121,7 +128,11 @@ class Steps:
         return decisions.after_fallback(self._trial, recovery, self.circumstances.dependency, self.layout)
 
     def _clean_up(self) -> Trial:
-        """Keep the stand-in until the real server is ready, and then remove it."""
+        """Remove the pre-flight's pod, keep the stand-in until the real server is ready, and then remove it.
+
+        `decisions.stand_in_seconds` limits that wait. If a promoted server is not ready by then, and its
+        revision is to blame, the trial goes to FallBack and the stand-in stays.
+        """
         trial, candidate = self._trial, self.recorder.candidate
         self.preflight.remove_pod()
         if trial.steered and self.stand_in.exists():

@@ -46,7 +46,9 @@ class Swap:
     ) -> Iterator[None]:
         """Yield again and again until the pod of `new` has started, so that the caller can set a deadline.
 
-        The old server gets up to `drain_seconds` after it has closed its port. None means it has no clients.
+        The old server is killed at most `drain_seconds` after it has closed its port. None means that it has
+        no clients, and is killed without that wait. The live manifest is written again if the kubelet is
+        slow. Raises Superseded if someone else writes it.
         """
         clock, kubelet = self.clock, self.kubelet
         since_write, since_blocked = Stopwatch(clock), Stopwatch(clock)

@@ -45,7 +45,10 @@ class Telemetry:
 
     @contextmanager
     def observe(self, trial: Trial, probe: Probe) -> Iterator[None]:
-        """Keep the monitor's log, measure availability and write heartbeats while the block runs."""
+        """Measure availability and write heartbeats while the block runs, and keep the log from now on.
+
+        The heartbeats stop while the trial seems to hang, so that the agent replaces this monitor.
+        """
         logging.getLogger().addHandler(MonitorLogs(self.layout).handler(trial.id, trial.revision.number))
         clock, boot = self.clock, self.kubelet.boot()
 

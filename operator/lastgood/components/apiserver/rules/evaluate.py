@@ -44,7 +44,7 @@ def refusals(
 
 
 def is_safe_to_fall_back(running: Keys, fallback: Keys, ledger: Sequence[str]) -> bool:
-    """Return whether the fallback can read everything that the running configuration can."""
+    """Return whether the fallback keeps every key that `running` reads and that may have been used."""
     fleet = {"this node": KeyRecord(running=running, ledger=list(ledger))}
     return all(risk.kind is not RiskKind.DROPPED_KEY for risk in key_risks(running, fallback, fleet))
 

@@ -70,7 +70,11 @@ class GuardController:
         self._lock = asyncio.Lock()
 
     async def expect(self, forecast: Forecast) -> None:
-        """Raise the guards for a gap that a trial may open, and wait until the servers enforce them."""
+        """Raise the guards for a gap that a trial may open, and wait until the servers enforce them.
+
+        A guard whose policy is not installed is skipped with a warning. Every wait to lift a guard starts
+        over.
+        """
         wanted = {
             NAMESPACE_GUARD: {each.name for each in forecast.types if each.swept},
             COLLECTOR_GUARD: {
@@ -110,7 +114,10 @@ class GuardController:
         return POLL_SECONDS if collector.up or namespaces.up else None
 
     async def _reconcile_guard(self, name: str, at_risk: frozenset[str]) -> Guard:
-        """Guard the types at risk, lift the guard for the others if that is safe, and return its status."""
+        """Guard the types at risk, lift the guard for the others if that is safe, and return its status.
+
+        To lift the garbage collector's guard, this may restart kube-controller-manager.
+        """
         try:
             binding = await self._raise(name, at_risk)
             types, liftable = binding.types, OK
@@ -144,7 +151,8 @@ class GuardController:
     async def _check_liftable(self, name: str, types: frozenset[str], binding: Binding) -> Result:
         """Check that the guard can be lifted for these types, on which the servers now agree.
 
-        The message of a failure completes the sentence "it stays up ...".
+        This also starts or resets the wait before the lift, and may restart kube-controller-manager. The
+        message of a failure completes the sentence "it stays up ...".
         """
         if not (certainty := self._poller.client_view.certainty).ok:
             self._pending_lifts.pop(name, None)

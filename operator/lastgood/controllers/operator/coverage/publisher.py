@@ -48,7 +48,10 @@ class CoveragePublisher:
         await self._poller.aclose()
 
     async def before_trial(self, running: Flags, target: Flags) -> None:
-        """Raise the guards if changing a node's flags from `running` to `target` may open a gap."""
+        """Raise the guards if changing a node's flags from `running` to `target` may open a gap.
+
+        If they are needed before the servers have been read, this raises Unreachable, which delays the trial.
+        """
         if self._guards is None or not may_change_types(running, target):
             return
         if self._poller.findings is None:
@@ -65,7 +68,8 @@ class CoveragePublisher:
     async def _publish(self) -> float | None:
         """Write the status, and return the seconds until the next write.
 
-        A write without a change serves as a heartbeat, and undoes edits by others.
+        A missing DiscoveryCoverage is created. A write without a change serves as a heartbeat, and undoes
+        edits by others.
         """
         if (findings := self._poller.findings) is None:
             return None
