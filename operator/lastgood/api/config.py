@@ -63,7 +63,7 @@ class RolloutOptions(TrialOptions):
     """How revisions are rolled out to the nodes. Changing this creates no revision."""
 
     paused: bool = False
-    """If true, no new trial starts. A running trial finishes as usual."""
+    """If true, the operator starts no new trial. A running one finishes, and nodes still fall back."""
 
 
 class ConfigSpec(Settings):
@@ -78,7 +78,7 @@ class ConfigSpec(Settings):
         default_factory=list
     )
     """Entries that overrule a safety rule's refusal. Copy each from the refusal's message. An entry applies
-    only to the change that was refused."""
+    to the change that was refused, and again when that revision is put back on after an upgrade."""
     revision_history_limit: int = Field(default=10, ge=1, le=100)
     """How many revisions to keep, in the API and on each node, in addition to those still in use."""
 

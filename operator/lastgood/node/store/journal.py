@@ -96,7 +96,10 @@ class Trial(Model):
         return self.changed(step=step)
 
     def ended(self, outcome: Outcome, message: str, reason: FailureReason | None = None) -> Self:
-        """Return the trial with its outcome, and with only the clean-up left to do."""
+        """Return the trial with its outcome, and with only the clean-up left to do.
+
+        A repair that failed ends as Inconclusive.
+        """
         if self.repair and outcome is Outcome.FAILED:
             outcome, reason = Outcome.INCONCLUSIVE, None
         return self.changed(step=Step.CLEAN_UP, outcome=outcome, message=message, reason=reason)

@@ -56,6 +56,7 @@ class JournalFile:
 
     @contextmanager
     def locked(self, *, wait: bool) -> Iterator[None]:
+        """Hold the lock while the block runs. Without `wait`, raise Locked if another process has it."""
         with self._lock.open("a") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
