@@ -85,8 +85,8 @@ class RevisionStatus(Model):
     """The outcome of a revision's rollout."""
 
     verdict: Verdict | None = None
-    """Complete once every node has run it. Failed once it has failed on a node; it is then not tried
-    again."""
+    """Complete once every node has run it. Failed once it has failed on a node; it is then tried again
+    only if its risk is accepted, or the node withdraws the failure."""
     reason: FailureReason | None = None
     """How it failed."""
     refusal: Refusal | None = None
