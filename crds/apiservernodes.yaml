@@ -92,8 +92,8 @@ spec:
                     type: integer
                   proven:
                     default: false
-                    description: Every node ran this revision before, so of the rules and the client checks only
-                      key safety applies.
+                    description: Every node ran this revision before. Of the rules only key safety applies, and
+                      the client checks run only on a base that someone else has just written.
                     type: boolean
                   options:
                     description: How to try it.
@@ -392,8 +392,7 @@ spec:
                         type: array
                     type: object
                   ledger:
-                    description: Every write key of every server known to have been started, failed ones too. Never
-                      pruned.
+                    description: Every write key of every revision that began a trial, failed ones too. Never pruned.
                     items:
                       type: string
                     type: array

@@ -218,7 +218,8 @@ spec:
               verdict:
                 type: string
                 description: 'Complete once every node has run it. Failed once it has failed on a node; it is then
-                  not tried again. Known values: Complete, Failed.'
+                  tried again only if its risk is accepted, or the node withdraws the failure. Known values: Complete,
+                  Failed.'
               reason:
                 description: 'How it failed. Known values: OperandFailedFallback, PreflightFailed, InstallerFailed,
                   FallbackFailed.'

@@ -270,12 +270,14 @@ spec:
                     type: boolean
                   paused:
                     default: false
-                    description: If true, no new trial starts. A running trial finishes as usual.
+                    description: If true, the operator starts no new trial. A running one finishes, and nodes still
+                      fall back.
                     type: boolean
                 type: object
               acceptRisks:
                 description: Entries that overrule a safety rule's refusal. Copy each from the refusal's message.
-                  An entry applies only to the change that was refused.
+                  An entry applies to the change that was refused, and again when that revision is put back on after
+                  an upgrade.
                 items:
                   maxLength: 1024
                   type: string
