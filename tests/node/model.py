@@ -6,8 +6,6 @@ linger, puts off a pod whose namesake is still there, and after a reboot ends no
 API. A flag `--fault` says how a server misbehaves. The e2e tests hold this model against the real thing.
 """
 
-from lastgood.manifest.change import Change
-from lastgood.components.base import Inspection
 import hashlib
 import json
 import shutil
@@ -26,10 +24,12 @@ from lastgood.checks.results import CheckAnswer, CheckResults, RegressionKind
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.apiserver.component import APIServer
 from lastgood.components.apiserver.program import KUBE_APISERVER
+from lastgood.components.base import Inspection
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
 from lastgood.host.filesystems import Entry, Filesystems
 from lastgood.host.kubelet import Kubelet, StaticPod
+from lastgood.manifest.change import Change
 from lastgood.manifest.drift import DriftTimeouts
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.trial_pods import TrialPod

@@ -51,11 +51,15 @@ class Issuer:
 
     def token(self, subject: str, audience: str) -> str:
         claims = {"iss": self.url, "sub": subject, "aud": audience, "exp": int(time.time()) + 3600}
-        signed = ".".join(_encoded(json.dumps(part).encode()) for part in ({"alg": "RS256", "kid": "1"}, claims))
+        signed = ".".join(
+            _encoded(json.dumps(part).encode()) for part in ({"alg": "RS256", "kid": "1"}, claims)
+        )
         return f"{signed}.{_encoded(self._key.sign(signed.encode(), padding.PKCS1v15(), hashes.SHA256()))}"
 
     def _document(self, path: str) -> dict:
         if path == "/keys":
             modulus = _encoded(self._key.public_key().public_numbers().n.to_bytes(256))
-            return {"keys": [{"kty": "RSA", "kid": "1", "alg": "RS256", "use": "sig", "n": modulus, "e": "AQAB"}]}
+            return {
+                "keys": [{"kty": "RSA", "kid": "1", "alg": "RS256", "use": "sig", "n": modulus, "e": "AQAB"}]
+            }
         return {"issuer": self.url, "jwks_uri": f"{self.url}/keys"}

@@ -41,7 +41,8 @@ class Target(Model):
     attempt: int = 1
     """Counts up while trials of this revision are inconclusive, or are refused for a cause on the node."""
     proven: bool = False
-    """Every node ran this revision before, so of the rules and the client checks only key safety applies."""
+    """Every node ran this revision before. Of the rules only key safety applies, and the client checks run
+    only on a base that someone else has just written."""
     options: TrialOptions = TrialOptions()
     """How to try it."""
     accept_risks: list[str] = Field(default_factory=list)
@@ -175,7 +176,7 @@ class KeyRecord(Model):
     running: Keys = Keys()
     """The keys of the last known good configuration."""
     ledger: list[str] = Field(default_factory=list)
-    """Every write key of every server known to have been started, failed ones too. Never pruned."""
+    """Every write key of every revision that began a trial, failed ones too. Never pruned."""
 
 
 class DriftState(StrEnum):

@@ -126,7 +126,14 @@ class Connection:
         self._http.close()
 
     def request(
-        self, path: str, timeout: float, *, method: str = "GET", body: object = None, accept: str = JSON, only_lines: bytes = b""
+        self,
+        path: str,
+        timeout: float,
+        *,
+        method: str = "GET",
+        body: object = None,
+        accept: str = JSON,
+        only_lines: bytes = b"",
     ) -> Reply:
         """Send a request and return its reply. `only_lines` is as in `receive`."""
         data = b"" if body is None else json.dumps(body).encode()
@@ -137,7 +144,10 @@ class Connection:
         )
 
     def open(self, timeout: float) -> Reply | None:
-        """Connect if not yet connected. Return a reply only on failure, as `begin` and `send` do."""
+        """Connect if not yet connected. Return a reply only on failure, as `begin` and `send` do.
+
+        With a token and no CA to verify the server, this fails without connecting.
+        """
         if self._credential.token and not self._authority:
             return no_answer("no CA is known to verify the server with")
         try:

@@ -4,7 +4,6 @@ If it cannot answer, it exits with status 1 and the cause on stderr. The command
 it waits, so the end of stdin cancels the work.
 """
 
-from lastgood.node.wiring.dry_run import dry_run_for
 import select
 import sys
 from pathlib import Path
@@ -22,11 +21,10 @@ from lastgood.node.agent.candidate import FileSourceError
 from lastgood.node.layout import NodeLayout
 from lastgood.node.rpc.add_key import add_key
 from lastgood.node.rpc.diff import compare
-from lastgood.node.rpc.dry_run import DryRun
 from lastgood.node.store.monitor_logs import MonitorLogs
 from lastgood.node.wiring.agent import candidates_for
 from lastgood.node.wiring.context import NodeContext
-from lastgood.node.wiring.trial import preflight_pod_for
+from lastgood.node.wiring.dry_run import dry_run_for
 
 
 class _WhileAsked(Clock):

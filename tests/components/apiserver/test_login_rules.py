@@ -23,7 +23,10 @@ def by_file(content):
 
 
 def structured(audiences=("k8s",), username=NAME, groups=GROUPS):
-    entry = {"issuer": {"url": URL, "audiences": audiences}, "claimMappings": {"username": username, "groups": groups}}
+    entry = {
+        "issuer": {"url": URL, "audiences": audiences},
+        "claimMappings": {"username": username, "groups": groups},
+    }
     return by_file(json.dumps({"jwt": [entry]}).encode())
 
 
@@ -40,7 +43,10 @@ def risk(old, new):
         (by_flags(groups_claim=""), by_flags()),
         (by_flags(username_claim="email"), structured(username={"claim": "email", "prefix": ""})),
         (by_flags(username_prefix="-"), structured(username={"claim": "sub", "prefix": ""})),
-        (structured(username={"expression": "claims.a + 'b'"}), structured(username={"expression": "claims.a +\n 'b'"})),
+        (
+            structured(username={"expression": "claims.a + 'b'"}),
+            structured(username={"expression": "claims.a +\n 'b'"}),
+        ),
     ],
 )
 def test_the_same_logins_in_other_words_or_more_of_them_are_no_risk(old, new):

@@ -1,15 +1,15 @@
 """kube-apiserver as a `Component`. This file only puts the parts together."""
 
-from lastgood.manifest.change import Change
 from lastgood.checks.credentials import CheckCredentials
-from lastgood.components.apiserver.logins.inspection import issuer_checks
 from lastgood.components.apiserver import joining, pods, references, server_log
 from lastgood.components.apiserver.credentials import with_server_credentials
+from lastgood.components.apiserver.logins.inspection import issuer_checks
 from lastgood.components.apiserver.probe import APIServerProbe
 from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
 from lastgood.components.base import CredentialSource, Inputs, Joining, LogReader, Probe, Rules, TrialPods
 from lastgood.host.clock import Clock
+from lastgood.manifest.change import Change
 
 
 class APIServer:

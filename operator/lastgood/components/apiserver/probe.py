@@ -1,8 +1,6 @@
 """Asks a running kube-apiserver. `Probe` in `components/base.py` describes each method."""
 
-from lastgood.manifest.change import Change
 from collections.abc import Collection
-from lastgood.components.apiserver.logins.inspection import inspect_logins
 from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import quote
@@ -15,9 +13,11 @@ from lastgood.common.result import OK, Result, failed
 from lastgood.components.apiserver import etcd, readiness
 from lastgood.components.apiserver.checks import discovery
 from lastgood.components.apiserver.checks.run import run_checks
+from lastgood.components.apiserver.logins.inspection import inspect_logins
 from lastgood.components.base import CredentialSource, Inspection
 from lastgood.host import sockets
 from lastgood.host.clock import Clock
+from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
 
 _METADATA_ONLY = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"

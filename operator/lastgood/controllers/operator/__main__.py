@@ -12,6 +12,7 @@ from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.aiohttp import make_aiohttp_handler
 
 from lastgood.common.environment import read_environment
+from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.controllers.operator import handlers
 from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
 from lastgood.controllers.operator.lease import Election, Term
@@ -71,7 +72,9 @@ class Leader:
         )
         workers: list[Worker] = [*coverage.controllers]
         if settings.rollout:
-            rollout = RolloutController(client, namespace, coverage.before_trial, metrics.observe).controller
+            rollout = RolloutController(
+                client, namespace, KUBE_APISERVER, coverage.before_trial, metrics.observe
+            ).controller
             watcher = handlers.full_watcher(client, namespace, coverage, rollout)
             workers += [rollout, label_controller(client, namespace), watcher]
         else:
@@ -85,7 +88,7 @@ class Leader:
 
 @asynccontextmanager
 async def operate(client: Client, settings: OperatorSettings) -> AsyncIterator[Sequence[Worker]]:
-    """Start the metrics server, and yield the operator's workers."""
+    """Yield the operator's workers, and serve metrics if an address is set. On exit, release the Lease."""
     election = Election(client, settings.namespace, settings.pod_uid)
     leader = Leader(client, settings, election)
     async with aclosing(election), AsyncExitStack() as stack:

@@ -3,7 +3,6 @@
 A trial, `lastgood check` and `lastgood diff` all begin here, so they cannot disagree.
 """
 
-from lastgood.manifest.change import Change
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,12 +15,14 @@ from lastgood.common.result import OK, Result, failed
 from lastgood.components.base import Rules
 from lastgood.host.files import MAX_BYTES, HostFiles
 from lastgood.host.redact import redact
+from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between
 from lastgood.manifest.validation import validate_pod
-from lastgood.node.store.revisions import RevisionDir, RevisionMetadata, RevisionStore
+from lastgood.node.store.revision_metadata import RevisionMetadata
+from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 
 class FileSourceError(Exception):
@@ -48,7 +49,9 @@ class Candidate:
     @cached_property
     def comparison(self) -> Change:
         good = self.good.manifest
-        return Change(good, self._host.config_of(good, self._store.files_of(good)), self.manifest, self._config)
+        return Change(
+            good, self._host.config_of(good, self._store.files_of(good)), self.manifest, self._config
+        )
 
     @cached_property
     def unchanged(self) -> bool:
@@ -83,7 +86,10 @@ class Candidate:
     def refusals(
         self, fleet: Mapping[str, KeyRecord], accepted: Collection[str], *, proven: bool = False
     ) -> list[RuleRefusal]:
-        """Return the rules' refusals of this candidate, except for the risks that the admin has accepted."""
+        """Return the rules' refusals of this candidate, except for the risks that the admin has accepted.
+
+        If the revision is `proven`, which means that every node has run it, only rules about keys apply.
+        """
         found = self._rules.refusals(self.comparison.running, self._config, fleet, self.change)
         kinds = self._risks_despite_proof(fleet) if proven else set(RiskKind)
         return [refusal for refusal in found if refusal.kind in kinds and refusal.entry not in accepted]
@@ -122,7 +128,11 @@ class Candidates:
         return self._make(good.record, good.files)
 
     def of(self, proposal: Proposal) -> Candidate:
-        """Return a proposed revision as it would run on this node, or raise FileSourceError."""
+        """Return a proposed revision as it would run on this node, or raise FileSourceError.
+
+        A past or current revision that the node has stored keeps its files. Any other gets today's hostPath
+        files.
+        """
         wanted, snapshot = proposal.revision, proposal.snapshot
         stored = _stored(self.store, proposal)
         if snapshot.digest(proposal.contents) == wanted.digest:

@@ -1,12 +1,12 @@
 """Collects the credentials that probes and checks use, from the node's own files."""
 
-from lastgood.manifest.change import Change
 from dataclasses import dataclass, field
 
 from lastgood.checks.credentials import CheckCredentials, with_kubeconfigs
 from lastgood.components.base import Component
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
+from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
 from lastgood.node.store.revisions import RevisionStore
 
@@ -33,10 +33,15 @@ class CredentialCollector:
     def for_trial(self, running: Manifest, candidate: Manifest, token: str) -> CheckCredentials:
         """Return all that the monitor needs to check this change."""
         old, new = (self.host.config_of(each, self.store.files_of(each)) for each in (running, candidate))
-        return self.component.with_checks_of(self.collect(running, token), Change(running, old, candidate, new))
+        return self.component.with_checks_of(
+            self.collect(running, token), Change(running, old, candidate, new)
+        )
 
     def refresh(self, server: Manifest) -> None:
-        """Collect those for the agent's own probes again, if that is due."""
+        """Update `latest` from the node's files, at most once a minute.
+
+        `server` is used only until there is a last known good revision.
+        """
         if self.clock.uptime() >= self._due:
             self._latest = self.collect(self.store.good().manifest if self.store.has_good() else server)
             self._due = self.clock.uptime() + _REFRESH_SECONDS

@@ -1,6 +1,5 @@
 """Puts a requested revision on disk and creates its trial, unless something speaks against it already."""
 
-from lastgood.components.base import Probe
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.common.address import Address
+from lastgood.components.base import Probe
 from lastgood.manifest.risk import RiskKind, change_between, rebind
 from lastgood.node.agent.candidate import Candidates, FileSourceError
 from lastgood.node.agent.starter import TrialFactory
@@ -37,7 +37,10 @@ class Installer:
     probe: Probe
 
     def install(self, request: InstallRequest, journal: Journal) -> Trial:
-        """Return the trial for a request. A trial that needs no monitor has ended already."""
+        """Write the revision's folder, and return its trial.
+
+        A trial that needs no monitor has ended already. No folder is written if it has failed or was refused.
+        """
         target, good = request.target, self.store.good()
         change = change_between(good.record.revision.digest, target.revision.digest)
         # When an overlay is put back on after an upgrade, the risks that were accepted for it still are.

@@ -3,10 +3,8 @@
 It has a port, a pod and a folder of its own, and so needs neither the journal nor its lock.
 """
 
-from lastgood.manifest.change import Change
-from collections.abc import Callable
-from lastgood.manifest.risk import RuleRefusal
 import socket
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,7 +12,9 @@ from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
 from lastgood.components.base import Component, Inspection
 from lastgood.host.files import HostFiles
 from lastgood.host.redact import redact
+from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
+from lastgood.manifest.risk import RuleRefusal
 from lastgood.node.agent.candidate import Candidate, Candidates, FileSourceError
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.dry_run_dirs import DryRunDirs

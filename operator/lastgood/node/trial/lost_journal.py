@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from lastgood.api.node import Outcome, Step
 from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.layout import NodeLayout
-from lastgood.node.store.journal import DamagedJournal, Journal, JournalFile
+from lastgood.node.store.journal import Journal
+from lastgood.node.store.journal_file import DamagedJournal, JournalFile
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.store.monitor_config import MonitorConfig
 from lastgood.node.store.revisions import RevisionStore
@@ -25,7 +26,11 @@ class JournalReader:
     live: LiveManifest
 
     def read(self) -> Journal:
-        """Return the journal. Raises UnreadableJournal, unless it can be rebuilt from a running trial."""
+        """Return the journal. One that a trial has lost is rebuilt in memory, and may then be at FallBack.
+
+        Outside a trial, a missing journal is empty and a damaged one raises UnreadableJournal. One from a
+        later release always raises that.
+        """
         try:
             if self.file.exists():
                 return self.file.read()

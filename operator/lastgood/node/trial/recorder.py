@@ -8,7 +8,8 @@ from lastgood.api.node import Step
 from lastgood.host.clock import Clock
 from lastgood.host.redact import redact
 from lastgood.node.handover.steering import Steering
-from lastgood.node.store.journal import Journal, JournalFile, Trial
+from lastgood.node.store.journal import Journal, Trial
+from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
 from lastgood.node.trial import availability
 from lastgood.node.trial.availability import Meter
@@ -52,7 +53,10 @@ class Recorder:
         return replace(incident, failure=replace(failure, message=self.redact(failure.message)))
 
     def record(self, trial: Trial) -> None:
-        """Write the trial to the journal. If that fails, only a fallback and the clean-up go on."""
+        """Write the trial to the journal, with the availability measured so far.
+
+        A write error is raised, except at FallBack, Verify and CleanUp, which must go on without a disk.
+        """
         if trial.step is not self.trial.step:
             trial = trial.changed(step_time=self._clock.now(), step_uptime=self._clock.uptime())
             log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)

@@ -15,7 +15,10 @@ def dry_run_for(node: NodeContext, host: HostFiles) -> DryRun:
     layout = node.layout
     # An inspection asks with the node's kubeconfigs, and needs no service account.
     names = CheckCredentials(
-        node_name=layout.node_name, namespace="", service_account="", kubernetes_dir=str(layout.kubernetes_dir)
+        node_name=layout.node_name,
+        namespace="",
+        service_account="",
+        kubernetes_dir=str(layout.kubernetes_dir),
     )
     collector = CredentialCollector(names, node.component, node.store, host, node.clock)
 

@@ -21,7 +21,11 @@ from tools.binaries import OLDEST
 class Logins:
     def __init__(self, rig, issuer, version):
         self.rig, self.issuer, self.version = rig, issuer, version
-        self.flags = {"oidc-issuer-url": issuer.url, "oidc-client-id": "k8s", "oidc-ca-file": str(issuer.ca.cert)}
+        self.flags = {
+            "oidc-issuer-url": issuer.url,
+            "oidc-client-id": "k8s",
+            "oidc-ca-file": str(issuer.ca.cert),
+        }
         self.trial = Trial(rig, Configuration(args=self.flags), version)
         self.unused = self.inspect({"oidc-client-id": "other"})
         eventually(lambda: self.log_in() == 200, "a user can log in")
@@ -34,7 +38,9 @@ class Logins:
     def change(self, flags, at=None):
         # A manifest never gives a loopback address.
         manifest = SimpleNamespace(address=at or self.trial.address, spec={}, container={})
-        return Change(manifest, self.rig.describe(self.flags), manifest, self.rig.describe(self.flags | flags))
+        return Change(
+            manifest, self.rig.describe(self.flags), manifest, self.rig.describe(self.flags | flags)
+        )
 
     def inspect(self, flags, used_before=(), at=None):
         return inspect_logins(self.change(flags, at), self.trial.credentials, used_before, 1)
@@ -70,7 +76,9 @@ def test_an_issuer_that_nobody_has_used_may_be_changed(logins):
     assert (logins.unused.risks, logins.unused.in_use) == ([], [])
 
 
-@pytest.mark.parametrize("flags", [{"oidc-client-id": "other"}, {"oidc-username-prefix": "sso:"}, {"oidc-issuer-url": None}])
+@pytest.mark.parametrize(
+    "flags", [{"oidc-client-id": "other"}, {"oidc-username-prefix": "sso:"}, {"oidc-issuer-url": None}]
+)
 def test_a_change_to_logins_in_use_is_a_risk(logins, flags):
     assert logins.risks(flags) == ["login-changed"]
 

@@ -19,7 +19,9 @@ def check_issuers(session: CheckSession) -> list[ConfigWarning]:
     """Note an answer for each issuer that is reached in a new way, and return warnings about the others."""
     warnings = []
     for issuer in session.credentials.issuers:
-        action = Action(f"reach-issuer/{issuer.url}", f"reviewing a token of {issuer.url}", RegressionKind.ISSUER)
+        action = Action(
+            f"reach-issuer/{issuer.url}", f"reviewing a token of {issuer.url}", RegressionKind.ISSUER
+        )
         check, began = action.by(Identity.KUBELET), time.monotonic()
         if not session.known(Identity.KUBELET):
             session.skipped[check.description] = session.lack(Identity.KUBELET)

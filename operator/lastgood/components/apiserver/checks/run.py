@@ -1,6 +1,5 @@
 """The list of checks: what each client of this node needs of the server, and what it must not get."""
 
-from lastgood.components.apiserver.checks.issuers import check_issuers
 import base64
 import time
 from concurrent.futures import Future
@@ -13,6 +12,7 @@ from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Requ
 from lastgood.common.address import Address
 from lastgood.components.apiserver.checks.burst import check_burst
 from lastgood.components.apiserver.checks.discovery import Types, check_types
+from lastgood.components.apiserver.checks.issuers import check_issuers
 from lastgood.components.apiserver.checks.pods import check_mirror_pod, check_pods
 
 _KUBE_SYSTEM = "/api/v1/namespaces/kube-system"

@@ -40,7 +40,8 @@ def inspect_logins(
         # If the counters cannot be read, any issuer may be in use.
         at_stake = [old[url] for url in (old if counted is None else sorted(in_use))]
         found = [
-            risks.changed_logins(issuer, new.get(issuer.url)) or _outage(session, change, issuer, new[issuer.url])
+            risks.changed_logins(issuer, new.get(issuer.url))
+            or _outage(session, change, issuer, new[issuer.url])
             for issuer in at_stake
         ]
     return Inspection([risk for risk in found if risk], sorted(in_use))
@@ -69,7 +70,10 @@ def _counted_logins(session: CheckSession, urls: Iterable[str]) -> set[str] | No
     for who in session.known(Identity.ADMIN, Identity.SUPER_ADMIN):
         with session.connect(who) as connection:
             reply = connection.request(
-                "/metrics", _METRICS_DEADLINES * session.deadline_seconds, accept="text/plain", only_lines=_LOGINS
+                "/metrics",
+                _METRICS_DEADLINES * session.deadline_seconds,
+                accept="text/plain",
+                only_lines=_LOGINS,
             )
         if reply.ok:
             hashes = _SUCCESSES.findall(reply.text)
@@ -99,7 +103,9 @@ def _check_answers(url: str, seconds: float) -> Result:
         return OK
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context))
+    opener = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
+    )
     try:
         opener.open(url, timeout=seconds).close()
     except urllib.error.HTTPError as error:

@@ -22,7 +22,9 @@ class ClaimMapping:
             return "an expression"
         if not self.claim:
             return "nothing"
-        return f'the claim "{self.claim}" with ' + (f'the prefix "{self.prefix}"' if self.prefix else "no prefix")
+        return f'the claim "{self.claim}" with ' + (
+            f'the prefix "{self.prefix}"' if self.prefix else "no prefix"
+        )
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ def issuers_of(config: EffectiveConfig) -> dict[str, Issuer] | None:
     if not config.value("authentication-config"):
         return {}
     try:
-        issuers = [_from_entry(entry) for entry in document(config.file("authentication-config")).get("jwt") or []]
+        issuers = [
+            _from_entry(entry) for entry in document(config.file("authentication-config")).get("jwt") or []
+        ]
     except (AttributeError, LookupError, TypeError):
         return None
     return {issuer.url: issuer for issuer in issuers}

@@ -41,7 +41,12 @@ class IssuerReview(NamedTuple):
 def request_for(issuer: IssuerCheck) -> Request:
     """Return a review that makes the server fetch the issuer's keys, since it knows no key of this id."""
     header = {"alg": issuer.algorithm, "kid": f"lastgood-check-{uuid.uuid4().hex}"}
-    claims = {"iss": issuer.url, "aud": issuer.audience, "sub": "lastgood-check", "exp": int(time.time()) + 600}
+    claims = {
+        "iss": issuer.url,
+        "aud": issuer.audience,
+        "sub": "lastgood-check",
+        "exp": int(time.time()) + 600,
+    }
     parts = (json.dumps(header).encode(), json.dumps(claims).encode(), b"no signature")
     token = b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in parts).decode()
     return Request(Identity.KUBELET, _PATH, "POST", {"spec": {"token": token}})
@@ -53,4 +58,6 @@ def read_review(reply: Reply) -> IssuerReview:
     error = str(reply.json().get("status", {}).get("error", ""))
     state = next((state for words, state in _STATES.items() if words in error), IssuerState.UNKNOWN)
     # The errors of the other authenticators come first.
-    return IssuerReview(state, " ".join(error[max(0, error.find("oidc: ")) :].removesuffix("]").split())[:_LONGEST_ERROR])
+    return IssuerReview(
+        state, " ".join(error[max(0, error.find("oidc: ")) :].removesuffix("]").split())[:_LONGEST_ERROR]
+    )

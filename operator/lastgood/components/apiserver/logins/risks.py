@@ -37,7 +37,14 @@ def route_to(issuer: Issuer, manifest: Manifest, config: EffectiveConfig) -> obj
     """Return every setting that affects whether the server can reach this issuer, for comparison."""
     egress = config.file("egress-selector-config-file") if issuer.egress else None
     resolution = [manifest.spec.get(field) for field in _NAME_RESOLUTION]
-    return issuer.discovery_url, issuer.authority, issuer.egress, egress, _proxy_settings(manifest), resolution
+    return (
+        issuer.discovery_url,
+        issuer.authority,
+        issuer.egress,
+        egress,
+        _proxy_settings(manifest),
+        resolution,
+    )
 
 
 def is_reached_directly(issuer: Issuer, manifest: Manifest) -> bool:
