@@ -18,7 +18,7 @@ def _encoded(data: bytes) -> str:
 
 
 class Issuer:
-    def __init__(self, folder) -> None:
+    def __init__(self, folder, host: str = "127.0.0.1") -> None:
         self.ca, self.is_up, self.cache_control = Authority(folder, "issuer-ca"), True, "no-cache"
         self._key = rsa.generate_private_key(65537, 2048)
         issuer = self
@@ -35,11 +35,11 @@ class Issuer:
             def log_message(self, *_):
                 pass
 
-        serving, tls = self.ca.server("issuer", ["127.0.0.1"]), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        serving, tls = self.ca.server("issuer", [host]), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(serving.cert, serving.key)
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = ThreadingHTTPServer((host, 0), Handler)
         self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.url = f"https://127.0.0.1:{self._server.server_port}"
+        self.url = f"https://{host}:{self._server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, daemon=True).start()

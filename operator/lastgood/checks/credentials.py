@@ -82,7 +82,7 @@ class Etcd(Model):
 
 
 class IssuerCheck(Model):
-    """An OIDC issuer of the candidate, and what a token must claim for the server to look at its signature."""
+    """An OIDC issuer of the candidate, and what a token must claim to get as far as its signature."""
 
     url: str
     audience: str

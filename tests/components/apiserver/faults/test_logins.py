@@ -85,7 +85,7 @@ def test_a_change_to_logins_in_use_is_a_risk(logins, flags):
 
 def test_any_other_change_is_none(logins):
     found = logins.inspect({"v": "2"})
-    assert (found.risks, found.in_use) == ([], [logins.issuer.url])
+    assert (list(found.risks), found.in_use) == ([], [logins.issuer.url])
 
 
 def test_a_restart_waits_for_an_issuer_that_is_down_unless_it_changes_the_way_there(outage):
@@ -97,7 +97,7 @@ def test_a_restart_waits_for_an_issuer_that_is_down_unless_it_changes_the_way_th
 def test_nothing_blocks_the_repair_of_a_server_that_is_down(logins):
     closed = logins.trial.address._replace(port=free_port())
     found = logins.inspect({"oidc-client-id": "other"}, used_before=[logins.issuer.url, "gone"], at=closed)
-    assert (found.risks, found.in_use) == ([], [logins.issuer.url])
+    assert (list(found.risks), found.in_use) == ([], [logins.issuer.url])
 
 
 def test_a_wrong_ca_is_a_regression(logins):

@@ -33,7 +33,7 @@ def check_issuers(session: CheckSession) -> list[ConfigWarning]:
             session.note(check, reply, time.monotonic() - began)
         if not works:
             message = (
-                f"kube-apiserver cannot verify tokens of the issuer {issuer.url}, so its users cannot log in: "
+                f"kube-apiserver cannot verify tokens of {issuer.url}, so its users cannot log in: "
                 f"{review.error}. Check the URL and the CA; the server's log has the cause"
             )
             warnings.append(ConfigWarning(reason="IssuerUnreachable", message=message))

@@ -98,7 +98,7 @@ def _outage(session: CheckSession, change: Change, old: Issuer, new: Issuer) -> 
 
 
 def _check_answers(url: str, seconds: float) -> Result:
-    """Return whether an HTTPS URL answers with success. Nothing is sent or trusted, so nothing is verified."""
+    """Return whether an HTTPS URL answers with success. No secret is sent, so TLS is not verified."""
     if not url.startswith("https://"):
         return OK
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -19,7 +19,7 @@ def changed_logins(old: Issuer, new: Issuer | None) -> Risk | None:
         "login-changed",
         f"users log in through the issuer {old.url}, and {'; and '.join(effects)}",
         "Add a new issuer or audience beside the old one, and drop the old one once nobody uses it. "
-        "Before names or groups change, bind the new ones to the same roles",
+        "Role bindings name users and groups, so bind the new names before they change",
     )
 
 
@@ -61,9 +61,9 @@ def _effects(old: Issuer, new: Issuer | None) -> Iterator[str]:
     if lost := [audience for audience in old.audiences if audience not in new.audiences]:
         yield f"tokens for the audience {', '.join(lost)} would get 401 Unauthorized"
     if new.username != old.username:
-        yield f"their names would come from {new.username} instead of {old.username}, which role bindings rely on"
+        yield f"their names would come from {new.username} instead of {old.username}"
     if (old.groups.claim or old.groups.expression) and new.groups != old.groups:
-        yield f"their groups would come from {new.groups} instead of {old.groups}, which role bindings rely on"
+        yield f"their groups would come from {new.groups} instead of {old.groups}"
 
 
 def _proxy_settings(manifest: Manifest) -> dict[str, object]:
