@@ -3,7 +3,6 @@
 import socket
 import ssl
 from http.client import HTTPSConnection
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -21,7 +20,7 @@ def own_address_towards(host):
 
 def log_in(cluster, token):
     tls = ssl.create_default_context(cadata=cluster.node.read("/etc/kubernetes/pki/ca.crt"))
-    connection = HTTPSConnection(urlsplit(cluster.admin[0]).netloc, context=tls, timeout=10)
+    connection = HTTPSConnection(cluster.admin[0], context=tls, timeout=10)
     try:
         connection.request("GET", "/api", headers={"Authorization": f"Bearer {token}"})
         return connection.getresponse().status
