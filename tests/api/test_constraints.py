@@ -17,9 +17,13 @@ def rules_in(schema):
 
 def test_every_rule_of_the_config_can_be_applied_offline():
     (kind,) = (kind for kind in crds.KINDS if kind.model is APIServerConfig)
+    root = crds.root_schema(kind)
+    checks = root["properties"]["spec"]["properties"].pop("checks")
 
-    found = [constraints.violations(rule, EMPTY[of]) for rule, of in rules_in(crds.root_schema(kind))]
+    found = [constraints.violations(rule, EMPTY[of]) for rule, of in rules_in(root)]
+    in_checks = [constraints.violations(rule, EMPTY[of]) for rule, of in rules_in(checks)]
 
+    assert any(in_checks)  # test_declared_checks.py compares their messages with the API's
     assert {violation.message for each in found for violation in each} == {
         'metadata.name must be "cluster"',
         "give exactly one of content, configMapKeyRef, secretKeyRef and hostPath",

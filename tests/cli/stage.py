@@ -138,7 +138,7 @@ class Stage:
             node = self.nodes[name]
             if target := member.pending:
                 order = await RevisionFetcher(client, NAMESPACE, "default").fetch(name, target, fleet)
-                node.reconciler.begin(node.reconciler.prepare(order), "", target.after)
+                node.reconciler.begin(node.reconciler.prepare(order), "", target.after, order.declared)
                 node.run_monitor()
                 self.after_trial(node)
             if target or not beat or (now() - beat).total_seconds() > 10:

@@ -15,7 +15,7 @@ import pytest
 import yaml
 
 from lastgood.node.store.monitor_logs import MonitorLogs
-from tests.cli.stage import AGENT, CONFIG, INQUIRY, OWN, Stage, document
+from tests.cli.stage import AGENT, API, CONFIG, INQUIRY, OWN, Stage, document
 from tests.compat.releases import Release
 from tests.node.store.test_monitor_logs import run_monitor
 from tests.support.waiting import eventually
@@ -306,3 +306,25 @@ def test_a_pod_with_the_agents_labels_in_another_namespace_is_not_asked(stage):
     stage.pod("kube-system", "a-lookalike", "cp1", {"phase": "Running"}, AGENT)
 
     assert "Unchanged" in stage.lastgood("check", "--node=cp1", spec={}).stdout
+
+
+def test_declared_checks_reach_the_nodes_and_a_write_to_an_aggregated_api_is_refused(stage):
+    patch = {"method": "PATCH", "path": f"{OWN}/configmaps/a", "body": {"data": {"a": None}}}
+    checks = [{"name": "a", "as": {"impersonate": {"user": "pat"}}, "request": patch}]
+    number = stage.apply({"args": {"v": 7}, "checks": checks})
+    target = stage.api.get(f"{API}/apiservernodes/cp1")["spec"]["target"]
+    assert target["checks"][0]["request"] == patch
+    # The model's probe ignores them, as an older agent does.
+    assert 'the declared check "a"' in " ".join(stage.lastgood("status").stdout.split())
+
+    service = "/apis/apiregistration.k8s.io/v1/apiservices/v1.far.example.com"
+    spec = {"group": "far.example.com", "version": "v1", "groupPriorityMinimum": 9, "versionPriority": 9}
+    spec["service"] = {"namespace": "default", "name": "absent"}
+    stage.api.apply(service, {"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "spec": spec})
+    far = {"checks": [{"name": "a", "request": patch | {"path": "/apis/far.example.com/v1/things/a"}}]}
+    try:
+        assert "aggregated API" in " ".join(stage.lastgood("check", spec=far, exits=3).output.split())
+        assert stage.apply(far, exits=3) == number
+        assert "aggregated API" in " ".join(stage.lastgood("status", exits=3).output.split())
+    finally:
+        stage.api.delete(service)

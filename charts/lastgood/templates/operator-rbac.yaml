@@ -25,6 +25,10 @@ rules:
 - apiGroups: [""]
   resources: [nodes]
   verbs: [list, watch]
+# A declared check may not write to an aggregated API.
+- apiGroups: [apiregistration.k8s.io]
+  resources: [apiservices]
+  verbs: [get]
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator-files" "namespace" .Release.Namespace) $operator) }}
 rules:

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from lastgood.api.base import Condition, Metadata, Model
+from lastgood.api.checks import DeclaredChecks
 from lastgood.api.constraints import FILE_NAMES, HAS_ONE_SOURCE, DataKey, NodePath, ObjectName, schema
 from lastgood.api.settings import Settings
 
@@ -79,6 +80,8 @@ class ConfigSpec(Settings):
     )
     """Entries that overrule a safety rule's refusal. Copy each from the refusal's message. An entry applies
     only to the change that was refused."""
+    checks: DeclaredChecks = Field(default_factory=list)
+    """Your own requests, which a new server must answer as expected. Changing them creates no revision."""
     revision_history_limit: int = Field(default=10, ge=1, le=100)
     """How many revisions to keep, in the API and on each node, in addition to those still in use."""
 

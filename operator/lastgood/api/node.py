@@ -13,6 +13,7 @@ from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_va
 
 from lastgood.api import released
 from lastgood.api.base import Metadata, Model, unreadable_field
+from lastgood.api.checks import DeclaredChecks
 from lastgood.api.config import FailureReason, TrialOptions
 
 HEARTBEAT_SECONDS = 20
@@ -46,6 +47,8 @@ class Target(Model):
     """How to try it."""
     accept_risks: list[str] = Field(default_factory=list)
     """The refusals that the admin has overruled."""
+    checks: DeclaredChecks | None = None
+    """The admin's own checks, if there are any. An older agent ignores them."""
 
 
 class NodeSpec(Model):
@@ -105,6 +108,8 @@ class CheckReport(Model):
     """How many checks compared the new server's answer with the old server's."""
     not_run: list[CheckNotRun] = Field(default_factory=list)
     """The checks that could not, which stop no change."""
+    declared: list[str] | None = None
+    """The target's checks that this report covers, whether they ran or not. An older agent leaves it unset."""
 
 
 class TrialReport(Model):

@@ -14,6 +14,7 @@ import yaml
 from pydantic import Field, field_serializer, field_validator
 
 from lastgood.api.base import Model
+from lastgood.checks.declared import PreparedCheck
 from lastgood.manifest.file_reference import ReadFile
 
 
@@ -97,6 +98,10 @@ class CheckCredentials(Model):
     balanced: bool = False
     """Whether clients connect through an address that is not this node's own, such as a load balancer's."""
     etcd: Etcd = Etcd()
+    declared: list[PreparedCheck] = Field(default_factory=list)
+    """The admin's own checks, with their tokens and client secrets."""
+    login_authorities: list[str] = Field(default_factory=list, repr=False)
+    """The PEM bundles to verify their token endpoints with."""
 
     @field_validator("clients", mode="before")
     @classmethod

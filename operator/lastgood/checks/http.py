@@ -10,6 +10,7 @@ import os
 import socket
 import ssl
 import time
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -109,8 +110,14 @@ class Connection:
         name: str = "",
         tls: bool = True,
         direct: bool = True,
+        headers: Sequence[tuple[str, str]] = (),
+        enough: int | None = None,
     ) -> None:
-        """Verify the server's certificate if `authority` is given, and its host name if `name` is too."""
+        """Verify the server's certificate if `authority` is given, and its host name if `name` is too.
+
+        `headers` go with every request. With `enough`, a body is cut off after about that many bytes.
+        """
+        self._headers, self._enough = headers, enough
         self._address, self._credential, self._authority = address, credential, authority
         self._name, self._tls, self._direct = name, tls, direct
         self._http = http.client.HTTPConnection(*address)
@@ -168,6 +175,8 @@ class Connection:
             self._http.putrequest(method, path)
             for header, value in headers.items():
                 self._http.putheader(header, value)
+            for header, value in self._headers:
+                self._http.putheader(header, value.encode())
             self._http.endheaders()
         except ValueError:  # its message would quote the token
             return self._failed(ValueError("the request cannot be spelled in HTTP"))
@@ -194,6 +203,9 @@ class Connection:
             with self._http.getresponse() as response:
                 while piece := response.read1(_PIECE):
                     body += piece
+                    if self._enough and len(body) >= self._enough:
+                        self.close()
+                        break
                     if len(body) >= MAX_BODY:
                         raise ValueError(f"the answer is larger than {MAX_BODY >> 20} MiB")
                     if not response.isclosed():

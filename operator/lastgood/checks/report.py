@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from textwrap import shorten
 
+from lastgood.api.checks import described
 from lastgood.api.node import CheckNotRun, CheckReport
+from lastgood.checks.declared import Finding, verdicts
 from lastgood.checks.results import (
     CheckAnswer,
     CheckResults,
@@ -30,7 +32,18 @@ def report(before: CheckResults, after: CheckResults) -> CheckReport:
         listed = _each_cause_first(not_run)[: _MOST_LISTED - 1]
         more = f"{len(not_run) - len(listed)} more checks"
         not_run = [*listed, CheckNotRun(check=more, message="they did not run either, and are not listed")]
-    return CheckReport(ran=ran, not_run=not_run)
+    # The admin's own checks come first, and none is left out.
+    declared = verdicts(before.declared, after.declared)
+    unasked = [
+        CheckNotRun(check=described(each.name), message=_short(each.why))
+        for each in declared
+        if each.finding is Finding.NOT_RUN
+    ]
+    return CheckReport(
+        ran=ran + len(declared) - len(unasked),
+        not_run=unasked + not_run,
+        declared=[each.name for each in declared] or None,
+    )
 
 
 def _each_cause_first(not_run: list[CheckNotRun]) -> list[CheckNotRun]:

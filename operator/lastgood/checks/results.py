@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from lastgood.api.base import Model
+from lastgood.checks.declared import DeclaredRound, Finding, verdicts
 from lastgood.common.text import some
 from lastgood.manifest.risk import entry_of, how_to_accept
 
@@ -35,6 +36,7 @@ class RegressionKind(StrEnum):
     KUBELET = "KubeletUnreachable"
     AGGREGATION = "AggregatedAPIUnreachable"
     BURST = "BurstRefused"
+    DECLARED = "DeclaredCheckFailed"
 
 
 class _Kind(NamedTuple):
@@ -59,6 +61,7 @@ _KINDS = {
     RegressionKind.KUBELET: _Kind("logs and exec are cut off from the kubelet", "kubelet-unreachable"),
     RegressionKind.AGGREGATION: _Kind("an aggregated API is cut off", "aggregated-api-unreachable"),
     RegressionKind.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
+    RegressionKind.DECLARED: _Kind("spec.checks is not met"),  # each check has an entry of its own
 }
 
 # These checks test connectivity. When any other check gets no answer, that is reported as overload.
@@ -134,6 +137,8 @@ class CheckResults(Model):
     """The built-in types that have at least one object."""
     crds: list[str] | None = None
     """The CRDs in discovery; None if that could not be read."""
+    declared: DeclaredRound | None = None
+    """The answers to the admin's own checks; None if there are none."""
 
     def answer_to(self, check_id: str, description: str) -> CheckAnswer | None:
         """Return the answer to a check.
@@ -178,7 +183,28 @@ def find_regression(
             return Regression(
                 reason, f"{message}. {how_to_accept(entry)}" if entry else message, entry, indirect
             )
-    return None
+    return _declared_regression(before, after, change, accepted)
+
+
+def _declared_regression(
+    before: CheckResults, after: CheckResults, change: str, accepted: Collection[str]
+) -> Regression | None:
+    """Return the declared checks that failed and that the admin has not accepted, each with its entry."""
+    failed = [
+        (verdict, entry)
+        for verdict in verdicts(before.declared, after.declared)
+        if verdict.finding is Finding.FAILED
+        and (entry := entry_of(f"check-{verdict.name}", change)) not in accepted
+    ]
+    if not failed:
+        return None
+    told = [
+        f'"{verdict.name}" {verdict.why}.' + (f" {how_to_accept(entry)}" if change else "")
+        for verdict, entry in failed
+    ]
+    message = f"{_KINDS[RegressionKind.DECLARED].summary}: {some(told, ' ', shown=_NAMED)}"
+    indirect = all(verdict.indirect for verdict, _ in failed)
+    return Regression(RegressionKind.DECLARED, message, failed[0][1] if change else "", indirect)
 
 
 def is_inconclusive_timeout(before: CheckResults, then: CheckAnswer, now: CheckAnswer) -> bool:

@@ -20,7 +20,7 @@ TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 ROWS_ONLY = "includeObject=None"
 
 _WORKERS = 16  # more than the checks that admission webhooks can hold up, and fewer than a burst
-_HEADROOM = 4  # a check may take this many times as long as it took on the old server
+HEADROOM = 4  # a check may take this many times as long as it took on the old server
 _THROTTLED_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 _ROUND_SECONDS = 60  # about as long as a round takes on a server that answers nothing
 
@@ -63,7 +63,7 @@ class CheckSession:
         self.clients = {Identity.ANONYMOUS: Credential()} | {
             who: credential
             for who, credential in credentials.clients.items()
-            if not _expires(credential.token, self.ends)
+            if not expires(credential.token, self.ends)
         }
         self.skipped: dict[str, str] = {}
         self._answers: dict[str, CheckAnswer | None] = {}
@@ -110,7 +110,7 @@ class CheckSession:
             return self.deadline_seconds
         if not then.is_comparable:
             return None
-        return max(self.deadline_seconds, _HEADROOM * (then.seconds or 0))
+        return max(self.deadline_seconds, HEADROOM * (then.seconds or 0))
 
     def ask(self, action: Action, request: Request) -> Future[Reply]:
         """Start a check, and return the future of its reply. A skipped check gets an empty reply at once."""
@@ -194,9 +194,10 @@ def _unanswered(why: str) -> Future[Reply]:
     return reply
 
 
-def _expires(token: str, before: float) -> bool:
+def expires(token: str, before: float) -> bool:
+    """Return whether the token is a JWT that expires before this time."""
     try:
         claims = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))
         return bool(claims["exp"] < before)
-    except (LookupError, TypeError, ValueError):
+    except (LookupError, RecursionError, TypeError, ValueError):
         return False

@@ -11,6 +11,7 @@ from lastgood.cli.cluster.admin import AdminClient, ControlPlaneNode
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.common.text import some
+from lastgood.kube.aggregated import refuse_aggregated_writes
 from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.rollout.resolve import Invalid, resolve, sources
@@ -66,6 +67,8 @@ async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> Propose
     spec = await _as_applied(admin, file.spec)
     found = await read_sources(admin.client, namespace, sources(spec) - file.included.keys()) | file.included
     wanted = resolve(spec, found, namespace)
+    if not isinstance(wanted, Invalid):
+        wanted = await refuse_aggregated_writes(admin.client, spec.checks) or wanted
     if isinstance(wanted, Invalid):
         raise CommandFailed(f"{file.name}: {wanted.message}", Exit.NO)
     # If the file matches the newest revision, the operator would create no new one. So use that revision:

@@ -141,7 +141,7 @@ class RolloutSummary:
 
 
 def _ended_trial(node: Node) -> str | None:
-    trial = measured.ended_trial(node.status)
+    trial = measured.ended_trial(node)
     if trial is None:
         return None
     which = f"Trial of revision {trial.revision} on {node.name}, {format_time(trial.end_time)}"

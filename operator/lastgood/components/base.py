@@ -154,4 +154,7 @@ class Component(Protocol):
     ) -> CheckCredentials:
         """Return the node's credentials, plus what its own checks need. `read` takes a path of the node."""
 
+    def login_authorities(self, config: EffectiveConfig, read: ReadFile) -> list[str]:
+        """Return the PEM bundles that a declared check's token endpoint may be verified with."""
+
     def probe(self, credentials: CredentialSource, clock: Clock) -> Probe: ...

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lastgood.api.revision import digest_of
 
-HOW_TO_ACCEPT = re.compile(r'To go ahead all the same, add "[a-z-]+:[0-9a-f]+" to spec\.acceptRisks')
+HOW_TO_ACCEPT = re.compile(r'To go ahead all the same, add "[a-z0-9-]+:[0-9a-f]+" to spec\.acceptRisks')
 
 
 class RiskKind(Enum):

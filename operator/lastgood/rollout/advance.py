@@ -169,12 +169,14 @@ def _target(rollout: Rollout, node: Node, goal: APIServerRevision, attempt: int)
     # So do the labels of a joining node, if no other node runs the same overrides.
     joins = node.current_number == ADOPTED and goal.spec.number != ADOPTED
     first = joins and bool(ref.overrides) and all(other.status.current != ref for other in rollout.nodes)
+    proven = goal.status.verdict is Verdict.COMPLETE and not (relabelled or first)
     return Target(
         id=digest_of([node.metadata.uid, node.metadata.resource_version, after, rollout.now.isoformat()]),
         after=after,
         revision=ref,
         attempt=attempt,
-        proven=goal.status.verdict is Verdict.COMPLETE and not (relabelled or first),
+        proven=proven,
         options=rollout.options,
         accept_risks=rollout.risks,
+        checks=None if proven else rollout.checks,  # a check never refuses what already runs
     )

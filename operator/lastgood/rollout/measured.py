@@ -3,11 +3,13 @@
 An agent of an older release measures nothing. Its figures stay unset, and are never shown as zero.
 """
 
+from lastgood.api.checks import described
 from lastgood.api.config import TrialSummary
-from lastgood.api.node import NodeStatus, Outcome, TrialReport
-from lastgood.common.text import sentences
+from lastgood.api.node import APIServerNode, NodeStatus, Outcome, Target, TrialReport
+from lastgood.common.text import sentences, some
 
 _NAMED_CHECKS = 6
+_NOT_REPORTED = "the node did not report on it; if its agent is of an older release, upgrade that"
 
 
 def restart_risks(status: NodeStatus) -> list[str] | None:
@@ -15,12 +17,29 @@ def restart_risks(status: NodeStatus) -> list[str] | None:
     return status.restart_risks if "restart_risks" in status.model_fields_set else None
 
 
-def ended_trial(status: NodeStatus) -> TrialSummary | None:
+def ended_trial(node: APIServerNode) -> TrialSummary | None:
     """Summarize the node's trial if it has cleaned up. Until then its figures can still grow."""
-    return _summary(status.trial) if status.trial and not status.running else None
+    trial = node.status.trial
+    return _summary(trial, node.spec.target) if trial and not node.status.running else None
 
 
-def _summary(trial: TrialReport) -> TrialSummary:
+def _not_run(trial: TrialReport, target: Target | None) -> list[str] | None:
+    """Return the checks that did not run, or None if that is unknown.
+
+    An older agent ignores the declared checks, so each counts as not run unless the report covers it.
+    """
+    checks = trial.checks
+    asked = target.checks if target and target.id == trial.id and trial.outcome is Outcome.PROMOTED else None
+    covered = checks.declared if checks else None
+    ignored = [
+        f"{described(check.name)}: {_NOT_REPORTED}" for check in asked or [] if check.name not in (covered or [])
+    ]
+    if checks is None:
+        return ignored or None
+    return ignored + [f"{each.check}: {each.message}" for each in checks.not_run]
+
+
+def _summary(trial: TrialReport, target: Target | None) -> TrialSummary:
     availability, checks = trial.availability, trial.checks
     return TrialSummary(
         id=trial.id,
@@ -30,7 +49,7 @@ def _summary(trial: TrialReport) -> TrialSummary:
         unavailable_seconds=availability.unavailable_seconds if availability else None,
         unmeasured_seconds=availability.unmeasured_seconds if availability else None,
         checks_run=checks.ran if checks else None,
-        checks_not_run=[f"{each.check}: {each.message}" for each in checks.not_run] if checks else None,
+        checks_not_run=_not_run(trial, target),
     )
 
 
@@ -60,6 +79,8 @@ def _availability(trial: TrialSummary) -> str:
 
 
 def _checks(trial: TrialSummary) -> str:
+    if trial.checks_run is None and trial.checks_not_run:
+        return f"The node did not report which checks ran. Not run: {some(trial.checks_not_run, '; ')}"
     if trial.checks_run is None:
         # Any other trial may have ended before there was a server to check.
         return "The node did not report which checks ran" if trial.outcome == Outcome.PROMOTED else ""

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from lastgood.api.checks import DeclaredCheck
 from lastgood.api.config import APIServerConfig, TrialOptions
 from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, Failure, Outcome, RevisionRef, TrialReport
 from lastgood.api.revision import APIServerRevision, Verdict
 from lastgood.rollout.observation import Observed
 from lastgood.rollout.resolve import Input, Invalid
+from lastgood.rollout.validation import check_problems
 
 SILENT_AFTER = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 # One slow answer makes a working server look unready for a moment.
@@ -129,3 +131,9 @@ class Rollout(Fleet):
     @property
     def risks(self) -> list[str]:
         return sorted(set(self.config.spec.accept_risks))
+
+    @property
+    def checks(self) -> list[DeclaredCheck] | None:
+        """Return the checks to put in a target, or None. The API would refuse a target with invalid ones."""
+        checks = self.config.spec.checks
+        return checks if checks and not any(check_problems(checks)) else None

@@ -118,10 +118,15 @@ def _condition(rollout: Rollout, name: str, state: _ConditionState) -> Condition
 
 def _last_trial(rollout: Rollout, node: Node) -> TrialSummary | None:
     """Return the node's last finished trial. While another runs, take it from the published status."""
-    if not node.running:
-        return measured.ended_trial(node.status)
-    published = rollout.config.status.node_statuses
-    return next((each.last_trial for each in published if each.node_name == node.name), None)
+    statuses = rollout.config.status.node_statuses
+    published = next((each.last_trial for each in statuses if each.node_name == node.name), None)
+    if node.running:
+        return published
+    ended = measured.ended_trial(node)
+    if ended and published and published.id == ended.id and not node.answer:
+        # Its target is gone, and with it the list of declared checks that an older agent has ignored.
+        return ended.changed(checks_not_run=published.checks_not_run)
+    return ended
 
 
 def _progress(node: Node, last_trial: TrialSummary | None) -> NodeProgress:

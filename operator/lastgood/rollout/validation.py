@@ -8,29 +8,44 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from lastgood.api import check_rules
 from lastgood.api.args import flag_name
+from lastgood.api.checks import DeclaredCheck
+from lastgood.api.config import ConfigSpec
 from lastgood.api.settings import FILES_MOUNT, HostMount, Settings
 
 # Linux refuses to start a program with one argument or variable of 128 KiB.
 MAX_SETTINGS_BYTES = 100 * 1024
+# The checks are copied into every APIServerNode, and those are listed often.
+MAX_CHECKS_BYTES = 64 * 1024
 
 _FLAG = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]*")
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _SHOWN_CHARACTERS = 80
 
 
-def problems(settings: Settings) -> Iterator[str]:
+def problems(settings: ConfigSpec) -> Iterator[str]:
     yield from _flags("spec", settings.args, settings.remove_args)
     for position, override in enumerate(settings.node_overrides):
         yield from _flags(f"spec.nodeOverrides[{position}]", override.args, override.remove_args)
     yield from _env(settings.env)
     yield from _host_mounts(settings.host_mounts)
+    yield from check_problems(settings.checks)
     size = len(settings.model_dump_json(include=set(Settings.model_fields)).encode())
     if size > MAX_SETTINGS_BYTES:
         yield (
             f"spec.args, spec.env and the other settings come to {size} bytes, and the limit is "
             f"{MAX_SETTINGS_BYTES}; move long values to spec.files"
         )
+
+
+def check_problems(checks: Sequence[DeclaredCheck]) -> Iterator[str]:
+    for position, check in enumerate(checks):
+        yield from (f"spec.checks[{position}]{where}: {what}" for where, what in check.mistakes())
+    as_json = [check.wire() for check in checks]
+    yield from (f"spec.checks: {what}" for what in check_rules.broken(check_rules.CHECKS, as_json))
+    if (size := len(json.dumps(as_json))) > MAX_CHECKS_BYTES:
+        yield f"spec.checks come to {size} bytes, and the limit is {MAX_CHECKS_BYTES}; shorten their bodies"
 
 
 def field(parent: str, key: str) -> str:

@@ -35,8 +35,8 @@ def restore(
 ) -> Restored:
     """Return a spec that reproduces the revision, and the copies of files that it needs.
 
-    `found` holds the ConfigMaps and Secrets that the current `spec` refers to. `rollout`, `acceptRisks` and
-    `revisionHistoryLimit` are not part of a revision, so they keep their current values.
+    `found` holds the ConfigMaps and Secrets that the current `spec` refers to. `rollout`, `acceptRisks`,
+    `checks` and `revisionHistoryLimit` are not part of a revision, so they keep their current values.
     """
     snapshot, present = revision.spec.snapshot, ConfigSpec.model_validate(spec).files
     copy = f"restored-{revision.spec.digest}"

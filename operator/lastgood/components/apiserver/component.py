@@ -2,6 +2,7 @@
 
 from lastgood.components.apiserver import joining, pods, references, server_log
 from lastgood.components.apiserver.credentials import with_server_credentials
+from lastgood.components.apiserver.login_trust import login_authorities
 from lastgood.components.apiserver.probe import APIServerProbe
 from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
@@ -18,6 +19,7 @@ class APIServer:
     joining: Joining = joining
     refusal_after_preflight = staticmethod(unreadable_keys)
     with_credentials = staticmethod(with_server_credentials)
+    login_authorities = staticmethod(login_authorities)
 
     @property
     def rules(self) -> Rules:

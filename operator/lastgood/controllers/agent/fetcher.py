@@ -6,6 +6,7 @@ from datetime import datetime
 from lastgood.api.node import KeyRecord, Target
 from lastgood.api.revision import APIServerRevision, Snapshot, revision_name
 from lastgood.common.address import Address
+from lastgood.controllers.agent.check_secrets import prepare_checks
 from lastgood.kube.client import Client, Json, NotFound
 from lastgood.kube.resources import (
     NAMESPACES,
@@ -66,6 +67,7 @@ class RevisionFetcher:
                 for port in service["spec"]["ports"]
             ],
             token=token,
+            declared=await prepare_checks(self._client, self._namespace, target.checks or []),
         )
 
     async def _token(self, target: Target) -> str:

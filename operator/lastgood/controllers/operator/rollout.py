@@ -18,6 +18,7 @@ from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
 from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
+from lastgood.kube.aggregated import refuse_aggregated_writes
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.nodes import sync_nodes
 from lastgood.kube.resources import (
@@ -121,7 +122,10 @@ class RolloutController:
 
     async def _resolve(self, spec: ConfigSpec) -> Input | Invalid:
         found = await read_sources(self._client, self._namespace, sources(spec))
-        return resolve(spec, found, self._namespace)
+        wanted = resolve(spec, found, self._namespace)
+        if isinstance(wanted, Invalid):
+            return wanted
+        return await refuse_aggregated_writes(self._client, spec.checks) or wanted
 
     async def _publish(self, config: APIServerConfig, new: ConfigStatus) -> None:
         """Write the config's status if it has changed, and emit events for the changes."""

@@ -1,8 +1,10 @@
 """Collects the credentials that probes and checks use, from the node's own files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lastgood.checks.credentials import CheckCredentials, with_kubeconfigs
+from lastgood.checks.declared import PreparedCheck
 from lastgood.components.base import Component
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
@@ -28,6 +30,17 @@ class CredentialCollector:
         config = self.host.config_of(running, self.store.files_of(running))
         of_node = with_kubeconfigs(self.names, self.host.find, token)
         return self.component.with_credentials(of_node, running, config, self.host.find)
+
+    def with_declared(
+        self, credentials: CheckCredentials, declared: Sequence[PreparedCheck], *servers: Manifest
+    ) -> CheckCredentials:
+        """Return the credentials with the declared checks, whose logins trust the CAs that these servers do."""
+        authorities: list[str] = []
+        if any(each.check.login for each in declared):
+            for server in servers:
+                config = self.host.config_of(server, self.store.files_of(server))
+                authorities += self.component.login_authorities(config, self.host.find)
+        return credentials.changed(declared=list(declared), login_authorities=list(dict.fromkeys(authorities)))
 
     def refresh(self, server: Manifest) -> None:
         """Collect those for the agent's own probes again, if that is due."""

@@ -1,12 +1,13 @@
 """Puts a requested revision on disk and creates its trial, unless something speaks against it already."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lastgood.api.config import FailureReason
 from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
+from lastgood.checks.declared import PreparedCheck
 from lastgood.common.address import Address
 from lastgood.manifest.risk import RiskKind, change_between, rebind
 from lastgood.node.agent.candidate import Candidates, FileSourceError
@@ -26,6 +27,7 @@ class InstallRequest:
     allocatable: Mapping[str, str]
     services: list[Address]
     token: str
+    declared: Sequence[PreparedCheck] = ()
 
 
 @dataclass(frozen=True)

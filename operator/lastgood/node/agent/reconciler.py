@@ -2,12 +2,14 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import NodeStatus, Outcome, Step
+from lastgood.checks.declared import PreparedCheck
 from lastgood.common.address import Address
 from lastgood.components.base import Probe
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
@@ -84,7 +86,7 @@ class NodeReconciler:
             self._prepared = [trial.candidate]
             return trial
 
-    def begin(self, trial: Trial, token: str, after: str) -> None:
+    def begin(self, trial: Trial, token: str, after: str, declared: Sequence[PreparedCheck] = ()) -> None:
         """Start a prepared trial. `after` is the id of the node's last trial when this one was requested.
 
         This does nothing if another trial has run, or the last known good revision has changed, since then.
@@ -95,7 +97,7 @@ class NodeReconciler:
             if (last, self.store.good().name) != (after, trial.fallback):
                 return
             if trial.step is not Step.CLEAN_UP:
-                self.starter.start(journal, trial, token)
+                self.starter.start(journal, trial, token, declared)
                 return
             if trial.outcome is Outcome.UNCHANGED:
                 self.store.promote(self.store.folder(trial.candidate))

@@ -11,6 +11,7 @@ from lastgood.checks.results import Check, CheckResults, RegressionKind
 from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Request
 from lastgood.common.address import Address
 from lastgood.components.apiserver.checks.burst import check_burst
+from lastgood.components.apiserver.checks.declared import run_declared
 from lastgood.components.apiserver.checks.discovery import Types, check_types
 from lastgood.components.apiserver.checks.pods import check_mirror_pod, check_pods
 
@@ -66,6 +67,7 @@ def run_checks(
         served=types.served,
         populated=list(types.populated),
         crds=types.crds,
+        declared=run_declared(address, credentials, baseline.declared if baseline else None, slowdown),
     )
 
 
