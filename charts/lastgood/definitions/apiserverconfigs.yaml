@@ -281,6 +281,182 @@ spec:
                   type: string
                 maxItems: 64
                 type: array
+              checks:
+                description: Your own requests, which a new server must answer as expected. Changing them creates
+                  no revision.
+                items:
+                  description: A request that a new server must answer as expected, or its trial falls back.
+                  properties:
+                    name:
+                      description: Names the check in messages and in acceptRisks.
+                      maxLength: 63
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be up to 63 lower-case letters, digits and dashes, such as sso-login
+                        rule: self.matches(r'^([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?)$')
+                    as:
+                      description: Who sends the request. Set exactly one field. Without this, the request is anonymous.
+                      properties:
+                        tokenSecretKeyRef:
+                          description: A bearer token.
+                          properties:
+                            name:
+                              description: 'The Secret''s name. It must have the label `lastgood.dev/checks: "true"`.'
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                              type: string
+                            key:
+                              description: The key that holds the value.
+                              pattern: ^[A-Za-z0-9_.-]{1,253}$
+                              type: string
+                          required:
+                          - name
+                          - key
+                          type: object
+                        clientCredentials:
+                          description: A token from an OAuth 2.0 login with the client-credentials grant.
+                          properties:
+                            tokenURL:
+                              description: The token endpoint. Its certificate is verified, and no redirect is followed.
+                              maxLength: 1024
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be an HTTPS address such as https://sso.example/token, with no user,
+                                  password, space or "#"
+                                rule: self.matches(r'^(https://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?(/[!$-~]*)?)$')
+                            clientID:
+                              description: The client's id.
+                              maxLength: 256
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a name on one line, with no space at either end
+                                rule: self.matches(r'^([^\x00-\x20\x7f]([^\x00-\x1f\x7f]*[^\x00-\x20\x7f])?)$')
+                            secretKeyRef:
+                              description: The client's secret.
+                              properties:
+                                name:
+                                  description: 'The Secret''s name. It must have the label `lastgood.dev/checks:
+                                    "true"`.'
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                  type: string
+                                key:
+                                  description: The key that holds the value.
+                                  pattern: ^[A-Za-z0-9_.-]{1,253}$
+                                  type: string
+                              required:
+                              - name
+                              - key
+                              type: object
+                          required:
+                          - tokenURL
+                          - clientID
+                          - secretKeyRef
+                          type: object
+                        impersonate:
+                          description: A user whom the node's admin.conf impersonates. This tests authorization
+                            and admission only.
+                          properties:
+                            user:
+                              description: The user's name, with any prefix.
+                              maxLength: 256
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a name on one line, with no space at either end
+                                rule: self.matches(r'^([^\x00-\x20\x7f]([^\x00-\x1f\x7f]*[^\x00-\x20\x7f])?)$')
+                            groups:
+                              description: The user's groups.
+                              items:
+                                maxLength: 256
+                                type: string
+                                x-kubernetes-validations:
+                                - message: must be a name on one line, with no space at either end
+                                  rule: self.matches(r'^([^\x00-\x20\x7f]([^\x00-\x1f\x7f]*[^\x00-\x20\x7f])?)$')
+                              maxItems: 32
+                              type: array
+                          required:
+                          - user
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of tokenSecretKeyRef, clientCredentials and impersonate; to be
+                          anonymous, leave out as
+                        rule: '[has(self.tokenSecretKeyRef), has(self.clientCredentials), has(self.impersonate)].exists_one(given,
+                          given)'
+                    request:
+                      description: What to send.
+                      properties:
+                        method:
+                          default: GET
+                          description: GET, POST, PUT or PATCH. A write is always a dry run.
+                          maxLength: 16
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be GET, POST, PUT or PATCH, in capitals. A check cannot delete; read or
+                              patch the object instead
+                            rule: self in ["GET", "POST", "PUT", "PATCH"]
+                        path:
+                          description: The path, with any query. No watch, exec, attach, port-forward or proxy.
+                          maxLength: 1024
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a plain path such as /api/v1/namespaces/shop/pods, with no host, "//",
+                              "..", "%" or space
+                            rule: self.matches(r'^((/|(/\.?[A-Za-z0-9_:@~+=,-][A-Za-z0-9_:@~+=,.-]*)+/?)(\?[^\n]*)?)$')
+                          - message: 'may have only these in its query, with spaces written as %20: labelSelector,
+                              fieldSelector, limit, resourceVersion, resourceVersionMatch, fieldManager, fieldValidation,
+                              timeout, container, tailLines, limitBytes, verbose, exclude and dryRun=All. A check
+                              cannot watch or follow; remove the rest'
+                            rule: self.matches(r'^([^?]*(\?(dryRun=All|(labelSelector|fieldSelector|limit|resourceVersion|resourceVersionMatch|fieldManager|fieldValidation|timeout|container|tailLines|limitBytes|verbose|exclude)(=[A-Za-z0-9_.,:=!()/+~%-]*)?)(&(dryRun=All|(labelSelector|fieldSelector|limit|resourceVersion|resourceVersionMatch|fieldManager|fieldValidation|timeout|container|tailLines|limitBytes|verbose|exclude)(=[A-Za-z0-9_.,:=!()/+~%-]*)?))*)?)$')
+                          - message: cannot be a watch, exec, attach, port-forward or proxy; get or list the object
+                              instead
+                            rule: '!self.matches(r''(?i)^/(api|apis/[^/?]+)/[^/?]+/(watch|proxy|(namespaces/[^/?]+/)?[^/?]+/[^/?]+/(exec|attach|portforward|proxy))([/?]|$)'')'
+                        body:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          description: The object of a POST or PUT, or the JSON merge patch of a PATCH.
+                      required:
+                      - path
+                      type: object
+                      x-kubernetes-validations:
+                      - message: POST, PUT and PATCH need a body, and no other method takes one; add or remove body
+                        rule: has(self.body) == (has(self.method) && self.method in ['POST', 'PUT', 'PATCH'])
+                      - message: a write must go to a resource below /api/v1/ or /apis/GROUP/VERSION/; nothing else
+                          has a dry run
+                        rule: '!has(self.body) || self.path.matches(r''^/(api/v1|apis/[a-z0-9.-]+/[a-z0-9]+)/[a-z]'')'
+                    expect:
+                      description: What the new server must answer, whatever the old one did. Without this, the
+                        same status as before.
+                      properties:
+                        status:
+                          maximum: 599
+                          minimum: 200
+                          type: integer
+                          description: The HTTP status.
+                        user:
+                          maxLength: 256
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a name on one line, with no space at either end
+                            rule: self.matches(r'^([^\x00-\x20\x7f]([^\x00-\x1f\x7f]*[^\x00-\x20\x7f])?)$')
+                          description: The name that the server must know the client by, with any prefix.
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give status, user or both; to expect the same status as before the change, leave
+                          out expect
+                        rule: has(self.status) || has(self.user)
+                  required:
+                  - name
+                  - request
+                  type: object
+                  x-kubernetes-validations:
+                  - message: an anonymous client cannot ask who it is; add as, or remove expect.user
+                    rule: has(self.__as__) || !has(self.expect) || !has(self.expect.user)
+                maxItems: 32
+                type: array
+                x-kubernetes-validations:
+                - message: two checks have the same name; rename one
+                  rule: self.all(one, self.exists_one(other, other.name == one.name))
               revisionHistoryLimit:
                 default: 10
                 description: How many revisions to keep, in the API and on each node, in addition to those still

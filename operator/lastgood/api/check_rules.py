@@ -35,7 +35,7 @@ _SEGMENT = r"\.?[A-Za-z0-9_:@~+=,-][A-Za-z0-9_:@~+=,.-]*"
 _PARAMETER = rf"({DRY_RUN}|({'|'.join(_PARAMETERS)})(=[A-Za-z0-9_.,:=!()/+~%-]*)?)"
 _GROUP_VERSION = r"/(api/v1|apis/[a-z0-9.-]+/[a-z0-9]+)"
 _ANY_GROUP_VERSION = r"/(api|apis/[^/?]+)/[^/?]+"
-# `watch` and `proxy` before a resource are older spellings. Only a resource or an object may have such a name.
+# `watch` and `proxy` before a resource are older spellings. A namespace or an object may have such a name.
 _STREAM = (
     rf"(?i)^{_ANY_GROUP_VERSION}/(watch|proxy|(namespaces/[^/?]+/)?[^/?]+/[^/?]+/(exec|attach|portforward|proxy))"
     r"([/?]|$)"
@@ -100,14 +100,15 @@ REQUEST = _all(
     # Other paths ignore dryRun: a PUT to /debug/flags/v would really set the log level.
     rule(
         f"!has(self.body) || self.path.matches(r'^{_GROUP_VERSION}/[a-z]')",
-        "a write must go to a resource below /api/v1/ or /apis/GROUP/VERSION/, since nothing else has a dry run",
+        "a write must go to a resource below /api/v1/ or /apis/GROUP/VERSION/; nothing else has a dry run",
         holds=lambda request: (
             "body" not in request or bool(re.match(f"{_GROUP_VERSION}/[a-z]", request.get("path", "")))
         ),
     ),
 )
 CLIENT = rule(
-    "[has(self.tokenSecretKeyRef), has(self.clientCredentials), has(self.impersonate)].exists_one(given, given)",
+    "[has(self.tokenSecretKeyRef), has(self.clientCredentials), has(self.impersonate)]"
+    ".exists_one(given, given)",
     "give exactly one of tokenSecretKeyRef, clientCredentials and impersonate; to be anonymous, leave out as",
     holds=lambda client: len(client.keys() & {"tokenSecretKeyRef", "clientCredentials", "impersonate"}) == 1,
 )

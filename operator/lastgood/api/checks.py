@@ -56,7 +56,7 @@ class CheckClient(Model):
     client_credentials: ClientCredentials | None = None
     """A token from an OAuth 2.0 login with the client-credentials grant."""
     impersonate: Impersonation | None = None
-    """A user whom the node's admin.conf impersonates. This tests authorization and admission, but no login."""
+    """A user whom the node's admin.conf impersonates. This tests authorization and admission only."""
 
 
 class CheckRequest(Model):

@@ -109,7 +109,7 @@ class CheckReport(Model):
     not_run: list[CheckNotRun] = Field(default_factory=list)
     """The checks that could not, which stop no change."""
     declared: list[str] | None = None
-    """The target's checks that this report covers, whether they ran or not. An older agent leaves it unset."""
+    """The target's checks that this report covers, run or not. An older agent leaves it unset."""
 
 
 class TrialReport(Model):

@@ -88,7 +88,10 @@ def _judge(before: DeclaredRound, name: str, now: DeclaredAnswer) -> tuple[Findi
     if finding is not Finding.FAILED:
         return finding, why
     if not before.server_was_ready:
-        return Finding.NOT_RUN, f"it {why}, but no declared check stops a change to a server that was not ready"
+        return (
+            Finding.NOT_RUN,
+            f"it {why}, but no declared check stops a change to a server that was not ready",
+        )
     if now.is_failure_to_serve and not then.obstacle:
         if then.is_failure_to_serve and _shortfall(now.expect, then):
             return Finding.NOT_RUN, f"it got {now.said}, but got {then.said} from the old server already"
@@ -108,11 +111,15 @@ def _against_old(then: DeclaredAnswer, now: DeclaredAnswer) -> tuple[Finding, st
     return Finding.FAILED, f"got {now.said}, and got {then.said} before the change"
 
 
-def _against_expectation(expect: Expectation, then: DeclaredAnswer, now: DeclaredAnswer) -> tuple[Finding, str]:
+def _against_expectation(
+    expect: Expectation, then: DeclaredAnswer, now: DeclaredAnswer
+) -> tuple[Finding, str]:
     """Judge by `expect` even if the old server fails it: the change may be what is meant to make it pass."""
     if why := _shortfall(expect, now):
         if not then.obstacle and _shortfall(expect, then):
-            why += " (the old server fails it too; if this change is not meant to fix that, correct the check)"
+            why += (
+                " (the old server fails it too; if this change is not meant to fix that, correct the check)"
+            )
         return Finding.FAILED, why
     if expect.user and now.is_expected_user is None:
         return Finding.NOT_RUN, "the server did not answer the SelfSubjectReview that tells who the client is"

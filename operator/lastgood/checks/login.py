@@ -71,7 +71,9 @@ def _log_in(client: ClientCredentials, secret: str, authorities: Sequence[str], 
 
 def _token_in(reply: Reply) -> Login:
     if 300 <= reply.status < 400:
-        return _failed(f"answered {reply.status}, and no redirect is followed; put its final address in tokenURL")
+        return _failed(
+            f"answered {reply.status}, and no redirect is followed; put its final address in tokenURL"
+        )
     if not reply.ok:
         advice = "; check clientID and the secret" if reply.status in (400, 401, 403) else ""
         return _failed(f"answered {reply.status}{advice}")
@@ -102,7 +104,11 @@ def _post(
 ) -> Reply:
     parts = urlsplit(url)
     target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-    sent = {"Accept": JSON, "Content-Type": "application/x-www-form-urlencoded", "User-Agent": "lastgood-checks"}
+    sent = {
+        "Accept": JSON,
+        "Content-Type": "application/x-www-form-urlencoded",
+        "User-Agent": "lastgood-checks",
+    }
     connection = http.client.HTTPSConnection(
         parts.hostname or "", parts.port or 443, timeout=seconds, context=context
     )

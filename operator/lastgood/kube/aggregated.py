@@ -16,8 +16,8 @@ async def refuse_aggregated_writes(client: Client, checks: Sequence[DeclaredChec
     names = {name for check in checks if (name := check.request.api_service)}
     aggregated = {name for name in sorted(names) if await _is_aggregated(client, name)}
     problems = [
-        f"spec.checks[{position}].request writes to the aggregated API {check.request.api_service}, which may "
-        "ignore a dry run; use GET"
+        f"spec.checks[{position}].request writes to the aggregated API {check.request.api_service}, "
+        "which may ignore a dry run; use GET"
         for position, check in enumerate(checks)
         if check.request.api_service in aggregated
     ]

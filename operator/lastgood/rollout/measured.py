@@ -32,7 +32,9 @@ def _not_run(trial: TrialReport, target: Target | None) -> list[str] | None:
     asked = target.checks if target and target.id == trial.id and trial.outcome is Outcome.PROMOTED else None
     covered = checks.declared if checks else None
     ignored = [
-        f"{described(check.name)}: {_NOT_REPORTED}" for check in asked or [] if check.name not in (covered or [])
+        f"{described(check.name)}: {_NOT_REPORTED}"
+        for check in asked or []
+        if check.name not in (covered or [])
     ]
     if checks is None:
         return ignored or None

@@ -46,7 +46,9 @@ def test_a_failed_check_falls_back_until_its_risk_is_accepted(node):
 
 def test_the_secret_is_only_in_the_briefing_and_only_during_the_trial(node, tmp_path, caplog):
     def holders():
-        return [path for path in tmp_path.rglob("*") if path.is_file() and SECRET.encode() in path.read_bytes()]
+        return [
+            path for path in tmp_path.rglob("*") if path.is_file() and SECRET.encode() in path.read_bytes()
+        ]
 
     caplog.set_level(logging.DEBUG)
     node.ask(LOCKS_OUT)

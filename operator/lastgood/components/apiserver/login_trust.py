@@ -1,4 +1,4 @@
-"""The CAs that a declared check's token endpoint is verified with: those that the server trusts issuers by."""
+"""The CAs that verify a declared check's token endpoint: those that the server verifies issuers with."""
 
 from contextlib import suppress
 

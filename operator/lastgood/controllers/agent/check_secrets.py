@@ -15,7 +15,9 @@ _METADATA_ONLY = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
 _MAX_BYTES = 64 << 10
 
 
-async def prepare_checks(client: Client, namespace: str, checks: Sequence[DeclaredCheck]) -> list[PreparedCheck]:
+async def prepare_checks(
+    client: Client, namespace: str, checks: Sequence[DeclaredCheck]
+) -> list[PreparedCheck]:
     """Return each check with its token or client secret, or with the reason that it has none."""
     names = sorted({check.secret.name for check in checks if check.secret})
     found = await together(*(_read(client, namespace, name) for name in names))

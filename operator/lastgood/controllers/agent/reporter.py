@@ -111,7 +111,9 @@ class Reporter:
                 trial, self._slice_may_exist = trial.changed(sole_endpoint=True), True
                 await self._trial_resources.add_slice(server)
             await self._write(node, claimed, if_unchanged=True)
-            await asyncio.to_thread(self._reconciler.begin, trial, request.token, target.after, request.declared)
+            await asyncio.to_thread(
+                self._reconciler.begin, trial, request.token, target.after, request.declared
+            )
         except OSError as error:
             hold = f"the agent cannot put revision {target.revision.number} on disk: {error}"
             log.warning("%s", hold)

@@ -34,13 +34,15 @@ class CredentialCollector:
     def with_declared(
         self, credentials: CheckCredentials, declared: Sequence[PreparedCheck], *servers: Manifest
     ) -> CheckCredentials:
-        """Return the credentials with the declared checks, whose logins trust the CAs that these servers do."""
+        """Return the credentials with the declared checks, whose logins trust these servers' CAs."""
         authorities: list[str] = []
         if any(each.check.login for each in declared):
             for server in servers:
                 config = self.host.config_of(server, self.store.files_of(server))
                 authorities += self.component.login_authorities(config, self.host.find)
-        return credentials.changed(declared=list(declared), login_authorities=list(dict.fromkeys(authorities)))
+        return credentials.changed(
+            declared=list(declared), login_authorities=list(dict.fromkeys(authorities))
+        )
 
     def refresh(self, server: Manifest) -> None:
         """Collect those for the agent's own probes again, if that is due."""

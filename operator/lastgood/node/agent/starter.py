@@ -79,13 +79,17 @@ class TrialStarter:
     probe: Probe
     supervisor: MonitorSupervisor
 
-    def start(self, journal: Journal, trial: Trial, token: str = "", declared: Sequence[PreparedCheck] = ()) -> None:
+    def start(
+        self, journal: Journal, trial: Trial, token: str = "", declared: Sequence[PreparedCheck] = ()
+    ) -> None:
         """Start a trial. The caller holds the journal's lock."""
         fallback, candidate = self.store.folder(trial.fallback), self.store.folder(trial.candidate)
         secrets = {*self.host.named_files(fallback.manifest), *self.host.named_files(candidate.manifest)}
         journal = journal.with_written_keys(candidate.record.keys.writes).with_trial(trial)
         credentials = self.credentials.collect(fallback.manifest, token)
-        credentials = self.credentials.with_declared(credentials, declared, fallback.manifest, candidate.manifest)
+        credentials = self.credentials.with_declared(
+            credentials, declared, fallback.manifest, candidate.manifest
+        )
         config = MonitorConfig(credentials=credentials, secrets=list(secrets), journal=journal)
         disk.write(self.layout.monitor_config, config.model_dump_json().encode())
         if trial.step in BEFORE_SWAP:

@@ -148,7 +148,10 @@ class _Round:
 
 
 def _obstacle(prepared: PreparedCheck) -> str:
-    mistakes = (f"it is invalid: {where.lstrip('.') or 'the check'}: {what}" for where, what in prepared.check.mistakes())
+    mistakes = (
+        f"it is invalid: {where.lstrip('.') or 'the check'}: {what}"
+        for where, what in prepared.check.mistakes()
+    )
     return next(mistakes, prepared.obstacle)
 
 
