@@ -172,4 +172,7 @@ class Component(Protocol):
     def with_checks_of(self, credentials: CheckCredentials, change: Change) -> CheckCredentials:
         """Return the credentials, plus what the monitor must know about this change to check it."""
 
+    def login_authorities(self, config: EffectiveConfig, read: ReadFile) -> list[str]:
+        """Return the PEM bundles that a declared check's token endpoint may be verified with."""
+
     def probe(self, credentials: CredentialSource, clock: Clock) -> Probe: ...

@@ -1,8 +1,10 @@
 """Collects the credentials that probes and checks use, from the node's own files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lastgood.checks.credentials import CheckCredentials, with_kubeconfigs
+from lastgood.checks.declared import PreparedCheck
 from lastgood.components.base import Component
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
@@ -35,6 +37,19 @@ class CredentialCollector:
         old, new = (self.host.config_of(each, self.store.files_of(each)) for each in (running, candidate))
         return self.component.with_checks_of(
             self.collect(running, token), Change(running, old, candidate, new)
+        )
+
+    def with_declared(
+        self, credentials: CheckCredentials, declared: Sequence[PreparedCheck], *servers: Manifest
+    ) -> CheckCredentials:
+        """Return the credentials with the declared checks, whose logins trust these servers' CAs."""
+        authorities: list[str] = []
+        if any(each.check.login for each in declared):
+            for server in servers:
+                config = self.host.config_of(server, self.store.files_of(server))
+                authorities += self.component.login_authorities(config, self.host.find)
+        return credentials.changed(
+            declared=list(declared), login_authorities=list(dict.fromkeys(authorities))
         )
 
     def refresh(self, server: Manifest) -> None:
