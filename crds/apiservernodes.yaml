@@ -198,6 +198,24 @@ spec:
                 items:
                   type: string
                 type: array
+              warnings:
+                description: What is legitimate but probably not meant in the current revision, as this node runs
+                  it.
+                items:
+                  description: Something about a configuration that is legitimate, but probably not meant. It stops
+                    nothing.
+                  properties:
+                    reason:
+                      description: What it is, as one word for programs.
+                      type: string
+                    message:
+                      description: What follows from it, and how to fix it.
+                      type: string
+                  required:
+                  - reason
+                  - message
+                  type: object
+                type: array
               restoredByHand:
                 default: false
                 description: Whether an admin restored the current revision on the node, and no trial has replaced

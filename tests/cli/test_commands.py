@@ -306,3 +306,28 @@ def test_a_pod_with_the_agents_labels_in_another_namespace_is_not_asked(stage):
     stage.pod("kube-system", "a-lookalike", "cp1", {"phase": "Running"}, AGENT)
 
     assert "Unchanged" in stage.lastgood("check", "--node=cp1", spec={}).stdout
+
+
+def test_a_warning_is_shown_by_check_diff_and_status_and_changes_no_exit_status(stage):
+    spec = {"nodeOverrides": [ON_CP2 | {"args": {"debug-socket-path": "/run/debug/socket"}}]}
+    line = "Warning OutputNotOnNode on cp2: --debug-socket-path names /run/debug/socket,"
+    assert line in stage.lastgood("diff", spec=spec, exits=4).stdout
+    previewed = stage.json("diff", spec=spec, exits=4)
+    unstarted = spec | {"rollout": {"preflight": False}}
+    assert line in stage.lastgood("check", spec=unstarted).stdout
+    checked = stage.json("check", spec=unstarted)["nodes"]
+
+    stage.apply(spec)
+
+    (warning,) = stage.api.get(CONFIG)["status"]["warnings"]
+    assert line in stage.lastgood("status").stdout
+    status = stage.json("status")
+    assert status["warnings"] == [warning]
+    for nodes in (previewed, checked, status["nodes"]):
+        assert [node["warnings"] for node in nodes] == [[], [warning]]
+    events = "/api/v1/namespaces/default/events?fieldSelector=reason=OutputNotOnNode"
+    (event,) = eventually(lambda: stage.api.get(events)["items"])
+    assert (event["type"], event["message"]) == ("Warning", warning["message"])
+
+    stage.apply({})
+    assert stage.api.get(CONFIG)["status"]["warnings"] == []

@@ -46,6 +46,7 @@ from tests.manifest.samples import KUBEADM
 
 TICK, STARTUP, GRACE, REQUEUE = 0.5, 2, 30, 10
 REAL_PORT, STAND_IN_PORT, PREFLIGHT_PORT = 6443, 6444, 6445
+ALLOCATABLE = {"cpu": "2", "memory": "16Gi"}
 
 
 @dataclass
@@ -381,7 +382,7 @@ class ModelNode:
             revision=RevisionRef(number=self.number, digest=snapshot.digest(contents or {})),
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )
-        request = InstallRequest(target, snapshot, contents or {}, {}, {"cpu": "2"}, [], "")
+        request = InstallRequest(target, snapshot, contents or {}, {}, ALLOCATABLE, [], "")
         self.reconciler.begin(self.reconciler.prepare(request), "", last.id if last else "")
 
     def run_monitor(self) -> None:

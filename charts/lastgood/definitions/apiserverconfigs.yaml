@@ -404,6 +404,24 @@ spec:
                   - nodeName
                   type: object
                 type: array
+              warnings:
+                description: What is legitimate but probably not meant in the configuration that any node runs.
+                  Each is listed once; the APIServerNodes show where it applies.
+                items:
+                  description: Something about a configuration that is legitimate, but probably not meant. It stops
+                    nothing.
+                  properties:
+                    reason:
+                      description: What it is, as one word for programs.
+                      type: string
+                    message:
+                      description: What follows from it, and how to fix it.
+                      type: string
+                  required:
+                  - reason
+                  - message
+                  type: object
+                type: array
               waiting:
                 description: Since when the rollout has made no progress. Unset while it waits for nothing.
                 properties:

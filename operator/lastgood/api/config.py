@@ -177,6 +177,9 @@ class ConfigStatus(Model):
     """How many servers are ready."""
     node_statuses: list[NodeProgress] = Field(default_factory=list)
     """One entry for each control-plane node."""
+    warnings: list[ConfigWarning] = Field(default_factory=list)
+    """What is legitimate but probably not meant in the configuration that any node runs. Each is listed
+    once; the APIServerNodes show where it applies."""
     waiting: Waiting | None = None
     """Since when the rollout has made no progress. Unset while it waits for nothing."""
     conditions: list[Condition] = Field(default_factory=list)

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from lastgood.api.base import Model
+from lastgood.api.config import ConfigWarning
 from lastgood.api.node import KeyRecord, RevisionRef
 from lastgood.api.revision import Snapshot
 
@@ -63,6 +64,8 @@ class CheckResult(Message):
 
     finding: Finding
     message: str
+    warnings: list[ConfigWarning] | None = None
+    """What is probably not meant. Unset if the agent is too old to look, or the files could not be read."""
 
 
 class Compare(Message):
@@ -87,6 +90,8 @@ class DiffResult(Message):
     restarts: bool
     manifest: list[str] = Field(default_factory=list)
     files: list[FileChange] = Field(default_factory=list)
+    warnings: list[ConfigWarning] | None = None
+    """What is probably not meant in `new`. Unset if the agent is too old to look."""
 
 
 class ReadLog(Message):

@@ -13,7 +13,7 @@ from pydantic import Field, ModelWrapValidatorHandler, ValidationError, model_va
 
 from lastgood.api import released
 from lastgood.api.base import Metadata, Model, unreadable_field
-from lastgood.api.config import FailureReason, TrialOptions
+from lastgood.api.config import ConfigWarning, FailureReason, TrialOptions
 
 HEARTBEAT_SECONDS = 20
 
@@ -216,6 +216,8 @@ class NodeStatus(Model):
     """Why this node cannot start a trial now; empty if it can."""
     restart_risks: list[str] = Field(default_factory=list)
     """Why the server would not start again: a file that it needs is gone, or would not survive a reboot."""
+    warnings: list[ConfigWarning] = Field(default_factory=list)
+    """What is legitimate but probably not meant in the current revision, as this node runs it."""
     restored_by_hand: bool = False
     """Whether an admin restored the current revision on the node, and no trial has replaced it since."""
     trial: TrialReport | None = None

@@ -8,11 +8,11 @@ from typing import Any
 from rich.text import Text
 
 from lastgood.api.base import Condition, now
-from lastgood.api.config import APIServerConfig
+from lastgood.api.config import APIServerConfig, ConfigWarning
 from lastgood.api.node import DriftState
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, format_time, table
-from lastgood.rollout import explain, measured, verdicts
+from lastgood.rollout import explain, measured, verdicts, warnings
 from lastgood.rollout.state import Fleet, Node
 from lastgood.rollout.steps import Reason
 
@@ -84,6 +84,7 @@ class RolloutSummary:
         """Return the table of nodes, the remarks on them, and the state of the rollout."""
         rows = table(["NODE", "READY", "REVISION", "TRYING", "STEP", "OUTCOME"], map(self._row, self.nodes))
         remarks = [Text(remark) for node in self.nodes for remark in self._remarks(node)]
+        remarks += [Text(line, "yellow") for line in warnings.lines(self._warnings)]
         return Text("\n").join([rows, *([Text(), *remarks] if remarks else []), Text(), self.headline])
 
     def wire(self) -> dict[str, Any]:
@@ -94,6 +95,7 @@ class RolloutSummary:
             "message": self.message,
             "latestRevision": self.revision,
             "paused": bool(self.config and self.config.spec.rollout.paused),
+            "warnings": [warning.wire() for warning in warnings.merged(self._warnings)],
             "nodes": list(map(self._node_wire, self.nodes)),
         }
 
@@ -101,10 +103,15 @@ class RolloutSummary:
         """Return a line about the last trial of each node that is not in a trial now."""
         return [line for node in self.nodes if (line := _ended_trial(node))]
 
+    @property
+    def _warnings(self) -> dict[str, list[ConfigWarning]]:
+        return {node.name: node.status.warnings for node in self.nodes}
+
     def _node_wire(self, node: Node) -> dict[str, Any]:
         shown = {"ready", "current", "trial", "last_failure", "hold", "drift"}
         if measured.restart_risks(node.status) is not None:
             shown.add("restart_risks")
+        shown |= {"warnings"} & node.status.model_fields_set  # an older agent does not look for any
         status = node.status.model_dump(mode="json", include=shown, exclude_none=True)
         return {"name": node.name, "reporting": not self._why_not_reporting(node)} | status
 

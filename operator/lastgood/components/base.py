@@ -7,14 +7,17 @@ in `registry.py`. A part can be a class or simply a module with these functions.
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Protocol
 
+from lastgood.api.config import ConfigWarning
 from lastgood.api.node import KeyRecord, Keys
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.checks.results import CheckResults
 from lastgood.common.result import Result
 from lastgood.host.clock import Clock
+from lastgood.manifest.backend import Backend
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import FileReference, ReadFile
 from lastgood.manifest.overlay import Overlay
+from lastgood.manifest.placement import Placement
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.program import Program
 from lastgood.manifest.risk import RuleRefusal
@@ -36,6 +39,9 @@ class Rules(Protocol):
         change: str,
     ) -> list[RuleRefusal]:
         """Return every reason not to go from `running` to `candidate`."""
+
+    def warnings(self, server: Placement) -> list[ConfigWarning]:
+        """Return what is legitimate about it, but probably not meant. No message quotes from a file."""
 
     def is_safe_to_fall_back(self, running: Keys, fallback: Keys, ledger: Sequence[str]) -> bool:
         """Return whether the fallback can read everything that the running configuration can."""
@@ -143,6 +149,9 @@ class Component(Protocol):
 
     @property
     def joining(self) -> Joining: ...
+
+    def backends(self, server: EffectiveConfig) -> Iterator[Backend]:
+        """Yield the services that its flags make it call, and whose failure can keep it from working."""
 
     def refusal_after_preflight(
         self, running: Keys, candidate: Keys, change: str, accepted: Collection[str]

@@ -103,6 +103,17 @@ def repeated_error(lines: Sequence[str]) -> str:
     return _bounded(_repeated(_records(lines)), MAX_MESSAGE)
 
 
+def errors(lines: Sequence[str]) -> list[str]:
+    """Return each warning and error of a log once, the fatal one too, in the order first logged."""
+    said = (record.text if record.severity == "F" else _gist(record) for record in _records(lines))
+    return list(dict.fromkeys(filter(None, said)))
+
+
+def excerpt(error: str) -> str:
+    """Return the first line of an error, short enough to be quoted within a message."""
+    return _bounded(error.partition("\n")[0], MAX_MESSAGE // 4)
+
+
 def _pieces(path: Path) -> Iterator[tuple[str, str, bool]]:
     """Yield each log entry's stream and text, and whether it ends a line."""
     try:

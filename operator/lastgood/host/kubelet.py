@@ -115,6 +115,13 @@ class Kubelet:
         fields = dict(line.split(":") for line in (_PROC / "meminfo").read_text().splitlines())
         return int(fields["MemAvailable"].split()[0]) * 1024
 
+    def oom_kills(self) -> int | None:
+        """Return how many processes the kernel has killed for lack of memory, in any container too."""
+        with suppress(OSError):
+            if count := re.search(r"^oom_kill (\d+)$", (_PROC / "vmstat").read_text(), re.MULTILINE):
+                return int(count[1])
+        return None
+
     def boot(self) -> str:
         """Return an id that changes when the node restarts.
 

@@ -23,9 +23,9 @@ from lastgood.node.rpc.add_key import add_key
 from lastgood.node.rpc.diff import compare
 from lastgood.node.rpc.dry_run import DryRun
 from lastgood.node.store.monitor_logs import MonitorLogs
-from lastgood.node.wiring.agent import candidates_for
+from lastgood.node.wiring.agent import candidates_for, facts_for, warnings_for
 from lastgood.node.wiring.context import NodeContext
-from lastgood.node.wiring.trial import preflight_pod_for
+from lastgood.node.wiring.trial import diagnosis_for, preflight_pod_for
 
 
 class _WhileAsked(Clock):
@@ -37,14 +37,14 @@ class _WhileAsked(Clock):
 
 
 def answer(node: NodeContext, host: HostFiles, question: Question) -> Message:
-    candidates = candidates_for(node, host)
+    candidates, warnings = candidates_for(node, host), warnings_for(node, host)
     match question:
         case Check():
-            return DryRun(node.layout, node.component, host, candidates, preflight_pod_for(node)).run(
-                question
-            )
+            pod, facts, diagnosis = preflight_pod_for(node), facts_for(node, host), diagnosis_for(node)
+            dry_run = DryRun(node.layout, node.component, host, candidates, pod, warnings, facts, diagnosis)
+            return dry_run.run(question)
         case Compare():
-            return compare(node.store, candidates, question)
+            return compare(node.store, candidates, warnings, question)
         case ReadLog():
             return _kept_log(node, host, question.number)
         case ReadMonitorLog():

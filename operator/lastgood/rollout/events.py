@@ -25,6 +25,9 @@ def between(old: ConfigStatus, new: ConfigStatus) -> Iterator[Event]:
     for node in new.node_statuses:
         if node.node_name in before:
             yield from _on_node(before[node.node_name], node)
+    for warning in new.warnings:
+        if warning not in old.warnings:
+            yield Event(warning.reason, warning.message, True)
     if (outcome := _outcome(new)) and outcome != _outcome(old):
         yield outcome
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lastgood.api.base import Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress, TrialSummary
 from lastgood.common.text import sentences
-from lastgood.rollout import deadline, explain, measured, verdicts
+from lastgood.rollout import deadline, explain, measured, verdicts, warnings
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
 
@@ -40,6 +40,7 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
         latest_available_revision_reason=rollout.latest.spec.reason,
         ready_replicas=ready,
         node_statuses=[_progress(node, _last_trial(rollout, node)) for node in rollout.nodes],
+        warnings=list(warnings.merged({node.name: node.status.warnings for node in rollout.nodes})),
         waiting=waiting,
         conditions=[_condition(rollout, name, state) for name, state in states.items()],
     )

@@ -32,6 +32,9 @@ RISKY = [
     ({"bind-address": "10.0.0.2"}, "bind-address"),
     ({"endpoint-reconciler-type": "none"}, "endpoint-reconciler-type"),
     ({"service-cluster-ip-range": "10.96.0.0/12"}, "service-cluster-ip-range"),
+    ({"service-cluster-ip-range": "fd00::/112,10.96.0.0/16"}, "service-cluster-ip-range"),
+    ({"service-cluster-ip-range": "10.96.0.0/12,fd00::/112"}, "service-cluster-ip-range"),
+    ({"service-cluster-ip-range": "10.96.0.0/16,10.97.0.0/16"}, "service-cluster-ip-range"),
     ({"service-cluster-ip-range": None}, "service-cluster-ip-range"),
     ({"emulated-version": "1.33"}, "emulated-version"),
     ({"min-compatibility-version": "1.35"}, "min-compatibility-version"),
@@ -93,6 +96,13 @@ def test_a_risky_change_is_refused_with_the_entry_that_overrules_it(server, args
     assert f'add "{rule}:5e1f" to spec.acceptRisks' in refusal.message
 
 
+@pytest.mark.parametrize("ranges", ["10.96.0.0/16", "10.96.0.0/16,fd01::/112"])
+def test_a_second_ip_family_is_protected_once_it_is_there(server, ranges):
+    flag = "service-cluster-ip-range"
+    (refusal,) = refusals(server({flag: "10.96.0.0/16,fd00::/112"}), server({flag: ranges}), {}, "x")
+    assert refusal.entry == f"{flag}:x"
+
+
 @pytest.mark.parametrize(("args", "rule"), RISKY)
 def test_what_already_runs_is_not_refused_again(server, args, rule):
     assert refusals(server(args), server(args | {"v": 2}), {}, "x") == []
@@ -105,6 +115,7 @@ def test_what_already_runs_is_not_refused_again(server, args, rule):
         {"etcd-servers": ["https://b:2379/", "https://a:2379"]},
         {"secure-port": None},
         {"service-cluster-ip-range": "10.96.0.1/16"},
+        {"service-cluster-ip-range": "10.96.0.0/16,fd00::/112"},
         {"bind-address": "::"},
         {"etcd-compaction-interval": "0.5h", "service-account-lookup": True},
         {"bind-address": "10.0.0.1"},

@@ -20,7 +20,7 @@ from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.node.inquiry import answer
 from lastgood.node.store.dry_run_dirs import DryRunDirs
 from tests.cli.stage import INQUIRY
-from tests.node.model import ModelNode
+from tests.node.model import ALLOCATABLE, ModelNode
 from tests.support.waiting import eventually
 
 SECRET = b"key-of-the-secret-file"
@@ -35,7 +35,7 @@ def question(spec, contents=None, **more):
     snapshot, contents = Snapshot.model_validate(spec), contents or {}
     revision = RevisionRef(number=0, digest=snapshot.digest(contents))
     proposal = Proposal(revision=revision, snapshot=snapshot, contents=contents)
-    return Check(id="a1", proposal=proposal, allocatable={"cpu": "2"}, **more)
+    return Check(id="a1", proposal=proposal, allocatable=ALLOCATABLE, **more)
 
 
 def ask(node, asked):

@@ -15,6 +15,7 @@ from lastgood.cli.proposals import ProposedRevision
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.kube.client import Client
 from lastgood.kube.tasks import together
+from lastgood.rollout import warnings
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -60,6 +61,8 @@ def _lines(answers: Mapping[str, DiffResult]) -> Iterator[Text]:
             yield Text(f"{node}: file {file.name} {file.change}{why}", "bold")
             yield from _hunks(file.diff)
         yield Text()
+    for line in warnings.lines({node: answer.warnings or [] for node, answer in answers.items()}):
+        yield Text(line, "yellow")
     if not restarting:
         yield Text("No difference on any node, so nothing restarts.")
         return

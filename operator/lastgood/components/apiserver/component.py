@@ -1,6 +1,7 @@
 """kube-apiserver as a `Component`. This file only puts the parts together."""
 
 from lastgood.components.apiserver import joining, pods, references, server_log
+from lastgood.components.apiserver.backends import backends
 from lastgood.components.apiserver.credentials import with_server_credentials
 from lastgood.components.apiserver.probe import APIServerProbe
 from lastgood.components.apiserver.program import KUBE_APISERVER
@@ -16,6 +17,7 @@ class APIServer:
     pods: TrialPods = pods
     log: LogReader = server_log
     joining: Joining = joining
+    backends = staticmethod(backends)
     refusal_after_preflight = staticmethod(unreadable_keys)
     with_credentials = staticmethod(with_server_credentials)
 

@@ -7,12 +7,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import lru_cache
 from typing import Any
 
+from lastgood.components.apiserver.documents import field_of, parse_file
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import FileReference, ReadFile
-from lastgood.manifest.yaml_io import document
 
 
 class _Format(Enum):
@@ -64,8 +63,6 @@ _WEBHOOK_PLUGINS = ("MutatingAdmissionWebhook", "ValidatingAdmissionWebhook")
 # The plugins that take a configuration and are on by default in every supported version.
 _DEFAULT_PLUGINS = (*_WEBHOOK_PLUGINS, "PodSecurity", "ResourceQuota", "ValidatingAdmissionPolicy")
 
-_parse = lru_cache(maxsize=16)(document)  # the same few files are read every few seconds
-
 
 def references(config: EffectiveConfig, read: ReadFile) -> Iterator[FileReference]:
     """Yield each file that the server needs. `read` takes a path in the container."""
@@ -95,13 +92,13 @@ def sockets(config: EffectiveConfig, read: ReadFile) -> list[str]:
     endpoints = [
         *config.items("etcd-servers"),
         config.value("service-account-signing-endpoint"),
-        _field(tracing, "endpoint"),
+        field_of(tracing, "endpoint"),
         *(
-            _field(each, "connection", "transport", "uds", "udsName")
+            field_of(each, "connection", "transport", "uds", "udsName")
             for each in _list(egress, "egressSelections")
         ),
         *(
-            _field(provider, "kms", "endpoint")
+            field_of(provider, "kms", "endpoint")
             for resource in _list(encryption, "resources")
             for provider in _list(resource, "providers")
         ),
@@ -124,17 +121,17 @@ def _in_kubeconfig(file: FileReference, read: ReadFile) -> Iterator[FileReferenc
     config = _load(file.path, read)
 
     def entry(kind: str, name: object) -> object:
-        named = (each for each in _list(config, f"{kind}s") if (_field(each, "name") or "") == (name or ""))
-        return _field(next(named, None), kind)
+        named = (each for each in _list(config, f"{kind}s") if (field_of(each, "name") or "") == (name or ""))
+        return field_of(next(named, None), kind)
 
-    context = entry("context", _field(config, "current-context"))
-    cluster, user = entry("cluster", _field(context, "cluster")), entry("user", _field(context, "user"))
-    yield from file.naming(_field(cluster, "certificate-authority"), beside=True)
-    if _field(user, "client-certificate") or _field(user, "client-certificate-data"):
-        yield from file.naming(_field(user, "client-certificate"), beside=True)
-        yield from file.naming(_field(user, "client-key"), beside=True)
-    if not _field(user, "token"):
-        yield from file.naming(_field(user, "tokenFile"), beside=True)
+    context = entry("context", field_of(config, "current-context"))
+    cluster, user = entry("cluster", field_of(context, "cluster")), entry("user", field_of(context, "user"))
+    yield from file.naming(field_of(cluster, "certificate-authority"), beside=True)
+    if field_of(user, "client-certificate") or field_of(user, "client-certificate-data"):
+        yield from file.naming(field_of(user, "client-certificate"), beside=True)
+        yield from file.naming(field_of(user, "client-key"), beside=True)
+    if not field_of(user, "token"):
+        yield from file.naming(field_of(user, "tokenFile"), beside=True)
 
 
 def _enabled_plugins(server: EffectiveConfig) -> list[str]:
@@ -146,28 +143,28 @@ def _enabled_plugins(server: EffectiveConfig) -> list[str]:
 def _in_admission(file: FileReference, read: ReadFile, enabled: list[str]) -> Iterator[FileReference]:
     config = _load(file.path, read)
     for plugin in enabled:
-        entry = next((each for each in _list(config, "plugins") if _field(each, "name") == plugin), None)
-        if (inline := _field(entry, "configuration")) is not None:
+        entry = next((each for each in _list(config, "plugins") if field_of(each, "name") == plugin), None)
+        if (inline := field_of(entry, "configuration")) is not None:
             yield from _in_plugin(plugin, file, inline, read)
         else:
-            for own_file in file.naming(_field(entry, "path"), beside=True):
+            for own_file in file.naming(field_of(entry, "path"), beside=True):
                 yield own_file
                 yield from _in_plugin(plugin, own_file, _load(own_file.path, read), read)
 
 
 def _in_plugin(plugin: str, file: FileReference, config: object, read: ReadFile) -> Iterator[FileReference]:
-    yield from file.naming(_field(config, "staticManifestsDir"), is_folder=True)
+    yield from file.naming(field_of(config, "staticManifestsDir"), is_folder=True)
     if plugin in _WEBHOOK_PLUGINS:  # what their kubeconfig names is opened only when a webhook is called
-        yield from file.naming(_field(config, "kubeConfigFile"))
+        yield from file.naming(field_of(config, "kubeConfigFile"))
     elif plugin == "ImagePolicyWebhook":
-        for kubeconfig in file.naming(_field(config, "imagePolicy", "kubeConfigFile")):
+        for kubeconfig in file.naming(field_of(config, "imagePolicy", "kubeConfigFile")):
             yield kubeconfig
             yield from _in_kubeconfig(kubeconfig, read)
 
 
 def _in_authorization(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
     for authorizer in _list(_load(file.path, read), "authorizers"):
-        for kubeconfig in file.naming(_field(authorizer, "webhook", "connectionInfo", "kubeConfigFile")):
+        for kubeconfig in file.naming(field_of(authorizer, "webhook", "connectionInfo", "kubeConfigFile")):
             yield kubeconfig
             yield from _in_kubeconfig(kubeconfig, read)
 
@@ -175,23 +172,13 @@ def _in_authorization(file: FileReference, read: ReadFile) -> Iterator[FileRefer
 def _in_egress(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
     for selection in _list(_load(file.path, read), "egressSelections"):
         for name in ("caBundle", "clientCert", "clientKey"):
-            yield from file.naming(_field(selection, "connection", "transport", "tcp", "tlsConfig", name))
+            yield from file.naming(field_of(selection, "connection", "transport", "tcp", "tlsConfig", name))
 
 
 def _load(path: str, read: ReadFile) -> object:
-    try:
-        return _parse(read(path))
-    except (AttributeError, LookupError, TypeError):  # PyYAML, on a value that does not fit its tag
-        return None
-
-
-def _field(value: object, *names: str) -> object:
-    """Return a nested field of a document of any shape, or None."""
-    for name in names:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value
+    return parse_file(read(path))
 
 
 def _list(value: object, name: str) -> list[Any]:
-    found = _field(value, name)
+    found = field_of(value, name)
     return found if isinstance(found, list) else []

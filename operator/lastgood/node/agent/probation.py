@@ -10,10 +10,12 @@ from lastgood.host.files import HostFiles
 from lastgood.host.kubelet import Kubelet
 from lastgood.host.redact import redact
 from lastgood.node.agent.starter import TrialFactory
+from lastgood.node.store.facts import NodeFacts
 from lastgood.node.store.journal import Journal, Probation, Trial
 from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial.blame import Culprit, Incident, ServerFailure
 from lastgood.node.trial.circumstances import CircumstanceProbe
+from lastgood.node.trial.diagnosis import Diagnosis
 
 SECONDS = 600
 EXITS = 3
@@ -28,6 +30,7 @@ class ProbationWatcher:
     kubelet: Kubelet
     circumstances: CircumstanceProbe
     clock: Clock
+    diagnosis: Diagnosis
 
     def reconcile(self, journal: Journal) -> tuple[Journal, Trial | None]:
         """Count the exits of an unready server. Returns the journal, and a fallback's trial if due."""
@@ -46,11 +49,19 @@ class ProbationWatcher:
         # Another node may have gone on since, and written with a newer key.
         if not self.rules.is_safe_to_fall_back(good.record.keys, fallback.record.keys, journal.ledger):
             return journal, None
+        failure = self.diagnosis.explain(failure, good.manifest, fallback.manifest, self._facts(journal))
         secrets = good.secrets + self.host.named_files(good.manifest)
         with suppress(OSError):
             self.store.logs.keep(good.name, failure.log, secrets)
         why = f"it crashed {exits} times after its promotion: {redact(failure.message, secrets)}"
         return journal.changed(probation=None), trial.falling_back(Outcome.FAILED, why)
+
+    def _facts(self, journal: Journal) -> NodeFacts:
+        """Return the facts from the promoting trial, unless a later trial or a reboot has outdated them."""
+        trial = journal.trial
+        if trial and trial.outcome is Outcome.PROMOTED and trial.boot == self.kubelet.boot():
+            return trial.facts
+        return NodeFacts()
 
     def _age(self, probation: Probation) -> float:
         if probation.since_uptime is not None and probation.boot == self.kubelet.boot():

@@ -18,6 +18,7 @@ from lastgood.node.agent.restart_risks import RestartRiskWatcher
 from lastgood.node.agent.starter import TrialStarter
 from lastgood.node.agent.status import with_current_revision, with_journal
 from lastgood.node.agent.supervisor import MonitorSupervisor
+from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.dry_run_dirs import DryRunDirs
 from lastgood.node.store.journal import Journal, JournalFile, Locked, Trial, UnreadableJournal
@@ -42,6 +43,7 @@ class NodeReconciler:
     restart_risks: RestartRiskWatcher
     credentials: CredentialCollector
     probe: Probe
+    warnings: WarningFinder
     membership: Membership | None = field(default=None, init=False)
     _prepared: list[str] = field(default_factory=list, init=False)
 
@@ -71,7 +73,7 @@ class NodeReconciler:
             status = with_journal(
                 status, journal, self.store, has_leftovers=not was_idle and self.leftovers.exist()
             )
-            return with_current_revision(status, journal, self.store)
+            return with_current_revision(status, journal, self.store, self.warnings)
         except UnreadableJournal as error:
             return status.changed(hold=str(error))
         except (OSError, ValidationError) as error:

@@ -33,13 +33,13 @@ def restart_risks(
     host: HostFiles, inputs: Inputs, manifest: Manifest, own_files: Mapping[str, bytes]
 ) -> list[RestartRisk]:
     """Return what would keep this server from starting again, the missing files first."""
-    container, server = _Container(host, manifest, own_files), EffectiveConfig(manifest.flags)
+    container, server = ContainerFiles(host, manifest, own_files), EffectiveConfig(manifest.flags)
     of_files = (_file_problem(each, container) for each in inputs.references(server, container.read))
     found = [*filter(None, of_files), *container.volume_problems(inputs.sockets(server, container.read))]
     return sorted(dict.fromkeys(found), key=lambda problem: not problem.missing)
 
 
-def _file_problem(reference: FileReference, container: "_Container") -> RestartRisk | None:
+def _file_problem(reference: FileReference, container: "ContainerFiles") -> RestartRisk | None:
     if not (entry := follow(reference.path, container.look)) or entry.kind is EntryKind.SPECIAL:
         return None
     if reference.is_folder and entry.kind is EntryKind.ABSENT and container.is_mount_point(reference.path):
@@ -72,7 +72,7 @@ def _wrong(entry: Entry, wanted: EntryKind) -> str:
     return "is not a file" if wanted is EntryKind.FILE else "is not a folder"
 
 
-class _Container:
+class ContainerFiles:
     """The files that the server's container would have, if it were started now."""
 
     def __init__(self, host: HostFiles, manifest: Manifest, own_files: Mapping[str, bytes]) -> None:

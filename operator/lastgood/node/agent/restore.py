@@ -51,7 +51,7 @@ class RestoreScript:
         elif not restored or restored.number != store.good().number:  # a new base keeps the number
             disk.remove(note)
             return journal, ""
-        journal = journal.changed(restored_revision=store.good().number, probation=None)
+        journal = journal.changed(restored_revision=store.good().number, probation=None, warnings=[])
         if newest_revision_time and newest_revision_time > restore_time:
             disk.remove(note)
             return journal, ""

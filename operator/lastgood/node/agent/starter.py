@@ -13,6 +13,7 @@ from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
 from lastgood.host.kubelet import Kubelet
 from lastgood.node.agent.credentials import CredentialCollector
+from lastgood.node.agent.facts import FactFinder
 from lastgood.node.agent.restart_risks import RestartRiskWatcher
 from lastgood.node.agent.supervisor import MonitorSupervisor
 from lastgood.node.layout import NodeLayout
@@ -76,6 +77,7 @@ class TrialStarter:
     restart_risks: RestartRiskWatcher
     probe: Probe
     supervisor: MonitorSupervisor
+    facts: FactFinder
 
     def start(self, journal: Journal, trial: Trial, token: str = "") -> None:
         """Start a trial. The caller holds the journal's lock."""
@@ -88,6 +90,9 @@ class TrialStarter:
         if trial.step in BEFORE_SWAP:
             disk.reserve(self.layout.home, _JOURNAL_WRITES)
             disk.reserve(self.layout.manifests, _MANIFEST_WRITES)
+            trial = trial.changed(
+                facts=self.facts.collect(candidate.manifest, candidate.files, fallback.manifest)
+            )
         trial = trial.changed(
             free_cpu_millis=self.probe.free_cpu_millis(fallback.manifest),
             missing_files=[

@@ -1,6 +1,7 @@
 """Fills in an APIServerNode's status from the node's journal and revision store."""
 
 from lastgood.api.node import KeyRecord, NodeStatus, Step
+from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.store.journal import Journal
 from lastgood.node.store.revisions import RevisionStore
 
@@ -24,13 +25,17 @@ def with_journal(
     )
 
 
-def with_current_revision(status: NodeStatus, journal: Journal, store: RevisionStore) -> NodeStatus:
-    """Return the status with the last known good revision and its keys, if the node has one."""
+def with_current_revision(
+    status: NodeStatus, journal: Journal, store: RevisionStore, warnings: WarningFinder
+) -> NodeStatus:
+    """Return the status with the last known good revision, its keys and its warnings, if the node has one."""
     if not store.has_good():
         return status
-    record = store.good().record
+    good = store.good()
+    record = good.record
     return status.changed(
         current=record.revision,
         overlay_missing=record.overlay_missing,
         keys=KeyRecord(running=record.keys, ledger=journal.ledger),
+        warnings=list(dict.fromkeys([*warnings.of_running(good), *journal.warnings])),
     )

@@ -10,6 +10,7 @@ from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
 from lastgood.node.agent.candidate import Candidate, Candidates
+from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.store.revisions import RevisionStore
 
 
@@ -23,9 +24,12 @@ class _Side(NamedTuple):
         return cls(candidate.manifest, candidate.files, candidate.secrets)
 
 
-def compare(store: RevisionStore, candidates: Candidates, question: Compare) -> Compared:
+def compare(
+    store: RevisionStore, candidates: Candidates, finder: WarningFinder, question: Compare
+) -> Compared:
     """Return how two revisions differ on this node, or raise FileSourceError."""
-    new = _Side.of(candidates.of(question.new))
+    candidate = candidates.of(question.new)
+    new, warnings = _Side.of(candidate), finder.of_candidate(candidate)
     if question.old:
         old = _Side.of(candidates.of(question.old))
     else:
@@ -33,12 +37,13 @@ def compare(store: RevisionStore, candidates: Candidates, question: Compare) -> 
         origin = store.revision_dir_of(running)
         old = _Side(running, origin.files if origin else {}, origin.secrets if origin else [])
     if fingerprint(old.manifest, old.files) == fingerprint(new.manifest, new.files):
-        return Compared(restarts=False)
+        return Compared(restarts=False, warnings=warnings)
     secrets = old.secrets + new.secrets
     return Compared(
         restarts=True,
         manifest=_diff(_text(old.manifest), _text(new.manifest), secrets),
         files=list(_file_changes(old.files, new.files, secrets)),
+        warnings=warnings,
     )
 
 

@@ -13,9 +13,12 @@ from lastgood.host.files import HostFiles
 from lastgood.host.redact import redact
 from lastgood.manifest.pod import Manifest
 from lastgood.node.agent.candidate import Candidate, Candidates, FileSourceError
+from lastgood.node.agent.facts import FactFinder
+from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.dry_run_dirs import DryRunDirs
 from lastgood.node.store.revisions import RevisionStore
+from lastgood.node.trial.diagnosis import Diagnosis
 from lastgood.node.trial.preflight_pod import START_SECONDS, PreflightPod
 
 _PULL_SECONDS = 300
@@ -28,12 +31,18 @@ class DryRun:
     host: HostFiles
     candidates: Candidates
     preflight: PreflightPod
+    warnings: WarningFinder
+    facts: FactFinder
+    diagnosis: Diagnosis
 
     def run(self, check: Check) -> Checked:
         try:
             candidate = self.candidates.of(check.proposal) if check.proposal else self.candidates.running()
         except FileSourceError as error:
             return Checked(finding=Finding.FAILED, message=str(error))
+        return self._judge(candidate, check).changed(warnings=self.warnings.of_candidate(candidate))
+
+    def _judge(self, candidate: Candidate, check: Check) -> Checked:
         if candidate.unchanged and not check.image:
             return Checked(finding=Finding.UNCHANGED, message="it runs this already, and would not restart")
         if not (valid := candidate.validate(check.allocatable)).ok:
@@ -51,9 +60,11 @@ class DryRun:
             server = store.add(candidate.record, candidate.good.base, candidate.files).manifest
             make_pod = partial(self._pod, server, check, _free_port())
             seconds = _PULL_SECONDS if check.image else START_SECONDS
+            facts = self.facts.collect(server, candidate.files, candidate.good.manifest)
             failure = self.preflight.run(dirs.manifest(check.id), make_pod, seconds)
         image = check.image or server.image
         if failure:
+            failure = self.diagnosis.explain(failure, server, candidate.good.manifest, facts)
             said = redact(
                 failure.message, candidate.secrets + candidate.good.secrets + self.host.named_files(server)
             )

@@ -14,7 +14,7 @@ from typing import Self
 from pydantic import Field
 
 from lastgood.api.base import Model, is_known
-from lastgood.api.config import FailureReason, TrialOptions
+from lastgood.api.config import ConfigWarning, FailureReason, TrialOptions
 from lastgood.api.node import (
     Availability,
     CheckReport,
@@ -29,6 +29,7 @@ from lastgood.checks.results import CheckResults
 from lastgood.common.address import Address
 from lastgood.host import disk
 from lastgood.node.layout import NodeLayout
+from lastgood.node.store.facts import NodeFacts
 from lastgood.node.store.revisions import number_of
 
 FORMAT = 1
@@ -83,6 +84,10 @@ class Trial(Model):
     """The node's CPU that no pod requested when the trial began."""
     missing_files: list[str] = Field(default_factory=list)
     """The files that the fallback needs and that the agent found missing."""
+    facts: NodeFacts = NodeFacts()
+    """What the agent saw before the candidate started."""
+    warnings: list[ConfigWarning] = Field(default_factory=list)
+    """What the candidate's latest round of checks warned of, redacted."""
     replaces: str = ""
     """The digest of someone else's broken manifest, if this trial's purpose is to replace it."""
     proven: bool = False
@@ -192,6 +197,8 @@ class Journal(Model):
     ledger: list[str] = Field(default_factory=list)
     restored_revision: int = 0
     """The revision that an admin restored by hand, until a trial promotes another."""
+    warnings: list[ConfigWarning] = Field(default_factory=list)
+    """What the checks warned of when the running server was promoted."""
 
     @property
     def running(self) -> Trial | None:
@@ -208,7 +215,7 @@ class Journal(Model):
         return self.changed(ledger=sorted({*self.ledger, *keys}))
 
     def with_trial(self, trial: Trial) -> Self:
-        """Return the journal with this trial, and with the probation and last failure that follow from it.
+        """Return the journal with this trial, and the probation, warnings and last failure that follow.
 
         They change together so that one atomic write records them all.
         """
@@ -222,6 +229,10 @@ class Journal(Model):
         # After a swap, the revision before the last may not be able to read what this one writes.
         if trial.step is Step.SWAP or promotion_is_undone:
             journal = journal.changed(probation=None)
+        if trial.outcome is Outcome.PROMOTED:
+            journal = journal.changed(warnings=trial.warnings)
+        elif trial.step is Step.FALL_BACK:  # the server that they were about is gone
+            journal = journal.changed(warnings=[])
         if earlier and earlier.report().outcome:
             if earlier.reason is FailureReason.FALLBACK_FAILED and trial.reason is not earlier.reason:
                 return journal.changed(last_failure=self._failure_once_restored(trial))

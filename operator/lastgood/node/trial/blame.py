@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import Self
 
 from lastgood.api.node import Outcome
-from lastgood.checks.results import Regression
+from lastgood.checks.results import Regression, RegressionKind
 from lastgood.host import container_log
 
 
@@ -32,6 +32,8 @@ class ServerFailure:
     log: Sequence[str] = field(default=(), repr=False)
     risk: str = ""
     """The entry of acceptRisks that would accept this failure, if one would."""
+    unanswered: bool = False
+    """Whether a check failed because the server, or something that it calls, did not answer."""
 
     @classmethod
     def of_exit(cls, program: str, log: Sequence[str]) -> Self:
@@ -53,7 +55,8 @@ class ServerFailure:
     @classmethod
     def of_regression(cls, program: str, regression: Regression, log: Sequence[str]) -> Self:
         why = f"{program} got ready but failed the check {regression.reason}: {regression.message}"
-        return cls(Symptom.FAILED_CHECK, why, log, regression.entry)
+        timed_out = regression.reason in (RegressionKind.KUBELET, RegressionKind.BURST)
+        return cls(Symptom.FAILED_CHECK, why, log, regression.entry, regression.indirect or timed_out)
 
 
 @dataclass(frozen=True)

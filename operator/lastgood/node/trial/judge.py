@@ -148,6 +148,7 @@ class Judge:
             if not (after := self.probe.run_checks(self.recorder.candidate.manifest, trial.before)):
                 return None, _NO_CREDENTIALS
             if not (regression := find_regression(trial.before, after, trial.change, trial.accept_risks)):
+                self.recorder.note_warnings(after.warnings)
                 return None, report(trial.before, after)
             dependency.poll()
             if waited >= (_INDIRECT_REGRESSION_SECONDS if regression.indirect else _REGRESSION_SECONDS):

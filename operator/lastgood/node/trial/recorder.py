@@ -1,9 +1,11 @@
 """Holds the running trial in the monitor's memory, and writes each change of it to the journal."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from lastgood.api.config import ConfigWarning
 from lastgood.api.node import Step
 from lastgood.host.clock import Clock
 from lastgood.host.redact import redact
@@ -17,6 +19,7 @@ from lastgood.node.trial.blame import Incident
 log = logging.getLogger(__name__)
 
 _WAY_BACK = (Step.FALL_BACK, Step.VERIFY, Step.CLEAN_UP)
+_MOST_WARNINGS, _LONGEST_WARNING = 20, 2000
 
 
 class Recorder:
@@ -50,6 +53,14 @@ class Recorder:
             with suppress(OSError):
                 self._store.logs.keep(self.candidate.name, failure.log, self._secrets)
         return replace(incident, failure=replace(failure, message=self.redact(failure.message)))
+
+    def note_warnings(self, warnings: Iterable[ConfigWarning]) -> None:
+        """Give the trial the latest checks' warnings, redacted. The next record writes them."""
+        kept = [
+            warning.changed(message=self.redact(warning.message)[:_LONGEST_WARNING])
+            for warning in list(dict.fromkeys(warnings))[:_MOST_WARNINGS]
+        ]
+        self.trial = self.trial.changed(warnings=kept)
 
     def record(self, trial: Trial) -> None:
         """Write the trial to the journal. If that fails, only a fallback and the clean-up go on."""

@@ -10,7 +10,7 @@ Each step acts, passes what it saw to a function in `decisions.py`, and returns 
 """
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lastgood.api.node import Keys, Outcome, Step
 from lastgood.manifest.risk import RuleRefusal
@@ -19,7 +19,9 @@ from lastgood.node.store.journal import Trial
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial import decisions
+from lastgood.node.trial.blame import Culprit, Incident
 from lastgood.node.trial.circumstances import CircumstanceProbe
+from lastgood.node.trial.diagnosis import Diagnosis
 from lastgood.node.trial.fallback import Fallback
 from lastgood.node.trial.judge import Judge
 from lastgood.node.trial.preflight import Preflight
@@ -43,6 +45,7 @@ class Steps:
     fallback: Fallback
     stand_in: StandInServer
     circumstances: CircumstanceProbe
+    diagnosis: Diagnosis
 
     def take(self, step: Step) -> Trial:
         return {
@@ -60,6 +63,15 @@ class Steps:
     def _trial(self) -> Trial:
         return self.recorder.trial
 
+    def _explained(self, incident: Incident) -> Incident:
+        """Return the incident with its cause, redacted, and keep the server's log."""
+        recorder = self.recorder
+        if incident.culprit in (Culprit.REVISION, Culprit.NODE):
+            servers = recorder.candidate.manifest, recorder.fallback.manifest
+            failure = self.diagnosis.explain(incident.failure, *servers, self._trial.facts)
+            incident = replace(incident, failure=failure)
+        return recorder.keep_and_redact(incident)
+
     def _preflight(self) -> Trial:
         """Start the candidate beside the running server, to see whether it accepts its flags and files."""
         trial, recorder = self._trial, self.recorder
@@ -67,7 +79,7 @@ class Steps:
         if not trial.options.preflight:
             return trial.then(Step.STAND_IN)
         if incident := self.preflight.of_candidate():
-            return decisions.after_failure(trial, recorder.keep_and_redact(incident))
+            return decisions.after_failure(trial, self._explained(incident))
         keys = (recorder.fallback.record.keys, recorder.candidate.record.keys)
         if not trial.proven and (
             refusal := self.refusal_after_preflight(*keys, trial.change, trial.accept_risks)
@@ -88,7 +100,7 @@ class Steps:
             self.recorder.record(self._trial.changed(old_pods=self.swap.known_pods(fallback)))
             self.live.write(self._trial, candidate, over=fallback)
         if incident := self.judge.wait_for_start():
-            return decisions.after_failure(self._trial, incident)
+            return decisions.after_failure(self._trial, self._explained(incident))
         return self._trial.then(Step.JUDGE)
 
     def _judge(self) -> Trial:
@@ -96,7 +108,7 @@ class Steps:
         judgement = self.judge.watch()
         trial = self._trial.changed(checks=judgement.checks)
         if judgement.incident:
-            return decisions.after_failure(trial, self.recorder.keep_and_redact(judgement.incident))
+            return decisions.after_failure(trial, self._explained(judgement.incident))
         return trial.then(Step.PROMOTE)
 
     def _promote(self) -> Trial:
@@ -131,6 +143,6 @@ class Steps:
             is_ready = self.stand_in.wait_for_real_server(trial, seconds)
             promoted = trial.outcome is Outcome.PROMOTED and self.store.is_live(candidate)
             if promoted and not is_ready and (incident := self.judge.relapse()):
-                return decisions.after_failure(trial, self.recorder.keep_and_redact(incident))
+                return decisions.after_failure(trial, self._explained(incident))
         self.stand_in.stop(trial)
         return trial.then(Step.DONE)

@@ -7,6 +7,7 @@ from lastgood.node.agent.adoption import Adopter
 from lastgood.node.agent.candidate import Candidates
 from lastgood.node.agent.credentials import CredentialCollector
 from lastgood.node.agent.drift import DriftWatcher
+from lastgood.node.agent.facts import FactFinder
 from lastgood.node.agent.idle import IdleReconciler
 from lastgood.node.agent.installer import Installer
 from lastgood.node.agent.kubeadm_patches import KubeadmPatches
@@ -16,12 +17,21 @@ from lastgood.node.agent.restart_risks import RestartRiskWatcher
 from lastgood.node.agent.restore import RestoreScript
 from lastgood.node.agent.starter import TrialFactory, TrialStarter
 from lastgood.node.agent.supervisor import MonitorSupervisor
+from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.wiring.context import NodeContext
-from lastgood.node.wiring.trial import circumstances_for, stand_in_for, swap_for
+from lastgood.node.wiring.trial import circumstances_for, diagnosis_for, stand_in_for, swap_for
 
 
 def candidates_for(node: NodeContext, host: HostFiles) -> Candidates:
     return Candidates(node.store, host, node.component.rules)
+
+
+def warnings_for(node: NodeContext, host: HostFiles) -> WarningFinder:
+    return WarningFinder(node.layout, host, node.component.rules, node.kubelet, node.clock)
+
+
+def facts_for(node: NodeContext, host: HostFiles) -> FactFinder:
+    return FactFinder(host, node.component.inputs, node.kubelet)
 
 
 def reconciler_for(
@@ -38,7 +48,8 @@ def reconciler_for(
     risks = RestartRiskWatcher(store, host, component.inputs, clock)
     causes, swap = circumstances_for(node, probe), swap_for(node, probe)
     supervisor = MonitorSupervisor(layout, monitor_image, stand_in_for(node, probe), clock)
-    starter = TrialStarter(layout, store, live, journal, host, credentials, risks, probe, supervisor)
+    facts = facts_for(node, host)
+    starter = TrialStarter(layout, store, live, journal, host, credentials, risks, probe, supervisor, facts)
     idle = IdleReconciler(
         layout,
         store,
@@ -47,7 +58,7 @@ def reconciler_for(
         DriftWatcher(
             layout, store, live, host, adopter, rules, trials, swap, kubelet, causes, clock, timeouts
         ),
-        ProbationWatcher(store, host, rules, trials, kubelet, causes, clock),
+        ProbationWatcher(store, host, rules, trials, kubelet, causes, clock, diagnosis_for(node)),
         RestoreScript(layout, store, clock),
         KubeadmPatches(layout, store, component.joining),
         starter,
@@ -66,4 +77,5 @@ def reconciler_for(
         risks,
         credentials,
         probe,
+        warnings_for(node, host),
     )

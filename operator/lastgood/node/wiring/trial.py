@@ -2,6 +2,7 @@
 
 from lastgood.components.base import Probe
 from lastgood.node.trial.circumstances import CircumstanceProbe
+from lastgood.node.trial.diagnosis import Diagnosis
 from lastgood.node.trial.fallback import Fallback
 from lastgood.node.trial.judge import Judge
 from lastgood.node.trial.preflight import Preflight
@@ -17,6 +18,10 @@ from lastgood.node.wiring.context import NodeContext
 
 def circumstances_for(node: NodeContext, probe: Probe) -> CircumstanceProbe:
     return CircumstanceProbe(node.component.dependency, probe, node.kubelet, node.clock)
+
+
+def diagnosis_for(node: NodeContext) -> Diagnosis:
+    return Diagnosis(node.component.backends, node.kubelet)
 
 
 def swap_for(node: NodeContext, probe: Probe) -> Swap:
@@ -53,5 +58,6 @@ def runner_for(node: NodeContext, probe: Probe, recorder: Recorder) -> Runner:
         fallback,
         stand_in,
         causes,
+        diagnosis_for(node),
     )
     return Runner(steps, recorder, store, live, protection, stand_in, kubelet, clock)

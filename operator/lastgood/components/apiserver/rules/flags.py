@@ -1,11 +1,12 @@
 """Protects the flags that the rest of the cluster depends on, such as addresses.
 
-Any change to one is a risk.
+Any change to one is a risk, except the conversion to dual stack.
 """
 
 import ipaddress
 import posixpath
 from collections.abc import Callable, Iterator
+from ipaddress import IPv4Network, IPv6Network
 from typing import NamedTuple
 
 from lastgood.manifest.effective_config import EffectiveConfig
@@ -14,6 +15,8 @@ from lastgood.manifest.risk import Risk
 # Normalizes a flag's value, so that another spelling is not a change.
 # It raises ValueError for a value that the server itself refuses.
 Meaning = Callable[[EffectiveConfig, str], object]
+
+_SERVICE_RANGE = "service-cluster-ip-range"
 
 
 def _set(server: EffectiveConfig, flag: str) -> object:
@@ -30,10 +33,19 @@ def _port(server: EffectiveConfig, flag: str) -> object:
     return port
 
 
-def _networks(server: EffectiveConfig, flag: str) -> object:
+def service_ranges(server: EffectiveConfig, flag: str = _SERVICE_RANGE) -> list[IPv4Network | IPv6Network]:
+    """Return the ranges of the Services' addresses, or raise ValueError."""
     return [
         ipaddress.ip_network(n.strip(), strict=False) for n in server.value(flag, "10.0.0.0/24").split(",")
     ]
+
+
+def _adds_ip_family(running: EffectiveConfig, candidate: EffectiveConfig) -> bool:
+    """Return whether a range of the other family follows the only one. The server converts to dual stack."""
+    match service_ranges(running), service_ranges(candidate):
+        case [old], [first, second]:
+            return first == old and second.version != old.version
+    return False
 
 
 def _address(server: EffectiveConfig, flag: str) -> object:
@@ -105,10 +117,11 @@ _PROTECTED_FLAGS = (
         "Keep it, unless something else maintains the endpoints of that Service",
     ),
     _ProtectedFlag(
-        "service-cluster-ip-range",
-        _networks,
+        _SERVICE_RANGE,
+        service_ranges,
         "existing Services, the ServiceCIDR `kubernetes` and the serving certificate keep the old range",
-        "To add addresses, create a ServiceCIDR object (Kubernetes 1.33 and later) and leave the flag",
+        "To add addresses, create a ServiceCIDR object (Kubernetes 1.33 and later) and leave the flag. For "
+        "dual stack, keep the first range and put one of the other IP family behind it",
     ),
     _ProtectedFlag(
         "emulated-version",
@@ -133,7 +146,7 @@ def moved_flags(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterato
             moved = meaning(running, flag) != meaning(candidate, flag)
         except ValueError:
             continue
-        if moved:
+        if moved and not (flag == _SERVICE_RANGE and _adds_ip_family(running, candidate)):
             old, new = (
                 ",".join(server.flags.get(flag, [])) or "its default" for server in (running, candidate)
             )
