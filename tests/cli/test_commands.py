@@ -328,3 +328,28 @@ def test_declared_checks_reach_the_nodes_and_a_write_to_an_aggregated_api_is_ref
         assert "aggregated API" in " ".join(stage.lastgood("status", exits=3).output.split())
     finally:
         stage.api.delete(service)
+
+
+def test_a_warning_is_shown_by_check_diff_and_status_and_changes_no_exit_status(stage):
+    spec = {"nodeOverrides": [ON_CP2 | {"args": {"debug-socket-path": "/run/debug/socket"}}]}
+    line = "Warning OutputNotOnNode on cp2: --debug-socket-path names /run/debug/socket,"
+    assert line in stage.lastgood("diff", spec=spec, exits=4).stdout
+    previewed = stage.json("diff", spec=spec, exits=4)
+    unstarted = spec | {"rollout": {"preflight": False}}
+    assert line in stage.lastgood("check", spec=unstarted).stdout
+    checked = stage.json("check", spec=unstarted)["nodes"]
+
+    stage.apply(spec)
+
+    (warning,) = stage.api.get(CONFIG)["status"]["warnings"]
+    assert line in stage.lastgood("status").stdout
+    status = stage.json("status")
+    assert status["warnings"] == [warning]
+    for nodes in (previewed, checked, status["nodes"]):
+        assert [node["warnings"] for node in nodes] == [[], [warning]]
+    events = "/api/v1/namespaces/default/events?fieldSelector=reason=OutputNotOnNode"
+    (event,) = eventually(lambda: stage.api.get(events)["items"])
+    assert (event["type"], event["message"]) == ("Warning", warning["message"])
+
+    stage.apply({})
+    assert stage.api.get(CONFIG)["status"]["warnings"] == []

@@ -22,7 +22,7 @@ from lastgood.node.layout import NodeLayout
 from lastgood.node.rpc.add_key import add_key
 from lastgood.node.rpc.diff import compare
 from lastgood.node.store.monitor_logs import MonitorLogs
-from lastgood.node.wiring.agent import candidates_for
+from lastgood.node.wiring.agent import candidates_for, warnings_for
 from lastgood.node.wiring.context import NodeContext
 from lastgood.node.wiring.dry_run import dry_run_for
 
@@ -36,12 +36,12 @@ class _WhileAsked(Clock):
 
 
 def answer(node: NodeContext, host: HostFiles, question: Question) -> Message:
-    candidates = candidates_for(node, host)
+    candidates, warnings = candidates_for(node, host), warnings_for(node, host)
     match question:
         case Check():
             return dry_run_for(node, host).run(question)
         case Compare():
-            return compare(node.store, candidates, question)
+            return compare(node.store, candidates, warnings, question)
         case ReadLog():
             return _kept_log(node, host, question.number)
         case ReadMonitorLog():

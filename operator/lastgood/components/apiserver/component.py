@@ -2,6 +2,7 @@
 
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.components.apiserver import joining, pods, references, server_log
+from lastgood.components.apiserver.backends import backends
 from lastgood.components.apiserver.credentials import with_server_credentials
 from lastgood.components.apiserver.login_trust import login_authorities
 from lastgood.components.apiserver.logins.inspection import issuer_checks
@@ -20,6 +21,7 @@ class APIServer:
     pods: TrialPods = pods
     log: LogReader = server_log
     joining: Joining = joining
+    backends = staticmethod(backends)
     refusal_after_preflight = staticmethod(unreadable_keys)
     with_credentials = staticmethod(with_server_credentials)
     login_authorities = staticmethod(login_authorities)

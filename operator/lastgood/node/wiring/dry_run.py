@@ -6,9 +6,9 @@ from lastgood.host.files import HostFiles
 from lastgood.manifest.change import Change
 from lastgood.node.agent.credentials import CredentialCollector
 from lastgood.node.rpc.dry_run import DryRun
-from lastgood.node.wiring.agent import candidates_for
+from lastgood.node.wiring.agent import candidates_for, facts_for, warnings_for
 from lastgood.node.wiring.context import NodeContext
-from lastgood.node.wiring.trial import preflight_pod_for
+from lastgood.node.wiring.trial import diagnosis_for, preflight_pod_for
 
 
 def dry_run_for(node: NodeContext, host: HostFiles) -> DryRun:
@@ -26,4 +26,14 @@ def dry_run_for(node: NodeContext, host: HostFiles) -> DryRun:
         probe = node.component.probe(lambda: collector.collect(change.running_manifest), node.clock)
         return probe.inspect(change, node.journal_reader.read().in_use)
 
-    return DryRun(layout, node.component, host, candidates_for(node, host), preflight_pod_for(node), inspect)
+    return DryRun(
+        layout=layout,
+        component=node.component,
+        host=host,
+        candidates=candidates_for(node, host),
+        preflight=preflight_pod_for(node),
+        inspect=inspect,
+        warnings=warnings_for(node, host),
+        facts=facts_for(node, host),
+        diagnosis=diagnosis_for(node),
+    )
