@@ -92,6 +92,26 @@ class IssuerCheck(Model):
     """Whether the running server has this issuer too, and the candidate reaches it in another way."""
 
 
+class WebhookRole(StrEnum):
+    AUDIT = "audit"
+    AUTHENTICATION = "authentication"
+    AUTHORIZATION = "authorization"
+
+
+class WebhookCheck(Model):
+    """A webhook that the candidate's flags name."""
+
+    role: WebhookRole
+    flag: str
+    host: str = ""
+    old_host: str = ""
+    """Where the running server calls it, if it has such a webhook."""
+    is_rerouted: bool = False
+    """Whether it is new, or the candidate reaches it in another way."""
+    batch_seconds: float = 0
+    """How long the server may collect events before it calls the webhook."""
+
+
 class CheckCredentials(Model):
     """Everything that the checks need. A missing credential skips only the checks that use it."""
 
@@ -109,6 +129,7 @@ class CheckCredentials(Model):
     """Whether clients connect through an address that is not this node's own, such as a load balancer's."""
     etcd: Etcd = Etcd()
     issuers: list[IssuerCheck] = Field(default_factory=list)
+    webhooks: list[WebhookCheck] = Field(default_factory=list)
     declared: list[PreparedCheck] = Field(default_factory=list)
     """The admin's own checks, with their tokens and client secrets."""
     login_authorities: list[str] = Field(default_factory=list, repr=False)

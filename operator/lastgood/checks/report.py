@@ -60,6 +60,7 @@ def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]
         ("comparing the cluster's identity", bool(before.cluster), bool(after.cluster)),
         ("comparing the built-in types in discovery", before.served is not None, after.served is not None),
         ("comparing the CRDs in discovery", before.crds is not None, after.served is not None),
+        ("comparing the errors in counters and log", before.errors is not None, after.errors is not None),
         ("comparing the time of a read", before.read_seconds is not None, after.read_seconds is not None),
     ):
         yield (

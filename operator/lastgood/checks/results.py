@@ -1,6 +1,6 @@
 """The results of a round of checks, and the regressions between two rounds. Pure."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from pydantic import Field
 from lastgood.api.base import Model
 from lastgood.api.config import ConfigWarning
 from lastgood.checks.declared import DeclaredRound, Finding, verdicts
+from lastgood.checks.errors import ServerError
 from lastgood.common.text import some
 from lastgood.manifest.risk import entry_of, how_to_accept
 
@@ -30,6 +31,7 @@ class RegressionKind(StrEnum):
     AUTHENTICATION = "AuthenticationLost"
     AUTHORIZATION = "AuthorizationLost"
     ISSUER = "IssuerUnreachable"
+    BACKEND = "WebhookUnreachable"
     OPENED = "AccessOpened"
     SECRETS = "SecretsUnreadable"
     NOT_SERVED = "TypeNotServed"
@@ -38,6 +40,7 @@ class RegressionKind(StrEnum):
     KUBELET = "KubeletUnreachable"
     AGGREGATION = "AggregatedAPIUnreachable"
     BURST = "BurstRefused"
+    ERRORS = "NewServerErrors"
     DECLARED = "DeclaredCheckFailed"
 
 
@@ -56,6 +59,7 @@ _KINDS = {
     RegressionKind.AUTHENTICATION: _Kind("a client can no longer authenticate", "authentication-lost"),
     RegressionKind.AUTHORIZATION: _Kind("a client is no longer authorized", "authorization-lost"),
     RegressionKind.ISSUER: _Kind("the server can no longer reach an OIDC issuer", "issuer-unreachable"),
+    RegressionKind.BACKEND: _Kind("a webhook that the flags name fails", "webhook-unreachable"),
     RegressionKind.OPENED: _Kind("access that was denied is now allowed", "access-opened"),
     RegressionKind.SECRETS: _Kind("Secrets can no longer be read"),
     RegressionKind.NOT_SERVED: _Kind("a type that has objects is no longer served", "type-not-served"),
@@ -64,6 +68,7 @@ _KINDS = {
     RegressionKind.KUBELET: _Kind("logs and exec are cut off from the kubelet", "kubelet-unreachable"),
     RegressionKind.AGGREGATION: _Kind("an aggregated API is cut off", "aggregated-api-unreachable"),
     RegressionKind.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
+    RegressionKind.ERRORS: _Kind("the server keeps having errors that the old one had not", "server-errors"),
     RegressionKind.DECLARED: _Kind("spec.checks is not met"),  # each check has an entry of its own
 }
 
@@ -71,9 +76,11 @@ _KINDS = {
 _ABOUT_CONNECTING = (
     RegressionKind.TLS,
     RegressionKind.PROBES,
+    RegressionKind.BACKEND,
     RegressionKind.KUBELET,
     RegressionKind.AGGREGATION,
 )
+_ABOUT_OTHER_SERVERS = (RegressionKind.BACKEND, RegressionKind.AGGREGATION)
 
 
 class Check(NamedTuple):
@@ -142,6 +149,10 @@ class CheckResults(Model):
     """The CRDs in discovery; None if that could not be read."""
     warnings: list[ConfigWarning] = Field(default_factory=list)
     """What this round found that is no regression. A promoted server's are reported in `status.warnings`."""
+    errors: list[ServerError] | None = None
+    """The kinds of error that the server reports about itself; None if they could not be read."""
+    wait_seconds: float = 0
+    """How much longer it may take until a check that did not run can."""
     declared: DeclaredRound | None = None
     """The answers to the admin's own checks; None if there are none."""
 
@@ -184,11 +195,22 @@ def find_regression(
             message = f"{kind.summary}: {evidence[0].text}"
             if len(evidence) > 1:
                 message += f" (and {len(evidence) - 1} more like it)"
-            indirect = reason is RegressionKind.AGGREGATION or all(e.came_from_webhook for e in evidence)
+            indirect = reason in _ABOUT_OTHER_SERVERS or all(e.came_from_webhook for e in evidence)
             return Regression(
                 reason, f"{message}. {how_to_accept(entry)}" if entry else message, entry, indirect
             )
     return _declared_regression(before, after, change, accepted)
+
+
+def error_regression(
+    errors: Sequence[ServerError], change: str, accepted: Collection[str]
+) -> Regression | None:
+    """Return the regression that these new kinds of error are, unless the admin has accepted it."""
+    kind = _KINDS[RegressionKind.ERRORS]
+    if not errors or (entry := entry_of(kind.risk, change)) in accepted:
+        return None
+    message = f"{kind.summary}: {some(list(map(str, errors)), '; ', shown=3)}. {how_to_accept(entry)}"
+    return Regression(RegressionKind.ERRORS, message, entry, indirect=False)
 
 
 def _declared_regression(

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from lastgood.api.config import ConfigWarning
 from lastgood.api.node import KeyRecord, Keys
 from lastgood.checks.credentials import CheckCredentials
+from lastgood.checks.errors import ServerError
 from lastgood.checks.results import CheckResults
 from lastgood.common.result import Result
 from lastgood.host.clock import Clock
@@ -90,6 +91,12 @@ class LogReader(Protocol):
 
     def needs_preflight_retry(self, log: Sequence[str]) -> bool:
         """Return whether a pre-flight may have exited over a flag that lastgood itself added."""
+
+    def logged_errors(self, log: Sequence[str]) -> list[ServerError]:
+        """Return the kinds of error in the log that no client can provoke."""
+
+    def with_logged_cause(self, warning: ConfigWarning, log: Sequence[str]) -> ConfigWarning:
+        """Return a check's warning, with the log's error behind it if there is one."""
 
     def has_drained(self, manifest: Manifest, log: Sequence[str]) -> bool:
         """Return whether it is shutting down, and can be killed without cutting a request short."""

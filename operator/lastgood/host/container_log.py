@@ -115,6 +115,11 @@ def errors(lines: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, said)))
 
 
+def each_error(lines: Sequence[str]) -> list[str]:
+    """Return the warnings and errors of a log, with their repetitions."""
+    return list(filter(None, map(_gist, _records(lines))))
+
+
 def excerpt(error: str) -> str:
     """Return the first line of an error, short enough to be quoted within a message."""
     return _bounded(error.partition("\n")[0], MAX_MESSAGE // 4)

@@ -9,6 +9,7 @@ from lastgood.components.apiserver.logins.inspection import issuer_checks
 from lastgood.components.apiserver.probe import APIServerProbe
 from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
+from lastgood.components.apiserver.webhook_routes import webhook_checks
 from lastgood.components.base import CredentialSource, Inputs, Joining, LogReader, Probe, Rules, TrialPods
 from lastgood.host.clock import Clock
 from lastgood.manifest.change import Change
@@ -34,7 +35,7 @@ class APIServer:
         return evaluate
 
     def with_checks_of(self, credentials: CheckCredentials, change: Change) -> CheckCredentials:
-        return credentials.changed(issuers=issuer_checks(change))
+        return credentials.changed(issuers=issuer_checks(change), webhooks=webhook_checks(change))
 
     def probe(self, credentials: CredentialSource, clock: Clock) -> Probe:
         return APIServerProbe(credentials, clock)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any
 
-from lastgood.components.apiserver.documents import field_of, parse_file
+from lastgood.components.apiserver.documents import field_of, in_use_of, parse_file
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import FileReference, ReadFile
 
@@ -118,14 +118,7 @@ def _named_by_flags(server: EffectiveConfig) -> Iterator[tuple[str, str, _Format
 
 
 def _in_kubeconfig(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
-    config = _load(file.path, read)
-
-    def entry(kind: str, name: object) -> object:
-        named = (each for each in _list(config, f"{kind}s") if (field_of(each, "name") or "") == (name or ""))
-        return field_of(next(named, None), kind)
-
-    context = entry("context", field_of(config, "current-context"))
-    cluster, user = entry("cluster", field_of(context, "cluster")), entry("user", field_of(context, "user"))
+    cluster, user = in_use_of(_load(file.path, read))
     yield from file.naming(field_of(cluster, "certificate-authority"), beside=True)
     if field_of(user, "client-certificate") or field_of(user, "client-certificate-data"):
         yield from file.naming(field_of(user, "client-certificate"), beside=True)

@@ -1,14 +1,27 @@
-"""What kube-apiserver's log says about its start and its shutdown. See `LogReader` in `base.py`."""
+"""What kube-apiserver's log says about its start, errors and shutdown. See `LogReader` in `base.py`."""
 
 import re
 from collections.abc import Sequence
 
-from lastgood.components.apiserver import peer_proxy
-from lastgood.host.container_log import dial_failure, fatal_error, has_record_starting, has_said
+from lastgood.api.config import ConfigWarning
+from lastgood.common.text import some
+from lastgood.components.apiserver import own_errors, peer_proxy
+from lastgood.host.container_log import (
+    dial_failure,
+    errors,
+    excerpt,
+    fatal_error,
+    has_record_starting,
+    has_said,
+)
 from lastgood.manifest.pod import Manifest
 
 _NO_STORAGE = "error creating storage factory"
 _HANDSHAKE_REFUSED = re.compile(r"tls: |x509: ")
+# By the warning's reason. A server that cannot read an issuer's discovery document tells only its log why.
+_CAUSES = {"IssuerUnreachable": "oidc authenticator: initializing plugin: "}
+
+logged_errors = own_errors.logged_errors
 
 
 def has_accepted_config(log: Sequence[str]) -> bool:
@@ -34,6 +47,14 @@ def was_rejected_by_dependency(log: Sequence[str]) -> bool:
 def needs_preflight_retry(log: Sequence[str]) -> bool:
     # The pre-flight turns this feature gate off. The gate may be locked, unknown, or needed by another.
     return peer_proxy.GATE in fatal_error(log)
+
+
+def with_logged_cause(warning: ConfigWarning, log: Sequence[str]) -> ConfigWarning:
+    if not (start := _CAUSES.get(warning.reason)):
+        return warning
+    if not (quotes := [excerpt(each.removeprefix(start)) for each in errors(log) if each.startswith(start)]):
+        return warning
+    return warning.changed(message=f"{warning.message}. The server's log says: {some(quotes, '; ', shown=3)}")
 
 
 def has_drained(manifest: Manifest, log: Sequence[str]) -> bool:

@@ -19,12 +19,14 @@ from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.trial.blame import Culprit, Incident, ServerFailure, Symptom
 from lastgood.node.trial.circumstances import CircumstanceProbe, DependencyWatch
 from lastgood.node.trial.decisions import KUBELET_SECONDS
+from lastgood.node.trial.error_watch import ErrorWatch
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.swap import LATE_SECONDS, Swap
 
 _REGRESSION_SECONDS = 4  # a regression that ends within this time was a blip, or a cache that was filling
 _INDIRECT_REGRESSION_SECONDS = 60  # a webhook or an aggregated API may have crashed during the swap
 _RECHECK_SECONDS = 5  # a soak of at least this length ends with a second round of checks
+_LONGEST_WAIT_SECONDS, _WAIT_POLL_SECONDS = 45, 2  # enough for an audit webhook's usual batch
 # A long soak outlasts the startup deadline. This many short spells of unreadiness only restart the soak.
 _RELAPSES, _RELAPSE_SECONDS = 2, 15
 _NO_CREDENTIALS = CheckReport(
@@ -51,6 +53,7 @@ class Judge:
     swap: Swap
     kubelet: Kubelet
     probe: Probe
+    errors: ErrorWatch
     circumstances: CircumstanceProbe
     clock: Clock
 
@@ -112,8 +115,10 @@ class Judge:
             else:
                 first, soak = soak is None, soak or Stopwatch(clock, allows_for_load=False)
                 soaked = soak.read() >= options.soak_seconds
-                if first or (soaked and options.soak_seconds >= _RECHECK_SECONDS):
-                    regression, checks = self._lasting_regression(dependency)
+                has_recheck = options.soak_seconds >= _RECHECK_SECONDS
+                if first or (soaked and has_recheck):
+                    is_last = soaked or not has_recheck
+                    regression, checks = self._lasting_regression(dependency, is_last=is_last)
                     if regression and not self.probe.check_ready(candidate.manifest).ok:
                         soak = None  # every check fails on a server that has died: find out why it did
                         continue
@@ -140,19 +145,29 @@ class Judge:
             else ready
         )
 
-    def _lasting_regression(self, dependency: DependencyWatch) -> tuple[Regression | None, CheckReport]:
-        """Run the client checks until they pass or a regression has lasted, and return the last round."""
-        trial = self.recorder.trial
+    def _lasting_regression(
+        self, dependency: DependencyWatch, *, is_last: bool
+    ) -> tuple[Regression | None, CheckReport]:
+        """Run the client checks until they pass or a regression has lasted, and return the last round.
+
+        The last call of a soak also waits for a check that cannot run yet, and judges the server's errors.
+        """
+        trial, server = self.recorder.trial, self.recorder.candidate.manifest
         if trial.before is None:
             return None, CheckReport() if trial.proven else _NO_CREDENTIALS
         watch = Stopwatch(self.clock)
         while True:
             waited = watch.read()
-            if not (after := self.probe.run_checks(self.recorder.candidate.manifest, trial.before)):
+            if not (after := self.probe.run_checks(server, trial.before)):
                 return None, _NO_CREDENTIALS
+            after = self.errors.with_logged(after, server)
             if not (regression := find_regression(trial.before, after, trial.change, trial.accept_risks)):
+                if is_last and after.wait_seconds > 0 and waited + after.wait_seconds < _LONGEST_WAIT_SECONDS:
+                    self.clock.sleep(_WAIT_POLL_SECONDS)
+                    continue
                 self.recorder.note_warnings(after.warnings)
-                return None, report(trial.before, after)
+                regression = self.errors.regression(trial, server, after) if is_last else None
+                return regression, report(trial.before, after)
             dependency.poll()
             if waited >= (_INDIRECT_REGRESSION_SECONDS if regression.indirect else _REGRESSION_SECONDS):
                 return regression, report(trial.before, after)

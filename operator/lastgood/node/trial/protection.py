@@ -13,6 +13,7 @@ from lastgood.node.trial import preconditions
 from lastgood.node.trial.blame import ServerFailure
 from lastgood.node.trial.circumstances import CircumstanceProbe, DependencyWatch
 from lastgood.node.trial.decisions import SwapConditions, needs_baseline
+from lastgood.node.trial.error_watch import ErrorWatch
 from lastgood.node.trial.preflight import Preflight
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.stand_in import StandInServer, StandInUnavailable
@@ -29,6 +30,7 @@ class Protection:
     stand_in: StandInServer
     preflight: Preflight
     probe: Probe
+    errors: ErrorWatch
     circumstances: CircumstanceProbe
     clock: Clock
 
@@ -106,11 +108,11 @@ class Protection:
     def _baseline(self) -> CheckResults | None:
         """Return the old server's answers to the client checks, if the candidate has to pass them."""
         fallback = self.recorder.fallback
-        return (
-            self.probe.run_checks(fallback.manifest)
-            if needs_baseline(self.recorder.trial, fallback.record)
-            else None
-        )
+        if not needs_baseline(self.recorder.trial, fallback.record):
+            return None
+        results = self.probe.run_checks(fallback.manifest)
+        # Its warnings are of no use later, and would bring words of the log into the journal.
+        return self.errors.with_logged(results, fallback.manifest).changed(warnings=[]) if results else None
 
     def _has_working_server(self, dependency: DependencyWatch) -> bool:
         """Return whether the old server or the stand-in is ready, or gets ready soon."""

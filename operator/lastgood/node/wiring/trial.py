@@ -3,6 +3,7 @@
 from lastgood.components.base import Probe
 from lastgood.node.trial.circumstances import CircumstanceProbe
 from lastgood.node.trial.diagnosis import Diagnosis
+from lastgood.node.trial.error_watch import ErrorWatch
 from lastgood.node.trial.fallback import Fallback
 from lastgood.node.trial.judge import Judge
 from lastgood.node.trial.preflight import Preflight
@@ -42,8 +43,9 @@ def runner_for(node: NodeContext, probe: Probe, recorder: Recorder) -> Runner:
     causes, swap, stand_in = circumstances_for(node, probe), swap_for(node, probe), stand_in_for(node, probe)
     pod = preflight_pod_for(node)
     preflight = Preflight(layout, recorder, node.component.pods, pod, stand_in, probe, causes, clock)
-    protection = Protection(recorder, stand_in, preflight, probe, causes, clock)
-    judge = Judge(recorder, live, swap, kubelet, probe, causes, clock)
+    errors = ErrorWatch(probe, node.component.log, kubelet, clock)
+    protection = Protection(recorder, stand_in, preflight, probe, errors, causes, clock)
+    judge = Judge(recorder, live, swap, kubelet, probe, errors, causes, clock)
     fallback = Fallback(recorder, store, live, swap, protection, kubelet, probe, causes, clock)
     steps = Steps(
         layout,

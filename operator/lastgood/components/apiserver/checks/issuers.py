@@ -34,7 +34,7 @@ def check_issuers(session: CheckSession) -> list[ConfigWarning]:
         if not works:
             message = (
                 f"kube-apiserver cannot verify tokens of {issuer.url}, so its users cannot log in: "
-                f"{review.error}. Check the URL and the CA; the server's log has the cause"
+                f"{review.error}. Check the URL and the CA"
             )
             warnings.append(ConfigWarning(reason="IssuerUnreachable", message=message))
     return warnings

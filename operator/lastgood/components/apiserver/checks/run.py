@@ -10,7 +10,10 @@ from lastgood.checks.http import Connection, Reply
 from lastgood.checks.results import Check, CheckResults, RegressionKind
 from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Request
 from lastgood.common.address import Address
+from lastgood.components.apiserver import own_errors
+from lastgood.components.apiserver.checks import configured_webhooks
 from lastgood.components.apiserver.checks.burst import check_burst
+from lastgood.components.apiserver.checks.counters import read_counters
 from lastgood.components.apiserver.checks.declared import run_declared
 from lastgood.components.apiserver.checks.discovery import Types, check_types
 from lastgood.components.apiserver.checks.issuers import check_issuers
@@ -60,6 +63,8 @@ def run_checks(
         session.settle()
         read_seconds = _read_seconds(session, reader) if reader else None
         check_burst(session)
+        counters = read_counters(session, (*own_errors.METRICS, *configured_webhooks.METRICS))
+        webhooks = configured_webhooks.check_configured_webhooks(session, counters)
     return CheckResults(
         answers=session.answers,
         skipped=session.skipped,
@@ -69,7 +74,9 @@ def run_checks(
         served=types.served,
         populated=list(types.populated),
         crds=types.crds,
-        warnings=warnings,
+        warnings=[*warnings, *webhooks.warnings],
+        errors=own_errors.counted_errors(counters.samples) if counters else None,
+        wait_seconds=webhooks.wait_seconds,
         declared=run_declared(address, credentials, baseline.declared if baseline else None, slowdown),
     )
 
