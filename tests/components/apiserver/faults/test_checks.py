@@ -148,7 +148,7 @@ def test_a_kubeconfig_may_embed_its_certificate_or_name_it_by_a_relative_path(sh
 def test_a_token_that_has_expired_meanwhile_blames_nobody(shared):
     claims = base64.urlsafe_b64encode(b'{"exp": 1700000000}').decode().rstrip("=")
     expired = shared.credentials.clients | {Identity.OLD_TOKEN: Credential(token=f"e30.{claims}.e30")}
-    after = run_checks(shared.address, shared.credentials.model_copy(update={"credentials": expired}))
+    after = run_checks(shared.address, shared.credentials.changed(clients=expired))
     assert find_regression(shared.before, after) is None
     gaps = {gap.check: gap.message for gap in report(shared.before, after).not_run}
     assert "about to expire" in gaps[f"{Identity.OLD_TOKEN.description}, reading a namespace"]
