@@ -60,8 +60,8 @@ def test_a_bad_case_stalls_with_its_cause_and_no_client_notices(one_node, case):
         status = one_node.stall(spec(case))
     reason, message = why_stalled(status)
 
-    if case.refused:
-        assert (reason, risks(status)) == ("Refused", case.refused), message
+    if refused := case.refused + case.strands:
+        assert (reason, risks(status)) == ("Refused", refused), message
     else:
         early = case.outcome == "exits" and not case.late
         assert reason == ("PreflightFailed" if early else "OperandFailedFallback"), message

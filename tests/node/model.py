@@ -9,7 +9,7 @@ API. A flag `--fault` says how a server misbehaves. The e2e tests hold this mode
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -257,6 +257,8 @@ class ModelNetwork:
     free_cpu: int = 1000
     inspection: Inspection = field(default_factory=Inspection)
     used_before: Collection[str] = ()
+    outages: Mapping[str, float] = field(default_factory=dict)
+    restart: Result = OK
     happened: Incidents = field(default_factory=Incidents)
 
     def listens(self, server: Manifest) -> bool:
@@ -266,9 +268,14 @@ class ModelNetwork:
     def check_ready(self, server: Manifest) -> Result:
         return OK if self.world.ready(server.address.port) else failed("[-]informer-sync failed")
 
-    def inspect(self, change: Change, used_before: Collection[str]) -> Inspection:
-        self.used_before = used_before
+    def inspect(
+        self, change: Change, used_before: Collection[str], outages: Mapping[str, float]
+    ) -> Inspection:
+        self.used_before, self.outages = used_before, outages
         return self.inspection
+
+    def check_restart(self, server: Manifest) -> Result:
+        return self.restart
 
     def inventory(self, server: Manifest) -> CheckResults:
         return CheckResults(crds=["widgets.example.com"])

@@ -30,6 +30,7 @@ class Reply(NamedTuple):
     status: int  # 0 if there was no answer; the body then says why
     body: bytes
     tls_failed: bool = False  # something listens there, but the TLS handshake failed
+    warnings: tuple[str, ...] = ()  # its Warning headers
 
     @property
     def ok(self) -> bool:
@@ -140,7 +141,7 @@ class Connection:
         method: str = "GET",
         body: object = None,
         accept: str = JSON,
-        only_lines: bytes = b"",
+        only_lines: bytes | tuple[bytes, ...] = b"",
     ) -> Reply:
         """Send a request and return its reply. `only_lines` is as in `receive`."""
         data = b"" if body is None else json.dumps(body).encode()
@@ -203,7 +204,7 @@ class Connection:
             return self._failed(error)
         return None
 
-    def receive(self, timeout: float, only_lines: bytes = b"") -> Reply:
+    def receive(self, timeout: float, only_lines: bytes | tuple[bytes, ...] = b"") -> Reply:
         """Return the reply.
 
         The timeout covers the whole body, which an aggregated API may send very slowly. With
@@ -226,7 +227,7 @@ class Connection:
                         stream.settimeout(deadline.left)
         except _FAILURES as error:
             return self._failed(error)
-        return Reply(response.status, bytes(body))
+        return Reply(response.status, bytes(body), warnings=tuple(response.headers.get_all("Warning", ())))
 
     def _failed(self, error: Exception) -> Reply:
         self.close()

@@ -5,6 +5,7 @@ part can be a class or simply a module with these functions.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from lastgood.api.config import ConfigWarning
@@ -32,6 +33,9 @@ class Inspection(NamedTuple):
     risks: Sequence[Risk] = ()
     in_use: Sequence[str] = ()
     """Which of its settings clients have been seen to use. The next inspection gets these back."""
+    warnings: Sequence[ConfigWarning] = ()
+    outages: Mapping[str, float] = MappingProxyType({})
+    """When each outage that it waits for was first seen, as Unix time. The next inspection gets these too."""
 
 
 class Rules(Protocol):
@@ -114,8 +118,13 @@ class Probe(Protocol):
     def check_ready(self, server: Manifest) -> Result:
         """Return whether its readiness endpoint reports it as ready."""
 
-    def inspect(self, change: Change, used_before: Collection[str]) -> Inspection:
-        """Return the risks that only the running instance can show. One that is not ready shows none."""
+    def inspect(
+        self, change: Change, used_before: Collection[str], outages: Mapping[str, float]
+    ) -> Inspection:
+        """Return the risks that only the running instance can show. None of them blocks a repair."""
+
+    def check_restart(self, server: Manifest) -> Result:
+        """Return a failure if it is unready only for lack of something that it has in its cache."""
 
     def inventory(self, server: Manifest) -> CheckResults:
         """Return a quick baseline that holds only what `check_complete` compares."""

@@ -82,9 +82,7 @@ class HostFiles:
         flags = manifest.flags
         inputs = (values for name, values in flags.items() if name not in manifest.program.output_flags)
         files = {
-            value: self._read_in_container(manifest, own_files, value)
-            for values in inputs
-            for value in values
+            value: self.read_in_container(manifest, own_files, value) for values in inputs for value in values
         }
         return EffectiveConfig(
             flags, {path: content for path, content in files.items() if content is not None}
@@ -99,7 +97,7 @@ class HostFiles:
         others = (content for path, content in files.items() if not path.startswith(f"{FILES_MOUNT}/"))
         return [content for content in others if not content.lstrip().startswith(b"-----BEGIN ")]
 
-    def _read_in_container(
+    def read_in_container(
         self, manifest: Manifest, own_files: Mapping[str, bytes], path: str
     ) -> bytes | None:
         """Return the content that the server would find at a path in its container, or None."""

@@ -24,7 +24,7 @@ from lastgood.node.rpc.diff import compare
 from lastgood.node.store.monitor_logs import MonitorLogs
 from lastgood.node.wiring.agent import candidates_for, warnings_for
 from lastgood.node.wiring.context import NodeContext
-from lastgood.node.wiring.dry_run import dry_run_for
+from lastgood.node.wiring.dry_run import dry_run_for, inspector_for
 
 
 class _WhileAsked(Clock):
@@ -41,7 +41,7 @@ def answer(node: NodeContext, host: HostFiles, question: Question) -> Message:
         case Check():
             return dry_run_for(node, host).run(question)
         case Compare():
-            return compare(node.store, candidates, warnings, question)
+            return compare(node.store, candidates, warnings, inspector_for(node, host), question)
         case ReadLog():
             return _kept_log(node, host, question.number)
         case ReadMonitorLog():

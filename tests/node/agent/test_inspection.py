@@ -1,6 +1,8 @@
 """What the agent does with the risks that only the running server can show."""
 
+from lastgood.api.config import ConfigWarning
 from lastgood.api.node import Outcome
+from lastgood.common.result import failed
 from lastgood.components.base import Inspection
 from lastgood.manifest.risk import Risk, RiskKind
 
@@ -30,3 +32,28 @@ def test_what_was_in_use_is_remembered_through_restarts_and_unchanged_revisions(
     assert node.roll_out(GOOD).trial.outcome is Outcome.UNCHANGED
     node.roll_out({"args": {"v": 3}})
     assert node.network.used_before == ["an issuer"]
+
+
+def test_the_start_of_an_outage_is_remembered_for_the_next_attempt(node):
+    wait = Risk("webhook-down", "it is down", "Wait", RiskKind.NODE)
+    node.network.inspection = Inspection([wait], outages={"a webhook": 7.0})
+    node.roll_out(GOOD)
+    node.restart_agent()
+    node.roll_out(GOOD)
+    assert node.network.outages == {"a webhook": 7.0}
+
+
+def test_its_warnings_are_reported_redacted_from_the_promotion_until_the_next_one(node):
+    node.network.inspection = Inspection(warnings=[ConfigWarning(reason="A", message="of hunter2hunter2")])
+    status = node.roll_out({"files": {"a": {"secret": True}}}, {"a": b"hunter2hunter2"})
+    assert status.warnings == [ConfigWarning(reason="A", message="of [redacted]")]
+    node.network.inspection = Inspection()
+    assert node.roll_out(GOOD).warnings == []
+
+
+def test_an_outage_that_the_server_notices_late_still_stops_a_swap_without_a_stand_in(node):
+    node.network.can_steer, node.network.restart = False, failed("a KMS plugin is down")
+    server = node.server.uid
+    trial = node.roll_out(GOOD).trial
+    assert (trial.outcome, trial.retriable, node.server.uid) == (Outcome.REFUSED, True, server)
+    assert node.roll_out(GOOD, again=True).trial.outcome is Outcome.PROMOTED

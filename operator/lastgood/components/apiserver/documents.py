@@ -19,3 +19,17 @@ def field_of(value: object, *names: str) -> object:
     for name in names:
         value = value.get(name) if isinstance(value, dict) else None
     return value
+
+
+def in_use_of(kubeconfig: object) -> tuple[object, object]:
+    """Return the cluster and the user of a kubeconfig's current context. Either may be None."""
+
+    def entry(kind: str, name: object) -> object:
+        entries = field_of(kubeconfig, f"{kind}s")
+        for each in entries if isinstance(entries, list) else []:
+            if (field_of(each, "name") or "") == (name or ""):
+                return field_of(each, kind)
+        return None
+
+    context = entry("context", field_of(kubeconfig, "current-context"))
+    return entry("cluster", field_of(context, "cluster")), entry("user", field_of(context, "user"))

@@ -1,6 +1,6 @@
 """Asks a running kube-apiserver. `Probe` in `components/base.py` describes each method."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import quote
@@ -9,11 +9,13 @@ from lastgood.checks import capacity
 from lastgood.checks.credentials import Credential, Identity
 from lastgood.checks.http import Connection
 from lastgood.checks.results import CheckResults
+from lastgood.checks.session import CheckSession
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.apiserver import etcd, readiness
 from lastgood.components.apiserver.checks import discovery
 from lastgood.components.apiserver.checks.run import run_checks
-from lastgood.components.apiserver.logins.inspection import inspect_logins
+from lastgood.components.apiserver.inspection import inspect
+from lastgood.components.apiserver.outages import kms
 from lastgood.components.base import CredentialSource, Inspection
 from lastgood.host import sockets
 from lastgood.host.clock import Clock
@@ -39,10 +41,21 @@ class APIServerProbe:
     def check_ready(self, server: Manifest) -> Result:
         return readiness.check_ready(server.address, self.credentials())
 
-    def inspect(self, change: Change, used_before: Collection[str]) -> Inspection:
+    def inspect(
+        self, change: Change, used_before: Collection[str], outages: Mapping[str, float]
+    ) -> Inspection:
         if not (credentials := self.credentials()):
             return Inspection(in_use=sorted(used_before))
-        return inspect_logins(change, credentials, used_before, self.clock.slowdown())
+        with CheckSession(
+            change.running_manifest.address, credentials, slowdown=self.clock.slowdown()
+        ) as session:
+            return inspect(change, session, used_before, outages, self.clock.now().timestamp())
+
+    def check_restart(self, server: Manifest) -> Result:
+        if not (credentials := self.credentials()) or not server.value("encryption-provider-config"):
+            return OK
+        with CheckSession(server.address, credentials, slowdown=self.clock.slowdown()) as session:
+            return kms.check_plugins(session)
 
     def inventory(self, server: Manifest) -> CheckResults:
         if not (credentials := self.credentials()):

@@ -5,9 +5,10 @@ A trial, `lastgood check` and `lastgood diff` all begin here, so they cannot dis
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 
+from lastgood.api.config import ConfigWarning
 from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord
 from lastgood.api.revision import ADOPTED
@@ -49,8 +50,14 @@ class Candidate:
     @cached_property
     def comparison(self) -> Change:
         good = self.good.manifest
+        good_files = self._store.files_of(good)
         return Change(
-            good, self._host.config_of(good, self._store.files_of(good)), self.manifest, self._config
+            good,
+            self._host.config_of(good, good_files),
+            self.manifest,
+            self._config,
+            read_running=partial(self._host.read_in_container, good, good_files),
+            read_candidate=partial(self._host.read_in_container, self.manifest, self.files),
         )
 
     @cached_property
@@ -101,6 +108,10 @@ class Candidate:
     def describe(self, refusals: list[RuleRefusal]) -> str:
         """Return the refusals as one redacted message."""
         return redact(" Also: ".join(each.message for each in refusals), self.secrets + self.good.secrets)
+
+    def redacted(self, warnings: Iterable[ConfigWarning]) -> list[ConfigWarning]:
+        secrets = self.secrets + self.good.secrets
+        return [each.changed(message=redact(each.message, secrets)) for each in warnings]
 
     def _risks_despite_proof(self, fleet: Mapping[str, KeyRecord]) -> set[RiskKind]:
         """Return the kinds of risk that still apply to a revision which the other nodes have run."""

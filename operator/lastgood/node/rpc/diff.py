@@ -1,11 +1,13 @@
 """The node's part of `lastgood diff`. Only the node knows its base and its hostPath files."""
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from lastgood.api.inquiry import Compare, Compared, FileChange
+from lastgood.components.base import Inspection
 from lastgood.host.excerpts import redact_lines
+from lastgood.manifest.change import Change
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
@@ -25,11 +27,17 @@ class _Side(NamedTuple):
 
 
 def compare(
-    store: RevisionStore, candidates: Candidates, finder: WarningFinder, question: Compare
+    store: RevisionStore,
+    candidates: Candidates,
+    finder: WarningFinder,
+    inspect: Callable[[Change], Inspection],
+    question: Compare,
 ) -> Compared:
     """Return how two revisions differ on this node, or raise FileSourceError."""
     candidate = candidates.of(question.new)
     new, warnings = _Side.of(candidate), finder.of_candidate(candidate)
+    if not candidate.unchanged:
+        warnings += candidate.redacted(inspect(candidate.comparison).warnings)
     if question.old:
         old = _Side.of(candidates.of(question.old))
     else:

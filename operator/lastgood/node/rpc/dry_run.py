@@ -44,21 +44,23 @@ class DryRun:
             candidate = self.candidates.of(check.proposal) if check.proposal else self.candidates.running()
         except FileSourceError as error:
             return Checked(finding=Finding.FAILED, message=str(error))
-        return self._judge(candidate, check).changed(warnings=self.warnings.of_candidate(candidate))
+        inspection = Inspection() if candidate.unchanged else self.inspect(candidate.comparison)
+        warnings = self.warnings.of_candidate(candidate) + candidate.redacted(inspection.warnings)
+        return self._judge(candidate, check, inspection).changed(warnings=warnings)
 
-    def _judge(self, candidate: Candidate, check: Check) -> Checked:
+    def _judge(self, candidate: Candidate, check: Check, inspection: Inspection) -> Checked:
         if candidate.unchanged and not check.image:
             return Checked(finding=Finding.UNCHANGED, message="it runs this already, and would not restart")
         if not (valid := candidate.validate(check.allocatable)).ok:
             return Checked(finding=Finding.FAILED, message=valid.message)
-        if check.proposal and (refusals := self._refusals(candidate, check)):
+        if check.proposal and (refusals := self._refusals(candidate, check, inspection)):
             return Checked(finding=Finding.REFUSED, message=candidate.describe(refusals))
         if not check.preflight:
             return Checked(finding=Finding.PASSED, message="no rule objects; spec.rollout.preflight is off")
         return self._run_preflight(candidate, check)
 
-    def _refusals(self, candidate: Candidate, check: Check) -> list[RuleRefusal]:
-        shown = candidate.unaccepted(self.inspect(candidate.comparison).risks, check.accept_risks)
+    def _refusals(self, candidate: Candidate, check: Check, inspection: Inspection) -> list[RuleRefusal]:
+        shown = candidate.unaccepted(inspection.risks, check.accept_risks)
         return candidate.refusals(check.fleet, check.accept_risks) + shown
 
     def _run_preflight(self, candidate: Candidate, check: Check) -> Checked:

@@ -78,6 +78,10 @@ class Trial(Model):
     """The id of this change, which is the second half of an entry of `accept_risks`."""
     in_use: list[str] = Field(default_factory=list)
     """The settings that clients have been seen to use. Each trial hands them on to the next."""
+    outages: dict[str, float] = Field(default_factory=dict)
+    """When each outage that the inspection waits for was first seen. It is handed on too."""
+    inspection_warnings: list[ConfigWarning] = Field(default_factory=list)
+    """What the inspection of the old server warned of, redacted."""
     steered: bool = False
     stand_in_lost: bool = False
     """Whether the `stand_in` message already says that clients were taken off the stand-in."""
@@ -193,6 +197,10 @@ class Journal(Model):
         return self.trial.in_use if self.trial else []
 
     @property
+    def outages(self) -> dict[str, float]:
+        return self.trial.outages if self.trial else {}
+
+    @property
     def folders(self) -> list[str]:
         """Return the names of the revision folders that a trial or probation may still need."""
         return ([self.trial.candidate, self.trial.fallback] if self.trial else []) + (
@@ -218,7 +226,7 @@ class Journal(Model):
         if trial.step is Step.SWAP or promotion_is_undone:
             journal = journal.changed(probation=None)
         if trial.outcome is Outcome.PROMOTED:
-            journal = journal.changed(warnings=trial.warnings)
+            journal = journal.changed(warnings=[*trial.inspection_warnings, *trial.warnings])
         elif trial.step is Step.FALL_BACK:  # the server that they were about is gone
             journal = journal.changed(warnings=[])
         if earlier and earlier.report().outcome:

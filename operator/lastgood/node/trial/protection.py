@@ -65,6 +65,8 @@ class Protection:
         precondition = self._protect() if works else OK
         if not precondition.ok and not self._has_working_server(dependency):  # only the stand-in worked
             works, precondition = False, OK
+        elif works and precondition.ok and not (recorder.trial.steered or recorder.trial.proven):
+            precondition = self.probe.check_restart(old)  # it may have noticed an outage only by now
         if not works:  # there is no working server to lose, and nothing may block the repair
             self._go_without_stand_in("the server was not ready")
         if precondition.ok and self.clock.uptime() - baseline_time >= _BASELINE_SECONDS:

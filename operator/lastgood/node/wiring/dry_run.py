@@ -1,4 +1,6 @@
-"""Builds the object that answers `lastgood check` in the agent's pod."""
+"""Builds the objects that answer `lastgood check` and `diff` in the agent's pod."""
+
+from collections.abc import Callable
 
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.components.base import Inspection
@@ -11,7 +13,7 @@ from lastgood.node.wiring.context import NodeContext
 from lastgood.node.wiring.trial import diagnosis_for, preflight_pod_for
 
 
-def dry_run_for(node: NodeContext, host: HostFiles) -> DryRun:
+def inspector_for(node: NodeContext, host: HostFiles) -> Callable[[Change], Inspection]:
     layout = node.layout
     # An inspection asks with the node's kubeconfigs, and needs no service account.
     names = CheckCredentials(
@@ -24,15 +26,20 @@ def dry_run_for(node: NodeContext, host: HostFiles) -> DryRun:
 
     def inspect(change: Change) -> Inspection:
         probe = node.component.probe(lambda: collector.collect(change.running_manifest), node.clock)
-        return probe.inspect(change, node.journal_reader.read().in_use)
+        journal = node.journal_reader.read()
+        return probe.inspect(change, journal.in_use, journal.outages)
 
+    return inspect
+
+
+def dry_run_for(node: NodeContext, host: HostFiles) -> DryRun:
     return DryRun(
-        layout=layout,
+        layout=node.layout,
         component=node.component,
         host=host,
         candidates=candidates_for(node, host),
         preflight=preflight_pod_for(node),
-        inspect=inspect,
+        inspect=inspector_for(node, host),
         warnings=warnings_for(node, host),
         facts=facts_for(node, host),
         diagnosis=diagnosis_for(node),

@@ -20,6 +20,7 @@ class Case(Configuration):
     before: Configuration | None = None
     says: str = ""
     refused: list[str] = []
+    strands: list[str] = []
     harm: str = ""
     late: bool = False
     needs: Literal["kubelet"] | None = None

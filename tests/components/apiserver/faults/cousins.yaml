@@ -151,6 +151,7 @@
   args: {allow-privileged: 'false'}
   outcome: ready-but-harmful
   says: disallowed by cluster policy
+  strands: [privileged-pods]
   harm: PodsRefused
 
 - name: image-policy-webhook-unreachable

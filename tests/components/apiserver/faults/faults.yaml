@@ -8,6 +8,7 @@
 # outcome:  without lastgood: exits, never-ready, ready-but-harmful or fine
 # says:     part of what lastgood reports from trying it: the server's error, or the regression
 # refused:  the rules that refuse it before it is tried
+# strands:  the risks that a whole cluster's objects show before it is tried
 # harm:     the check that fails when it is tried
 # late:     it exits only once it has reached etcd, so pre-flight passes it
 # needs:    `kubelet` if it can be tried only on a whole node

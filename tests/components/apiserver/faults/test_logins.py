@@ -1,16 +1,14 @@
 """Logins through a real issuer, as a real server counts and verifies them."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from lastgood.checks.credentials import Credential
 from lastgood.checks.http import connect
 from lastgood.checks.results import RegressionKind, find_regression
 from lastgood.components.apiserver.checks.run import run_checks
-from lastgood.components.apiserver.logins.inspection import inspect_logins, issuer_checks
-from lastgood.manifest.change import Change
+from lastgood.components.apiserver.logins.inspection import issuer_checks
 from tests.components.apiserver.faults import Configuration
+from tests.components.apiserver.faults.inspecting import bind, change_of, inspected
 from tests.components.apiserver.faults.rig import Rig, Trial, address
 from tests.support.issuer import Issuer
 from tests.support.process import free_port
@@ -35,15 +33,11 @@ class Logins:
         with connect(self.trial.address, token, self.trial.credentials) as connection:
             return connection.request("/api", 5).status
 
-    def change(self, flags, at=None):
-        # A manifest never gives a loopback address.
-        manifest = SimpleNamespace(address=at or self.trial.address, spec={}, container={})
-        return Change(
-            manifest, self.rig.describe(self.flags), manifest, self.rig.describe(self.flags | flags)
-        )
+    def change(self, flags):
+        return change_of(self.rig, self.flags, flags)
 
     def inspect(self, flags, used_before=(), at=None):
-        return inspect_logins(self.change(flags, at), self.trial.credentials, used_before, 1)
+        return inspected(self.trial, self.change(flags), used_before=used_before, at=at)
 
     def risks(self, flags, **options):
         return [risk.id for risk in self.inspect(flags, **options).risks]
@@ -98,6 +92,24 @@ def test_nothing_blocks_the_repair_of_a_server_that_is_down(logins):
     closed = logins.trial.address._replace(port=free_port())
     found = logins.inspect({"oidc-client-id": "other"}, used_before=[logins.issuer.url, "gone"], at=closed)
     assert (list(found.risks), found.in_use) == ([], [logins.issuer.url])
+
+
+def test_a_binding_to_a_name_that_would_change_is_a_risk_although_nobody_has_logged_in(logins):
+    flags = logins.flags | {"oidc-username-prefix": "old:"}
+    server = logins.rig.launch(flags, version=logins.version, wait=True)
+    change = change_of(logins.rig, flags, {"oidc-username-prefix": "new:"})
+    assert inspected(logins.trial, change, at=address(server)).risks == []
+
+    bind(server, "pat", "User", "old:pat")
+    [risk] = eventually(lambda: inspected(logins.trial, change, at=address(server)).risks)
+    assert (risk.id, "RoleBinding default/pat" in risk.reason) == ("login-changed", True)
+    [merged] = inspected(logins.trial, change, used_before=[logins.issuer.url], at=address(server)).risks
+    assert "their names would come from" in merged.reason
+    assert risk.reason in merged.reason
+
+    bind(server, "pat-again", "User", "new:pat")
+    assert inspected(logins.trial, change, at=address(server)).risks == []
+    server.kill()
 
 
 def test_a_wrong_ca_is_a_regression(logins):

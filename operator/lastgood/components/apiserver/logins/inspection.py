@@ -2,49 +2,58 @@
 
 import hashlib
 import http.client
-import re
 import ssl
 import urllib.request
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
-from lastgood.checks.credentials import CheckCredentials, Identity, IssuerCheck
-from lastgood.checks.session import CheckSession
+from lastgood.api.config import ConfigWarning
+from lastgood.checks.credentials import Identity, IssuerCheck
 from lastgood.common.result import OK, Result, failed
-from lastgood.components.apiserver.logins import risks
+from lastgood.components.apiserver.bindings import read_grants
+from lastgood.components.apiserver.logins import names, risks
 from lastgood.components.apiserver.logins.issuers import Issuer, issuers_of
-from lastgood.components.apiserver.logins.review import IssuerState, read_review, request_for
-from lastgood.components.apiserver.readiness import check_ready
-from lastgood.components.base import Inspection
+from lastgood.components.apiserver.logins.review import IssuerReview, IssuerState, read_review, request_for
+from lastgood.components.apiserver.network import has_network_of_node
+from lastgood.components.apiserver.reader import LOGINS, ServerReader
 from lastgood.manifest.change import Change
 from lastgood.manifest.risk import Risk
 
-_LOGINS = b"apiserver_authentication_jwt_authenticator_latency_seconds_count"
-_SUCCESSES = re.compile(r'jwt_issuer_hash="sha256:([0-9a-f]+)",result="success"\} (?!0$)', re.MULTILINE)
-_METRICS_DEADLINES = 3  # a large cluster has many megabytes of metrics
+
+def still_configured(change: Change, used_before: Collection[str]) -> set[str]:
+    """Return those of the issuers that the running server may still have."""
+    old = issuers_of(change.running)
+    return {url for url in used_before if old is None or url in old}
+
+
+def counted_issuers(change: Change, server: ServerReader) -> set[str] | None:
+    """Return the issuers whose tokens the server has accepted, or None if its metrics cannot be read."""
+    if not (old := issuers_of(change.running)):
+        return set()
+    if (samples := server.counters(LOGINS, result="success")) is None:
+        return None
+    hashes = {each.labels.get("jwt_issuer_hash") for each in samples}
+    return {url for url in old if f"sha256:{hashlib.sha256(url.encode()).hexdigest()}" in hashes}
 
 
 def inspect_logins(
-    change: Change, credentials: CheckCredentials, used_before: Collection[str], slowdown: float
-) -> Inspection:
-    """Return the risks to logins, and the issuers in use. With no issuer configured, this asks nothing.
+    change: Change, server: ServerReader, in_use: Collection[str] | None
+) -> Iterator[Risk | ConfigWarning]:
+    """Yield what would happen to logins and to their role bindings. With no issuer, this asks nothing.
 
-    A server counts logins only since it started, so `used_before` adds those that earlier servers saw.
+    `in_use` is None if any issuer may be in use.
     """
-    old, new = issuers_of(change.running) or {}, issuers_of(change.candidate)
-    in_use, address = {url for url in used_before if url in old}, change.running_manifest.address
-    if not old or new is None or not check_ready(address, credentials).ok:  # nothing may block a repair
-        return Inspection(in_use=sorted(in_use))
-    with CheckSession(address, credentials, slowdown=slowdown) as session:
-        counted = _counted_logins(session, old)
-        in_use |= counted or set()
-        # If the counters cannot be read, any issuer may be in use.
-        at_stake = [old[url] for url in (old if counted is None else sorted(in_use))]
-        found = [
-            risks.changed_logins(issuer, new.get(issuer.url))
-            or _outage(session, change, issuer, new[issuer.url])
-            for issuer in at_stake
-        ]
-    return Inspection([risk for risk in found if risk], sorted(in_use))
+    old, new = issuers_of(change.running), issuers_of(change.candidate)
+    if old is None or (old and new is None):
+        server.gaps.append("the issuers of --authentication-config (the agent cannot read the file)")
+    if not old or new is None:
+        return
+    for issuer in (each for url, each in old.items() if in_use is None or url in in_use):
+        successor = new.get(issuer.url)
+        if risk := risks.changed_logins(issuer, successor) or _outage(
+            server, change, issuer, new[issuer.url]
+        ):
+            yield risk
+    yield from _lost_names(server, old.values(), new)
 
 
 def issuer_checks(change: Change) -> list[IssuerCheck]:
@@ -57,7 +66,8 @@ def issuer_checks(change: Change) -> list[IssuerCheck]:
 
 
 def _check_of(issuer: Issuer) -> IssuerCheck:
-    return IssuerCheck(url=issuer.url, audience=next(iter(issuer.audiences), ""), algorithm=issuer.algorithm)
+    audience, algorithm = next(iter(issuer.audiences), ""), next(iter(issuer.algorithms), "RS256")
+    return IssuerCheck(url=issuer.url, audience=audience, algorithm=algorithm)
 
 
 def _is_rerouted(change: Change, old: Issuer, new: Issuer) -> bool:
@@ -65,35 +75,41 @@ def _is_rerouted(change: Change, old: Issuer, new: Issuer) -> bool:
     return before != risks.route_to(new, change.candidate_manifest, change.candidate)
 
 
-def _counted_logins(session: CheckSession, urls: Iterable[str]) -> set[str] | None:
-    """Return the issuers whose tokens the server has accepted, or None if its metrics cannot be read."""
-    for who in session.known(Identity.ADMIN, Identity.SUPER_ADMIN):
-        with session.connect(who) as connection:
-            reply = connection.request(
-                "/metrics",
-                _METRICS_DEADLINES * session.deadline_seconds,
-                accept="text/plain",
-                only_lines=_LOGINS,
-            )
-        if reply.ok:
-            hashes = _SUCCESSES.findall(reply.text)
-            return {url for url in urls if hashlib.sha256(url.encode()).hexdigest() in hashes}
-    return None
+def _review(server: ServerReader, issuer: Issuer) -> IssuerReview:
+    if server.is_out_of_time or not server.session.known(Identity.KUBELET):
+        return IssuerReview(IssuerState.UNKNOWN, "")
+    return read_review(server.session.request(request_for(_check_of(issuer))))
 
 
-def _outage(session: CheckSession, change: Change, old: Issuer, new: Issuer) -> Risk | None:
+def _lost_names(
+    server: ServerReader, old: Iterable[Issuer], new: dict[str, Issuer]
+) -> Iterator[Risk | ConfigWarning]:
+    renamings = [
+        renaming
+        for issuer in old
+        if (changed := names.renamings(issuer, new))
+        and _review(server, issuer).state is not IssuerState.NOT_INITIALIZED  # it has no users to lose
+        for renaming in changed
+    ]
+    grants = read_grants(server) if renamings else set()
+    yield from filter(None, (names.stranded_bindings(each, grants) for each in renamings))
+
+
+def _outage(server: ServerReader, change: Change, old: Issuer, new: Issuer) -> Risk | None:
     """Return the risk if the running server lives on keys that a new one could not fetch."""
-    if _is_rerouted(change, old, new) or not session.known(Identity.KUBELET):  # the change may be the fix
+    if _is_rerouted(change, old, new):  # the change may be the fix
         return None
-    review = read_review(session.request(request_for(_check_of(old))))
+    review = _review(server, old)
     if review.state is IssuerState.NOT_INITIALIZED:
         return None  # nobody can log in now either
     if review.state is IssuerState.KEYS_UNREACHABLE:
         return risks.issuer_down(old, review.error)
     # The server does not ask again for keys that the issuer has allowed it to cache.
-    if risks.is_reached_directly(old, change.running_manifest):
-        answers = _check_answers(old.discovery_url, session.deadline_seconds)
+    if not old.egress and has_network_of_node(change.running_manifest) and not server.is_out_of_time:
+        answers = _check_answers(old.discovery_url, server.session.deadline_seconds)
         return None if answers.ok else risks.issuer_down(old, answers.message)
+    if review.state is IssuerState.UNKNOWN:
+        server.gaps.append(f"the issuer {old.url} (the server did not say whether it can reach it)")
     return None
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from lastgood.components.apiserver.logins import expressions
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.yaml_io import document
 
@@ -38,8 +39,9 @@ class Issuer:
     """The CA bundle in PEM; empty for the system's."""
     egress: str = ""
     """The egress selection that the server reaches it through, if any."""
-    algorithm: str = "RS256"
-    """One signing algorithm that the server accepts."""
+    algorithms: tuple[str, ...] = ()
+    """The signing algorithms that the server accepts; empty for all that it knows."""
+    required_claims: tuple[tuple[str, str], ...] = ()
 
 
 def issuers_of(config: EffectiveConfig) -> dict[str, Issuer] | None:
@@ -71,7 +73,13 @@ def _from_flags(config: EffectiveConfig) -> Issuer:
         groups=ClaimMapping(groups, config.value("oidc-groups-prefix")) if groups else ClaimMapping(),
         discovery_url=_usual_discovery_url(url),
         authority=(config.file("oidc-ca-file") or b"").decode(errors="replace").strip(),
-        algorithm=next(iter(config.items("oidc-signing-algs")), "RS256"),
+        algorithms=tuple(config.items("oidc-signing-algs") or ["RS256"]),
+        required_claims=tuple(
+            (claim.strip(), value.strip())
+            for claim, _, value in (
+                each.partition("=") for each in config.flags.get("oidc-required-claim", [])
+            )
+        ),
     )
 
 
@@ -85,12 +93,21 @@ def _from_entry(entry: dict[str, Any]) -> Issuer:
         discovery_url=str(issuer.get("discoveryURL") or _usual_discovery_url(issuer["url"])),
         authority=str(issuer.get("certificateAuthority") or "").strip(),
         egress=str(issuer.get("egressSelectorType") or ""),
+        required_claims=tuple(
+            (str(rule["claim"]), str(rule.get("requiredValue") or ""))
+            for rule in entry.get("claimValidationRules") or []
+            if rule.get("claim")
+        ),
     )
 
 
 def _mapping(given: dict[str, Any]) -> ClaimMapping:
     claim, prefix, expression = (str(given.get(name) or "") for name in ("claim", "prefix", "expression"))
-    return ClaimMapping(claim, prefix, " ".join(expression.split()))
+    if not expression:
+        return ClaimMapping(claim, prefix)
+    if plain := expressions.claim_and_prefix(expression):
+        return ClaimMapping(*plain)
+    return ClaimMapping(expression=expressions.normalized(expression))
 
 
 def _usual_discovery_url(url: str) -> str:

@@ -6,6 +6,7 @@ came. The server's words are all that tells these errors apart.
 
 import base64
 import json
+import re
 import time
 import uuid
 from enum import Enum, auto
@@ -17,6 +18,8 @@ from lastgood.checks.session import Request
 
 _PATH = "/apis/authentication.k8s.io/v1/tokenreviews"
 _LONGEST_ERROR = 300
+# After these words the server quotes the response of the issuer, or of an authentication webhook.
+_BEFORE_A_BODY = re.compile(r"(get keys failed: \d+|failed to decode keys|an error on the server).*")
 
 
 class IssuerState(Enum):
@@ -58,6 +61,5 @@ def read_review(reply: Reply) -> IssuerReview:
     error = str(reply.json().get("status", {}).get("error", ""))
     state = next((state for words, state in _STATES.items() if words in error), IssuerState.UNKNOWN)
     # The errors of the other authenticators come first.
-    return IssuerReview(
-        state, " ".join(error[max(0, error.find("oidc: ")) :].removesuffix("]").split())[:_LONGEST_ERROR]
-    )
+    own = " ".join(error[max(0, error.find("oidc: ")) :].removesuffix("]").split())
+    return IssuerReview(state, _BEFORE_A_BODY.sub(r"\1", own)[:_LONGEST_ERROR])

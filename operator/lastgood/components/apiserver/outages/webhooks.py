@@ -1,0 +1,120 @@
+"""An authentication or authorization webhook that is down, while clients live on its cached answers.
+
+Nothing is cached from a webhook that has never answered, or once its answers have expired. A restart then
+makes nothing worse, so the wait lasts only as long as the cache.
+"""
+
+import socket
+import uuid
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from lastgood.checks.credentials import Identity
+from lastgood.checks.http import Reply
+from lastgood.checks.session import Request
+from lastgood.components.apiserver.network import has_network_of_node, network_settings
+from lastgood.components.apiserver.outages.configured import Role, Webhook, webhooks_of
+from lastgood.components.apiserver.reader import CALLS, DECISIONS, ServerReader
+from lastgood.manifest.change import Change
+from lastgood.manifest.risk import Risk, RiskKind
+
+_EGRESS = "egress-selector-config-file"
+_TOKEN_REVIEWS = "/apis/authentication.k8s.io/v1/tokenreviews"
+_ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+_ONLY_REJECTED = ("", "invalid bearer token")  # what the server says of a token that nobody knows
+
+
+class Outage(NamedTuple):
+    id: str
+    """It changes when the webhook answers again, so that the next outage gets a wait of its own."""
+    cache_seconds: float
+    risk: Risk
+
+
+def outages(change: Change, server: ServerReader) -> Iterator[Outage]:
+    """Yield the outage of each webhook that the change leaves as it is."""
+    if _is_rerouted(change):  # the change may be the fix
+        return
+    kept = list(webhooks_of(change.candidate, change.read_candidate))
+    for webhook in webhooks_of(change.running, change.read_running):
+        if webhook not in kept or not webhook.cache_seconds:
+            continue
+        if not webhook.host:
+            server.gaps.append(f"the webhook of --{webhook.flag} (the agent cannot read its kubeconfig)")
+        elif _is_down(change, server, webhook) and (answers := _answers_in_use(server, webhook)) != 0:
+            yield Outage(f"{webhook.role}/{webhook.name}/{answers}", webhook.cache_seconds, _risk(webhook))
+
+
+def _risk(webhook: Webhook) -> Risk:
+    named = f' "{webhook.name}"' if webhook.flag == "authorization-config" else ""
+    return Risk(
+        "webhook-down",
+        f"the {webhook.role} webhook{named} of --{webhook.flag} is down. The running server keeps its "
+        f"answers for up to {webhook.cache_seconds:.0f} s, but a new one would turn its users away at once",
+        "Bring the webhook back first; the server's log has its error. The wait ends once those answers "
+        "have expired",
+        RiskKind.NODE,
+    )
+
+
+def _is_rerouted(change: Change) -> bool:
+    if change.running.file(_EGRESS) != change.candidate.file(_EGRESS):
+        return True
+    return network_settings(change.running_manifest) != network_settings(change.candidate_manifest)
+
+
+def _is_down(change: Change, server: ServerReader, webhook: Webhook) -> bool:
+    reply = _review(server, webhook.role)
+    if reply is None:
+        server.gaps.append(f"the webhook of --{webhook.flag} (the server did not review for lastgood)")
+        return False
+    if not reply.status:  # a webhook that hangs holds the review up too
+        return True
+    status = reply.json().get("status") if reply.ok else None
+    if not status or status.get("evaluationError") or status.get("error", "") not in _ONLY_REJECTED:
+        # The error may be another webhook's, or a match condition's.
+        calls = server.counters(CALLS, host=webhook.host, method="POST")
+        if calls is None or any(not each.labels["code"].startswith("2") for each in calls):
+            return True
+    # Its conditions may have kept the review from it.
+    is_direct = has_network_of_node(change.running_manifest) and not change.running.value(_EGRESS)
+    if webhook.has_conditions and is_direct and not webhook.has_proxy:
+        return not _accepts_connections(webhook.host, server.session.deadline_seconds)
+    return False
+
+
+def _review(server: ServerReader, role: Role) -> Reply | None:
+    """Return the review of a token or a user that no cache holds, or None if none could be asked for."""
+    unknown = f"lastgood-check-{uuid.uuid4().hex}"
+    spec: dict[str, object] = {"token": unknown}
+    if role is Role.AUTHORIZATION:
+        pods = {"verb": "get", "version": "v1", "resource": "pods", "namespace": "default"}
+        spec = {"user": unknown, "groups": ["system:authenticated"], "resourceAttributes": pods}
+    path = _ACCESS_REVIEWS if role is Role.AUTHORIZATION else _TOKEN_REVIEWS
+    for who in [] if server.is_out_of_time else server.session.known(Identity.KUBELET, Identity.ADMIN):
+        reply = server.session.request(Request(who, path, "POST", {"spec": spec}))
+        # A webhook that comes first and denies on failure makes the request for the review itself fail.
+        if reply.ok or reply.status in (0, HTTPStatus.INTERNAL_SERVER_ERROR):
+            return reply
+    return None
+
+
+def _answers_in_use(server: ServerReader, webhook: Webhook) -> int | None:
+    """Return how often the webhook has answered, 0 if no answer has mattered, and None if that is unknown."""
+    if (calls := server.counters(CALLS, host=webhook.host, method="POST")) is None:
+        return None
+    has_say = webhook.role is Role.AUTHENTICATION or webhook.denies_on_failure
+    if not has_say and not server.counters(DECISIONS, type="Webhook", name=webhook.name):
+        return 0
+    return int(sum(each.value for each in calls if each.labels["code"].startswith("2")))
+
+
+def _accepts_connections(host: str, seconds: float) -> bool:
+    try:
+        address = urlsplit(f"//{host}")
+        socket.create_connection((address.hostname, address.port or 443), seconds).close()
+    except (OSError, ValueError):
+        return False
+    return True
