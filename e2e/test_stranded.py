@@ -20,11 +20,11 @@ def test_a_stranded_node_port_stops_a_change_until_the_admin_accepts_it(one_node
     }
     spec, server = {"args": args, "rollout": QUICK}, one_node.node.server()
     try:
-        checked = lastgood(one_node, "check", "-f", "-", stdin=config(**spec), exits=1)
+        checked = lastgood(one_node, "check", "-f", "-", stdin=config(**spec), exits=3)
         assert "default/shop (32000)" in checked
         assert "Warning ExternalIPsInUse" in checked
         assert "Warning ExternalIPsInUse" in lastgood(
-            one_node, "diff", "-f", "-", stdin=config(**spec), exits=1
+            one_node, "diff", "-f", "-", stdin=config(**spec), exits=4
         )
 
         status = one_node.stall(spec)

@@ -24,15 +24,17 @@ def _reviewed(review: dict) -> dict:
 
 class ReviewWebhook:
     def __init__(self, folder: Path, name: str) -> None:
-        self.ca, self.is_failing = Authority(folder, f"{name}-ca"), False
+        self.ca, self.status = Authority(folder, f"{name}-ca"), 200
         webhook = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                body = ERROR_PAGE if webhook.is_failing else json.dumps(review | _reviewed(review))
-                self.send_response(503 if webhook.is_failing else 200)
-                self.send_header("Content-Type", "text/plain" if webhook.is_failing else "application/json")
+                body = ERROR_PAGE if webhook.status != 200 else json.dumps(review | _reviewed(review))
+                self.send_response(webhook.status)
+                self.send_header(
+                    "Content-Type", "text/plain" if webhook.status != 200 else "application/json"
+                )
                 self.send_header("Content-Length", str(len(body)))
                 self.end_headers()
                 self.wfile.write(body.encode())

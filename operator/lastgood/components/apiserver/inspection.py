@@ -49,7 +49,7 @@ def inspect(
     counted = counted_issuers(change, server)
     in_use |= counted or set()
     outages = list(webhooks.outages(change, server))
-    first_seen = {each.id: outages_before.get(each.id, now) for each in outages}
+    first_seen = {each.id: each.first_seen(outages_before, now) for each in outages}
     found = [
         *inspect_logins(change, server, None if counted is None else in_use),
         *(each.risk for each in outages if now - first_seen[each.id] < each.cache_seconds),

@@ -86,7 +86,7 @@ class ServerReader:
             return []
         return parse_aggregated(document)
 
-    def counters(self, name: str, **labels: str) -> list[Sample] | None:
+    def counters(self, name: str, /, **labels: str) -> list[Sample] | None:
         """Return the samples above zero that have these labels, or None if the metrics cannot be read."""
         if not self._has_read_metrics:
             self._samples, self._has_read_metrics = self._read_metrics(), True

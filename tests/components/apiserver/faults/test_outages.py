@@ -59,16 +59,16 @@ def test_a_restart_waits_for_a_webhook_only_while_its_answers_are_cached(rig, we
     def inspect(changes, **options):
         return inspected(trial, change_of(rig, flags, changes), **options)
 
-    access.is_failing = True
+    access.status = 503
     assert findings(inspect(ORDINARY)) == {}, "it has allowed nobody yet"
-    access.is_failing = False
+    access.status = 200
     assert as_user(rig, trial.running) == 200
     assert findings(inspect(ORDINARY)) == {}
     bind(trial.running, "pat", "User", USER)
     dropped = inspect({TOKEN_FLAG: None, ACCESS_FLAG: None, "authorization-mode": "Node,RBAC"})
     assert list(findings(dropped)) == ["AuthorizerInUse", "BindingsMayNotMatch"]
 
-    access.is_failing = True
+    access.status = 503
     assert as_user(rig, trial.running) == 200
     first = inspect(ORDINARY)
     [risk] = first.risks
@@ -77,15 +77,18 @@ def test_a_restart_waits_for_a_webhook_only_while_its_answers_are_cached(rig, we
     assert inspect({ACCESS_FLAG: other.kubeconfig}).risks == []
     assert inspect(ORDINARY, outages=first.outages, now=299).risks == [risk]
     assert inspect(ORDINARY, outages=first.outages, now=300).risks == []
+    assert inspect(ORDINARY, outages=first.outages, now=86400).risks == []
 
-    access.is_failing = False
+    access.status = 200
     assert inspect(ORDINARY).risks == []
-    access.is_failing = True
-    assert inspect(ORDINARY, outages=first.outages, now=300).risks == [risk], "this is another outage"
+    access.status = 503
+    assert inspect(ORDINARY, outages=first.outages, now=300).risks == []
+    assert inspect(ORDINARY, outages=first.outages, now=86400).risks == [risk], "this is another outage"
 
-    access.is_failing = False
+    access.status = 200
+    tokens.status = 403
+    assert inspect(ORDINARY).risks == [], "some webhooks reject an unknown token like this"
     tokens.stop()
-    assert as_user(rig, trial.running) == 200
     assert TOKEN_FLAG in findings(inspect(ORDINARY))["webhook-down"]
     assert inspect({TOKEN_FLAG: other.kubeconfig}).risks == []
 

@@ -4,9 +4,10 @@ Nothing is cached from a webhook that has never answered, or once its answers ha
 makes nothing worse, so the wait lasts only as long as the cache.
 """
 
+import re
 import socket
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -23,14 +24,33 @@ from lastgood.manifest.risk import Risk, RiskKind
 _EGRESS = "egress-selector-config-file"
 _TOKEN_REVIEWS = "/apis/authentication.k8s.io/v1/tokenreviews"
 _ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
-_ONLY_REJECTED = ("", "invalid bearer token")  # what the server says of a token that nobody knows
+# The server's words for a 5xx or a timeout. Some webhooks that work answer an unknown token with 401 or 403.
+_FAILED_CALL = re.compile("an error on the server|server (is currently|was) unable to|deadline exceeded")
+_SAME_OUTAGE_SECONDS = 1800  # beyond its cache; longer than the operator pauses between two attempts
 
 
 class Outage(NamedTuple):
-    id: str
-    """It changes when the webhook answers again, so that the next outage gets a wait of its own."""
+    webhook: str
+    answers: int | None
+    """How often it has answered this server."""
     cache_seconds: float
     risk: Risk
+
+    @property
+    def id(self) -> str:
+        return f"{self.webhook} {self.answers}"
+
+    def first_seen(self, earlier: Mapping[str, float], now: float) -> float:
+        """Return when an inspection first saw it.
+
+        If the webhook has answered since, this is another outage, unless the earlier one is recent. So a
+        webhook that fails only some requests cannot hold a change up for good.
+        """
+        for key, since in earlier.items():
+            is_recent = now - since < self.cache_seconds + _SAME_OUTAGE_SECONDS
+            if key == self.id or (is_recent and key.rpartition(" ")[0] == self.webhook):
+                return since
+        return now
 
 
 def outages(change: Change, server: ServerReader) -> Iterator[Outage]:
@@ -44,7 +64,7 @@ def outages(change: Change, server: ServerReader) -> Iterator[Outage]:
         if not webhook.host:
             server.gaps.append(f"the webhook of --{webhook.flag} (the agent cannot read its kubeconfig)")
         elif _is_down(change, server, webhook) and (answers := _answers_in_use(server, webhook)) != 0:
-            yield Outage(f"{webhook.role}/{webhook.name}/{answers}", webhook.cache_seconds, _risk(webhook))
+            yield Outage(f"{webhook.role}/{webhook.name}", answers, webhook.cache_seconds, _risk(webhook))
 
 
 def _risk(webhook: Webhook) -> Risk:
@@ -70,13 +90,12 @@ def _is_down(change: Change, server: ServerReader, webhook: Webhook) -> bool:
     if reply is None:
         server.gaps.append(f"the webhook of --{webhook.flag} (the server did not review for lastgood)")
         return False
-    if not reply.status:  # a webhook that hangs holds the review up too
+    # A webhook that hangs holds the review up too, and the server names one that it cannot connect to.
+    if not reply.status or f"//{webhook.host}" in reply.text:
         return True
-    status = reply.json().get("status") if reply.ok else None
-    if not status or status.get("evaluationError") or status.get("error", "") not in _ONLY_REJECTED:
-        # The error may be another webhook's, or a match condition's.
+    if _FAILED_CALL.search(reply.text):  # it may be another webhook's
         calls = server.counters(CALLS, host=webhook.host, method="POST")
-        if calls is None or any(not each.labels["code"].startswith("2") for each in calls):
+        if calls is None or any(each.labels["code"].startswith(("5", "<error>")) for each in calls):
             return True
     # Its conditions may have kept the review from it.
     is_direct = has_network_of_node(change.running_manifest) and not change.running.value(_EGRESS)
