@@ -30,6 +30,7 @@ class Reply(NamedTuple):
     status: int  # 0 if there was no answer; the body then says why
     body: bytes
     tls_failed: bool = False  # something listens there, but the TLS handshake failed
+    warnings: tuple[str, ...] = ()  # its Warning headers
 
     @property
     def ok(self) -> bool:
@@ -226,7 +227,7 @@ class Connection:
                         stream.settimeout(deadline.left)
         except _FAILURES as error:
             return self._failed(error)
-        return Reply(response.status, bytes(body))
+        return Reply(response.status, bytes(body), warnings=tuple(response.headers.get_all("Warning", ())))
 
     def _failed(self, error: Exception) -> Reply:
         self.close()
