@@ -110,6 +110,6 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
         text = diagnostics.describe(SLOT.cluster)
         file = WORK / "diagnostics" / (re.sub(r"[^\w-]+", "_", item.name)[:150] + ".txt")
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text)
+        file.write_text(f"{report.longreprtext}\n\n{text}")
         report.sections.append(("diagnostics", f"Statuses, journals and logs are in {file}"))
     return report
