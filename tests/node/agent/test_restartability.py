@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import given
@@ -243,7 +244,12 @@ def test_an_agent_that_mounts_a_part_of_the_node_speaks_only_of_that_part(disk):
         mount -t ramfs none host/ram && touch host/ram/file
         exec "$@"
     """
-    program = "import pickle, sys; call, *given = pickle.load(sys.stdin.buffer); print(call(*given))"
+    program = """
+        import pickle, sys
+        from lastgood.components.apiserver import references
+        call, host, manifest = pickle.load(sys.stdin.buffer)
+        print(call(host, references, manifest, {}))
+    """
     flags = {
         POLICY: "/node/seen part/file",
         "tls-cert-file": "/node/ram/file",
@@ -251,8 +257,19 @@ def test_an_agent_that_mounts_a_part_of_the_node_speaks_only_of_that_part(disk):
         "client-ca-file": "/node/stale/file",
     }
     said = subprocess.run(
-        ["unshare", "--map-root-user", "--mount", "sh", "-ec", script, "sh", sys.executable, "-c", program],
-        input=pickle.dumps((restart_risks, HostFiles(disk / "host"), pod(flags, ("/node", "/")), {})),
+        [
+            "unshare",
+            "--map-root-user",
+            "--mount",
+            "sh",
+            "-ec",
+            script,
+            "sh",
+            sys.executable,
+            "-c",
+            dedent(program),
+        ],
+        input=pickle.dumps((restart_risks, HostFiles(disk / "host"), pod(flags, ("/node", "/")))),
         cwd=disk,
         stdout=subprocess.PIPE,
         check=True,
