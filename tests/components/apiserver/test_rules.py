@@ -83,6 +83,7 @@ def server(tmp_path_factory):
         "renewed.crt": renewed(issuers["ca"]),
         "open.yaml": b"authorizers: [{type: Node}, {type: AlwaysAllow}]",
         "policy.yaml": b"rules: []",
+        "none.yaml": b"rules: [{level: None}]",
     }
     return lambda args: EffectiveConfig(
         flags({k: v for k, v in (KUBEADM | args).items() if v is not None}), files
@@ -94,6 +95,12 @@ def test_a_risky_change_is_refused_with_the_entry_that_overrules_it(server, args
     (refusal,) = refusals(server({}), server(args), {}, "5e1f")
     assert refusal.entry == f"{rule}:5e1f"
     assert f'add "{rule}:5e1f" to spec.acceptRisks' in refusal.message
+
+
+def test_an_audit_policy_needs_a_backend_only_once_it_records_something(server):
+    silent, recording = (server({"audit-policy-file": file}) for file in ("none.yaml", "policy.yaml"))
+    assert refusals(server({}), silent, {}, "x") == []
+    assert [refusal.entry for refusal in refusals(silent, recording, {}, "x")] == ["audit-without-backend:x"]
 
 
 @pytest.mark.parametrize("ranges", ["10.96.0.0/16", "10.96.0.0/16,fd01::/112"])

@@ -16,7 +16,7 @@ from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.flags import moved_flags
 from lastgood.components.apiserver.rules.key_safety import key_risks
 from lastgood.components.apiserver.rules.safeguards import dropped_safeguards, is_on
-from lastgood.components.apiserver.rules.warnings import warnings
+from lastgood.components.apiserver.rules.warnings import audits_nothing, warnings
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal
 from lastgood.manifest.yaml_io import document
@@ -90,7 +90,9 @@ def _audit_lacks_policy(server: EffectiveConfig) -> bool:
 
 
 def _audit_lacks_backend(server: EffectiveConfig) -> bool:
-    return server.file("audit-policy-file") is not None and not _audits_to_somewhere(server)
+    # A policy that records nothing needs no backend. Gardener gives every server one.
+    has_events = server.file("audit-policy-file") is not None and not audits_nothing(server)
+    return has_events and not _audits_to_somewhere(server)
 
 
 def _allows_everyone(server: EffectiveConfig) -> bool:

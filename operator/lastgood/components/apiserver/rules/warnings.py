@@ -80,20 +80,27 @@ def _unrotatable_audit_log(server: Placement) -> Iterator[ConfigWarning]:
         )
 
 
-def _empty_audit_policy(config: EffectiveConfig) -> Iterator[ConfigWarning]:
+def audits_nothing(config: EffectiveConfig) -> bool:
+    """Return whether there is an audit policy, and it gives every request the level None."""
     rules = field_of(parse_file(config.file("audit-policy-file")), "rules")
     if not isinstance(rules, list) or not rules:
-        return
+        return False
     for rule in rules:
         if field_of(rule, "level") != "None":
-            return
+            return False
         if not any(value for key, value in rule.items() if key not in ("level", "omitStages")):
             break  # it matches every request, and the first match wins
-    yield ConfigWarning(
-        reason="AuditPolicyRecordsNothing",
-        message=f"{config.value('audit-policy-file')} of --audit-policy-file gives every request the level "
-        "None, so nothing is audited. The first rule that matches wins: put the most general one last",
-    )
+    return True
+
+
+def _empty_audit_policy(config: EffectiveConfig) -> Iterator[ConfigWarning]:
+    if audits_nothing(config):
+        yield ConfigWarning(
+            reason="AuditPolicyRecordsNothing",
+            message=f"{config.value('audit-policy-file')} of --audit-policy-file gives every request the "
+            "level None, so nothing is audited. The first rule that matches wins: put the most general one "
+            "last",
+        )
 
 
 def _hidden_cluster_info(config: EffectiveConfig) -> Iterator[ConfigWarning]:
