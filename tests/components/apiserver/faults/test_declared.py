@@ -169,7 +169,7 @@ def test_a_write_to_an_aggregated_api_is_refused_by_the_operator_and_by_the_moni
 def test_a_check_without_its_credential_is_reported_as_not_run_and_stops_nothing(shared, issuer):
     put_secret(shared, "unlabelled", label=None, token="hunter2")
     put_secret(shared, "off", label="false", token="hunter2")
-    put_secret(shared, "odd", empty="", header="Bearer hunter2", expired=issuer.token(-1))
+    put_secret(shared, "odd", empty="", header="Bearer hunter2", expired=issuer.token(CLIENT, AUDIENCE, -1))
     reasons = {
         ("absent", "token"): f"is not in namespace {NAMESPACE}",
         ("unlabelled", "token"): f"label it {SECRET_LABEL}=true",
@@ -282,11 +282,11 @@ def test_a_login_proves_a_new_issuer_and_stops_a_prefix_that_nothing_else_sees(s
     kept = regression.message + after.model_dump_json() + repr(credentials)
     assert not any(word in kept for word in ("corp:", SECRET, *issuer.issued))
 
-    issuer.is_down = True
+    issuer.is_up = False
     try:
         during_outage = run_checks(renamed, credentials, before)
     finally:
-        issuer.is_down = False
+        issuer.is_up = True
     assert find_regression(before, during_outage) is None
     assert report(before, during_outage).not_run[0].message == "the token endpoint answered 503"
 
