@@ -3,7 +3,7 @@
 import re
 
 from lastgood.api.config import ConfigStatus
-from testbed import condition
+from testbed import QUICKEST, Cluster, condition
 
 
 def why_stalled(status: ConfigStatus) -> tuple[str, str]:
@@ -18,3 +18,9 @@ def entries(status: ConfigStatus) -> list[str]:
 
 def risks(status: ConfigStatus) -> list[str]:
     return [entry.partition(":")[0] for entry in entries(status)]
+
+
+def empty_the_spec(cluster: Cluster) -> None:
+    """Go back to an empty spec, and accept any risk in that, such as dropping an issuer that is in use."""
+    cluster.configure({"rollout": QUICKEST})
+    cluster.roll_out({"rollout": QUICKEST, "acceptRisks": entries(cluster.settle())})
