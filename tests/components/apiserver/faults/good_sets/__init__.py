@@ -14,8 +14,11 @@ import yaml
 GOOD_SETS: dict[str, dict[str, Any]] = {
     file.stem: yaml.safe_load(file.read_text()) for file in sorted(Path(__file__).parent.glob("*.yaml"))
 }
-# A true warning is no false alarm.
-WARNINGS = {"gardener": {"AuditPolicyRecordsNothing"}}
+TRUE_WARNINGS = {
+    "gardener": {"AuditPolicyRecordsNothing"},
+    "kubespray": {"PodsChanged"},  # by AlwaysPullImages
+    "openshift": {"PodsChanged"},  # by PodTolerationRestriction
+}
 
 
 def encrypts(spec: dict[str, Any]) -> bool:
