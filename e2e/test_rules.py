@@ -98,6 +98,29 @@ def test_every_way_to_the_server_is_steered_and_comes_back(net, real, steer, fam
     assert net.tables() == ["proxy"]
 
 
+@both_families
+def test_a_diversion_leads_to_this_nodes_server_and_moves_no_connection(net, real, steer, family):
+    with net.at("outside"):
+        net.listen("peer", PORT)
+    proxy_the_service(family, backend=Address(family.outside, PORT))
+    steer.start(route(family), HEALTHY)
+    before = net.connect("pod", family.service, 443)
+    steer.divert(60)
+    throughout(lambda: answers(net, family) == {"real"}, "renewals leave it alone", nft.RENEW_SECONDS + 0.5)
+    during = net.connect("pod", family.service, 443)
+    assert (before.works(), steer.is_active()) == (True, True)
+    steer.end_diversion()
+    assert (answers(net, family), during.works()) == ({"stand-in"}, True)
+
+
+def test_a_diversion_ends_by_itself_when_no_process_is_left(net, real, steer):
+    steer.start(route(), HEALTHY)
+    steer.divert(1)
+    steer.release()
+    assert net.who_answers("outside", V4.node, PORT) == "real"
+    eventually(lambda: net.who_answers("outside", V4.node, PORT) == "stand-in")
+
+
 def test_steering_comes_before_iptables(net, real, steer):
     for chain in ("PREROUTING", "OUTPUT"):
         run(*f"iptables -t nat -A {chain} -p tcp -d {V4.service} -j DNAT --to {V4.node}:{PORT}".split())

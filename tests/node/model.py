@@ -9,6 +9,7 @@ API. A flag `--fault` says how a server misbehaves. The e2e tests hold this mode
 import hashlib
 import json
 import shutil
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -21,6 +22,7 @@ from lastgood.api.node import Availability, NodeStatus, RevisionRef, Target
 from lastgood.api.revision import Snapshot
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.checks.results import CheckAnswer, CheckResults, RegressionKind
+from lastgood.checks.traffic import Counters, Stage, Tokens
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.apiserver.component import APIServer
 from lastgood.components.apiserver.program import KUBE_APISERVER
@@ -61,6 +63,18 @@ class Server:
     started: float | None = None
     runs: int = 0
     ending: float | None = None
+    requests: Counter[bool] = field(default_factory=Counter)  # of real clients, by whether they were served
+
+
+@dataclass
+class Client:
+    """Lists pods with an OIDC token, which a server with the fault "locks-out" refuses."""
+
+    per_tick: int = 3
+    keeps_connection: bool = False
+    is_outsider: bool = False
+    server: Server | None = None
+    refused: int = 0
 
 
 @lru_cache
@@ -87,6 +101,8 @@ class World(Clock):
     etcd: bool = True
     broken: bool = False  # no real server gets ready, whatever its configuration
     steered: bool = False
+    diverted_until: float = 0
+    clients: list[Client] = field(default_factory=list)
     outage: float = 0
     reached: set[str] = field(default_factory=set)  # the faults of the servers that clients have met
     servers: dict[str, Server] = field(default_factory=dict)
@@ -121,11 +137,25 @@ class World(Clock):
         for server in self.servers.values():
             if server.ending is None:
                 self._run(server)
-        if answering := (self.steered and self.ready(STAND_IN_PORT)) or self.ready(REAL_PORT):
+        if answering := self._answering():
             self.frozen = False
             self.reached.add(answering.fault)
+            for client in self.clients:
+                self._serve(client, answering)
         else:
             self.outage += TICK
+
+    def _answering(self) -> Server | None:
+        """Return the server that a new connection reaches."""
+        to_stand_in = self.steered and self.time > self.diverted_until
+        return (self.ready(STAND_IN_PORT) if to_stand_in else None) or self.ready(REAL_PORT)
+
+    def _serve(self, client: Client, answering: Server) -> None:
+        kept = client.server if client.keeps_connection else None
+        client.server = server = kept if kept and kept is self.ready(kept.port) else answering
+        is_served = not client.is_outsider and server.fault != "locks-out"
+        server.requests[is_served] += client.per_tick
+        client.refused += 0 if is_served else client.per_tick
 
     def _end(self, server: Server) -> None:
         server.ending = server.ending or self.time
@@ -149,7 +179,7 @@ class World(Clock):
                 self._logs(server).mkdir(parents=True, exist_ok=True)
                 (self._logs(server) / f"{server.runs}.log").touch()
                 return
-            server.started, server.runs = self.time, server.runs + 1
+            server.started, server.runs, server.requests = self.time, server.runs + 1, Counter()
             self._log(server, "I0101 00:00:00.000000 1 instance.go:1] Using reconciler: lease")
         if server.started is None:
             return
@@ -257,6 +287,9 @@ class ModelNetwork:
     free_cpu: int = 1000
     inspection: Inspection = field(default_factory=Inspection)
     used_before: Collection[str] = ()
+    has_metrics: bool = True
+    readings: int = 0
+    outage_found: str = ""
     happened: Incidents = field(default_factory=Incidents)
 
     def listens(self, server: Manifest) -> bool:
@@ -284,6 +317,18 @@ class ModelNetwork:
         status = 200 if ready and ready.fault != "harmful" else 403
         answer = CheckAnswer(reason=RegressionKind.AUTHORIZATION, status=status, said="403")
         return CheckResults(answers={"a node's read": answer})
+
+    def read_counters(self, server: Manifest) -> Counters | None:
+        self.readings += 1
+        if not (self.has_metrics and (ready := self.world.ready(server.address.port))):
+            return None
+        served, refused = ready.requests[True], ready.requests[False]
+        return Counters(
+            {"LIST pods": served}, {Stage.AUTHENTICATION: refused}, {"sso": Tokens(served, refused)}
+        )
+
+    def find_outage(self, old: Manifest, new: Manifest) -> str:
+        return self.outage_found
 
     def answers_clients(self, server: Manifest, timeout: float) -> bool:
         return self.is_active() or self.check_ready(server).ok
@@ -313,7 +358,13 @@ class ModelNetwork:
     def start(self, route: Route, servers: Servers) -> None:
         if not self.can_steer:
             raise SteeringFailed("nft is missing")
-        self.world.steered = True
+        self.world.steered, self.world.diverted_until = True, 0
+
+    def divert(self, seconds: float) -> None:
+        self.world.diverted_until = self.world.time + seconds + 2
+
+    def end_diversion(self) -> None:
+        self.world.diverted_until = 0
 
     def stop(self) -> None:
         self.world.steered = False

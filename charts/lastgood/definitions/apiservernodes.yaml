@@ -395,6 +395,28 @@ spec:
                   - message
                   type: object
                 type: array
+              clients:
+                description: How real clients fare with the current revision. Unset if they are not watched.
+                properties:
+                  compared:
+                    default: false
+                    description: Whether their traffic has been compared with that before the change. The next node
+                      waits for that.
+                    type: boolean
+                  lockOut:
+                    description: Set while some seem to be locked out. The revision then goes to no further node.
+                    properties:
+                      message:
+                        description: What they lost, and what to do.
+                        type: string
+                      risk:
+                        description: The entry of acceptRisks that lets the rollout go on.
+                        type: string
+                    required:
+                    - message
+                    - risk
+                    type: object
+                type: object
               restoredByHand:
                 default: false
                 description: Whether an admin restored the current revision on the node, and no trial has replaced

@@ -17,6 +17,7 @@ from lastgood.api.checks import DeclaredChecks
 from lastgood.api.config import ConfigWarning, FailureReason, TrialOptions
 
 HEARTBEAT_SECONDS = 20
+LOCKED_OUT = "ClientsLockedOut"
 
 
 class RevisionRef(Model):
@@ -203,6 +204,24 @@ class Drift(Model):
     """What becomes of it, and why."""
 
 
+class LockOut(Model):
+    """Signs that a promoted server refuses clients which the old one served."""
+
+    message: str
+    """What they lost, and what to do."""
+    risk: str
+    """The entry of acceptRisks that lets the rollout go on."""
+
+
+class ClientReport(Model):
+    """How real clients have fared since a change to authentication, authorization or admission."""
+
+    compared: bool = False
+    """Whether their traffic has been compared with that before the change. The next node waits for that."""
+    lock_out: LockOut | None = None
+    """Set while some seem to be locked out. The revision then goes to no further node."""
+
+
 class NodeStatus(Model):
     """What this node's agent reports."""
 
@@ -224,6 +243,8 @@ class NodeStatus(Model):
     """Why the server would not start again: a file that it needs is gone, or would not survive a reboot."""
     warnings: list[ConfigWarning] = Field(default_factory=list)
     """What is legitimate but probably not meant in the current revision, as this node runs it."""
+    clients: ClientReport | None = None
+    """How real clients fare with the current revision. Unset if they are not watched."""
     restored_by_hand: bool = False
     """Whether an admin restored the current revision on the node, and no trial has replaced it since."""
     trial: TrialReport | None = None

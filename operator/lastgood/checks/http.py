@@ -140,7 +140,7 @@ class Connection:
         method: str = "GET",
         body: object = None,
         accept: str = JSON,
-        only_lines: bytes = b"",
+        only_lines: bytes | tuple[bytes, ...] = b"",
     ) -> Reply:
         """Send a request and return its reply. `only_lines` is as in `receive`."""
         data = b"" if body is None else json.dumps(body).encode()
@@ -203,7 +203,7 @@ class Connection:
             return self._failed(error)
         return None
 
-    def receive(self, timeout: float, only_lines: bytes = b"") -> Reply:
+    def receive(self, timeout: float, only_lines: bytes | tuple[bytes, ...] = b"") -> Reply:
         """Return the reply.
 
         The timeout covers the whole body, which an aggregated API may send very slowly. With

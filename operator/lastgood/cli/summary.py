@@ -12,7 +12,7 @@ from lastgood.api.config import APIServerConfig, ConfigWarning
 from lastgood.api.node import DriftState
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, format_time, table
-from lastgood.rollout import explain, measured, verdicts, warnings
+from lastgood.rollout import explain, lock_outs, measured, verdicts, warnings
 from lastgood.rollout.state import Fleet, Node
 from lastgood.rollout.steps import Reason
 
@@ -55,7 +55,8 @@ class RolloutSummary:
         for state in (RolloutState.READY, RolloutState.STALLED):
             if (found := self._condition(state)) and found.status == "True":
                 return state
-        return RolloutState.PAUSED if self.reason == Reason.PAUSED else RolloutState.PROGRESSING
+        is_paused = self.reason in (Reason.PAUSED, Reason.CLIENTS_LOCKED_OUT)
+        return RolloutState.PAUSED if is_paused else RolloutState.PROGRESSING
 
     @property
     def reason(self) -> str:
@@ -105,10 +106,11 @@ class RolloutSummary:
 
     @property
     def _warnings(self) -> dict[str, list[ConfigWarning]]:
-        return {node.name: node.status.warnings for node in self.nodes}
+        accepted = self.config.spec.accept_risks if self.config else []
+        return {node.name: lock_outs.unaccepted_warnings(node.status, accepted) for node in self.nodes}
 
     def _node_wire(self, node: Node) -> dict[str, Any]:
-        shown = {"ready", "current", "trial", "last_failure", "hold", "drift"}
+        shown = {"ready", "current", "trial", "last_failure", "hold", "drift", "clients"}
         if measured.restart_risks(node.status) is not None:
             shown.add("restart_risks")
         shown |= {"warnings"} & node.status.model_fields_set  # an older agent does not look for any

@@ -11,6 +11,7 @@ from lastgood.api.config import ConfigWarning
 from lastgood.api.node import KeyRecord, Keys
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.checks.results import CheckResults
+from lastgood.checks.traffic import AccessChange, Counters
 from lastgood.common.result import Result
 from lastgood.host.clock import Clock
 from lastgood.manifest.backend import Backend
@@ -129,6 +130,12 @@ class Probe(Protocol):
     def run_checks(self, server: Manifest, baseline: CheckResults | None = None) -> CheckResults | None:
         """Return its answers to the client checks, or None if there are no credentials to ask with."""
 
+    def read_counters(self, server: Manifest) -> Counters | None:
+        """Return what it has done with its clients' requests so far, or None if that cannot be read."""
+
+    def find_outage(self, old: Manifest, new: Manifest) -> str:
+        """Return a clause on a service that is down and that only the old instance can do without, if any."""
+
     def answers_clients(self, server: Manifest, timeout: float) -> bool:
         """Return whether a new connection to its address gets a usable answer, from whichever instance."""
 
@@ -167,6 +174,11 @@ class Component(Protocol):
 
     def backends(self, server: EffectiveConfig) -> Iterator[Backend]:
         """Yield the services that its flags make it call, and whose failure can keep it from working."""
+
+    def access_change(
+        self, old: Manifest, old_files: Mapping[str, bytes], new: Manifest, new_files: Mapping[str, bytes]
+    ) -> AccessChange | None:
+        """Return the part of a change that decides who may do what, or None if it has none."""
 
     def refusal_after_preflight(
         self, running: Keys, candidate: Keys, change: str, accepted: Collection[str]

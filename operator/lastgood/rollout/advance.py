@@ -8,7 +8,7 @@ from lastgood.api.node import Outcome, Target
 from lastgood.api.revision import ADOPTED, APIServerRevision, Verdict, digest_of
 from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences
-from lastgood.rollout import explain, verdicts
+from lastgood.rollout import explain, lock_outs, verdicts
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Assign, Decision, Phase, Reason, progress, stall
 
@@ -44,6 +44,10 @@ def advance(
         )
         return next(filter(None, retries), None) or _stall_on(rollout, behind[0], goal)
     node = min(able, key=lambda node: _priority(rollout, node, goal))
+    # Nothing holds up a take-back, a node that joins, or what may repair a broken server.
+    may_wait = goal.status.verdict is not Verdict.COMPLETE and not rollout.broken(node)
+    if may_wait and (waiting := lock_outs.pause(rollout, goal)):
+        return waiting
     if not (preconditions := _check_preconditions(rollout, node)).ok:
         return progress(
             Reason.WAITING, f"revision {number} cannot start on {node.name}: {preconditions.message}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lastgood.api.base import Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress, TrialSummary
 from lastgood.common.text import sentences
-from lastgood.rollout import deadline, explain, measured, verdicts, warnings
+from lastgood.rollout import deadline, explain, lock_outs, measured, verdicts, warnings
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
 
@@ -34,13 +34,14 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
         "Ready": _ConditionState(decision.phase is Phase.READY, decision.reason, decision.message),
         "Stalled": _in_phase(decision, Phase.STALLED),
     }
+    warned = {node.name: lock_outs.unaccepted_warnings(node.status, rollout.risks) for node in rollout.nodes}
     return ConfigStatus(
         observed_generation=rollout.config.metadata.generation or 0,
         latest_available_revision=rollout.latest.spec.number,
         latest_available_revision_reason=rollout.latest.spec.reason,
         ready_replicas=ready,
         node_statuses=[_progress(node, _last_trial(rollout, node)) for node in rollout.nodes],
-        warnings=list(warnings.merged({node.name: node.status.warnings for node in rollout.nodes})),
+        warnings=list(warnings.merged(warned)),
         waiting=waiting,
         conditions=[_condition(rollout, name, state) for name, state in states.items()],
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from lastgood.api.config import FailureReason
-from lastgood.api.node import Target
+from lastgood.api.node import LOCKED_OUT, Target
 from lastgood.api.revision import APIServerRevision, RevisionStatus
 from lastgood.rollout.resolve import Input
 from lastgood.rollout.state import Node
@@ -20,6 +20,7 @@ class Reason(StrEnum):
     TAKING_BACK = "TakingBack"  # nodes return to the last complete revision
     WAITING = "WaitingForNode"  # for an agent, a server or a hold
     PAUSED = "Paused"  # there is work, and spec.rollout.paused forbids it
+    CLIENTS_LOCKED_OUT = LOCKED_OUT  # paused, because a promoted server seems to refuse real clients
     INVALID_SPEC = "InvalidSpec"  # no revision can be created from the spec
     REFUSED = "Refused"  # a node would not try the revision as things are configured
     INCONCLUSIVE = "Inconclusive"  # trials end without a verdict

@@ -17,7 +17,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from lastgood.api.node import Outcome, Step
 from lastgood.manifest.trial_pods import TrialPod
-from tests.node.model import ModelNode
+from tests.node.model import Client, ModelNode
 
 MISHAPS = ["kill", "reboot", "full disk"]
 FAULTS = ["", "exits", "exits-late", "never-ready", "harmful"]
@@ -82,9 +82,9 @@ def assert_safe(node):
     assert node.store.is_live(node.store.good()) or node.layout.trial_pod(TrialPod.MONITOR).exists()
 
 
-def attempt(node, fault, saboteur, **options):
+def attempt(node, fault, saboteur, args=None, **options):
     with saboteur.at_work(), suppress(OSError):  # which the agent reports as a hold
-        node.ask({"args": {"fault": fault, "v": node.number}}, **options)
+        node.ask({"args": {"fault": fault, "v": node.number} | (args or {})}, **options)
         node.run_monitor()
 
 
@@ -117,6 +117,24 @@ def test_recovers_from_a_mishap_at_either_end_of_every_step(tmp_path, mishap, fa
             node = ModelNode(tmp_path / str(at))
             attempt(node, fault, Saboteur(node, mishap, at), standIn=stand_in)
             assert_recovers(node, fault)
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+@pytest.mark.parametrize("fault", ["", "locks-out"])
+def test_recovers_from_a_mishap_while_real_clients_try_the_candidate(tmp_path, mishap, fault):
+    def struck(name, *how):
+        node = ModelNode(tmp_path / name)
+        node.world.clients.append(Client())
+        attempt(
+            node, fault, saboteur := Saboteur(node, *how), {"oidc-required-claim": "team=a"}, soakSeconds=0
+        )
+        return node, saboteur
+
+    judged = [at for at, step in enumerate(struck("rehearsal")[1].steps) if step is Step.JUDGE]
+    for at in judged[3 :: len(judged) // 5]:
+        node, _ = struck(str(at), mishap, at)
+        assert_recovers(node, fault)
+        assert fault or not node.world.clients[0].refused
 
 
 def struck_while_judged(tmp_path, mishap):

@@ -9,6 +9,7 @@ from lastgood.components.apiserver.logins.inspection import issuer_checks
 from lastgood.components.apiserver.probe import APIServerProbe
 from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.components.apiserver.rules.unreadable_keys import unreadable_keys
+from lastgood.components.apiserver.traffic.settings import access_change
 from lastgood.components.base import CredentialSource, Inputs, Joining, LogReader, Probe, Rules, TrialPods
 from lastgood.host.clock import Clock
 from lastgood.manifest.change import Change
@@ -22,6 +23,7 @@ class APIServer:
     log: LogReader = server_log
     joining: Joining = joining
     backends = staticmethod(backends)
+    access_change = staticmethod(access_change)
     refusal_after_preflight = staticmethod(unreadable_keys)
     with_credentials = staticmethod(with_server_credentials)
     login_authorities = staticmethod(login_authorities)

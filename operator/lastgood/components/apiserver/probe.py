@@ -9,11 +9,14 @@ from lastgood.checks import capacity
 from lastgood.checks.credentials import Credential, Identity
 from lastgood.checks.http import Connection
 from lastgood.checks.results import CheckResults
+from lastgood.checks.traffic import Counters
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.apiserver import etcd, readiness
 from lastgood.components.apiserver.checks import discovery
 from lastgood.components.apiserver.checks.run import run_checks
 from lastgood.components.apiserver.logins.inspection import inspect_logins
+from lastgood.components.apiserver.traffic.counters import read_counters
+from lastgood.components.apiserver.traffic.outages import find_outage
 from lastgood.components.base import CredentialSource, Inspection
 from lastgood.host import sockets
 from lastgood.host.clock import Clock
@@ -60,6 +63,14 @@ class APIServerProbe:
         if not (credentials := self.credentials()):
             return None
         return run_checks(server.address, credentials, baseline, self.clock.slowdown())
+
+    def read_counters(self, server: Manifest) -> Counters | None:
+        credentials = self.credentials()
+        return read_counters(server, credentials, self.clock.slowdown()) if credentials else None
+
+    def find_outage(self, old: Manifest, new: Manifest) -> str:
+        credentials = self.credentials()
+        return find_outage(old, new, credentials, self.clock.slowdown()) if credentials else ""
 
     def answers_clients(self, server: Manifest, timeout: float) -> bool:
         credential, path = Credential(), "/version"

@@ -70,6 +70,7 @@ class IdleReconciler:
         if trial:
             self.starter.start(journal, trial)
             return ""
+        journal = self.probation.watch_clients(journal, ready=ready)
         if journal != found:
             self.journal_file.write(journal)
         if member or store.is_live(store.good()):  # otherwise the folder may be from an earlier cluster

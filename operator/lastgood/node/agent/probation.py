@@ -1,4 +1,7 @@
-"""Probation: a server that keeps crashing in the minutes after its promotion falls back too."""
+"""Probation: a server that keeps crashing in the minutes after its promotion falls back too.
+
+One that seems to lock clients out in those minutes is only reported.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +13,7 @@ from lastgood.host.files import HostFiles
 from lastgood.host.kubelet import Kubelet
 from lastgood.host.redact import redact
 from lastgood.node.agent.starter import TrialFactory
+from lastgood.node.agent.traffic import TrafficWatcher
 from lastgood.node.store.facts import NodeFacts
 from lastgood.node.store.journal import Journal, Probation, Trial
 from lastgood.node.store.revisions import RevisionStore
@@ -31,6 +35,18 @@ class ProbationWatcher:
     circumstances: CircumstanceProbe
     clock: Clock
     diagnosis: Diagnosis
+    traffic: TrafficWatcher
+
+    def watch_clients(self, journal: Journal, *, ready: bool) -> Journal:
+        """Return the journal with how real clients fare. What is known when probation ends then stands."""
+        watch, probation = journal.traffic, journal.probation
+        if not watch:
+            return journal
+        if self.store.good().number < watch.revision:  # an earlier revision was restored by hand
+            return journal.changed(traffic=None)
+        if not probation or self._age(probation) > SECONDS:
+            return journal.changed(traffic=watch.changed(compared=True) if watch.lock_out else None)
+        return journal.changed(traffic=self.traffic.poll(watch)) if ready else journal
 
     def reconcile(self, journal: Journal) -> tuple[Journal, Trial | None]:
         """Count the exits of an unready server. Return the journal, and a trial that falls back if due.

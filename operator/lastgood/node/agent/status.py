@@ -1,6 +1,7 @@
 """Fills in an APIServerNode's status from the node's journal and revision store."""
 
-from lastgood.api.node import KeyRecord, NodeStatus, Step
+from lastgood.api.config import ConfigWarning
+from lastgood.api.node import LOCKED_OUT, ClientReport, KeyRecord, NodeStatus, Step
 from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.store.journal import Journal
 from lastgood.node.store.revisions import RevisionStore
@@ -33,9 +34,15 @@ def with_current_revision(
         return status
     good = store.good()
     record = good.record
+    watch = journal.traffic
+    clients = ClientReport(compared=watch.compared, lock_out=watch.lock_out) if watch else None
+    locked_out = (
+        [ConfigWarning(reason=LOCKED_OUT, message=watch.lock_out.message)] if watch and watch.lock_out else []
+    )
     return status.changed(
         current=record.revision,
         overlay_missing=record.overlay_missing,
         keys=KeyRecord(running=record.keys, ledger=journal.ledger),
-        warnings=list(dict.fromkeys([*warnings.of_running(good), *journal.warnings])),
+        warnings=list(dict.fromkeys([*warnings.of_running(good), *journal.warnings, *locked_out])),
+        clients=clients,
     )

@@ -18,7 +18,7 @@ from lastgood.node.handover import gate, steering_rules
 from lastgood.node.handover.server_observer import ServerObserver, Servers, real_is_listening
 from lastgood.node.handover.steering import Incidents
 from lastgood.node.handover.steering_decision import DROPPED, Drops, SteeringDecision, decide
-from lastgood.node.handover.steering_rules import ON, TABLE, VACANT, Route, SteeringFailed, checked
+from lastgood.node.handover.steering_rules import DIVERTED, ON, TABLE, VACANT, Route, SteeringFailed, checked
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +75,19 @@ class NftSteering:
 
     def incidents(self) -> Incidents:
         return self._renewer.incidents if self._renewer else self._incidents
+
+    def divert(self, seconds: float) -> None:
+        gate.await_open()
+        self._switch_diversion([DIVERTED], seconds)
+
+    def end_diversion(self) -> None:
+        self._switch_diversion([], 0)
+
+    def _switch_diversion(self, on: list[str], seconds: float) -> None:
+        try:
+            steering_rules.diversion(seconds).renew(on, self._wall_clock())
+        except nft.NftFailed as error:
+            raise SteeringFailed(f"steering could not be switched: {error}") from error
 
     def stop(self) -> None:
         if self._renewer:

@@ -27,6 +27,15 @@ class Steering(Protocol):
     def release(self) -> None:
         """Stop renewing, and leave the rules to another process."""
 
+    def divert(self, seconds: float) -> None:
+        """Send the steered connections to this node's real server, or raise SteeringFailed.
+
+        That ends by itself, a second or two after `seconds`, also if no process is left to end it.
+        """
+
+    def end_diversion(self) -> None:
+        """Send them to the stand-in again, or raise SteeringFailed. Those on the real server stay there."""
+
     def stop(self) -> None:
         """Send new connections to the real server again. Those on the stand-in stay there.
 

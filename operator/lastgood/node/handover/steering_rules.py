@@ -8,11 +8,16 @@ Usually it does so on [::1], which is left alone. Where it shares an address wit
 address is steered only while nothing listens on the real port, and so nothing can be dialing itself.
 That is when the kubelet and the controllers reconnect, and they then keep their connections.
 
+For real clients to try a candidate, steered connections are diverted to it for a few seconds. Turning
+steering off would not do: kube-proxy would spread the Service's connections over all nodes, and their
+requests would seem to be lost.
+
 A host firewall allows the real port and knows nothing of the stand-in's. So a steered packet carries the
 real port while it crosses the filters, and is counted on both sides of them in case one drops it anyway.
 The stand-in's replies carry the real port too, for a firewall that lets out only what comes from there.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -31,9 +36,11 @@ _AFTER_FILTERS = 300
 
 ON = "active"
 VACANT = "vacant"
+DIVERTED = "diverted"
 TABLE = nft.Table("lastgood_steering", {ON: "choose", VACANT: "translate"}, TIMEOUT_SECONDS)
 
 _NAT_HOOKS = ("prerouting", "output")
+_TO_REAL = "to_real_server"
 _GIVEN_UP = "given_up"  # a chain that holds a rule once a firewall has been found to drop steered packets
 
 
@@ -81,15 +88,25 @@ def chains(
     """Return the rules for a route. The `foreign` addresses use the real port for another service."""
     choose = [[*nft.to_itself(LOOPBACK_V6), nft.RETURN]]
     choose += [[*nft.to_itself(address), nft.goto(VACANT)] for address in shared]
-    choose.append([nft.goto("translate")])
+    choose += [[nft.jump(DIVERTED)], [nft.goto("translate")]]
     return [
         *(nft.Chain(hook, nft.new_clients(ON), nft.Hook("nat", hook, PRIORITY)) for hook in _NAT_HOOKS),
         nft.Chain("choose", choose),
         nft.Chain("translate", _translation(route, foreign)),
+        nft.Chain(DIVERTED, []),
+        nft.Chain(_TO_REAL, _to_real_server(route)),
         *_counting(route, list(known_clients)),
         *_port_rewriting(route),
         nft.Chain(_GIVEN_UP, []),
     ]
+
+
+def diversion(seconds: float) -> nft.Table:
+    """Return the same table with only the switch DIVERTED, which lasts at least this long.
+
+    It is none of TABLE's switches: those are renewed, also in the table of a release that lacks this one.
+    """
+    return nft.Table(TABLE.name, {DIVERTED: _TO_REAL}, math.ceil(seconds) + 1)
 
 
 def ending(*, given_up: bool) -> list[nft.Chain]:
@@ -143,6 +160,13 @@ def _translation(route: Route, foreign: Iterable[IP]) -> list[nft.Rule]:
         binds = (bind for bind in route.binds() if bind.version == node.version)
         rules += [[real_port, nft.to_host(bind), to_stand_in] for bind in binds]
     return rules
+
+
+def _to_real_server(route: Route) -> list[nft.Rule]:
+    node = checked(route.stand_in)
+    to_real = {"dnat": {"family": nft.family(node), "addr": str(node), "port": route.port}}
+    rules = [[nft.to_host(checked(each)), nft.to_port(each.port), to_real] for each in route.services]
+    return [*rules, [{"accept": None}]]
 
 
 def _translated(route: Route, direction: str) -> nft.Rule:

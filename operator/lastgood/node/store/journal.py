@@ -22,6 +22,7 @@ from lastgood.checks.results import CheckResults
 from lastgood.common.address import Address
 from lastgood.node.store.facts import NodeFacts
 from lastgood.node.store.revision_metadata import number_of
+from lastgood.node.store.traffic import TrafficWatch, UsualTraffic
 
 FORMAT = 1
 
@@ -79,6 +80,10 @@ class Trial(Model):
     in_use: list[str] = Field(default_factory=list)
     """The settings that clients have been seen to use. Each trial hands them on to the next."""
     steered: bool = False
+    candidate_has_clients: bool = False
+    """Whether real clients may have tried the candidate, and so may still be connected to it."""
+    traffic: UsualTraffic | None = None
+    """What real clients did before they tried it."""
     stand_in_lost: bool = False
     """Whether the `stand_in` message already says that clients were taken off the stand-in."""
     old_pods: list[str] = Field(default_factory=list)
@@ -183,6 +188,8 @@ class Journal(Model):
     """The revision that an admin restored by hand, until a trial promotes another."""
     warnings: list[ConfigWarning] = Field(default_factory=list)
     """What the checks warned of when the running server was promoted."""
+    traffic: TrafficWatch | None = None
+    """How real clients fare with the running server, if they are watched."""
 
     @property
     def running(self) -> Trial | None:
@@ -220,7 +227,7 @@ class Journal(Model):
         if trial.outcome is Outcome.PROMOTED:
             journal = journal.changed(warnings=trial.warnings)
         elif trial.step is Step.FALL_BACK:  # the server that they were about is gone
-            journal = journal.changed(warnings=[])
+            journal = journal.changed(warnings=[], traffic=None)
         if earlier and earlier.report().outcome:
             if earlier.reason is FailureReason.FALLBACK_FAILED and trial.reason is not earlier.reason:
                 return journal.changed(last_failure=self._failure_once_restored(trial))
@@ -230,6 +237,7 @@ class Journal(Model):
             went_back = trial.revision.number < number_of(trial.fallback)
             return journal.changed(
                 probation=None if went_back or trial.repair else _probation_after(trial),
+                traffic=_watch_after(trial),
                 restored_revision=self.restored_revision
                 if trial.revision.number == self.restored_revision
                 else 0,
@@ -253,6 +261,12 @@ class Journal(Model):
             fallback_count=earlier + 1 if fell_back else earlier,
             risk=trial.risk,
         )
+
+
+def _watch_after(trial: Trial) -> TrafficWatch | None:
+    if not trial.traffic:
+        return None
+    return TrafficWatch(usual=trial.traffic, revision=trial.revision.number, change=trial.change)
 
 
 def _probation_after(trial: Trial) -> Probation:

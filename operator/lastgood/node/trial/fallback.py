@@ -71,7 +71,8 @@ class Fallback:
     def _can_kill_candidate(self) -> bool:
         """Return whether the candidate has no clients, and the kubelet is there to start its successor."""
         trial, candidate = self.recorder.trial, self.recorder.candidate
-        has_no_clients = trial.steered or not self.probe.check_ready(candidate.manifest).ok
+        is_shielded = trial.steered and not trial.candidate_has_clients
+        has_no_clients = is_shielded or not self.probe.check_ready(candidate.manifest).ok
         return (
             has_no_clients and self.swap.new_pod(trial, candidate) is not None and self.kubelet.is_running()
         )

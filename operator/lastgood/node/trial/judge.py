@@ -88,6 +88,16 @@ class Judge:
         incident = Incident(failure, self.circumstances.now(self.recorder.trial))
         return incident if incident.culprit is Culprit.REVISION else None
 
+    def is_unshaken(self) -> bool:
+        """Return whether a candidate that has passed is still ready, and has never exited."""
+        pod = self.swap.new_pod(self.recorder.trial, self.recorder.candidate)
+        return pod is not None and not pod.restarts and self._check_health(pod, completely=False).ok
+
+    def log(self) -> list[str]:
+        """Return the candidate's log, which is not redacted."""
+        pod = self.swap.new_pod(self.recorder.trial, self.recorder.candidate)
+        return pod.log() if pod else []
+
     def _soak(self, dependency: DependencyWatch) -> tuple[ServerFailure | None, CheckReport | None]:
         clock, trial, candidate = self.clock, self.recorder.trial, self.recorder.candidate
         options, waited, relapses = trial.options, Stopwatch(clock), 0

@@ -107,6 +107,14 @@ class StandInServer:
     def release_steering(self) -> None:
         self.steering.release()
 
+    def steer_to_real_server(self, seconds: float) -> None:
+        """Send new connections to the real server for about this long. Raises SteeringFailed."""
+        self.steering.divert(seconds)
+
+    def steer_back(self) -> None:
+        """Send new connections to the stand-in again. Raises SteeringFailed."""
+        self.steering.end_diversion()
+
     def wait_until_serving(self) -> None:
         """Raise StandInUnavailable unless new connections go to the stand-in, or do so again soon."""
         for _ in self.clock.ticks(_RETURN_SECONDS):

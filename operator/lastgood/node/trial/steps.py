@@ -26,6 +26,7 @@ from lastgood.node.trial.fallback import Fallback
 from lastgood.node.trial.judge import Judge
 from lastgood.node.trial.preflight import Preflight
 from lastgood.node.trial.protection import Protection
+from lastgood.node.trial.real_clients import RealClients
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.stand_in import StandInServer
 from lastgood.node.trial.swap import Swap
@@ -42,6 +43,7 @@ class Steps:
     protection: Protection
     swap: Swap
     judge: Judge
+    real_clients: RealClients
     fallback: Fallback
     stand_in: StandInServer
     circumstances: CircumstanceProbe
@@ -107,8 +109,10 @@ class Steps:
         return self._trial.then(Step.JUDGE)
 
     def _judge(self) -> Trial:
-        """Watch the new server through its checks and its soak."""
+        """Watch the new server through its checks and its soak, and then let real clients try it."""
         judgement = self.judge.watch()
+        if not judgement.incident:
+            judgement = self.real_clients.try_candidate(judgement)
         trial = self._trial.changed(checks=judgement.checks)
         if judgement.incident:
             return decisions.after_failure(trial, self._explained(judgement.incident))

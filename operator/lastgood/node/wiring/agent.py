@@ -17,6 +17,7 @@ from lastgood.node.agent.restart_risks import RestartRiskWatcher
 from lastgood.node.agent.restore import RestoreScript
 from lastgood.node.agent.starter import TrialFactory, TrialStarter
 from lastgood.node.agent.supervisor import MonitorSupervisor
+from lastgood.node.agent.traffic import TrafficWatcher
 from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.wiring.context import NodeContext
 from lastgood.node.wiring.trial import circumstances_for, diagnosis_for, stand_in_for, swap_for
@@ -58,7 +59,17 @@ def reconciler_for(
         DriftWatcher(
             layout, store, live, host, adopter, rules, trials, swap, kubelet, causes, clock, timeouts
         ),
-        ProbationWatcher(store, host, rules, trials, kubelet, causes, clock, diagnosis_for(node)),
+        ProbationWatcher(
+            store,
+            host,
+            rules,
+            trials,
+            kubelet,
+            causes,
+            clock,
+            diagnosis_for(node),
+            TrafficWatcher(store, probe, clock),
+        ),
         RestoreScript(layout, store, clock),
         KubeadmPatches(layout, store, component.joining),
         starter,

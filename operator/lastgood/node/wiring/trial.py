@@ -8,6 +8,7 @@ from lastgood.node.trial.judge import Judge
 from lastgood.node.trial.preflight import Preflight
 from lastgood.node.trial.preflight_pod import PreflightPod
 from lastgood.node.trial.protection import Protection
+from lastgood.node.trial.real_clients import RealClients
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.runner import Runner
 from lastgood.node.trial.stand_in import StandInServer
@@ -44,6 +45,7 @@ def runner_for(node: NodeContext, probe: Probe, recorder: Recorder) -> Runner:
     preflight = Preflight(layout, recorder, node.component.pods, pod, stand_in, probe, causes, clock)
     protection = Protection(recorder, stand_in, preflight, probe, causes, clock)
     judge = Judge(recorder, live, swap, kubelet, probe, causes, clock)
+    clients = RealClients(node.component.access_change, recorder, live, judge, stand_in, probe, causes, clock)
     fallback = Fallback(recorder, store, live, swap, protection, kubelet, probe, causes, clock)
     steps = Steps(
         layout,
@@ -55,6 +57,7 @@ def runner_for(node: NodeContext, probe: Probe, recorder: Recorder) -> Runner:
         protection,
         swap,
         judge,
+        clients,
         fallback,
         stand_in,
         causes,

@@ -1,0 +1,1 @@
+"""What is particular to kube-apiserver in judging a change by its real clients."""
