@@ -16,7 +16,7 @@ data:
       health = "Degraded"
     elseif ready.status == "True" then
       health = "Healthy"
-    elseif ready.reason == "Paused" then
+    elseif ready.reason == "Paused" or ready.reason == "ClientsLockedOut" then
       health = "Suspended"
     end
     return {status = health, message = ready.message or ""}

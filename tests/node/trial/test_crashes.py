@@ -120,7 +120,7 @@ def test_recovers_from_a_mishap_at_either_end_of_every_step(tmp_path, mishap, fa
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
-@pytest.mark.parametrize("fault", ["", "locks-out"])
+@pytest.mark.parametrize("fault", ["", pytest.param("locks-out", marks=pytest.mark.slow)])
 def test_recovers_from_a_mishap_while_real_clients_try_the_candidate(tmp_path, mishap, fault):
     def struck(name, *how):
         node = ModelNode(tmp_path / name)
@@ -131,7 +131,7 @@ def test_recovers_from_a_mishap_while_real_clients_try_the_candidate(tmp_path, m
         return node, saboteur
 
     judged = [at for at, step in enumerate(struck("rehearsal")[1].steps) if step is Step.JUDGE]
-    for at in judged[3 :: len(judged) // 5]:
+    for at in judged[3 :: len(judged) // 4]:
         node, _ = struck(str(at), mishap, at)
         assert_recovers(node, fault)
         assert fault or not node.world.clients[0].refused

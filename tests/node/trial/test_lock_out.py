@@ -83,6 +83,10 @@ CASES = {
     "an outage of the issuer": (Traffic(users=steady(10), outage_from=3), Unproven),
     "a slower candidate": (Traffic(users=steady(100), speed=0.3, own_refusals=20), Passed),
     "a slower candidate in a flood": (Traffic(users=steady(100), speed=0.7, flood=steady(500)), Passed),
+    "a flood that finds the candidate": (
+        Traffic(users=steady(10), flood=steady(500), flood_finds_candidate=True),
+        Unproven,
+    ),
     "a lock-out": (Traffic(locked_out=steady(10)), LockedOut),
     "a lock-out of a slow client": (Traffic(locked_out=steady(1)), LockedOut),
     "a lock-out below the minimum": (Traffic(locked_out=steady(0.3)), Unproven),

@@ -2,9 +2,9 @@
 
 New connections go to one server at a time, for a window of a few seconds: first to the stand-in, then to
 the candidate. Successes are added up over both servers, so a client that keeps its connection counts the same
-in every window. If none go missing, or the candidate refuses nobody, that is all.
+in every window. If the candidate refuses nobody, that is all.
 
-Otherwise they may have been refused, or their client may have paused while someone else sent bad tokens.
+Missing successes may have been refused, or their client may have paused while someone else sent bad tokens.
 Refusals cannot tell, since anyone can cause them. So the trial steers back, and from then on tosses a coin
 for each window. Only successes that depend on the server can keep following the coin: whatever else the
 traffic does, it agrees with each toss by a chance of one half.
@@ -29,11 +29,13 @@ _OPENING_WINDOWS = 3  # the stand-in, the candidate, and the stand-in again: no 
 _SHORTEST_SECONDS, _LONGEST_SECONDS, _REQUESTS_PER_WINDOW = 1, 2.5, 4
 MOST_SECONDS = 90  # of all windows together
 
-# A window earns a point if it agrees with the coin. By chance, a score gets to _PROVEN once in 9,000 times.
-_MISS, _PROVEN, _DISMISSED = -3, 15, -6
+# A window earns a point if it agrees with the coin. By chance, a score gets to _PROVEN once in 50,000 times.
+_MISS, _PROVEN, _DISMISSED = -3, 18, -6
 _MIN_LOST_PER_SECOND = 0.5
 _MIN_REFUSED_PER_LOST = 0.1  # a client may give up at its first refusal
 _MOST_LOST_TO_SLOWNESS = 0.4  # a client that waits for each answer sends less to a slower server
+_NOISE_DEVIATIONS = 4
+_EARLY_WINDOWS = 8  # until then a loss may look half as large as it is
 
 _REFUSALS = {
     Stage.AUTHENTICATION: "authentication, authorization or admission",
@@ -105,17 +107,17 @@ def decide(windows: Sequence[Window], *, coin: bool) -> Measure | Verdict:
     served, refused = _on_candidate(windows)
     kinds = sorted({kind for window in windows for kind in window.stand_in.served})
     suspects = [loss for kind in kinds if _is_suspect(loss := _loss_of(kind, windows), windows, refused)]
-    if not suspects:
+    # While the refusals follow the coin, a loss may yet show that noise has hidden so far.
+    refuses_more = refused >= MIN_REQUESTS and _rise(windows) > 0 and _score_of_refusals(windows) >= 0
+    if not (suspects or refuses_more):
         return Passed(served) if served >= MIN_REQUESTS else Unproven(_too_little(served, refused))
     proven = [loss for loss in suspects if _is_proven(loss, windows, refused)]
     if have_returned := [loss for loss in proven if _has_returned(loss, windows[-1])]:
         return LockedOut(sorted(have_returned, key=lambda loss: -loss.per_second), refused)
-    if sum(window.seconds for window in windows) >= MOST_SECONDS:
-        return Unproven(
-            f"the new server refused {refused} requests and served less of "
-            f"{few([loss.kind for loss in suspects])}, but that did not follow the steering"
-        )
-    seconds = _REQUESTS_PER_WINDOW / max(loss.per_second for loss in suspects)
+    is_only_refusals = not suspects and _score_of_refusals(windows) >= _PROVEN
+    if is_only_refusals or sum(window.seconds for window in windows) >= MOST_SECONDS:
+        return Unproven(f"the new server refused {refused} requests, but no loss of successes could be shown")
+    seconds = _REQUESTS_PER_WINDOW / max((loss.per_second for loss in suspects), default=math.inf)
     steer_back = len(windows) < _OPENING_WINDOWS or (bool(proven) and windows[-1].to_candidate)
     return Measure(coin and not steer_back, min(max(seconds, _SHORTEST_SECONDS), _LONGEST_SECONDS))
 
@@ -173,25 +175,46 @@ def _is_suspect(loss: Loss, windows: Sequence[Window], refused: int) -> bool:
     lost = loss.per_second
     if lost < _MIN_LOST_PER_SECOND or refused < _MIN_REFUSED_PER_LOST * lost * _seconds_tried(windows):
         return False
-    usual, with_candidate = _by_side(windows, [window.refused for window in windows])
-    if not _is_beyond_slowness(loss, windows) and with_candidate - usual < lost / 2:
+    share = _share_lost(loss, windows) * (2 if len(windows) < _EARLY_WINDOWS else 1)
+    if share <= _MOST_LOST_TO_SLOWNESS and _rise(windows) < lost / 2:
         return False
-    return _score(windows, [window.served(loss.kind) for window in windows]) > _DISMISSED
+    return _score_of_loss(loss, windows) > _DISMISSED
 
 
 def _is_proven(loss: Loss, windows: Sequence[Window], refused: int) -> bool:
     """Return whether the loss follows the coin. A small one counts only if the refusals do too."""
     if min(refused, loss.per_second * _seconds_tried(windows)) < MIN_REQUESTS:
         return False
-    if _score(windows, [window.served(loss.kind) for window in windows]) < _PROVEN:
+    if _score_of_loss(loss, windows) < _PROVEN or loss.per_second < _NOISE_DEVIATIONS * _noise(loss, windows):
         return False
-    refusals = [window.refused for window in windows]
-    return _is_beyond_slowness(loss, windows) or _score(windows, refusals, rises=True) >= _PROVEN
+    return _share_lost(loss, windows) > _MOST_LOST_TO_SLOWNESS or _score_of_refusals(windows) >= _PROVEN
 
 
-def _is_beyond_slowness(loss: Loss, windows: Sequence[Window]) -> bool:
+def _share_lost(loss: Loss, windows: Sequence[Window]) -> float:
+    """Return the loss as a share of the requests that come on new connections."""
     kept, tried = _by_side(windows, [window.candidate.served.get(loss.kind, 0) for window in windows])
-    return loss.per_second > _MOST_LOST_TO_SLOWNESS * (loss.per_second + tried - kept)
+    return loss.per_second / (loss.per_second + max(0, tried - kept))
+
+
+def _noise(loss: Loss, windows: Sequence[Window]) -> float:
+    """Return the standard deviation of the loss, if requests came at random times."""
+    tried = _seconds_tried(windows)
+    others = sum(window.seconds for window in windows) - tried
+    return math.sqrt(loss.with_stand_in / others + loss.with_candidate / tried)
+
+
+def _rise(windows: Sequence[Window]) -> float:
+    """Return how many more requests per second are refused while the candidate gets the new connections."""
+    with_stand_in, with_candidate = _by_side(windows, [window.refused for window in windows])
+    return with_candidate - with_stand_in
+
+
+def _score_of_loss(loss: Loss, windows: Sequence[Window]) -> int:
+    return _score(windows, [window.served(loss.kind) for window in windows], rises=False)
+
+
+def _score_of_refusals(windows: Sequence[Window]) -> int:
+    return _score(windows, [window.refused for window in windows], rises=True)
 
 
 def _has_returned(loss: Loss, last: Window) -> bool:
@@ -200,7 +223,7 @@ def _has_returned(loss: Loss, last: Window) -> bool:
     )
 
 
-def _score(windows: Sequence[Window], values: Sequence[float], *, rises: bool = False) -> int:
+def _score(windows: Sequence[Window], values: Sequence[float], *, rises: bool) -> int:
     """Return how well a rate tells each toss, by falling on the candidate, or else by rising.
 
     Each guess uses only earlier windows, so it knows nothing of the toss that it guesses.

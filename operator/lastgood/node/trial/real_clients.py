@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lastgood.api.node import CheckNotRun, CheckReport
@@ -33,7 +33,7 @@ from lastgood.node.trial.stand_in import StandInServer
 log = logging.getLogger(__name__)
 
 CHECK = "real clients"
-_READ_SECONDS = 2  # what a window allows for reading the counters, until it is known how long that takes
+_READ_ATTEMPTS = 3  # a flood that holds up one answer must not end the step
 _MOST_KINDS = 20  # in the journal
 
 Files = Mapping[str, bytes]
@@ -59,7 +59,7 @@ class RealClients:
     probe: Probe
     circumstances: CircumstanceProbe
     clock: Clock
-    _read_seconds: float = _READ_SECONDS
+    _slowest_read_seconds: float = field(default=0, init=False)
 
     def try_candidate(self, passed: Judgement) -> Judgement:
         """Return the judgement of a candidate that has passed its checks, once real clients have tried it.
@@ -128,7 +128,7 @@ class RealClients:
         if step.to_candidate:
             if not self.probe.check_ready(candidate.manifest).ok:
                 raise _Interrupted("the new server did not stay ready")
-            self.stand_in.steer_to_real_server(step.seconds + 2 * self._read_seconds)
+            self.stand_in.steer_to_real_server(step.seconds + 2 * self._slowest_read_seconds)
         else:
             self.stand_in.steer_back()
         first = self._read()
@@ -145,12 +145,15 @@ class RealClients:
         return Window(step.to_candidate, seconds, on_stand_in, on_candidate), last
 
     def _read(self) -> _Reading:
-        began = self.clock.uptime()
-        with ThreadPoolExecutor(2, "counters") as threads:
-            stand_in, candidate = threads.map(self.probe.read_counters, self._servers)
-        if stand_in is None or candidate is None:
+        for _ in range(_READ_ATTEMPTS):
+            began = self.clock.uptime()
+            with ThreadPoolExecutor(2, "counters") as threads:
+                stand_in, candidate = threads.map(self.probe.read_counters, self._servers)
+            if stand_in and candidate:
+                break
+        else:
             raise _Interrupted(f"the {'new server' if stand_in else 'stand-in'}'s /metrics could not be read")
-        self._read_seconds = self.clock.uptime() - began
+        self._slowest_read_seconds = max(self._slowest_read_seconds, self.clock.uptime() - began)
         if WITH_TOKEN not in stand_in.served or WITH_TOKEN not in candidate.served:
             return _Reading(began, stand_in.without(WITH_TOKEN), candidate.without(WITH_TOKEN))
         return _Reading(began, stand_in, candidate)

@@ -97,8 +97,9 @@ def test_an_outsider_can_cause_refusals_but_no_success(logins):
 def test_the_availability_meter_and_cluster_info_count_for_nothing(logins):
     clients = logins.trial.credentials.clients
     assert counted(logins, clients[Identity.KUBELET], f"/api/v1/nodes/{NODE}") == (200, {}, {})
-    cluster_info = "/api/v1/namespaces/kube-public/configmaps/cluster-info"
-    assert counted(logins, clients[Identity.ADMIN], cluster_info) == (404, {}, {})
+    public = "/api/v1/namespaces/kube-public/configmaps"
+    logins.trial.running.api.create(public, {"metadata": {"name": "cluster-info"}})
+    assert counted(logins, clients[Identity.ADMIN], f"{public}/cluster-info") == (200, {}, {})
 
 
 def test_what_the_checks_provoke_is_over_when_they_return(logins):
@@ -111,6 +112,7 @@ def test_a_server_that_does_not_answer_has_no_counters(logins):
     assert read_counters(manifest(closed), logins.trial.credentials, 1) is None
 
 
+@pytest.mark.slow
 def test_an_issuer_is_an_outage_only_if_the_old_server_had_its_keys(logins):
     trial, check = logins.trial, IssuerCheck(url=logins.issuer.url, audience="k8s", algorithm="RS256")
     credentials, old = trial.credentials.changed(issuers=[check]), manifest(trial.address)

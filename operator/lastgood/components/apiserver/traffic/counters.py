@@ -29,7 +29,6 @@ _LINES = tuple(
 _SAMPLE = re.compile(r"^(\w+)\{(.*)\} (\d[\d.e+]*)$", re.MULTILINE)
 _LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
 
-_SERVED = re.compile(r"2\d\d|404|409")  # the client got through, whether or not the object was there
 _NO_EVIDENCE = (
     "GET nodes",  # the monitor measures availability so
     "GET configmaps",  # anyone may read cluster-info
@@ -86,8 +85,8 @@ def _samples(metrics: str) -> Iterator[tuple[str, dict[str, str], int]]:
 def _kind_served(labels: Mapping[str, str]) -> str | None:
     """Return a name such as "PATCH deployments.apps/scale", or None if these requests are no evidence."""
     verb, resource, group = (labels.get(name, "") for name in ("verb", "resource", "group"))
-    # A watch is counted when it ends.
-    if not resource or group == GROUP or verb == "WATCH" or not _SERVED.fullmatch(labels.get("code", "")):
+    # A watch is counted when it ends. A 404 may be the server's own look-up of a revoked token's pod.
+    if not resource or group == GROUP or verb == "WATCH" or not labels.get("code", "").startswith("2"):
         return None
     kind = f"{verb} {resource}.{group}" if group else f"{verb} {resource}"
     if subresource := labels.get("subresource"):
