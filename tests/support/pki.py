@@ -34,9 +34,7 @@ class Authority:
         return self._sign(file, _subject(user, groups), ec.generate_private_key(ec.SECP256R1()), [usage])
 
     def server(self, file: str, names: Sequence[str] = _SERVER_NAMES) -> KeyPair:
-        alternatives = x509.SubjectAlternativeName(
-            [*map(x509.DNSName, names), *(x509.IPAddress(ip_address(ip)) for ip in _SERVER_ADDRESSES)]
-        )
+        alternatives = x509.SubjectAlternativeName(map(_alternative_name, (*names, *_SERVER_ADDRESSES)))
         extensions = [x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), alternatives]
         return self._sign(
             file, _subject("kube-apiserver", ()), ec.generate_private_key(ec.SECP256R1()), extensions
@@ -72,6 +70,13 @@ def write_token_key(folder: Path, name: str = "sa") -> None:
             serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo
         )
     )
+
+
+def _alternative_name(host: str) -> x509.GeneralName:
+    try:
+        return x509.IPAddress(ip_address(host))
+    except ValueError:
+        return x509.DNSName(host)
 
 
 def _private_pem(key: ec.EllipticCurvePrivateKey) -> bytes:

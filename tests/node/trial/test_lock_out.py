@@ -110,6 +110,12 @@ def test_a_change_that_loses_nothing_takes_two_windows():
     assert [window.to_candidate for window in Traffic(users=steady(10)).judged()[1]] == [False, True]
 
 
+def test_the_candidates_own_upkeep_proves_nothing():
+    idle, kept = Rates({}, 0), Rates({LEASES: 2}, 0)
+    windows = [Window(False, 3, kept, idle), Window(True, 3, kept, Rates({LEASES: 20}, 0))]
+    assert isinstance(decide(windows, coin=True), Unproven)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_loss_steers_back_at_once_and_the_verdict_waits_for_the_successes_to_return(seed):
     _, windows = Traffic(locked_out=steady(10)).judged(seed)

@@ -104,12 +104,13 @@ def decide(windows: Sequence[Window], *, coin: bool) -> Measure | Verdict:
     """Return the verdict on these windows, or else the next window. `coin` must be a fair toss."""
     if len(windows) < _OPENING_WINDOWS - 1:
         return Measure(to_candidate=bool(windows), seconds=OPENING_SECONDS)
-    served, refused = _on_candidate(windows)
+    refused = _refused_by_candidate(windows)
     kinds = sorted({kind for window in windows for kind in window.stand_in.served})
     suspects = [loss for kind in kinds if _is_suspect(loss := _loss_of(kind, windows), windows, refused)]
     # While the refusals follow the coin, a loss may yet show that noise has hidden so far.
     refuses_more = refused >= MIN_REQUESTS and _rise(windows) > 0 and _score_of_refusals(windows) >= 0
     if not (suspects or refuses_more):
+        served = _served_by_candidate(kinds, windows)
         return Passed(served) if served >= MIN_REQUESTS else Unproven(_too_little(served, refused))
     proven = [loss for loss in suspects if _is_proven(loss, windows, refused)]
     if have_returned := [loss for loss in proven if _has_returned(loss, windows[-1])]:
@@ -137,20 +138,29 @@ def explain(program: str, verdict: LockedOut, change: AccessChange, entry: str) 
     )
 
 
-def _on_candidate(windows: Sequence[Window]) -> tuple[int, int]:
-    """Return how many requests of real clients the candidate has served, and how many it has refused.
+def _refused_by_candidate(windows: Sequence[Window]) -> int:
+    """Return how many requests of real clients the candidate has refused.
 
     In the first window it has no clients but itself, lastgood and the kubelet's probes. That is subtracted.
     """
-    own, tried = windows[0].candidate, [window for window in windows if window.to_candidate]
-    served = sum((_requests(window.candidate) - _requests(own)) * window.seconds for window in tried)
-    refused = sum((window.candidate.refused - own.refused) * window.seconds for window in tried)
-    return max(0, round(served)), max(0, round(refused))
+    own, tried = windows[0].candidate.refused, [window for window in windows if window.to_candidate]
+    return max(0, round(sum((window.candidate.refused - own) * window.seconds for window in tried)))
 
 
-def _requests(rates: Rates) -> float:
-    with_token = rates.served.get(WITH_TOKEN, 0)
-    return max(with_token, sum(rates.served.values()) - with_token)
+def _served_by_candidate(kinds: Sequence[str], windows: Sequence[Window]) -> int:
+    """Return how many successes moved over from the stand-in, which leaves out a server's own upkeep."""
+    moved = {}
+    for kind in kinds:
+        usual, left = _by_side(windows, [window.stand_in.served.get(kind, 0) for window in windows])
+        moved[kind] = max(0, min(usual - left, _arrived(kind, windows)))
+    with_token = moved.pop(WITH_TOKEN, 0)
+    return round(max(with_token, sum(moved.values())) * _seconds_tried(windows))
+
+
+def _arrived(kind: str, windows: Sequence[Window]) -> float:
+    """Return how many more requests per second the candidate serves while it gets the new connections."""
+    usual, tried = _by_side(windows, [window.candidate.served.get(kind, 0) for window in windows])
+    return max(0, tried - usual)
 
 
 def _by_side(windows: Sequence[Window], values: Sequence[float]) -> tuple[float, float]:
@@ -192,8 +202,7 @@ def _is_proven(loss: Loss, windows: Sequence[Window], refused: int) -> bool:
 
 def _share_lost(loss: Loss, windows: Sequence[Window]) -> float:
     """Return the loss as a share of the requests that come on new connections."""
-    kept, tried = _by_side(windows, [window.candidate.served.get(loss.kind, 0) for window in windows])
-    return loss.per_second / (loss.per_second + max(0, tried - kept))
+    return loss.per_second / (loss.per_second + _arrived(loss.kind, windows))
 
 
 def _noise(loss: Loss, windows: Sequence[Window]) -> float:
