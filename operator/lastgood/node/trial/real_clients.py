@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 CHECK = "real clients"
 _READ_ATTEMPTS = 3  # a flood that holds up one answer must not end the step
+_UNREADY_SECONDS = 5
 _MOST_KINDS = 20  # in the journal
 
 Files = Mapping[str, bytes]
@@ -126,14 +127,14 @@ class RealClients:
         candidate = self.recorder.candidate
         self.live.expect(candidate)
         if step.to_candidate:
-            if not self.probe.check_ready(candidate.manifest).ok:
-                raise _Interrupted("the new server did not stay ready")
+            self._wait_until_ready()
             self.stand_in.steer_to_real_server(step.seconds + 2 * self._slowest_read_seconds)
         else:
             self.stand_in.steer_back()
         first = self._read()
         while self.clock.uptime() < first.uptime + step.seconds:
-            if not self.probe.listens(candidate.manifest):
+            # The kernel's list can skip a socket while others come and go, so a miss is checked again.
+            if not any(self.probe.listens(candidate.manifest) for _ in range(2)):
                 raise _Interrupted("the new server stopped listening")
             self.clock.sleep(0.1)
         last = self._read()
@@ -143,6 +144,14 @@ class RealClients:
         if on_stand_in is None or on_candidate is None:
             raise _Interrupted("a server restarted while they were counted")
         return Window(step.to_candidate, seconds, on_stand_in, on_candidate), last
+
+    def _wait_until_ready(self) -> None:
+        """Keep clients on the stand-in until the candidate is ready, so that a blip does not end the step."""
+        for _ in self.clock.ticks(_UNREADY_SECONDS, every=0.5):
+            if self.probe.check_ready(self.recorder.candidate.manifest).ok:
+                return
+            self.stand_in.steer_back()
+        raise _Interrupted("the new server did not stay ready")
 
     def _read(self) -> _Reading:
         for _ in range(_READ_ATTEMPTS):
