@@ -6,6 +6,7 @@ import pytest
 
 from e2e.risks import entries, risks, why_stalled
 from testbed import NAMESPACE
+from testbed.registry import registry
 from testbed.traffic import traffic
 from tests.components.apiserver.faults import CASES
 
@@ -79,7 +80,7 @@ def test_a_bad_case_stalls_with_its_cause_and_no_client_notices(one_node, case):
     [pytest.param([CASES["cis-hardening"]], id="one", marks=pytest.mark.core), pytest.param(FINE, id="all")],
 )
 def test_fine_cases_end_ready_and_no_client_notices(one_node, cases):
-    with traffic(one_node) as clients:
+    with registry(one_node), traffic(one_node) as clients:  # one case turns AlwaysPullImages on
         for case in cases:
             server = one_node.node.server()
             one_node.roll_out(spec(case))

@@ -109,6 +109,8 @@ class CheckCredentials(Model):
     """Whether clients connect through an address that is not this node's own, such as a load balancer's."""
     etcd: Etcd = Etcd()
     issuers: list[IssuerCheck] = Field(default_factory=list)
+    admission_settings: list[str] | None = None
+    """The settings of the change that can affect admission; None if they are not known."""
     declared: list[PreparedCheck] = Field(default_factory=list)
     """The admin's own checks, with their tokens and client secrets."""
     login_authorities: list[str] = Field(default_factory=list, repr=False)

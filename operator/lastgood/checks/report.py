@@ -67,6 +67,8 @@ def _gaps(before: CheckResults, after: CheckResults) -> Iterator[tuple[str, str]
             "" if in_old and in_new else f"it could not be read from the {'new' if in_old else 'old'} server",
         )
     yield from before.skipped.items()
+    for admission in filter(None, (before.admission, after.admission)):
+        yield from admission.compared.items()
     # A type that is no longer served is judged by the discovery comparison, so it is not listed here.
     gone = set(before.served or ()) - set(after.served) if after.served is not None else set()
     for description, answer in before.answers.items():

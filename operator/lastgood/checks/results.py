@@ -8,6 +8,7 @@ from pydantic import Field
 
 from lastgood.api.base import Model
 from lastgood.api.config import ConfigWarning
+from lastgood.checks.admission import PackedRound
 from lastgood.checks.declared import DeclaredRound, Finding, verdicts
 from lastgood.common.text import some
 from lastgood.manifest.risk import entry_of, how_to_accept
@@ -34,7 +35,10 @@ class RegressionKind(StrEnum):
     SECRETS = "SecretsUnreadable"
     NOT_SERVED = "TypeNotServed"
     UNREADABLE = "TypeUnreadable"
+    WEBHOOK = "WebhookUnreachable"
     ADMISSION = "PodsRefused"
+    CANNOT_RUN = "PodsCannotRun"
+    IMAGES = "ImagesCannotBePulled"
     KUBELET = "KubeletUnreachable"
     AGGREGATION = "AggregatedAPIUnreachable"
     BURST = "BurstRefused"
@@ -60,7 +64,10 @@ _KINDS = {
     RegressionKind.SECRETS: _Kind("Secrets can no longer be read"),
     RegressionKind.NOT_SERVED: _Kind("a type that has objects is no longer served", "type-not-served"),
     RegressionKind.UNREADABLE: _Kind("stored objects can no longer be read"),
+    RegressionKind.WEBHOOK: _Kind("an admission webhook no longer answers", "webhook-unreachable"),
     RegressionKind.ADMISSION: _Kind("pods are no longer admitted", "pods-refused"),
+    RegressionKind.CANNOT_RUN: _Kind("new pods could no longer run", "pods-cannot-run"),
+    RegressionKind.IMAGES: _Kind("new pods would need images that cannot be pulled", "images-not-pulled"),
     RegressionKind.KUBELET: _Kind("logs and exec are cut off from the kubelet", "kubelet-unreachable"),
     RegressionKind.AGGREGATION: _Kind("an aggregated API is cut off", "aggregated-api-unreachable"),
     RegressionKind.BURST: _Kind("requests are throttled or go unanswered", "burst-refused"),
@@ -142,6 +149,8 @@ class CheckResults(Model):
     """The CRDs in discovery; None if that could not be read."""
     warnings: list[ConfigWarning] = Field(default_factory=list)
     """What this round found that is no regression. A promoted server's are reported in `status.warnings`."""
+    admission: PackedRound | None = None
+    """What became of the cluster's pod templates and webhooks; None if they were not tried."""
     declared: DeclaredRound | None = None
     """The answers to the admin's own checks; None if there are none."""
 
@@ -159,6 +168,7 @@ class _Evidence(NamedTuple):
     kind: RegressionKind
     text: str
     came_from_webhook: bool = False
+    logged_as: str = ""
 
 
 class Regression(NamedTuple):
@@ -166,6 +176,7 @@ class Regression(NamedTuple):
     message: str
     entry: str  # the acceptRisks entry that accepts it; empty if it cannot be accepted
     indirect: bool  # a webhook or an aggregated API failed, whose pods may need time after an outage
+    logged_as: str = ""  # words of the error, if only the server's log has it
 
 
 def find_regression(
@@ -185,9 +196,8 @@ def find_regression(
             if len(evidence) > 1:
                 message += f" (and {len(evidence) - 1} more like it)"
             indirect = reason is RegressionKind.AGGREGATION or all(e.came_from_webhook for e in evidence)
-            return Regression(
-                reason, f"{message}. {how_to_accept(entry)}" if entry else message, entry, indirect
-            )
+            message = f"{message}. {how_to_accept(entry)}" if entry else message
+            return Regression(reason, message, entry, indirect, evidence[0].logged_as)
     return _declared_regression(before, after, change, accepted)
 
 
@@ -239,6 +249,8 @@ def _evidence(before: CheckResults, after: CheckResults) -> Iterator[_Evidence]:
             and (finding := _compared(description, then, now))
         ):
             yield finding
+    for harm in after.admission.harms if after.admission else ():
+        yield _Evidence(RegressionKind(harm.reason), harm.text, harm.came_from_webhook, harm.logged_as)
     if slowdown := _general_slowdown(before, after):
         yield _Evidence(RegressionKind.BURST, slowdown)
 

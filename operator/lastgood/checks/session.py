@@ -5,6 +5,7 @@ import json
 import random
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Self
@@ -44,6 +45,7 @@ class Request(NamedTuple):
     method: str = "GET"
     body: object = None
     accept: str = JSON
+    impersonates: str = ""
 
 
 class CheckSession:
@@ -67,7 +69,7 @@ class CheckSession:
         }
         self.skipped: dict[str, str] = {}
         self._answers: dict[str, CheckAnswer | None] = {}
-        self._idle: dict[Identity, SimpleQueue[Connection]] = defaultdict(SimpleQueue)
+        self._idle: dict[tuple[Identity, str], SimpleQueue[Connection]] = defaultdict(SimpleQueue)
         self._workers = ThreadPoolExecutor(_WORKERS, "check")
         self._lanes = Lanes()
         self._started: list[Future[Reply]] = []
@@ -96,8 +98,12 @@ class CheckSession:
             return "the server issued no token to ask with"
         return f"the node has no credential of {who.description} that lastgood can read"
 
-    def connect(self, who: Identity) -> Connection:
-        return connect(self.address, self.clients[who], self.credentials)
+    def connect(self, who: Identity, impersonates: str = "") -> Connection:
+        if not impersonates:
+            return connect(self.address, self.clients[who], self.credentials)
+        authority = self.credentials.authority if self.clients[who].token else ""
+        headers = [("Impersonate-User", impersonates)]
+        return Connection(self.address, self.clients[who], authority, headers=headers)
 
     def open_all(self, connections: list[Connection], seconds: float) -> Reply | None:
         """Open these connections side by side, and return the first failure."""
@@ -121,7 +127,7 @@ class CheckSession:
         if (seconds := self.seconds_for(check)) is None:
             return _unanswered("it did not pass on the old server")
         self._answers[check.description] = None  # keeps the answers in the order of asking
-        connections = self._idle[request.who]
+        connections = self._idle_for(request)
 
         def run() -> Reply:
             with self._lanes.one():
@@ -135,7 +141,24 @@ class CheckSession:
 
     def request(self, request: Request) -> Reply:
         """Send a request from this thread and return its reply, without recording it as a check."""
-        return self._send(request, self._idle[request.who], self.deadline_seconds)
+        return self._send(request, self._idle_for(request), self.deadline_seconds)
+
+    def request_all(self, requests: Iterable[Request], seconds: float = 0) -> list[Reply]:
+        """Send requests side by side and return their replies, without recording them as checks.
+
+        Each has `seconds`, or the usual deadline. One whose turn has not come by then is not sent.
+        """
+        seconds = seconds or self.deadline_seconds
+        last_start = Deadline(seconds)
+
+        def run(request: Request, connections: SimpleQueue[Connection]) -> Reply:
+            with self._lanes.one():
+                if last_start.has_passed:
+                    return no_answer("the requests before it took too long")
+                return self._send(request, connections, seconds)
+
+        started = [self._workers.submit(run, request, self._idle_for(request)) for request in requests]
+        return [reply.result() for reply in started]
 
     def note(self, check: Check, reply: Reply, seconds: float) -> None:
         """Record the reply as the answer to a check."""
@@ -154,11 +177,14 @@ class CheckSession:
             reply.result()  # raises what a worker has raised
         self._close_idle_connections()
 
+    def _idle_for(self, request: Request) -> SimpleQueue[Connection]:
+        return self._idle[request.who, request.impersonates]
+
     def _send(self, request: Request, idle: SimpleQueue[Connection], seconds: float) -> Reply:
         try:
             connection = idle.get_nowait()
         except Empty:
-            connection = self.connect(request.who)
+            connection = self.connect(request.who, request.impersonates)
         deadline = Deadline(seconds)
         for pause in (*_THROTTLED_PAUSES, None):
             reply = connection.open(deadline.left) or connection.request(

@@ -2,6 +2,7 @@
 
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.components.apiserver import joining, pods, references, server_log
+from lastgood.components.apiserver.admission.settings import admission_settings
 from lastgood.components.apiserver.backends import backends
 from lastgood.components.apiserver.credentials import with_server_credentials
 from lastgood.components.apiserver.login_trust import login_authorities
@@ -34,7 +35,9 @@ class APIServer:
         return evaluate
 
     def with_checks_of(self, credentials: CheckCredentials, change: Change) -> CheckCredentials:
-        return credentials.changed(issuers=issuer_checks(change))
+        return credentials.changed(
+            issuers=issuer_checks(change), admission_settings=admission_settings(change)
+        )
 
     def probe(self, credentials: CredentialSource, clock: Clock) -> Probe:
         return APIServerProbe(credentials, clock)

@@ -56,6 +56,9 @@ class ServerFailure:
     @classmethod
     def of_regression(cls, program: str, regression: Regression, log: Sequence[str]) -> Self:
         why = f"{program} got ready but failed the check {regression.reason}: {regression.message}"
+        logged = [error for error in container_log.errors(log) if regression.logged_as in error]
+        if regression.logged_as and logged:
+            why += f" Its log says: {container_log.excerpt(logged[-1])}"
         timed_out = regression.reason in (RegressionKind.KUBELET, RegressionKind.BURST)
         return cls(Symptom.FAILED_CHECK, why, log, regression.entry, regression.indirect or timed_out)
 

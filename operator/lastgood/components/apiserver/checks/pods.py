@@ -24,8 +24,13 @@ _ON_THE_HOST = {
 }
 
 
+def ordinary_pod() -> dict[str, Any]:
+    """Return a pod that asks for no privilege."""
+    return _pod(_RESTRICTED, {}, {})
+
+
 def check_pods(session: CheckSession) -> None:
-    _dry_run(session, Identity.ADMIN, "ordinary", "an ordinary pod", "default", _pod(_RESTRICTED, {}, {}))
+    _dry_run(session, Identity.ADMIN, "ordinary", "an ordinary pod", "default", ordinary_pod())
     privileged = _pod({"privileged": True}, _ON_THE_HOST, {})
     _dry_run(
         session, Identity.ADMIN, "privileged", "a privileged host-network pod", "kube-system", privileged

@@ -10,6 +10,7 @@ from lastgood.checks.http import Connection, Reply
 from lastgood.checks.results import Check, CheckResults, RegressionKind
 from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Request
 from lastgood.common.address import Address
+from lastgood.components.apiserver.admission.run import check_admission
 from lastgood.components.apiserver.checks.burst import check_burst
 from lastgood.components.apiserver.checks.declared import run_declared
 from lastgood.components.apiserver.checks.discovery import Types, check_types
@@ -56,6 +57,7 @@ def run_checks(
         check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
         warnings = check_issuers(session)
+        admission, changes_to_pods = check_admission(session)
         # The timed reads and the burst run alone, so that they and the other checks do not slow each other.
         session.settle()
         read_seconds = _read_seconds(session, reader) if reader else None
@@ -69,7 +71,8 @@ def run_checks(
         served=types.served,
         populated=list(types.populated),
         crds=types.crds,
-        warnings=warnings,
+        warnings=warnings + changes_to_pods,
+        admission=admission,
         declared=run_declared(address, credentials, baseline.declared if baseline else None, slowdown),
     )
 
