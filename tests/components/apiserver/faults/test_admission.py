@@ -263,8 +263,7 @@ def test_a_toleration_that_admission_no_longer_adds_is_stopped(scene):
         found = find_regression(before, scene.again(before))
     assert (
         f"the lack of a toleration for {CONTROL_PLANE}:NoSchedule would leave no node for "
-        "pods of Deployment shop/pinned."
-        in found.message
+        "pods of Deployment shop/pinned." in found.message
     )
 
 

@@ -15,12 +15,13 @@ from lastgood.components.apiserver.admission.outline import without_content
 from lastgood.components.apiserver.admission.reading import get
 from lastgood.manifest.pod import Json
 
-# The server's words for what comes and goes with the cluster's state, whatever its settings are.
+# The server's words for refusals that are about the cluster's state or the check, and not about the pod.
 _PASSING = (
     "exceeded quota",
     "status unknown for quota",
     "is being terminated",
     "error looking up service account",
+    "cannot impersonate",
 )
 
 

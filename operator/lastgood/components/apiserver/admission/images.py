@@ -1,13 +1,14 @@
 """Whether the images of lastgood and of kube-system can be pulled, once their pods must pull them.
 
-This is the one check that stores anything: a pod for each image, and a Job that owns them. See
+This is the one check that stores anything: a pod for each image, and a Job that owns it. See
 `pull_pods.py`. Each is tried on a node that runs the workload now, which has the image's layers already.
 """
 
 import secrets
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import contextmanager
+from http import HTTPStatus
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -30,11 +31,9 @@ from lastgood.components.apiserver.admission.reading import get, items
 from lastgood.components.apiserver.admission.templates import LOCKED_OUT, ChangedPod
 from lastgood.manifest.pod import Json
 
-_MOST_IMAGES = 16
-_PULL_SECONDS = 60  # containerd gives a registry that drops packets 30 s
-_OTHERS_SECONDS = 2  # after one failure, for more to be named
-_POLL_SECONDS = 0.25
-_OWNER_SECONDS = 2 * _PULL_SECONDS
+_ALL_SECONDS = 90  # containerd gives a registry that drops packets 30 s
+_POLL_SECONDS = 0.2
+_OWNER_SECONDS = 2 * _ALL_SECONDS
 
 
 class _Pull(NamedTuple):
@@ -48,32 +47,32 @@ class _Pull(NamedTuple):
 
 
 def try_new_pulls(session: CheckSession, changed: Sequence[ChangedPod], findings: Findings) -> None:
-    """Let kubelets pull the images that lastgood and kube-system did not have to pull before."""
+    """Let kubelets pull the images that lastgood and kube-system did not have to pull before.
+
+    This tries one at a time, and stops at the first failure. A kubelet pulls one at a time too, so pulls
+    that hang would still fill its queue in the next round, which would then prove nothing.
+    """
     own = workloads.own_workloads(session.credentials.namespace)
-    pulls = _new_pulls(
-        [each for each in changed if each.workload in own or each.workload.namespace == workloads.SYSTEM]
-    )
-    results = _try(session, pulls[:_MOST_IMAGES])
-    results += [PullResult(PullState.NOT_TRIED, f"only {_MOST_IMAGES} images are tried")] * len(
-        pulls[_MOST_IMAGES:]
-    )
-    failed, unproven = [], []
-    for pull, result in zip(pulls, results, strict=True):
-        if result.state is PullState.FAILED:
-            failed.append((pull, result.message))
-        if result.state in (PullState.PULLED, PullState.FAILED):
-            findings.ran(pull.check)
-        else:
-            findings.not_run(pull.check, result.message or "the kubelet did not report on the pull in time")
+    vital = [each for each in changed if each.workload in own or each.workload.namespace == workloads.SYSTEM]
+    pulls, deadline, unproven = _new_pulls(vital), Deadline(_ALL_SECONDS), []
+    for pull in pulls:
+        findings.not_run(pull.check, "an image before it could not be pulled")
+    for pull in pulls:
+        result = _try(session, pull, deadline)
+        if result.state not in (PullState.PULLED, PullState.FAILED):
+            findings.not_run(pull.check, result.message)
             unproven.append(pull.image)
-    if failed:
-        first, error = failed[0]
-        findings.harm(
-            RegressionKind.IMAGES,
-            f"{few([f'{pull.image} of {pull.of.workload}' for pull, _ in failed])}. The kubelet says: "
-            f"{shorten(error, MAX_QUOTE)}. {f'{LOCKED_OUT}. ' if first.of.workload in own else ''}"
-            f"Put the images in a registry that the nodes can pull from, or correct {findings.suspects}",
-        )
+            continue
+        findings.ran(pull.check)
+        if result.state is PullState.FAILED:
+            lock_out = f"{LOCKED_OUT}. " if pull.of.workload in own else ""
+            findings.harm(
+                RegressionKind.IMAGES,
+                f"the first is {pull.image} of {pull.of.workload}, of which the kubelet says: "
+                f"{shorten(result.message, MAX_QUOTE)}. {lock_out}Put the images of lastgood and of "
+                f"kube-system in a registry that the nodes can pull from, or correct {findings.suspects}",
+            )
+            break
     if unproven:
         findings.warn(
             "ImagePullUnproven",
@@ -104,29 +103,21 @@ def _pulls_of(changed: ChangedPod) -> Iterator[_Pull]:
             yield _Pull(image, old_image, changed)
 
 
-def _try(session: CheckSession, pulls: Sequence[_Pull]) -> list[PullResult]:
-    """Return the result of each pull. Whatever this creates, it deletes."""
-    results = [PullResult(PullState.PENDING)] * len(pulls)
-    owners: dict[str, Json | None] = {}
-    paths: dict[int, str] = {}
-    with ExitStack() as clean_up:
-        for at, pull in enumerate(pulls):
-            if not (node := _node_that_runs(session, pull)):
-                results[at] = PullResult(PullState.NOT_TRIED, "no pod was found that runs it now")
-                continue
-            if (namespace := pull.of.workload.namespace) not in owners:
-                jobs = f"/apis/batch/v1/namespaces/{namespace}/jobs"
-                job = _create(session, jobs, expiring_owner(_OWNER_SECONDS), clean_up)
-                owners[namespace] = job.json()["metadata"] if job.ok else None
-            pods = f"/api/v1/namespaces/{namespace}/pods"
-            pod = pull_pod(pull.image, pull.of.pod, node, secrets.token_hex(8), owners[namespace])
-            if (created := _create(session, pods, pod, clean_up)).ok:
-                paths[at] = f"{pods}/{created.json()['metadata']['name']}"
-            else:
-                results[at] = PullResult(PullState.NOT_TRIED, f"the check's pod was refused: {created}")
-        for at, result in _await_pulls(session, paths):
-            results[at] = result
-    return results
+def _try(session: CheckSession, pull: _Pull, deadline: Deadline) -> PullResult:
+    """Return the result of one pull. Whatever this creates, it deletes."""
+    if deadline.has_passed:
+        return PullResult(PullState.NOT_TRIED, "the pulls before it took too long")
+    if not (node := _node_that_runs(session, pull)):
+        return PullResult(PullState.NOT_TRIED, "no pod was found that runs it now")
+    namespace = pull.of.workload.namespace
+    jobs, pods = f"/apis/batch/v1/namespaces/{namespace}/jobs", f"/api/v1/namespaces/{namespace}/pods"
+    with _created(session, jobs, expiring_owner(_OWNER_SECONDS)) as job:
+        owner = job.json()["metadata"] if job.ok else None
+        pod = pull_pod(pull.image, pull.of.pod, node, secrets.token_hex(8), owner)
+        with _created(session, pods, pod) as created:
+            if not created.ok:
+                return PullResult(PullState.NOT_TRIED, f"the check's pod was refused: {created}")
+            return _await_pull(session, f"{pods}/{created.json()['metadata']['name']}", deadline)
 
 
 def _node_that_runs(session: CheckSession, pull: _Pull) -> str:
@@ -141,23 +132,24 @@ def _node_that_runs(session: CheckSession, pull: _Pull) -> str:
     return ""
 
 
-def _create(session: CheckSession, collection: str, body: Json, clean_up: ExitStack) -> Reply:
+@contextmanager
+def _created(session: CheckSession, collection: str, body: Json) -> Iterator[Reply]:
+    """Create an object for the length of the block, and yield the server's reply."""
     reply = session.request(Request(Identity.ADMIN, collection, "POST", body))
-    if reply.ok:
-        path = f"{collection}/{reply.json()['metadata']['name']}?propagationPolicy=Background"
-        clean_up.callback(session.request, Request(Identity.ADMIN, path, "DELETE"))
-    return reply
+    try:
+        yield reply
+    finally:
+        if reply.ok:
+            path = f"{collection}/{reply.json()['metadata']['name']}?propagationPolicy=Background"
+            session.request(Request(Identity.ADMIN, path, "DELETE"))
 
 
-def _await_pulls(session: CheckSession, paths: dict[int, str]) -> Iterator[tuple[int, PullResult]]:
-    """Yield the result of each pod as it comes, until all have one, time is up, or one has failed."""
-    pending, deadline = dict(paths), Deadline(_PULL_SECONDS)
-    while pending and not deadline.has_passed:
+def _await_pull(session: CheckSession, path: str, deadline: Deadline) -> PullResult:
+    while not deadline.has_passed:
         time.sleep(_POLL_SECONDS)
-        for at, reply in zip(list(pending), session.request_all(map(get, pending.values())), strict=True):
-            result = result_of(reply.json()) if reply.ok else PullResult(PullState.PENDING)
-            if result.state is PullState.FAILED:
-                deadline = Deadline(min(deadline.left, _OTHERS_SECONDS))
-            if result.state is not PullState.PENDING:
-                del pending[at]
-                yield at, result
+        reply = session.request(get(path))
+        if reply.status == HTTPStatus.NOT_FOUND:
+            return PullResult(PullState.NOT_TRIED, "the check's pod was deleted")
+        if reply.ok and (result := result_of(reply.json())).state is not PullState.PENDING:
+            return result
+    return PullResult(PullState.PENDING, "the kubelet did not finish the pull in time")
