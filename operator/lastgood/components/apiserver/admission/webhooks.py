@@ -12,7 +12,7 @@ from lastgood.checks.http import Reply
 from lastgood.checks.results import RegressionKind
 from lastgood.checks.session import CheckSession
 from lastgood.common.text import few
-from lastgood.components.apiserver.admission.counters import PREFIX, Counters
+from lastgood.components.apiserver.admission.calls import PREFIX, CallCounts
 from lastgood.components.apiserver.admission.findings import Findings
 from lastgood.components.apiserver.admission.hooks import Hook
 from lastgood.components.apiserver.admission.reading import get, items
@@ -118,11 +118,11 @@ def _trigger(session: CheckSession, hooks: Sequence[Hook], seconds: float) -> di
     return {hook_id: replies[repr(request)] for hook_id, request in triggers.items()}
 
 
-def _read_counters(session: CheckSession) -> Counters | None:
+def _read_counters(session: CheckSession) -> CallCounts | None:
     with session.connect(Identity.ADMIN) as connection:
         seconds = _METRICS_DEADLINES * session.deadline_seconds
         reply = connection.request("/metrics", seconds, accept="text/plain", only_lines=PREFIX)
-    return Counters.parse(reply.text) if reply.ok else None
+    return CallCounts.parse(reply.text) if reply.ok else None
 
 
 def _failed_calling(hook: Hook) -> str:

@@ -12,7 +12,7 @@ _SAMPLE = re.compile(
 _LABEL = re.compile(r'(\w+)="([^"]*)"')
 
 
-class Counters(NamedTuple):
+class CallCounts(NamedTuple):
     """Counts by a webhook's phase and name."""
 
     calls: Counter[tuple[str, str]]
@@ -32,5 +32,5 @@ class Counters(NamedTuple):
                 counters.answers[hook] += count
         return counters
 
-    def since(self, earlier: "Counters") -> "Counters":
-        return Counters(self.calls - earlier.calls, self.answers - earlier.answers)
+    def since(self, earlier: "CallCounts") -> "CallCounts":
+        return CallCounts(self.calls - earlier.calls, self.answers - earlier.answers)
