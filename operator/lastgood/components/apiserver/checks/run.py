@@ -11,6 +11,7 @@ from lastgood.checks.results import Check, CheckResults, RegressionKind
 from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Request
 from lastgood.common.address import Address
 from lastgood.components.apiserver import own_errors
+from lastgood.components.apiserver.admission.run import check_admission
 from lastgood.components.apiserver.checks import configured_webhooks
 from lastgood.components.apiserver.checks.burst import check_burst
 from lastgood.components.apiserver.checks.counters import read_counters
@@ -59,6 +60,7 @@ def run_checks(
         check_mirror_pod(session, _uid(node.result()))
         _fresh_token(session, token.result())
         warnings = check_issuers(session)
+        admission, changes_to_pods = check_admission(session)
         # The timed reads and the burst run alone, so that they and the other checks do not slow each other.
         session.settle()
         read_seconds = _read_seconds(session, reader) if reader else None
@@ -74,9 +76,10 @@ def run_checks(
         served=types.served,
         populated=list(types.populated),
         crds=types.crds,
-        warnings=[*warnings, *webhooks.warnings],
+        warnings=[*warnings, *webhooks.warnings, *changes_to_pods],
         errors=own_errors.counted_errors(counters.samples) if counters else None,
         wait_seconds=webhooks.wait_seconds,
+        admission=admission,
         declared=run_declared(address, credentials, baseline.declared if baseline else None, slowdown),
     )
 
