@@ -26,10 +26,10 @@ def test_an_audit_webhook_that_is_down_falls_back_and_once_accepted_only_warns(o
     spec = auditing({"audit-webhook-config-file": "/etc/lastgood/sink"})
     status = one_node.stall(spec)
     assert "the audit webhook of --audit-webhook-config-file" in why_stalled(status)[1]
-    assert risks(status) == ["webhook-unreachable"]
+    assert risks(status) == ["backend-unreachable"]
 
     status = one_node.roll_out(spec | {"acceptRisks": entries(status)})
-    assert [warning.reason for warning in status.warnings] == ["WebhookUnreachable"]
+    assert [warning.reason for warning in status.warnings] == ["BackendUnreachable"]
 
 
 def test_an_audit_log_on_a_full_disk_falls_back(one_node):

@@ -32,7 +32,7 @@ class RegressionKind(StrEnum):
     AUTHENTICATION = "AuthenticationLost"
     AUTHORIZATION = "AuthorizationLost"
     ISSUER = "IssuerUnreachable"
-    BACKEND = "WebhookUnreachable"
+    BACKEND = "BackendUnreachable"
     OPENED = "AccessOpened"
     SECRETS = "SecretsUnreadable"
     NOT_SERVED = "TypeNotServed"
@@ -63,7 +63,7 @@ _KINDS = {
     RegressionKind.AUTHENTICATION: _Kind("a client can no longer authenticate", "authentication-lost"),
     RegressionKind.AUTHORIZATION: _Kind("a client is no longer authorized", "authorization-lost"),
     RegressionKind.ISSUER: _Kind("the server can no longer reach an OIDC issuer", "issuer-unreachable"),
-    RegressionKind.BACKEND: _Kind("a webhook that the flags name fails", "webhook-unreachable"),
+    RegressionKind.BACKEND: _Kind("a webhook that the flags name fails", "backend-unreachable"),
     RegressionKind.OPENED: _Kind("access that was denied is now allowed", "access-opened"),
     RegressionKind.SECRETS: _Kind("Secrets can no longer be read"),
     RegressionKind.NOT_SERVED: _Kind("a type that has objects is no longer served", "type-not-served"),

@@ -4,10 +4,12 @@ import os
 import posixpath
 import stat
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.host.filesystems import Filesystems
+from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
 
@@ -86,6 +88,19 @@ class HostFiles:
         }
         return EffectiveConfig(
             flags, {path: content for path, content in files.items() if content is not None}
+        )
+
+    def change_of(
+        self, old: Manifest, old_files: Mapping[str, bytes], new: Manifest, new_files: Mapping[str, bytes]
+    ) -> Change:
+        """Return the change from one server to another, each with its revision's own files."""
+        return Change(
+            old,
+            self.config_of(old, old_files),
+            new,
+            self.config_of(new, new_files),
+            read_running=partial(self.read_in_container, old, old_files),
+            read_candidate=partial(self.read_in_container, new, new_files),
         )
 
     def named_files(self, manifest: Manifest) -> list[bytes]:

@@ -1,8 +1,12 @@
 """Reads the server's configuration files, which may have any shape, or be no YAML at all."""
 
+import re
 from functools import lru_cache
+from urllib.parse import urlsplit
 
 from lastgood.manifest.yaml_io import document
+
+_UNIT_SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 0.001}
 
 
 @lru_cache(maxsize=16)  # the same few files are read every few seconds
@@ -33,3 +37,17 @@ def in_use_of(kubeconfig: object) -> tuple[object, object]:
 
     context = entry("context", field_of(kubeconfig, "current-context"))
     return entry("cluster", field_of(context, "cluster")), entry("user", field_of(context, "user"))
+
+
+def host_of(cluster: object) -> str:
+    """Return the host and port of a kubeconfig's cluster, as the server's metrics spell them."""
+    try:
+        return urlsplit(str(field_of(cluster, "server") or "")).netloc.rpartition("@")[2]
+    except ValueError:
+        return ""
+
+
+def seconds_of(duration: object) -> float:
+    """Return a duration of Go's, such as "1m30s", in seconds. Anything else is 0."""
+    parts = re.findall(r"(\d*\.?\d+)(h|ms|m|s)", str(duration))
+    return sum(float(amount) * _UNIT_SECONDS[unit] for amount, unit in parts)

@@ -9,9 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from prometheus_client.samples import Sample
-
 from lastgood.checks.errors import ServerError
+from lastgood.components.apiserver.metrics import Sample
 from lastgood.host import container_log
 
 

@@ -1,34 +1,32 @@
 """Reads the running server's objects and counters for an inspection, within limits of size and time."""
 
-import re
 from collections.abc import Iterator
+from functools import cached_property
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
 from lastgood.checks.credentials import Identity
 from lastgood.checks.http import JSON, Deadline, Reply, no_answer
 from lastgood.checks.session import CheckSession, Request
 from lastgood.common.discovery import ACCEPT_OWN_TYPES, DiscoveredVersion, is_aggregated, parse_aggregated
+from lastgood.components.apiserver.metrics import (
+    CALLS,
+    DEADLINES,
+    DECISIONS,
+    LOGINS,
+    REQUESTS,
+    Metrics,
+    Sample,
+    read_metrics,
+)
 from lastgood.manifest.pod import Json
 
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
-LOGINS = "apiserver_authentication_jwt_authenticator_latency_seconds_count"
-DECISIONS = "apiserver_authorization_decisions_total"
-REQUESTS = "apiserver_request_total"
-CALLS = "rest_client_requests_total"
 
-_COUNTERS = tuple(f"{name}{{".encode() for name in (LOGINS, DECISIONS, REQUESTS, CALLS))
-_LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
+_COUNTERS = (LOGINS, DECISIONS, REQUESTS, CALLS)
 _PAGE, _MOST_PAGES = 250, 80
-_SLOW_DEADLINES = 3  # a large cluster has many megabytes of metrics
 _ALL_DEADLINES = 4
-
-
-class Sample(NamedTuple):
-    name: str
-    labels: dict[str, str]
-    value: float
 
 
 class ServerReader:
@@ -38,8 +36,6 @@ class ServerReader:
         self.session = session
         self.gaps: list[str] = []
         self._deadline = Deadline(_ALL_DEADLINES * session.deadline_seconds)
-        self._samples: list[Sample] | None = None
-        self._has_read_metrics = False
 
     @property
     def is_out_of_time(self) -> bool:
@@ -88,31 +84,15 @@ class ServerReader:
 
     def counters(self, name: str, /, **labels: str) -> list[Sample] | None:
         """Return the samples above zero that have these labels, or None if the metrics cannot be read."""
-        if not self._has_read_metrics:
-            self._samples, self._has_read_metrics = self._read_metrics(), True
-        if self._samples is None:
-            return None
-        return [
-            each
-            for each in self._samples
-            if each.name == name and each.value and labels.items() <= each.labels.items()
-        ]
+        return self._metrics.of(name, **labels) if self._metrics else None
 
-    def _read_metrics(self) -> list[Sample] | None:
-        reply = no_answer(self.session.lack(Identity.ADMIN))
-        # super-admin.conf still gets an answer while an authorization webhook fails everyone else.
-        for who in self.session.known(Identity.ADMIN, Identity.SUPER_ADMIN):
-            with self.session.connect(who) as connection:
-                seconds = _SLOW_DEADLINES * self.session.deadline_seconds
-                reply = connection.request("/metrics", seconds, accept="text/plain", only_lines=_COUNTERS)
-            if reply.ok:
-                return [_sample(line) for line in reply.text.splitlines()]
-        self.note_gap("the server's metrics", reply)
-        return None
-
-
-def _sample(line: str) -> Sample:
-    return Sample(line.partition("{")[0], dict(_LABEL.findall(line)), float(line.rpartition(" ")[2]))
+    @cached_property
+    def _metrics(self) -> Metrics | None:
+        session = self.session
+        seconds = DEADLINES * session.deadline_seconds
+        if not (metrics := read_metrics(session.address, session.credentials, _COUNTERS, seconds)):
+            self.gaps.append("the server's metrics (no admin of the node could read them)")
+        return metrics
 
 
 def name_of(item: Json) -> str:

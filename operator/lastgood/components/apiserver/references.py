@@ -83,6 +83,11 @@ def references(config: EffectiveConfig, read: ReadFile) -> Iterator[FileReferenc
                     yield from _in_egress(file, read)
 
 
+def files_behind(config: EffectiveConfig, read: ReadFile, flag: str) -> list[bytes | None]:
+    """Return the file that a flag names, and then the kubeconfigs and certificates that it leads to."""
+    return [read(each.path) for each in references(config, read) if each.flag == flag]
+
+
 def sockets(config: EffectiveConfig, read: ReadFile) -> list[str]:
     """Return the container's paths of the Unix sockets that the server dials."""
     encryption, egress, tracing = (

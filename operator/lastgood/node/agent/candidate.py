@@ -5,7 +5,7 @@ A trial, `lastgood check` and `lastgood diff` all begin here, so they cannot dis
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from lastgood.api.config import ConfigWarning
@@ -50,15 +50,7 @@ class Candidate:
     @cached_property
     def comparison(self) -> Change:
         good = self.good.manifest
-        good_files = self._store.files_of(good)
-        return Change(
-            good,
-            self._host.config_of(good, good_files),
-            self.manifest,
-            self._config,
-            read_running=partial(self._host.read_in_container, good, good_files),
-            read_candidate=partial(self._host.read_in_container, self.manifest, self.files),
-        )
+        return self._host.change_of(good, self._store.files_of(good), self.manifest, self.files)
 
     @cached_property
     def unchanged(self) -> bool:

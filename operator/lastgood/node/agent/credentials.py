@@ -8,7 +8,6 @@ from lastgood.checks.declared import PreparedCheck
 from lastgood.components.base import Component
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
-from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
 from lastgood.node.store.revisions import RevisionStore
 
@@ -34,10 +33,9 @@ class CredentialCollector:
 
     def for_trial(self, running: Manifest, candidate: Manifest, token: str) -> CheckCredentials:
         """Return all that the monitor needs to check this change."""
-        old, new = (self.host.config_of(each, self.store.files_of(each)) for each in (running, candidate))
-        return self.component.with_checks_of(
-            self.collect(running, token), Change(running, old, candidate, new)
-        )
+        files_of = self.store.files_of
+        change = self.host.change_of(running, files_of(running), candidate, files_of(candidate))
+        return self.component.with_checks_of(self.collect(running, token), change)
 
     def with_declared(
         self, credentials: CheckCredentials, declared: Sequence[PreparedCheck], *servers: Manifest

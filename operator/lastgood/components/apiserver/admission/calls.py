@@ -1,15 +1,12 @@
 """Reads from a server's metrics how its calls to each admission webhook ended. Pure."""
 
-import re
 from collections import Counter
 from typing import NamedTuple, Self
 
-PREFIX = b"apiserver_admission_webhook_re"  # of request_total and rejection_count
+from lastgood.components.apiserver.metrics import Metrics
 
-_SAMPLE = re.compile(
-    r"^apiserver_admission_webhook_(request_total|rejection_count)\{(.*)\} (\S+)$", re.MULTILINE
-)
-_LABEL = re.compile(r'(\w+)="([^"]*)"')
+_REQUESTS = "apiserver_admission_webhook_request_total"
+METRICS = (_REQUESTS, "apiserver_admission_webhook_rejection_count")
 
 
 class CallCounts(NamedTuple):
@@ -19,13 +16,13 @@ class CallCounts(NamedTuple):
     answers: Counter[tuple[str, str]]
 
     @classmethod
-    def parse(cls, metrics: str) -> Self:
+    def of(cls, metrics: Metrics) -> Self:
         # Answers are counted, and not failures: a call whose client has left is in no count of failures.
         counters = cls(Counter(), Counter())
-        for metric, text, value in _SAMPLE.findall(metrics):
-            labels, count = dict(_LABEL.findall(text)), int(float(value))
+        for metric, labels, value in metrics.samples:
+            count = int(value)
             hook = "mutating" if labels.get("type") == "admit" else "validating", labels.get("name", "")
-            if metric == "request_total":
+            if metric == _REQUESTS:
                 counters.calls[hook] += count
             has_allowed, has_denied = labels.get("code") == "200", labels.get("error_type") == "no_error"
             if has_allowed or has_denied:

@@ -7,19 +7,18 @@ So dry runs make the server call them, and its counters tell how the calls ended
 import time
 from collections.abc import Mapping, Sequence
 
-from lastgood.checks.credentials import Identity
 from lastgood.checks.http import Reply
 from lastgood.checks.results import RegressionKind
 from lastgood.checks.session import CheckSession
 from lastgood.common.text import few
-from lastgood.components.apiserver.admission.calls import PREFIX, CallCounts
+from lastgood.components.apiserver.admission.calls import METRICS, CallCounts
 from lastgood.components.apiserver.admission.findings import Findings
 from lastgood.components.apiserver.admission.hooks import Hook
 from lastgood.components.apiserver.admission.reading import get, items
 from lastgood.components.apiserver.admission.triggers import find_triggers
+from lastgood.components.apiserver.metrics import DEADLINES, read_metrics
 
 _MOST_HOOKS = 64
-_METRICS_DEADLINES = 3  # a large cluster has many megabytes of metrics
 _COUNTING_SECONDS = 0.2  # for the server to notice that a client has left, and count its call
 _NO_METRICS = "the {} server's metrics could not be read"
 
@@ -119,10 +118,10 @@ def _trigger(session: CheckSession, hooks: Sequence[Hook], seconds: float) -> di
 
 
 def _read_counters(session: CheckSession) -> CallCounts | None:
-    with session.connect(Identity.ADMIN) as connection:
-        seconds = _METRICS_DEADLINES * session.deadline_seconds
-        reply = connection.request("/metrics", seconds, accept="text/plain", only_lines=PREFIX)
-    return CallCounts.parse(reply.text) if reply.ok else None
+    metrics = read_metrics(
+        session.address, session.credentials, METRICS, DEADLINES * session.deadline_seconds
+    )
+    return CallCounts.of(metrics) if metrics else None
 
 
 def _failed_calling(hook: Hook) -> str:

@@ -4,7 +4,6 @@ Most of these fail in silence: the server is ready, and loses audit events or tu
 """
 
 import time
-import uuid
 from http import HTTPStatus
 from textwrap import shorten
 from typing import NamedTuple
@@ -13,13 +12,13 @@ from lastgood.api.config import ConfigWarning
 from lastgood.checks.credentials import Identity, WebhookCheck, WebhookRole
 from lastgood.checks.http import MAX_QUOTE, Reply, no_answer
 from lastgood.checks.results import Check, RegressionKind
-from lastgood.checks.session import CheckSession, Request
-from lastgood.components.apiserver.checks.counters import Counters
+from lastgood.checks.session import CheckSession
+from lastgood.components.apiserver import reviews
+from lastgood.components.apiserver.metrics import CALLS, Metrics
 
-_CALLS, _STARTED = "rest_client_requests_total", "process_start_time_seconds"
-METRICS = (_CALLS, _STARTED)
+_STARTED = "process_start_time_seconds"
+METRICS = (CALLS, _STARTED)
 
-_ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
 _NO_RESPONSE = "<error>"  # the value of the label `code`
 _START_SECONDS = 10  # the first batch begins when the server has started, and must then be sent
 _LOSSES = {
@@ -36,10 +35,10 @@ class WebhookFindings(NamedTuple):
     """How much longer the first batch of a changed audit webhook may take."""
 
 
-def check_configured_webhooks(session: CheckSession, counters: Counters | None) -> WebhookFindings:
+def check_configured_webhooks(session: CheckSession, metrics: Metrics | None) -> WebhookFindings:
     """Note an answer for each webhook that can count against the change, and warn of any that fails.
 
-    The counters must be from after the round's other requests, which make the server call these webhooks.
+    The metrics must be from after the round's other requests, which make the server call these webhooks.
     """
     warnings, wait_seconds = [], 0.0
     for webhook in session.credentials.webhooks:
@@ -48,21 +47,21 @@ def check_configured_webhooks(session: CheckSession, counters: Counters | None) 
         is_old_server, began = session.baseline is None, time.monotonic()
         if webhook.role is WebhookRole.AUTHORIZATION:
             reply = _review_access(session)
-        elif counters is None:
+        elif metrics is None:
             reply = None
         elif is_old_server:  # a webhook that it has never called, or does not have, has not failed
-            reply = _outcome_of_calls(counters, webhook.old_host) or _PASSED
+            reply = _outcome_of_calls(metrics, webhook.old_host) or _PASSED
         else:
-            reply = _outcome_of_calls(counters, webhook.host)
+            reply = _outcome_of_calls(metrics, webhook.host)
         if reply is None:
             session.skipped[check.description] = "the server's answers and metrics show no call of it"
-            if counters and webhook.is_rerouted:
-                wait_seconds = max(wait_seconds, _until_first_batch(counters, webhook))
+            if metrics and webhook.is_rerouted:
+                wait_seconds = max(wait_seconds, _until_first_batch(metrics, webhook))
             continue
         session.note(check, reply if _can_fail_revision(webhook) else _PASSED, time.monotonic() - began)
         if not reply.ok:
             message = f"kube-apiserver cannot call {name}, so {_LOSSES[webhook.role]}. It got {reply}"
-            warnings.append(ConfigWarning(reason="WebhookUnreachable", message=message))
+            warnings.append(ConfigWarning(reason="BackendUnreachable", message=message))
     return WebhookFindings(warnings, wait_seconds)
 
 
@@ -81,21 +80,16 @@ def _review_access(session: CheckSession) -> Reply | None:
     """Review the access of a user whom no authorizer has cached or allows. Return None if that fails."""
     if not session.known(Identity.KUBELET):
         return None
-    spec = {
-        "user": f"lastgood-check-{uuid.uuid4().hex}",
-        "groups": ["system:authenticated"],
-        "resourceAttributes": {"verb": "get", "version": "v1", "resource": "pods", "namespace": "default"},
-    }
-    reply = session.request(Request(Identity.KUBELET, _ACCESS_REVIEWS, "POST", {"spec": spec}))
+    reply = session.request(reviews.of_unknown_user(Identity.KUBELET))
     if not reply.ok:  # a webhook that hangs holds the review up too
         return None if reply.status else reply
     error = reply.json().get("status", {}).get("evaluationError")
     return _failure(shorten(str(error), MAX_QUOTE)) if error else _PASSED
 
 
-def _outcome_of_calls(counters: Counters, host: str) -> Reply | None:
+def _outcome_of_calls(metrics: Metrics, host: str) -> Reply | None:
     """Return success if any call of a host has succeeded, failure if all have failed, and else None."""
-    codes = sorted({sample.labels["code"] for sample in counters.of(_CALLS, host=host, method="POST")})
+    codes = sorted({sample.labels["code"] for sample in metrics.of(CALLS, host=host, method="POST")})
     if not codes:
         return None
     if any(code.startswith("2") for code in codes):
@@ -111,6 +105,6 @@ def _failure(error: str) -> Reply:
     )
 
 
-def _until_first_batch(counters: Counters, webhook: WebhookCheck) -> float:
-    started = next((sample.value for sample in counters.of(_STARTED)), 0)
+def _until_first_batch(metrics: Metrics, webhook: WebhookCheck) -> float:
+    started = next((sample.value for sample in metrics.of(_STARTED)), 0)
     return started + _START_SECONDS + webhook.batch_seconds - time.time() if webhook.batch_seconds else 0

@@ -10,19 +10,20 @@ from lastgood.checks.http import Connection, Reply
 from lastgood.checks.results import Check, CheckResults, RegressionKind
 from lastgood.checks.session import ROWS_ONLY, TABLE, Action, CheckSession, Request
 from lastgood.common.address import Address
-from lastgood.components.apiserver import own_errors
+from lastgood.components.apiserver import own_errors, reviews
 from lastgood.components.apiserver.admission.run import check_admission
 from lastgood.components.apiserver.checks import configured_webhooks
 from lastgood.components.apiserver.checks.burst import check_burst
-from lastgood.components.apiserver.checks.counters import read_counters
 from lastgood.components.apiserver.checks.declared import run_declared
 from lastgood.components.apiserver.checks.discovery import Types, check_types
 from lastgood.components.apiserver.checks.issuers import check_issuers
 from lastgood.components.apiserver.checks.pods import check_mirror_pod, check_pods
+from lastgood.components.apiserver.metrics import DEADLINES, read_metrics
 
 _KUBE_SYSTEM = "/api/v1/namespaces/kube-system"
 _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases"
 _ONE_ROW = f"limit=1&{ROWS_ONLY}"
+_METRICS = (*own_errors.METRICS, *configured_webhooks.METRICS)
 _TIMED_READS = 3
 _NOBODYS_TOKEN = "lastgood-check"
 # The controller manager's rights are built in, so it can read even a cluster that is new and empty.
@@ -65,8 +66,8 @@ def run_checks(
         session.settle()
         read_seconds = _read_seconds(session, reader) if reader else None
         check_burst(session)
-        counters = read_counters(session, (*own_errors.METRICS, *configured_webhooks.METRICS))
-        webhooks = configured_webhooks.check_configured_webhooks(session, counters)
+        metrics = read_metrics(address, credentials, _METRICS, DEADLINES * session.deadline_seconds)
+        webhooks = configured_webhooks.check_configured_webhooks(session, metrics)
     return CheckResults(
         answers=session.answers,
         skipped=session.skipped,
@@ -77,7 +78,7 @@ def run_checks(
         populated=list(types.populated),
         crds=types.crds,
         warnings=[*warnings, *webhooks.warnings, *changes_to_pods],
-        errors=own_errors.counted_errors(counters.samples) if counters else None,
+        errors=own_errors.counted_errors(metrics.samples) if metrics else None,
         wait_seconds=webhooks.wait_seconds,
         admission=admission,
         declared=run_declared(address, credentials, baseline.declared if baseline else None, slowdown),
@@ -147,7 +148,7 @@ def _kubelet(session: CheckSession) -> Future[Reply]:
     ask(
         "review-token",
         "reviewing a token",
-        "/apis/authentication.k8s.io/v1/tokenreviews",
+        reviews.TOKEN_REVIEWS,
         "POST",
         {"spec": {"token": _NOBODYS_TOKEN}},
     )
@@ -157,7 +158,7 @@ def _kubelet(session: CheckSession) -> Future[Reply]:
     ask(
         "review-access",
         "reviewing access",
-        "/apis/authorization.k8s.io/v1/subjectaccessreviews",
+        reviews.ACCESS_REVIEWS,
         "POST",
         review,
     )

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from lastgood.checks.credentials import Identity, IssuerCheck
 from lastgood.checks.http import Reply
 from lastgood.checks.session import Request
+from lastgood.components.apiserver.reviews import TOKEN_REVIEWS
 
-_PATH = "/apis/authentication.k8s.io/v1/tokenreviews"
 _LONGEST_ERROR = 300
 # After these words the server quotes the response of the issuer, or of an authentication webhook.
 _BEFORE_A_BODY = re.compile(r"(get keys failed: \d+|failed to decode keys|an error on the server).*")
@@ -52,7 +52,7 @@ def request_for(issuer: IssuerCheck) -> Request:
     }
     parts = (json.dumps(header).encode(), json.dumps(claims).encode(), b"no signature")
     token = b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in parts).decode()
-    return Request(Identity.KUBELET, _PATH, "POST", {"spec": {"token": token}})
+    return Request(Identity.KUBELET, TOKEN_REVIEWS, "POST", {"spec": {"token": token}})
 
 
 def read_review(reply: Reply) -> IssuerReview:

@@ -6,24 +6,22 @@ makes nothing worse, so the wait lasts only as long as the cache.
 
 import re
 import socket
-import uuid
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from lastgood.checks.credentials import Identity
+from lastgood.checks.credentials import Identity, WebhookRole
 from lastgood.checks.http import Reply
-from lastgood.checks.session import Request
+from lastgood.components.apiserver import reviews
+from lastgood.components.apiserver.metrics import CALLS, DECISIONS
 from lastgood.components.apiserver.network import has_network_of_node, network_settings
-from lastgood.components.apiserver.outages.configured import Role, Webhook, webhooks_of
-from lastgood.components.apiserver.reader import CALLS, DECISIONS, ServerReader
+from lastgood.components.apiserver.outages.configured import Webhook, webhooks_of
+from lastgood.components.apiserver.reader import ServerReader
 from lastgood.manifest.change import Change
 from lastgood.manifest.risk import Risk, RiskKind
 
 _EGRESS = "egress-selector-config-file"
-_TOKEN_REVIEWS = "/apis/authentication.k8s.io/v1/tokenreviews"
-_ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
 # The server's words for a 5xx or a timeout. Some webhooks that work answer an unknown token with 401 or 403.
 _FAILED_CALL = re.compile("an error on the server|server (is currently|was) unable to|deadline exceeded")
 _SAME_OUTAGE_SECONDS = 1800  # beyond its cache; longer than the operator pauses between two attempts
@@ -104,16 +102,11 @@ def _is_down(change: Change, server: ServerReader, webhook: Webhook) -> bool:
     return False
 
 
-def _review(server: ServerReader, role: Role) -> Reply | None:
+def _review(server: ServerReader, role: WebhookRole) -> Reply | None:
     """Return the review of a token or a user that no cache holds, or None if none could be asked for."""
-    unknown = f"lastgood-check-{uuid.uuid4().hex}"
-    spec: dict[str, object] = {"token": unknown}
-    if role is Role.AUTHORIZATION:
-        pods = {"verb": "get", "version": "v1", "resource": "pods", "namespace": "default"}
-        spec = {"user": unknown, "groups": ["system:authenticated"], "resourceAttributes": pods}
-    path = _ACCESS_REVIEWS if role is Role.AUTHORIZATION else _TOKEN_REVIEWS
+    review = reviews.of_unknown_user if role is WebhookRole.AUTHORIZATION else reviews.of_unknown_token
     for who in [] if server.is_out_of_time else server.session.known(Identity.KUBELET, Identity.ADMIN):
-        reply = server.session.request(Request(who, path, "POST", {"spec": spec}))
+        reply = server.session.request(review(who))
         # A webhook that comes first and denies on failure makes the request for the review itself fail.
         if reply.ok or reply.status in (0, HTTPStatus.INTERNAL_SERVER_ERROR):
             return reply
@@ -124,7 +117,7 @@ def _answers_in_use(server: ServerReader, webhook: Webhook) -> int | None:
     """Return how often the webhook has answered, 0 if no answer has mattered, and None if that is unknown."""
     if (calls := server.counters(CALLS, host=webhook.host, method="POST")) is None:
         return None
-    has_say = webhook.role is Role.AUTHENTICATION or webhook.denies_on_failure
+    has_say = webhook.role is WebhookRole.AUTHENTICATION or webhook.denies_on_failure
     if not has_say and not server.counters(DECISIONS, type="Webhook", name=webhook.name):
         return 0
     return int(sum(each.value for each in calls if each.labels["code"].startswith("2")))

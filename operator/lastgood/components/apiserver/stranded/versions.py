@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator
 
 from lastgood.api.config import ConfigWarning
 from lastgood.common.text import few
-from lastgood.components.apiserver.reader import METADATA_ONLY, REQUESTS, ServerReader, name_of
+from lastgood.components.apiserver.metrics import REQUESTS
+from lastgood.components.apiserver.reader import METADATA_ONLY, ServerReader, name_of
 from lastgood.components.apiserver.stranded.runtime_config import TypeVersion, is_turned_off, switches_of
 from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Json

@@ -5,29 +5,21 @@ A success is evidence against a change once it is lost, so none may count that a
 serve only for refusals. `apiserver_request_total` never sees those, because it is counted behind the filters.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from lastgood.api.base import GROUP
-from lastgood.checks.credentials import CheckCredentials, Identity
-from lastgood.checks.http import connect
+from lastgood.checks.credentials import CheckCredentials
 from lastgood.checks.results import DEADLINE_SECONDS
 from lastgood.checks.traffic import WITH_TOKEN, Counters, Stage, Tokens
+from lastgood.components.apiserver.metrics import LOGINS, REQUESTS, Metrics, read_metrics
 from lastgood.manifest.pod import Manifest
 
-_REQUESTS = "apiserver_request_total"
 _TOKEN_CACHE = "authentication_token_cache_request_total"
-_ISSUERS = "apiserver_authentication_jwt_authenticator_latency_seconds_count"
 _AUTHENTICATION = "authentication_attempts"
 _AUTHORIZATION = "authorization_attempts_total"
 _ADMISSION = "apiserver_admission_step_admission_duration_seconds_count"
-_LINES = tuple(
-    f"{name}{{".encode()
-    for name in (_REQUESTS, _TOKEN_CACHE, _ISSUERS, _AUTHENTICATION, _AUTHORIZATION, _ADMISSION)
-)
-_SAMPLE = re.compile(r"^(\w+)\{(.*)\} (\d[\d.e+]*)$", re.MULTILINE)
-_LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
+_METRICS = (REQUESTS, _TOKEN_CACHE, LOGINS, _AUTHENTICATION, _AUTHORIZATION, _ADMISSION)
 
 _NO_EVIDENCE = (
     "GET nodes",  # the monitor measures availability so
@@ -40,32 +32,25 @@ _NO_EVIDENCE = (
 
 def read_counters(server: Manifest, credentials: CheckCredentials, slowdown: float) -> Counters | None:
     """Return the server's counters, or None if its metrics cannot be read."""
-    for who in (Identity.ADMIN, Identity.SUPER_ADMIN):
-        if who in credentials.clients:
-            with connect(server.address, credentials.clients[who], credentials) as connection:
-                reply = connection.request(
-                    "/metrics", DEADLINE_SECONDS * slowdown, accept="text/plain", only_lines=_LINES
-                )
-            if reply.ok:
-                has_webhook = bool(server.value("authentication-token-webhook-config-file"))
-                return parse(reply.text, has_token_webhook=has_webhook)
-            if not reply.status:
-                break
-    return None
+    if not (metrics := read_metrics(server.address, credentials, _METRICS, DEADLINE_SECONDS * slowdown)):
+        return None
+    return _counters(
+        metrics, has_token_webhook=bool(server.value("authentication-token-webhook-config-file"))
+    )
 
 
-def parse(metrics: str, *, has_token_webhook: bool) -> Counters:
-    """Return the counters in a server's metrics."""
+def _counters(metrics: Metrics, *, has_token_webhook: bool) -> Counters:
     served: Counter[str] = Counter()
     refused: Counter[Stage] = Counter()
     tokens: Counter[tuple[str, bool]] = Counter()
     cache_hits = 0
-    for name, labels, count in _samples(metrics):
-        if name == _REQUESTS and (kind := _kind_served(labels)):
+    for name, labels, value in metrics.samples:
+        count = int(value)
+        if name == REQUESTS and (kind := _kind_served(labels)):
             served[kind] += count
         elif name == _TOKEN_CACHE and labels.get("status") == "hit":
             cache_hits += count
-        elif name == _ISSUERS:
+        elif name == LOGINS:
             tokens[labels.get("jwt_issuer_hash", ""), labels.get("result") == "success"] += count
         elif stage := _stage_refused(name, labels):
             refused[stage] += count
@@ -75,11 +60,6 @@ def parse(metrics: str, *, has_token_webhook: bool) -> Counters:
     if not has_token_webhook:
         served[WITH_TOKEN] = cache_hits + sum(each.accepted for each in issuers.values())
     return Counters(dict(served), dict(refused), issuers)
-
-
-def _samples(metrics: str) -> Iterator[tuple[str, dict[str, str], int]]:
-    for name, labels, value in _SAMPLE.findall(metrics):
-        yield name, dict(_LABEL.findall(labels)), int(float(value))
 
 
 def _kind_served(labels: Mapping[str, str]) -> str | None:

@@ -5,11 +5,11 @@ the newer one, just as if the change had locked them out.
 """
 
 import re
-import uuid
 from collections.abc import Iterator
 
 from lastgood.checks.credentials import CheckCredentials, Identity
 from lastgood.checks.session import CheckSession, Request
+from lastgood.components.apiserver import reviews
 from lastgood.components.apiserver.logins.review import IssuerState, read_review, request_for
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
@@ -42,20 +42,17 @@ def _issuers(on_old: CheckSession, on_new: CheckSession) -> Iterator[str]:
 
 
 def _webhooks(on_old: CheckSession, old: Manifest) -> Iterator[str]:
-    """Yield each webhook that the old server cannot call either. No cache holds a name that is new."""
-    config, name = EffectiveConfig(old.flags), f"lastgood-check-{uuid.uuid4().hex}"
-    if config.value("authentication-token-webhook-config-file"):
-        path = "/apis/authentication.k8s.io/v1/tokenreviews"
-        if _call_fails(on_old, path, {"token": name}, "error"):
-            yield "the token webhook cannot be reached"
-    if config.value("authorization-config") or "Webhook" in config.items("authorization-mode"):
-        path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
-        spec = {"user": name, "resourceAttributes": {"verb": "list", "resource": "pods"}}
-        if _call_fails(on_old, path, spec, "evaluationError"):
-            yield "an authorization webhook cannot be reached"
+    """Yield each webhook that the old server cannot call either."""
+    config = EffectiveConfig(old.flags)
+    has_token_webhook = config.value("authentication-token-webhook-config-file")
+    if has_token_webhook and _call_fails(on_old, reviews.of_unknown_token(Identity.KUBELET), "error"):
+        yield "the token webhook cannot be reached"
+    may_have_webhook = config.value("authorization-config") or "Webhook" in config.items("authorization-mode")
+    if may_have_webhook and _call_fails(on_old, reviews.of_unknown_user(Identity.KUBELET), "evaluationError"):
+        yield "an authorization webhook cannot be reached"
 
 
-def _call_fails(session: CheckSession, path: str, spec: object, error_field: str) -> bool:
-    reply = session.request(Request(Identity.KUBELET, path, "POST", {"spec": spec}))
+def _call_fails(session: CheckSession, review: Request, error_field: str) -> bool:
+    reply = session.request(review)
     error = reply.json().get("status", {}).get(error_field, "") if reply.ok else reply.text
     return not reply.status or bool(_CALL_FAILED.search(str(error)))  # the server waits for one that hangs

@@ -1,0 +1,63 @@
+"""Reads a few of a server's counters from /metrics."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from lastgood.checks.credentials import CheckCredentials, Identity
+from lastgood.checks.http import connect
+from lastgood.common.address import Address
+
+CALLS = "rest_client_requests_total"
+DECISIONS = "apiserver_authorization_decisions_total"
+LOGINS = "apiserver_authentication_jwt_authenticator_latency_seconds_count"
+REQUESTS = "apiserver_request_total"
+
+DEADLINES = 3
+"""How many times a check's deadline a reading may take. A large cluster has many megabytes of metrics."""
+
+# prometheus_client has a parser, but importing it would slow the monitor's start, and every change with it.
+_SAMPLE = re.compile(r"^(\w+)(?:\{(.*)\})? (\d[\d.e+-]*)$", re.MULTILINE)
+_LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
+
+
+class Sample(NamedTuple):
+    name: str
+    labels: dict[str, str]
+    value: float
+
+
+@dataclass(frozen=True)
+class Metrics:
+    samples: list[Sample]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = _SAMPLE.findall(text)
+        return cls(
+            [Sample(name, dict(_LABEL.findall(labels)), float(value)) for name, labels, value in found]
+        )
+
+    def of(self, name: str, /, **labels: str) -> list[Sample]:
+        """Return the samples of a metric that have these labels and are above zero."""
+        return [
+            each
+            for each in self.samples
+            if each.name == name and each.value and labels.items() <= each.labels.items()
+        ]
+
+
+def read_metrics(
+    address: Address, credentials: CheckCredentials, names: Iterable[str], seconds: float
+) -> Metrics | None:
+    """Return the samples of these metrics, or None if no admin of the node can read them."""
+    lines = tuple(name.encode() for name in names)
+    # super-admin.conf still gets an answer while an authorization webhook fails everyone else.
+    for who in (Identity.ADMIN, Identity.SUPER_ADMIN):
+        if who in credentials.clients:
+            with connect(address, credentials.clients[who], credentials) as connection:
+                reply = connection.request("/metrics", seconds, accept="text/plain", only_lines=lines)
+            if reply.ok:
+                return Metrics.parse(reply.text)
+    return None
