@@ -89,7 +89,7 @@ def test_no_change_is_no_regression_and_neither_is_anything_after_silence(answer
     assert find_regression(survey(*((reason, 0) for reason in RegressionKind)), one) is None
 
 
-KNOWN = {"cluster": "a", "served": [], "crds": [], "read_seconds": 0.01}
+KNOWN = {"errors": [], "cluster": "a", "served": [], "crds": [], "read_seconds": 0.01}
 
 
 def timed(status, seconds, **fields):
