@@ -46,7 +46,6 @@ def test_a_default_node_selector_that_matches_no_node_is_stopped(one_node):
         }
     )
     _, message = why_stalled(status)
-    print(message)
     assert risks(status) == ["pods-cannot-run"], message
     for words in (
         "pool=workers",
@@ -63,9 +62,8 @@ def test_always_pull_is_stopped_until_the_images_can_be_pulled(one_node):
         images.lacks = ("lastgood",)
         status = one_node.stall(ALWAYS_PULL)
         _, message = why_stalled(status)
-        print(message)
         assert risks(status) == ["images-not-pulled"], message
-        assert one_node.image in message
+        assert f"{one_node.image}: not found" in message
         assert "could not undo" in message
         assert "coredns" not in message
 
@@ -75,7 +73,6 @@ def test_always_pull_is_stopped_until_the_images_can_be_pulled(one_node):
         one_node.kubectl("create", "secret", "docker-registry", "pull", *login, f"--namespace={NAMESPACE}")
         one_node.install({"image": {"pullSecrets": ["pull"]}})
         [warning] = one_node.roll_out(ALWAYS_PULL | {"forceRedeploymentReason": "pushed"}).warnings
-        print(warning, one_node.server_node(one_node.node).status.trial)
         assert "get imagePullPolicy Always in place of IfNotPresent" in warning.message
         assert not one_node.server_node(one_node.node).status.trial.checks.not_run
         wait_for("the check's pods and Jobs to go", lambda: not image_checks(one_node), 20)
@@ -101,7 +98,8 @@ def test_a_proxy_that_cuts_off_a_webhook_is_stopped(one_node, policy):
     def spec(*exempt):
         no_proxy = ",".join(["localhost", "127.0.0.1", one_node.node.address, *exempt])
         return {
-            "env": {"HTTPS_PROXY": "http://127.0.0.1:9", "NO_PROXY": no_proxy, "CASE": policy},
+            "env": {"HTTPS_PROXY": "http://127.0.0.1:9", "NO_PROXY": no_proxy},
+            "forceRedeploymentReason": policy,
             "rollout": QUICK,
         }
 
@@ -123,7 +121,6 @@ def test_a_proxy_that_cuts_off_a_webhook_is_stopped(one_node, policy):
         wait_for("the webhook to be called", is_called)
         status = one_node.stall(spec())
         _, message = why_stalled(status)
-        print(message)
         assert risks(status) == ["webhook-unreachable"], message
         for words in ("maps.example.com", "proxyconnect", "HTTPS_PROXY"):
             assert words in message

@@ -81,7 +81,7 @@ def compare(session: CheckSession, baseline: Mapping[str, str], findings: Findin
 
 def _report(failing: Sequence[Hook], error: str, findings: Findings) -> None:
     first = failing[0]
-    outcome = error or "it fails, or does not answer in time"
+    outcome = f"the call ends with: {error}" if error else "it fails, or does not answer in time"
     if first.entry.get("failurePolicy") == "Ignore":
         outcome += ", and with failurePolicy Ignore requests get past it unchecked"
     others = f" So it is with {few([hook.name for hook in failing[1:]])}." if failing[1:] else ""
