@@ -95,13 +95,14 @@ def logins(one_node, tmp_path):
         own_address = route.getsockname()[0]
     with Issuer(tmp_path, own_address) as issuer:
         logins = Logins(one_node, issuer)
+        one_node.spoiled = True  # an empty spec alone cannot take away an issuer that is in use
         one_node.kubectl("create", "clusterrolebinding", "pat", "--clusterrole=view", "--user=sso:pat")
         one_node.roll_out(logins.spec())
-        assert logins.real_clients().startswith("unproven: the new server served")
         assert logins.ask_anew() == 200
         yield logins
         one_node.kubectl("delete", "clusterrolebinding", "pat")
         one_node.roll_out({"acceptRisks": entries(one_node.stall({})), "rollout": {"soakSeconds": 1}})
+        one_node.spoiled = False
 
 
 def test_a_lock_out_of_a_busy_user_falls_back_despite_a_flood_until_it_is_accepted(one_node, logins):
@@ -133,7 +134,8 @@ def test_a_flood_undoes_nothing_and_a_client_that_kept_its_connection_gives_a_wa
 
     with logins.connection() as kept, busy(lambda: logins.ask(kept, logins.token)):
         one_node.roll_out(logins.spec(banned="pat"))
-        assert logins.real_clients().startswith("unproven")
+        unproven = logins.real_clients()
         wait_for("a warning", lambda: one_node.config().status.warnings, 60)
     assert [warning.reason for warning in one_node.config().status.warnings] == ["ClientsLockedOut"]
     assert not one_node.roll_out(logins.spec("pat", [clients().lock_out.risk])).warnings
+    assert unproven.startswith("unproven: the new server served")

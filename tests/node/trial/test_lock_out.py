@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from lastgood.checks.traffic import AccessChange, Counters, Rates, Stage, rates_between
+from lastgood.checks.traffic import WITH_TOKEN, AccessChange, Counters, Rates, Stage, rates_between
 from lastgood.node.trial.lock_out import LockedOut, Measure, Passed, Unproven, Window, decide, explain
 
 PODS, LEASES = "LIST pods", "PUT leases"
@@ -114,6 +114,13 @@ def test_the_candidates_own_upkeep_proves_nothing():
     idle, kept = Rates({}, 0), Rates({LEASES: 2}, 0)
     windows = [Window(False, 3, kept, idle), Window(True, 3, kept, Rates({LEASES: 20}, 0))]
     assert isinstance(decide(windows, coin=True), Unproven)
+
+
+def test_the_operators_own_logins_prove_nothing():
+    idle, polled = Rates({}, 0), Rates({WITH_TOKEN: 5}, 0)
+    assert isinstance(
+        decide([Window(False, 3, polled, idle), Window(True, 3, idle, polled)], coin=True), Unproven
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -35,6 +35,7 @@ _MIN_LOST_PER_SECOND = 0.5
 _MIN_REFUSED_PER_LOST = 0.1  # a client may give up at its first refusal
 _MOST_LOST_TO_SLOWNESS = 0.4  # a client that waits for each answer sends less to a slower server
 _NOISE_DEVIATIONS = 4
+_OWN_LOGINS_PER_SECOND = 5  # in a trial, the operator reads discovery on a new connection once a second
 _EARLY_WINDOWS = 8  # until then a loss may look half as large as it is
 
 _REFUSALS = {
@@ -118,7 +119,10 @@ def decide(windows: Sequence[Window], *, coin: bool) -> Measure | Verdict:
     is_only_refusals = not suspects and _score_of_refusals(windows) >= _PROVEN
     if is_only_refusals or sum(window.seconds for window in windows) >= MOST_SECONDS:
         return Unproven(f"the new server refused {refused} requests, but no loss of successes could be shown")
-    seconds = _REQUESTS_PER_WINDOW / max((loss.per_second for loss in suspects), default=math.inf)
+    # A small loss among many successes needs a longer window to stand out.
+    seconds = _REQUESTS_PER_WINDOW * min(
+        (loss.with_stand_in / loss.per_second**2 for loss in suspects), default=0
+    )
     steer_back = len(windows) < _OPENING_WINDOWS or (bool(proven) and windows[-1].to_candidate)
     return Measure(coin and not steer_back, min(max(seconds, _SHORTEST_SECONDS), _LONGEST_SECONDS))
 
@@ -153,7 +157,7 @@ def _served_by_candidate(kinds: Sequence[str], windows: Sequence[Window]) -> int
     for kind in kinds:
         usual, left = _by_side(windows, [window.stand_in.served.get(kind, 0) for window in windows])
         moved[kind] = max(0, min(usual - left, _arrived(kind, windows)))
-    with_token = moved.pop(WITH_TOKEN, 0)
+    with_token = moved.pop(WITH_TOKEN, 0) - _OWN_LOGINS_PER_SECOND
     return round(max(with_token, sum(moved.values())) * _seconds_tried(windows))
 
 
