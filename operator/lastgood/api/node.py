@@ -217,7 +217,7 @@ class ClientReport(Model):
     """How real clients have fared since a change to authentication, authorization or admission."""
 
     compared: bool = False
-    """Whether their traffic has been compared with that before the change. The next node waits for that."""
+    """Whether the first comparison with their earlier traffic is over, or failed. The next node waits."""
     lock_out: LockOut | None = None
     """Set while some seem to be locked out. The revision then goes to no further node."""
 

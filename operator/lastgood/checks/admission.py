@@ -6,7 +6,7 @@ None of it is content that could be secret. Of variables, arguments and annotati
 import base64
 import json
 import zlib
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer
 
@@ -53,6 +53,8 @@ class Harm(Model):
     came_from_webhook: bool = False
     logged_as: str = ""
     """Words of the error, if only the server's log has it."""
+    is_own: bool = False
+    """Whether it is done to lastgood's own pods."""
 
 
 class AdmissionRound(Model):
@@ -64,6 +66,9 @@ class AdmissionRound(Model):
     compared: dict[str, str] = Field(default_factory=dict)
     """Each check, with the reason that it did not run, or with an empty string if it ran."""
     harms: list[Harm] = Field(default_factory=list)
+
+    def with_own_harms_only(self) -> Self:
+        return self.changed(harms=[harm for harm in self.harms if harm.is_own])
 
 
 def _pack(found: AdmissionRound) -> str:

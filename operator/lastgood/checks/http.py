@@ -15,6 +15,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from lastgood.checks.credentials import CheckCredentials, Credential
+from lastgood.checks.quotes import without_webhooks_body
 from lastgood.common.address import Address
 from lastgood.host import tcp
 
@@ -52,7 +53,7 @@ class Reply(NamedTuple):
         """Return the status and the server's error message on one line. The body of a success is left out."""
         if self.ok:
             return str(self.status)
-        words = " ".join(str(self.json().get("message") or self.text).split())
+        words = " ".join(without_webhooks_body(str(self.json().get("message") or self.text)).split())
         if len(words) > MAX_QUOTE:
             words = words[:MAX_QUOTE].rpartition(" ")[0] + " [...]"
         return f"{self.status} {words}" if self.status else words

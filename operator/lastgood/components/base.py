@@ -38,6 +38,8 @@ class Inspection(NamedTuple):
     warnings: Sequence[ConfigWarning] = ()
     outages: Mapping[str, float] = MappingProxyType({})
     """When each outage that it waits for was first seen, as Unix time. The next inspection gets these too."""
+    server_was_ready: bool | None = None
+    """Most risks show only on a ready instance. None if it was not asked."""
 
 
 class Rules(Protocol):

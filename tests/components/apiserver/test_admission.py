@@ -6,8 +6,9 @@ import pytest
 
 from lastgood.api.settings import HostMount
 from lastgood.checks.admission import AdmissionRound, AdmittedTemplate, PodNeeds, Workload
-from lastgood.checks.results import CheckResults
+from lastgood.checks.results import CheckResults, RegressionKind, find_regression
 from lastgood.components.apiserver.admission import workloads
+from lastgood.components.apiserver.admission.findings import Findings
 from lastgood.components.apiserver.admission.pull_pods import PullState, pull_pod, result_of
 from lastgood.components.apiserver.admission.scheduling import Node, needs_of, new_obstacle
 from lastgood.components.apiserver.admission.settings import admission_settings
@@ -125,7 +126,7 @@ def test_a_pull_pod_takes_the_credentials_of_its_model_and_none_of_its_privilege
         "volumes": [{}],
         "priorityClassName": "high",
     }
-    spec = pull_pod("image", {"spec": model}, "cp", "1", None)["spec"]
+    spec = pull_pod("image", {"spec": model}, "cp", "1", {"name": "job", "uid": "1"})["spec"]
     assert spec.keys() & model.keys() == {"imagePullSecrets"}
     assert spec["containers"][0]["securityContext"]["capabilities"] == {"drop": ["ALL"]}
 
@@ -144,3 +145,32 @@ def test_a_full_round_takes_little_of_the_space_that_is_reserved_for_the_journal
     results = CheckResults(admission=AdmissionRound(templates=templates))
     assert len(stored := results.model_dump_json(indent=2)) < 4000
     assert CheckResults.model_validate_json(stored) == results
+
+
+def test_a_harm_to_lastgoods_own_pods_is_the_one_that_is_quoted():
+    findings = Findings([])
+    findings.harm(RegressionKind.CANNOT_RUN, "a tenant's pods")
+    findings.harm(RegressionKind.CANNOT_RUN, "lastgood's pods", is_own=True)
+    found = AdmissionRound(harms=findings.harms)
+    assert "lastgood's pods" in find_regression(CheckResults(), CheckResults(admission=found)).message
+    assert [harm.text for harm in found.with_own_harms_only().harms] == ["lastgood's pods"]
+
+
+def test_a_claim_template_without_a_name_is_passed_over():
+    spec = {
+        "template": {"spec": {"containers": []}},
+        "volumeClaimTemplates": [{}, {"metadata": {"name": "a"}}],
+    }
+    pod = workloads.pod_of(Workload(kind="StatefulSet", namespace="shop", name="db"), {"spec": spec})
+    assert [volume["name"] for volume in pod["spec"]["volumes"]] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("nested", "settings"), [(b"old", []), (b"new", ["--admission-control-config-file"])]
+)
+def test_an_admission_file_counts_as_changed_only_if_it_or_a_file_behind_it_is(nested, settings):
+    path = ADMISSION_FILE["admission-control-config-file"][0]
+    files = {path: b"plugins: [{name: PodSecurity, path: /nested}]"}
+    config = EffectiveConfig(ADMISSION_FILE, files)
+    readers = ((files | {"/nested": content}).get for content in (b"old", nested))
+    assert admission_settings(Change(base(), config, base(), config, *readers)) == settings

@@ -51,7 +51,22 @@ def test_its_warnings_are_reported_redacted_from_the_promotion_until_the_next_on
     assert node.roll_out(GOOD).warnings == []
 
 
+def test_a_server_that_was_unready_for_a_moment_is_not_replaced_uninspected(node):
+    node.network.inspection, server = Inspection(server_was_ready=False), node.server.uid
+    assert (node.roll_out(GOOD).trial.outcome, node.server.uid) == (Outcome.INCONCLUSIVE, server)
+
+
+def test_a_server_that_an_outage_makes_unready_after_its_inspection_is_not_taken_for_broken(node):
+    node.network.inspection = Inspection(server_was_ready=True)
+    node.ask(GOOD, standIn="Never")
+    server = node.server.uid
+    node.world.broken, node.network.restart = True, failed("a KMS plugin is down")
+    node.run_monitor()
+    assert (node.tend().trial.outcome, node.server.uid) == (Outcome.REFUSED, server)
+
+
 def test_an_outage_that_the_server_notices_late_still_stops_a_swap_without_a_stand_in(node):
+    node.network.inspection = Inspection(server_was_ready=True)
     node.network.can_steer, node.network.restart = False, failed("a KMS plugin is down")
     server = node.server.uid
     trial = node.roll_out(GOOD).trial

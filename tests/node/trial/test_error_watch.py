@@ -63,3 +63,16 @@ def test_a_first_batch_is_waited_for_unless_it_is_far_off(node, monkeypatch, bat
 
     monkeypatch.setattr(node.network, "run_checks", fails_late)
     assert node.roll_out(CHANGE).trial.outcome is outcome
+
+
+def test_a_server_that_dies_while_its_errors_are_watched_is_not_promoted(node, counting):
+    readings = []
+
+    def dies_at_the_third_reading(_):
+        readings.append(None)
+        if len(readings) == 3:
+            node.world.kill(node.server)
+        return 50
+
+    counting(never, dies_at_the_third_reading)
+    assert node.roll_out(CHANGE, soakSeconds=10).trial.outcome is Outcome.FAILED

@@ -153,3 +153,11 @@ def test_the_rollout_does_not_wait_for_counters_that_cannot_be_read_and_the_watc
     assert node.wait(12).clients.compared
     node.world.time += SECONDS
     assert node.wait(2).clients is None
+
+
+def test_a_suspected_lock_out_outlasts_a_change_that_has_nothing_to_do_with_access(node):
+    joined(node, keeps_connection=True)
+    node.roll_out(BAD)
+    assert node.wait(60).clients.lock_out
+    assert node.roll_out({"args": BAD["args"] | {"v": 3}}).clients.lock_out
+    assert not (clients := node.roll_out(GOOD).clients) or not clients.lock_out

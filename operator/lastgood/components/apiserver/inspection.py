@@ -44,7 +44,7 @@ def inspect(
     in_use = still_configured(change, used_before)
     if not check_ready(session.address, session.credentials).ok:
         # Nothing may block a repair. While a KMS plugin is down, only a change to that plugin is one.
-        return Inspection(list(kms.outage(change, session)), sorted(in_use))
+        return Inspection(list(kms.outage(change, session)), sorted(in_use), server_was_ready=False)
     server = ServerReader(session)
     counted = counted_issuers(change, server)
     in_use |= counted or set()
@@ -60,7 +60,7 @@ def inspect(
     if server.gaps:
         warnings.append(_not_inspected(server.gaps))
     risks = _one_per_id(each for each in found if isinstance(each, Risk))
-    return Inspection(risks, sorted(in_use), warnings, first_seen)
+    return Inspection(risks, sorted(in_use), warnings, first_seen, server_was_ready=True)
 
 
 def _not_inspected(gaps: Iterable[str]) -> ConfigWarning:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lastgood.checks.errors import ServerError
+from lastgood.checks.quotes import without_webhooks_body
 from lastgood.components.apiserver.metrics import Sample
 from lastgood.host import container_log
 
@@ -95,5 +96,5 @@ def _matches(log: Sequence[str]) -> Iterator[ServerError]:
                     id="/".join([kind, *match.groups()]),
                     description=description.format(*match.groups()),
                     count=1,
-                    quote=container_log.excerpt(record),
+                    quote=container_log.excerpt(without_webhooks_body(record)),
                 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lastgood.api.config import ConfigWarning
+from lastgood.checks.quotes import without_issuers_body
 from lastgood.common.text import some
 from lastgood.components.apiserver import own_errors, peer_proxy
 from lastgood.host.container_log import (
@@ -52,7 +53,8 @@ def needs_preflight_retry(log: Sequence[str]) -> bool:
 def with_logged_cause(warning: ConfigWarning, log: Sequence[str]) -> ConfigWarning:
     if not (start := _CAUSES.get(warning.reason)):
         return warning
-    if not (quotes := [excerpt(each.removeprefix(start)) for each in errors(log) if each.startswith(start)]):
+    causes = (each.removeprefix(start) for each in errors(log) if each.startswith(start))
+    if not (quotes := [excerpt(without_issuers_body(each)) for each in causes]):
         return warning
     return warning.changed(message=f"{warning.message}. The server's log says: {some(quotes, '; ', shown=3)}")
 

@@ -72,14 +72,15 @@ class Installer:
             return trial.ended(Outcome.FAILED, valid.message, FailureReason.PREFLIGHT_FAILED)
         else:
             refusals = candidate.refusals(request.fleet, target.accept_risks, proven=target.proven)
-            inspection = self.probe.inspect(candidate.comparison, journal.in_use, journal.outages)
-            trial = trial.changed(
-                in_use=list(inspection.in_use),
-                outages=dict(inspection.outages),
-                inspection_warnings=candidate.redacted(inspection.warnings),
-            )
             if not target.proven:  # nothing may hold up a take-back, or the overlay's return after an upgrade
+                inspection = self.probe.inspect(candidate.comparison, journal.in_use, journal.outages)
                 refusals += candidate.unaccepted(inspection.risks, target.accept_risks)
+                trial = trial.changed(
+                    in_use=list(inspection.in_use),
+                    outages=dict(inspection.outages),
+                    inspection_warnings=candidate.redacted(inspection.warnings),
+                    was_ready_when_inspected=inspection.server_was_ready,
+                )
             if refusals:
                 on_node = all(refusal.kind is RiskKind.NODE for refusal in refusals)
                 return trial.refused(candidate.describe(refusals), retriable=on_node)

@@ -81,6 +81,10 @@ class Trial(Model):
     """The settings that clients have been seen to use. Each trial hands them on to the next."""
     outages: dict[str, float] = Field(default_factory=dict)
     """When each outage that the inspection waits for was first seen. It is handed on too."""
+    was_ready_when_inspected: bool | None = None
+    """Whether the old server was ready when the agent inspected it. None if there was no inspection."""
+    changes_access: bool = False
+    """Whether it changes authentication, authorization or admission. It is set at the end of Judge."""
     inspection_warnings: list[ConfigWarning] = Field(default_factory=list)
     """What the inspection of the old server warned of, redacted."""
     steered: bool = False
@@ -235,7 +239,8 @@ class Journal(Model):
         if trial.outcome is Outcome.PROMOTED:
             journal = journal.changed(warnings=[*trial.inspection_warnings, *trial.warnings])
         elif trial.step is Step.FALL_BACK:  # the server that they were about is gone
-            journal = journal.changed(warnings=[], traffic=None)
+            outlasts = self.traffic and self.traffic.revision <= number_of(trial.fallback)
+            journal = journal.changed(warnings=[], traffic=self.traffic if outlasts else None)
         if earlier and earlier.report().outcome:
             if earlier.reason is FailureReason.FALLBACK_FAILED and trial.reason is not earlier.reason:
                 return journal.changed(last_failure=self._failure_once_restored(trial))
@@ -245,7 +250,7 @@ class Journal(Model):
             went_back = trial.revision.number < number_of(trial.fallback)
             return journal.changed(
                 probation=None if went_back or trial.repair else _probation_after(trial),
-                traffic=_watch_after(trial),
+                traffic=_watch_after(trial, self.traffic),
                 restored_revision=self.restored_revision
                 if trial.revision.number == self.restored_revision
                 else 0,
@@ -271,7 +276,9 @@ class Journal(Model):
         )
 
 
-def _watch_after(trial: Trial) -> TrafficWatch | None:
+def _watch_after(trial: Trial, earlier: TrafficWatch | None) -> TrafficWatch | None:
+    if earlier and earlier.lock_out and not (trial.changes_access or trial.proven):
+        return earlier  # the settings that are suspected still run
     if not trial.traffic:
         return None
     return TrafficWatch(usual=trial.traffic, revision=trial.revision.number, change=trial.change)

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from typing import Self
 
 from lastgood.api.node import Outcome
+from lastgood.checks.quotes import without_webhooks_body
 from lastgood.checks.results import Regression, RegressionKind
 from lastgood.host import container_log
 
@@ -58,7 +59,7 @@ class ServerFailure:
         why = f"{program} got ready but failed the check {regression.reason}: {regression.message}"
         logged = [error for error in container_log.errors(log) if regression.logged_as in error]
         if regression.logged_as and logged:
-            why += f" Its log says: {container_log.excerpt(logged[-1])}"
+            why += f" Its log says: {container_log.excerpt(without_webhooks_body(logged[-1]))}"
         timed_out = regression.reason in (RegressionKind.KUBELET, RegressionKind.BURST)
         return cls(Symptom.FAILED_CHECK, why, log, regression.entry, regression.indirect or timed_out)
 

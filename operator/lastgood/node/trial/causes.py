@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from lastgood.checks.quotes import without_webhooks_body
 from lastgood.host import container_log
 from lastgood.manifest.backend import Backend
 from lastgood.manifest.limits import limit_of, mebibytes, new_limit
@@ -41,7 +42,7 @@ class Evidence:
 
     @cached_property
     def errors(self) -> list[str]:
-        return container_log.errors(self.failure.log)
+        return list(map(without_webhooks_body, container_log.errors(self.failure.log)))
 
     @cached_property
     def was_kept_waiting(self) -> bool:

@@ -37,6 +37,8 @@ class SwapConditions:
     old_server_worked: bool = True
     old_server_recovered: bool = False
     """It did not work when the step began, and is ready now."""
+    can_be_inspected_now: bool = False
+    """It was not ready when the agent tried to inspect it, and is ready now."""
     precondition: Result = OK
     """Whether a working server may be replaced."""
     baseline: CheckResults | None = None
@@ -108,6 +110,8 @@ def before_swap(trial: Trial, seen: SwapConditions, dependency: str) -> Trial:
     """Return the trial at the step Swap, unless the running server must be left alone."""
     if seen.dependency_is_down or (seen.dependency_was_down and not seen.old_server_worked):
         return trial.ended(Outcome.INCONCLUSIVE, cannot_reach(dependency))
+    if seen.can_be_inspected_now:
+        return trial.ended(Outcome.INCONCLUSIVE, "the server was not ready when it was to be inspected")
     if seen.old_server_recovered:
         return trial  # the step starts over, because there are clients to protect now
     if not seen.precondition.ok:

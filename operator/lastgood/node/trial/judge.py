@@ -136,7 +136,7 @@ class Judge:
                         return ServerFailure.of_regression(
                             self._name, regression, pod.log() if pod else []
                         ), checks
-                if soaked:
+                if soaked and self.is_unshaken():  # the checks may have taken a while
                     return None, checks
             clock.sleep(0.2)
 
@@ -160,26 +160,32 @@ class Judge:
     ) -> tuple[Regression | None, CheckReport]:
         """Run the client checks until they pass or a regression has lasted, and return the last round.
 
-        The last call of a soak also waits for a check that cannot run yet, and judges the server's errors.
+        A round that passes gives the trial its warnings. The last call of a soak also waits for a check
+        that cannot run yet, and judges the server's errors.
         """
         trial, server = self.recorder.trial, self.recorder.candidate.manifest
         if trial.before is None:
             return None, CheckReport() if trial.proven else _NO_CREDENTIALS
-        watch = Stopwatch(self.clock)
+        watch, clean_at = Stopwatch(self.clock), 0.0
         while True:
             waited = watch.read()
             if not (after := self.probe.run_checks(server, trial.before)):
                 return None, _NO_CREDENTIALS
             after = self.errors.with_logged(after, server)
+            if trial.proven and after.admission:
+                # The overlay goes back on after an upgrade. What it refuses, it has refused all along.
+                after = after.changed(admission=after.admission.with_own_harms_only())
             if not (regression := find_regression(trial.before, after, trial.change, trial.accept_risks)):
                 if is_last and after.wait_seconds > 0 and waited + after.wait_seconds < _LONGEST_WAIT_SECONDS:
                     self.clock.sleep(_WAIT_POLL_SECONDS)
+                    clean_at = watch.read()
                     continue
                 self.recorder.note_warnings(after.warnings)
                 regression = self.errors.regression(trial, server, after) if is_last else None
                 return regression, report(trial.before, after)
             dependency.poll()
-            if waited >= (_INDIRECT_REGRESSION_SECONDS if regression.indirect else _REGRESSION_SECONDS):
+            allowed = _INDIRECT_REGRESSION_SECONDS if regression.indirect else _REGRESSION_SECONDS
+            if waited - clean_at >= allowed:
                 return regression, report(trial.before, after)
             self.clock.sleep(0.5)
 

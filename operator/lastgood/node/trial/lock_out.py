@@ -34,6 +34,7 @@ _MISS, _PROVEN, _DISMISSED = -3, 18, -6
 _MIN_LOST_PER_SECOND = 0.5
 _MIN_REFUSED_PER_LOST = 0.1  # a client may give up at its first refusal
 _MOST_LOST_TO_SLOWNESS = 0.4  # a client that waits for each answer sends less to a slower server
+_NEARLY_ALL = 0.9  # an outsider's flood can slow the candidate alone, and cause a lesser loss
 _NOISE_DEVIATIONS = 4
 _OWN_LOGINS_PER_SECOND = 5  # in a trial, the operator reads discovery on a new connection once a second
 _EARLY_WINDOWS = 8  # until then a loss may look half as large as it is
@@ -196,12 +197,12 @@ def _is_suspect(loss: Loss, windows: Sequence[Window], refused: int) -> bool:
 
 
 def _is_proven(loss: Loss, windows: Sequence[Window], refused: int) -> bool:
-    """Return whether the loss follows the coin. A small one counts only if the refusals do too."""
+    """Return whether the loss follows the coin. A partial one counts only if the refusals do too."""
     if min(refused, loss.per_second * _seconds_tried(windows)) < MIN_REQUESTS:
         return False
     if _score_of_loss(loss, windows) < _PROVEN or loss.per_second < _NOISE_DEVIATIONS * _noise(loss, windows):
         return False
-    return _share_lost(loss, windows) > _MOST_LOST_TO_SLOWNESS or _score_of_refusals(windows) >= _PROVEN
+    return _share_lost(loss, windows) > _NEARLY_ALL or _score_of_refusals(windows) >= _PROVEN
 
 
 def _share_lost(loss: Loss, windows: Sequence[Window]) -> float:

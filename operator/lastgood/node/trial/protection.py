@@ -67,8 +67,10 @@ class Protection:
         precondition = self._protect() if works else OK
         if not precondition.ok and not self._has_working_server(dependency):  # only the stand-in worked
             works, precondition = False, OK
-        elif works and precondition.ok and not (recorder.trial.steered or recorder.trial.proven):
-            precondition = self.probe.check_restart(old)  # it may have noticed an outage only by now
+        # The server may have noticed an outage only since its inspection. A working stand-in rules one out.
+        may_have_outage = recorder.trial.was_ready_when_inspected and not (works and recorder.trial.steered)
+        if precondition.ok and may_have_outage:
+            precondition = self.probe.check_restart(old)
         if not works:  # there is no working server to lose, and nothing may block the repair
             self._go_without_stand_in("the server was not ready")
         if precondition.ok and self.clock.uptime() - baseline_time >= _BASELINE_SECONDS:
@@ -80,6 +82,8 @@ class Protection:
             dependency_was_down=dependency.was_down,
             old_server_worked=works,
             old_server_recovered=not works and self.probe.check_ready(old).ok,
+            can_be_inspected_now=recorder.trial.was_ready_when_inspected is False
+            and self.probe.check_ready(old).ok,
             precondition=precondition,
             baseline=baseline,
         )

@@ -62,18 +62,19 @@ class RealClients:
     clock: Clock
     _slowest_read_seconds: float = field(default=0, init=False)
 
-    def try_candidate(self, passed: Judgement) -> Judgement:
+    def try_candidate(self, judgement: Judgement) -> Judgement:
         """Return the judgement of a candidate that has passed its checks, once real clients have tried it.
 
         Any other change, a take-back and a repair get it back as it is. Raises Superseded.
         """
         trial, old, new = self.recorder.trial, self.recorder.fallback, self.recorder.candidate
         if trial.proven or trial.repair:
-            return passed
+            return judgement
         if not (change := self.access_change(old.manifest, old.files, new.manifest, new.files)):
-            return passed
+            return judgement
+        self.recorder.record(trial.changed(changes_access=True))
         if obstacle := self._obstacle():
-            return self._reported(passed, Unproven(obstacle), change)
+            return self._reported(judgement, Unproven(obstacle), change)
         try:
             verdict = self._alternate(change)
         except (_Interrupted, SteeringFailed) as why:
@@ -84,8 +85,8 @@ class RealClients:
         if isinstance(verdict, LockedOut) and (outage := self._outage()):
             verdict = Unproven(outage)
         if not isinstance(verdict, LockedOut) and not self.judge.is_unshaken():
-            passed = self.judge.watch()  # it may not bear real traffic
-        return passed if passed.incident else self._reported(passed, verdict, change)
+            judgement = self.judge.watch()  # it may not bear real traffic
+        return judgement if judgement.incident else self._reported(judgement, verdict, change)
 
     def _obstacle(self) -> str:
         """Return why no client may be sent to the candidate, or an empty string."""
@@ -132,6 +133,7 @@ class RealClients:
         else:
             self.stand_in.steer_back()
         first = self._read()
+        self.clock.sleep(0)  # feeds the heartbeat, even if reading takes longer than the window
         while self.clock.uptime() < first.uptime + step.seconds:
             # The kernel's list can skip a socket while others come and go, so a miss is checked again.
             if not any(self.probe.listens(candidate.manifest) for _ in range(2)):
@@ -167,9 +169,9 @@ class RealClients:
             return _Reading(began, stand_in.without(WITH_TOKEN), candidate.without(WITH_TOKEN))
         return _Reading(began, stand_in, candidate)
 
-    def _reported(self, passed: Judgement, verdict: Verdict, change: AccessChange) -> Judgement:
+    def _reported(self, judgement: Judgement, verdict: Verdict, change: AccessChange) -> Judgement:
         """Return the judgement with the verdict as one more check."""
-        trial, checks = self.recorder.trial, passed.checks or CheckReport()
+        trial, checks = self.recorder.trial, judgement.checks or CheckReport()
         if isinstance(verdict, Unproven):
             unproven = CheckNotRun(check=CHECK, message=self.recorder.redact(f"unproven: {verdict.why}"))
             log.info("%s: %s", CHECK, unproven.message)

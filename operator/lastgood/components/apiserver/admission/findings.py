@@ -29,11 +29,19 @@ class Findings:
         self.compared[check] = why
 
     def harm(
-        self, kind: RegressionKind, text: str, *, came_from_webhook: bool = False, logged_as: str = ""
+        self,
+        kind: RegressionKind,
+        text: str,
+        *,
+        came_from_webhook: bool = False,
+        logged_as: str = "",
+        is_own: bool = False,
     ) -> None:
-        self.harms.append(
-            Harm(reason=kind, text=text, came_from_webhook=came_from_webhook, logged_as=logged_as)
+        """Note a harm. Those to lastgood's own pods come first, since a message quotes only one of a kind."""
+        harm = Harm(
+            reason=kind, text=text, came_from_webhook=came_from_webhook, logged_as=logged_as, is_own=is_own
         )
+        self.harms = sorted([*self.harms, harm], key=lambda each: not each.is_own)
 
     def warn(self, reason: str, message: str) -> None:
         self.warnings.append(ConfigWarning(reason=reason, message=message))

@@ -71,6 +71,7 @@ def try_new_pulls(session: CheckSession, changed: Sequence[ChangedPod], findings
                 f"the first is {pull.image} of {pull.of.workload}, of which the kubelet says: "
                 f"{shorten(result.message, MAX_QUOTE)}. {lock_out}Put the images of lastgood and of "
                 f"kube-system in a registry that the nodes can pull from, or correct {findings.suspects}",
+                is_own=bool(lock_out),
             )
             break
     if unproven:
@@ -112,8 +113,12 @@ def _try(session: CheckSession, pull: _Pull, deadline: Deadline) -> PullResult:
     namespace = pull.of.workload.namespace
     jobs, pods = f"/apis/batch/v1/namespaces/{namespace}/jobs", f"/api/v1/namespaces/{namespace}/pods"
     with _created(session, jobs, expiring_owner(_OWNER_SECONDS)) as job:
-        owner = job.json()["metadata"] if job.ok else None
-        pod = pull_pod(pull.image, pull.of.pod, node, secrets.token_hex(8), owner)
+        if not job.ok:  # without an owner, the pod could be left behind
+            return PullResult(PullState.NOT_TRIED, f"the check's Job was refused: {job}")
+        pod = pull_pod(pull.image, pull.of.pod, node, secrets.token_hex(8), job.json()["metadata"])
+        admitted = session.request(Request(Identity.ADMIN, f"{pods}?dryRun=All", "POST", pod))
+        if admitted.ok and len(list(containers(admitted.json()))) > 1:
+            return PullResult(PullState.NOT_TRIED, "admission would add containers to the check's pod")
         with _created(session, pods, pod) as created:
             if not created.ok:
                 return PullResult(PullState.NOT_TRIED, f"the check's pod was refused: {created}")

@@ -33,7 +33,7 @@ class PullResult(NamedTuple):
     message: str = ""
 
 
-def pull_pod(image: str, like: Json, node: str, unique: str, owner: Json | None) -> Json:
+def pull_pod(image: str, like: Json, node: str, unique: str, owner: Json) -> Json:
     """Return a pod that pulls an image on a node, with the credentials of the pod `like`."""
     [ordinary] = ordinary_pod()["spec"]["containers"]
     amounts = {"cpu": "100m", "memory": "64Mi"}  # enough to start the sandbox
@@ -53,11 +53,8 @@ def pull_pod(image: str, like: Json, node: str, unique: str, owner: Json | None)
         "enableServiceLinks": False,
         "terminationGracePeriodSeconds": 0,
     }
-    metadata: Json = {"generateName": f"{_NAME}-", "labels": _LABELS}
-    if owner:
-        metadata["ownerReferences"] = [
-            {"apiVersion": "batch/v1", "kind": "Job", "name": owner["name"], "uid": owner["uid"]}
-        ]
+    job = {"apiVersion": "batch/v1", "kind": "Job", "name": owner["name"], "uid": owner["uid"]}
+    metadata = {"generateName": f"{_NAME}-", "labels": _LABELS, "ownerReferences": [job]}
     return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lastgood.api.settings import FILES_MOUNT
+from lastgood.components.apiserver.references import files_behind
 from lastgood.manifest.change import Change
-from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
 
 # A flag that is not known to be unrelated counts, so that a new one in Kubernetes is checked.
@@ -13,27 +13,30 @@ _UNRELATED_FAMILIES = (
     *("audit-", "encryption-provider-", "etcd-", "kubelet-", "log", "max-", "oidc-"),
     *("service-account-", "shutdown-", "tls-", "tracing-", "watch-cache"),
 )
-# Their files name further files, whose changes cannot be seen here.
-_INDIRECT_FLAGS = ("admission-control-config-file", "egress-selector-config-file")
 
 
 def admission_settings(change: Change) -> list[str]:
     """Return the settings that may make the candidate admit, mutate or call webhooks in another way."""
     return [
-        *_flags(change.running, change.candidate),
+        *_flags(change),
         *_of_pod(change.running_manifest, change.candidate_manifest),
     ]
 
 
-def _flags(old: EffectiveConfig, new: EffectiveConfig) -> Iterator[str]:
+def _flags(change: Change) -> Iterator[str]:
+    old, new = change.running, change.candidate
     for flag in sorted(old.flags.keys() | new.flags.keys()):
         if flag in _UNRELATED_FLAGS or flag.startswith(_UNRELATED_FAMILIES):
             continue
-        if flag in _INDIRECT_FLAGS or (old.flags.get(flag), old.file(flag)) != (
-            new.flags.get(flag),
-            new.file(flag),
-        ):
+        before = old.flags.get(flag), old.file(flag), files_behind(old, change.read_running, flag)
+        after = new.flags.get(flag), new.file(flag), files_behind(new, change.read_candidate, flag)
+        if before != after or (flag == "admission-control-config-file" and _may_hide_a_change(after[2])):
             yield f"--{flag}"
+
+
+def _may_hide_a_change(files: list[bytes | None]) -> bool:
+    """Return whether a file is unreadable, or names a kubeconfig, whose own files are not followed."""
+    return any(content is None or b"kubeConfigFile" in content for content in files)
 
 
 def _of_pod(old: Manifest, new: Manifest) -> Iterator[str]:

@@ -40,7 +40,10 @@ class ChangedPod(NamedTuple):
 
 def survey(session: CheckSession, findings: Findings) -> list[AdmittedTemplate]:
     """Return what the old server makes of the chosen templates, and note those that it refuses."""
-    chosen = workloads.choose(_list_workloads(session, findings), session.credentials.namespace)
+    found = _list_workloads(session, findings)
+    chosen = workloads.choose(found, session.credentials.namespace)
+    if left_out := len(set(found) - set(chosen)):
+        findings.not_run(f"trying the pod templates of {left_out} more workloads", "only a sample is tried")
     templates, failures = read_templates(session, chosen)
     for workload, failure in failures.items():
         if failure.status != HTTPStatus.NOT_FOUND:
@@ -134,7 +137,12 @@ def _obstacles(
                 each.before.needs, needs_of(each.pod), nodes or [], needs_each=needs_each
             )
         ):
-            found[each.workload] = f"{obstacle} would leave no node for"
+            effect = (
+                "would rule out nodes for"
+                if needs_each and len(nodes or []) > 1
+                else "would leave no node for"
+            )
+            found[each.workload] = f"{obstacle} {effect}"
     return found
 
 
@@ -159,7 +167,8 @@ def _report_obstacles(obstacles: dict[Workload, str], own: Sequence[Workload], f
         findings.harm(
             RegressionKind.CANNOT_RUN,
             f"{obstacle} pods of {some(list(map(str, affected)))}. {lock_out}"
-            f"Correct {findings.suspects}, or exempt their namespaces",
+            f"Correct {findings.suspects}, or exempt their namespaces. Only nodes that exist now count",
+            is_own=bool(lock_out),
         )
 
 
@@ -179,6 +188,7 @@ def _report_refusals(refused: Sequence[DryRun], own: Sequence[Workload], finding
                 f"pods of {some([str(run.template.workload) for run in runs])} are refused, the first with "
                 f"{runs[0].error}. {lock_out}Correct {findings.suspects}, or exempt their namespaces",
                 came_from_webhook=all("failed calling webhook" in run.reply.text for run in runs),
+                is_own=bool(lock_out),
             )
 
 

@@ -42,7 +42,8 @@ def survey(session: CheckSession, findings: Findings) -> dict[str, str]:
     for hook in hooks:
         if hook.id not in replies:
             findings.not_run(f"calling {hook.id}", "no harmless dry run matches its rules and selectors")
-        elif counted.answers[hook.phase, hook.name]:
+        elif counted.answers[hook.phase, hook.name] >= max(1, counted.calls[hook.phase, hook.name]):
+            # Answers to real clients are not enough: the new server gets only the dry run.
             answered[hook.id] = hook.digest
         elif counted.calls[hook.phase, hook.name]:
             error = _error(hook, replies) or "the server's log has the error"

@@ -84,7 +84,8 @@ def pod_of(workload: Workload, stored: Json) -> Json:
             for effect, names in _DAEMON_TOLERATIONS.items()
             for name in names
         ]
-    if claims := [claim["metadata"]["name"] for claim in owner.get("volumeClaimTemplates") or []]:
+    names = (claim.get("metadata", {}).get("name") for claim in owner.get("volumeClaimTemplates") or [])
+    if claims := list(filter(None, names)):
         spec["volumes"] = [volume for volume in spec.get("volumes") or [] if volume["name"] not in claims] + [
             {"name": claim, "persistentVolumeClaim": {"claimName": f"{claim}-{workload.name}-0"}}
             for claim in claims

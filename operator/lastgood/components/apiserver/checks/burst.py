@@ -14,6 +14,7 @@ from lastgood.checks.results import Check, RegressionKind
 from lastgood.checks.session import CheckSession
 
 SIZE = 24
+_BYSTANDERS_SHARE = 0.2  # of the deadline
 
 _READ = "/api/v1/namespaces/kube-system"
 _REVIEW = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
@@ -43,16 +44,21 @@ def check_burst(session: CheckSession) -> None:
                 continue
             began = time.monotonic()
             failure = session.open_all(connections, seconds)
-            replies = [failure] if failure else _at_once(connections, method, path, body, seconds)
+            replies = [failure] if failure else _at_once(session, connections, method, path, body, seconds)
             failed = [reply for reply in replies if not reply.ok]
             worst = max(failed or replies, key=lambda reply: reply.status)
             session.note(check, worst, time.monotonic() - began)
 
 
 def _at_once(
-    connections: list[Connection], method: str, path: str, body: bytes, seconds: float
+    session: CheckSession, connections: list[Connection], method: str, path: str, body: bytes, seconds: float
 ) -> list[Reply]:
     deadline = Deadline(seconds)
     begun = [c.begin(path, deadline.left, method=method, length=len(body)) for c in connections]
+    if body:
+        # A busy server may not have read the headers yet, and would then find each body waiting. By the time
+        # it has answered a new client, it has taken the writes up.
+        with session.connect(Identity.ANONYMOUS) as bystander:
+            bystander.request("/livez", seconds * _BYSTANDERS_SHARE)
     sent = [failure or c.send(body) for c, failure in zip(connections, begun, strict=True)]
     return [failure or c.receive(deadline.left) for c, failure in zip(connections, sent, strict=True)]

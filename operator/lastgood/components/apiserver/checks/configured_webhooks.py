@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lastgood.api.config import ConfigWarning
 from lastgood.checks.credentials import Identity, WebhookCheck, WebhookRole
 from lastgood.checks.http import MAX_QUOTE, Reply, no_answer
+from lastgood.checks.quotes import without_webhooks_body
 from lastgood.checks.results import Check, RegressionKind
 from lastgood.checks.session import CheckSession
 from lastgood.components.apiserver import reviews
@@ -68,7 +69,7 @@ def check_configured_webhooks(session: CheckSession, metrics: Metrics | None) ->
 def _can_fail_revision(webhook: WebhookCheck) -> bool:
     """Return whether a failure of this webhook may be the change's fault, and makes things worse."""
     match webhook.role:
-        case WebhookRole.AUTHORIZATION:  # both servers are asked within seconds of each other
+        case WebhookRole.AUTHORIZATION:  # the old server is asked too, just before the swap
             return True
         case WebhookRole.AUDIT:
             return webhook.is_rerouted
@@ -84,7 +85,7 @@ def _review_access(session: CheckSession) -> Reply | None:
     if not reply.ok:  # a webhook that hangs holds the review up too
         return None if reply.status else reply
     error = reply.json().get("status", {}).get("evaluationError")
-    return _failure(shorten(str(error), MAX_QUOTE)) if error else _PASSED
+    return _failure(shorten(without_webhooks_body(str(error)), MAX_QUOTE)) if error else _PASSED
 
 
 def _outcome_of_calls(metrics: Metrics, host: str) -> Reply | None:

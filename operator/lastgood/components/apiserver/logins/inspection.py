@@ -19,6 +19,8 @@ from lastgood.components.apiserver.reader import ServerReader
 from lastgood.manifest.change import Change
 from lastgood.manifest.risk import Risk
 
+_TURNED_AWAY = (401, 403, 429)  # a firewall in front of an issuer may let only known programs in
+
 
 def still_configured(change: Change, used_before: Collection[str]) -> set[str]:
     """Return those of the issuers that the running server may still have."""
@@ -115,7 +117,7 @@ def _outage(server: ServerReader, change: Change, old: Issuer, new: Issuer) -> R
 
 
 def _check_answers(url: str, seconds: float) -> Result:
-    """Return whether an HTTPS URL answers with success. No secret is sent, so TLS is not verified."""
+    """Return whether an HTTPS URL is served. No secret is sent, so TLS is not verified."""
     if not url.startswith("https://"):
         return OK
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -127,7 +129,7 @@ def _check_answers(url: str, seconds: float) -> Result:
         opener.open(url, timeout=seconds).close()
     except urllib.error.HTTPError as error:
         error.close()
-        return failed(str(error))
+        return OK if error.code in _TURNED_AWAY else failed(str(error))
     except (OSError, ValueError, http.client.HTTPException) as error:
         return failed(str(getattr(error, "reason", error)))
     return OK

@@ -6,7 +6,6 @@ came. The server's words are all that tells these errors apart.
 
 import base64
 import json
-import re
 import time
 import uuid
 from enum import Enum, auto
@@ -14,12 +13,11 @@ from typing import NamedTuple
 
 from lastgood.checks.credentials import Identity, IssuerCheck
 from lastgood.checks.http import Reply
+from lastgood.checks.quotes import without_issuers_body
 from lastgood.checks.session import Request
 from lastgood.components.apiserver.reviews import TOKEN_REVIEWS
 
 _LONGEST_ERROR = 300
-# After these words the server quotes the response of the issuer, or of an authentication webhook.
-_BEFORE_A_BODY = re.compile(r"(get keys failed: \d+|failed to decode keys|an error on the server).*")
 
 
 class IssuerState(Enum):
@@ -62,4 +60,4 @@ def read_review(reply: Reply) -> IssuerReview:
     state = next((state for words, state in _STATES.items() if words in error), IssuerState.UNKNOWN)
     # The errors of the other authenticators come first.
     own = " ".join(error[max(0, error.find("oidc: ")) :].removesuffix("]").split())
-    return IssuerReview(state, _BEFORE_A_BODY.sub(r"\1", own)[:_LONGEST_ERROR])
+    return IssuerReview(state, without_issuers_body(own)[:_LONGEST_ERROR])

@@ -1,5 +1,6 @@
 """What a change, or just a restart, would do to the logins that are in use. Pure."""
 
+import re
 from collections.abc import Iterator
 
 from lastgood.components.apiserver.logins.issuers import Issuer
@@ -7,6 +8,8 @@ from lastgood.components.apiserver.network import network_settings
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import Risk, RiskKind
+
+_CA_FOLDERS = re.compile(r"/etc/(ssl|pki)\b|.*/ca-certificates")
 
 
 def changed_logins(old: Issuer, new: Issuer | None) -> Risk | None:
@@ -20,7 +23,7 @@ def login_changed(reason: str) -> Risk:
     return Risk(
         "login-changed",
         reason,
-        "Add a new issuer or audience beside the old one, and drop the old one once nobody uses it. "
+        "Add a new issuer or audience beside the old one, and accept this risk once nobody uses the old. "
         "Role bindings name users and groups, so bind the new names before they change",
     )
 
@@ -38,7 +41,14 @@ def issuer_down(issuer: Issuer, error: str) -> Risk:
 def route_to(issuer: Issuer, manifest: Manifest, config: EffectiveConfig) -> object:
     """Return every setting that affects whether the server can reach this issuer, for comparison."""
     egress = config.file("egress-selector-config-file") if issuer.egress else None
-    return issuer.discovery_url, issuer.authority, issuer.egress, egress, network_settings(manifest)
+    trust = issuer.authority or _system_trust(manifest)
+    return issuer.discovery_url, trust, issuer.egress, egress, network_settings(manifest)
+
+
+def _system_trust(manifest: Manifest) -> object:
+    """Return the settings that decide which CAs the server trusts when it is given none."""
+    variables = [each for each in manifest.container.get("env") or [] if each["name"].startswith("SSL_CERT_")]
+    return variables, {path: source for path, source in manifest.mounts().items() if _CA_FOLDERS.match(path)}
 
 
 def _effects(old: Issuer, new: Issuer | None) -> Iterator[str]:

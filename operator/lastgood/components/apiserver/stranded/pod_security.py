@@ -54,7 +54,7 @@ def violations(change: Change, server: ServerReader) -> Iterator[ConfigWarning]:
             reason="PodsViolatePodSecurity",
             message=f"pods in the namespaces {some(violating)} violate the Pod Security defaults of "
             f"--{_FLAG}. They keep running, but their replacements are refused. Fix them, or set the label "
-            f"{_LEVEL} on their namespaces",
+            f"{_LEVEL} on their namespaces. The check PodsRefused stops the change if it tries one of them",
         )
 
 
