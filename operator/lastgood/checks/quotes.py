@@ -2,7 +2,7 @@
 
 import re
 
-_WEBHOOKS_BODY = re.compile(r'(an error on the server) \(\\*".*(?:"\)|\Z)', re.DOTALL)
+_WEBHOOKS_BODY = re.compile(r'(an error on the server) \(\\*"(?:.*"\)|.*)', re.DOTALL)
 _ISSUERS_BODY = re.compile(
     r"(get keys failed: \d+|failed to decode (?:keys|provider discovery object)|\A\d{3} [A-Za-z ]+(?=:)).*",
     re.DOTALL,

@@ -62,6 +62,7 @@ def test_a_server_that_an_outage_makes_unready_after_its_inspection_is_not_taken
     server = node.server.uid
     node.world.broken, node.network.restart = True, failed("a KMS plugin is down")
     node.run_monitor()
+    node.world.broken = False
     assert (node.tend().trial.outcome, node.server.uid) == (Outcome.REFUSED, server)
 
 

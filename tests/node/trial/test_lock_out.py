@@ -94,9 +94,9 @@ CASES = {
     "a lock-out of one user in ten": (Traffic(users=steady(90), locked_out=steady(10)), LockedOut),
     "a lock-out in a flood": (Traffic(locked_out=steady(5), flood=steady(5000)), LockedOut),
     "a lock-out in a flood that ends": (Traffic(locked_out=steady(5), flood=ending(5000, 3)), LockedOut),
-    "a lock-out of one user in two, in bursts of a flood": (
+    "half the successes lost in bursts of a flood, which may have slowed the candidate": (
         Traffic(users=steady(5), locked_out=steady(5), flood=bursts(5000, 5)),
-        LockedOut,
+        Unproven,
     ),
 }
 

@@ -137,12 +137,7 @@ def _obstacles(
                 each.before.needs, needs_of(each.pod), nodes or [], needs_each=needs_each
             )
         ):
-            effect = (
-                "would rule out nodes for"
-                if needs_each and len(nodes or []) > 1
-                else "would leave no node for"
-            )
-            found[each.workload] = f"{obstacle} {effect}"
+            found[each.workload] = f"{obstacle} would leave no node for"
     return found
 
 
