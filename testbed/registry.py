@@ -101,8 +101,8 @@ def registry(cluster: KindCluster) -> Iterator[Registry]:
         try:
             for node in nodes:
                 _read_hosts_folder(node)
-                # As `server`, and not as a mirror, so that containerd never goes on to the real registry.
-                node.write(_HOSTS, f'server = "{server.url}"\n')
+                # With `server`, containerd never goes on to the real registry. Its 1.7 needs a host too.
+                node.write(_HOSTS, f'server = "{server.url}"\n[host."{server.url}"]\n')
             yield server
         finally:
             server.shutdown()
