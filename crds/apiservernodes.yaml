@@ -400,8 +400,8 @@ spec:
                 properties:
                   compared:
                     default: false
-                    description: Whether their traffic has been compared with that before the change. The next node
-                      waits for that.
+                    description: Whether the first comparison with their earlier traffic is over, or failed. The
+                      next node waits.
                     type: boolean
                   lockOut:
                     description: Set while some seem to be locked out. The revision then goes to no further node.

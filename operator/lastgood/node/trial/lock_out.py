@@ -21,7 +21,15 @@ from lastgood.manifest.risk import entry_of, how_to_accept
 
 RISK = "clients-locked-out"
 # Whoever accepts one of these means to refuse someone, and the counters cannot tell one client from another.
-_MEANT = (RISK, "login-changed", "authentication-lost", "authorization-lost", "pods-refused")
+_MEANT = (
+    RISK,
+    "login-changed",
+    "authentication-lost",
+    "authorization-lost",
+    "pods-refused",
+    "static-tokens",
+    "rbac-off",
+)
 
 MIN_REQUESTS = 10
 OPENING_SECONDS = 3
