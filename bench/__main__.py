@@ -1,6 +1,7 @@
 """Measure a hand edit and lastgood side by side on one kind cluster, and write docs/performance.md."""
 
 import argparse
+import json
 import os
 import platform
 import shutil
@@ -15,8 +16,8 @@ from bench.changes import Changes
 from bench.results import Measurement, Results, Run, step_seconds
 from bench.sampler import sampling
 from bench.scenarios import SCENARIOS, Fault, Method, plan
-from bench.targets import targets
-from testbed import Cluster, Shape, diagnostics, running
+from bench.targets import WITH_CHECK_TIMES, targets
+from testbed import NAMESPACE, Cluster, Shape, diagnostics, running
 from testbed.shell import PROJECT, WORK
 from testbed.traffic import traffic
 
@@ -43,11 +44,21 @@ class ScenarioRunner:
         began = time.monotonic()
         try:
             found.runs, found.peak_mebibytes = self._repeat(name, repetitions)
+            if name in WITH_CHECK_TIMES:
+                found.check_seconds = self._time_checks()
         except Exception as error:  # the other scenarios are still worth their time
             traceback.print_exc()
             found.error = " ".join(f"{type(error).__name__}: {error}".split())[-400:]
         found.seconds = time.monotonic() - began
         return found
+
+    def _time_checks(self) -> dict[str, float]:
+        script = Path(__file__).with_name("in_agent.py").read_text()
+        agent = (f"--namespace={NAMESPACE}", "daemonset/lastgood-agent", "--container=agent")
+        seconds: dict[str, float] = json.loads(
+            self._cluster.kubectl("exec", "--stdin", *agent, "--", "python", "-", stdin=script)
+        )
+        return seconds
 
     def _repeat(self, name: str, repetitions: int) -> tuple[list[Run], dict[str, float]]:
         cluster, scenario = self._cluster, SCENARIOS[name]

@@ -55,6 +55,7 @@ class Measurement(BaseModel):
     seconds: float = 0  # with its set-up
     runs: list[Run] = []
     peak_mebibytes: dict[str, float] = {}
+    check_seconds: dict[str, float] = {}  # as `in_agent.py` prints them
     error: str = ""
 
     def save(self, folder: Path) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bench.results import Results, Run
 
 MEMORY_LIMITS = {"operator": 120, "agent": 90, "monitor": 60}
+WITH_CHECK_TIMES = ("good", "large")
 _UNDISTURBED = ("good", "exits", "never-ready")
 _SIGNALLED = ("stand-in-stopped", "stand-in-killed", "monitor-stopped")
 
@@ -84,8 +85,21 @@ def targets(results: Results) -> list[TargetResult]:
         ratio(f"Outage with no stand-in, {to_hand}", OUTAGE, "no-stand-in-good", OUTAGE, "hand-good", 0.4),
         ratio("The same for a server that exits", OUTAGE, "no-stand-in-exits", OUTAGE, "hand-exits", 0.7),
         count("Apply to `PreflightFailed`, slowest", SLOWEST, ["refused"], 10),
+        *_check_times(results),
         *_memory(results),
     ]
+
+
+def _check_times(results: Results) -> Iterator[TargetResult]:
+    form, measured = "{:.2f} s", {found.scenario: found.check_seconds for found in results.measurements}
+    for name in WITH_CHECK_TIMES:
+        seconds = measured.get(name) or {}
+        baseline = f"one whole round of checks: {form.format(seconds['round'])}" if seconds else ""
+        for kind, what in (
+            ("unrelated", f"Time that the checks of users and workloads add, in `{name}`"),
+            ("admission", "The same for a change that can affect admission"),
+        ):
+            yield TargetResult(what, seconds.get(kind), 2, form, baseline)
 
 
 def _memory(results: Results) -> Iterator[TargetResult]:

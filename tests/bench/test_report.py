@@ -37,6 +37,7 @@ def results(changed=None):
     def measurement(name):
         runs = [run(44, down=40) if SCENARIOS[name].method is Method.HAND else run()]
         fields = {"cluster_created": CREATED, "machine": "kind", "runs": runs, "peak_mebibytes": PEAKS}
+        fields["check_seconds"] = {"unrelated": 0.5, "admission": 2, "round": 1}
         return Measurement(scenario=name, **fields | (changed or {}).get(name, {}))
 
     return Results(measurements=list(map(measurement, plan([], None))))
@@ -169,3 +170,8 @@ def test_a_block_of_the_page_is_replaced_alone(block):
 def test_the_method_describes_every_scenario():
     method = page.PAGE.read_text().partition("## Method")[2]
     assert [name for name in SCENARIOS if f"`{name}`" not in method] == []
+
+
+def test_checks_that_add_over_two_seconds_miss_their_target():
+    (target,) = missed({"large": {"check_seconds": {"unrelated": 2, "admission": 2.5, "round": 1}}})
+    assert (target.measured, "admission" in target.what) == (2.5, True)
