@@ -74,7 +74,8 @@ def test_always_pull_is_stopped_until_the_images_can_be_pulled(one_node):
         one_node.install({"image": {"pullSecrets": ["pull"]}})
         [warning] = one_node.roll_out(ALWAYS_PULL | {"forceRedeploymentReason": "pushed"}).warnings
         assert "get imagePullPolicy Always in place of IfNotPresent" in warning.message
-        assert not one_node.server_node(one_node.node).status.trial.checks.not_run
+        not_run = one_node.server_node(one_node.node).status.trial.checks.not_run
+        assert [each.check for each in not_run] == ["real clients"]  # the cluster is idle
         wait_for("the check's pods and Jobs to go", lambda: not image_checks(one_node), 20)
         replace_own_pods(one_node)
         one_node.roll_out({"rollout": QUICK})
