@@ -84,9 +84,12 @@ def test_each_distributions_settings_end_ready(neglected, tmp_path):
     plain = {name: spec for name, spec in GOOD_SETS.items() if not encrypts(spec)}
     first_key = example("encryption/1-add-key.yaml") | {"rollout": QUICKEST}
 
+    from_the_last_set = set()  # a set that changed pods changes them back when it is taken away
     with registry(neglected) as images:
         for name, spec in (plain | {"the first key": first_key} | GOOD_SETS).items():
-            assert warnings_after(neglected, name, spec) <= TRUE_WARNINGS.get(name, set())
+            true_warnings = TRUE_WARNINGS.get(name, set())
+            assert warnings_after(neglected, name, spec) <= true_warnings | from_the_last_set
+            from_the_last_set = true_warnings & {"PodsChanged"}
             if "AlwaysPullImages" in spec["args"].get("enable-admission-plugins", ""):
                 replace_tokens(neglected)
                 assert images.pulled
