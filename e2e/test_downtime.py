@@ -2,7 +2,9 @@
 
 import http.client
 import json
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
@@ -15,7 +17,7 @@ from testbed.clients import config_map, endpoint_of
 from testbed.cluster import condition
 from testbed.neighbours import hostile_network
 from testbed.node import LIVE_MANIFEST, MANIFESTS, PORT, STAND_IN, STORE, controller_restarts
-from testbed.probe import FAILURES
+from testbed.probe import FAILURES, TIMEOUT_SECONDS, repeat
 from testbed.shell import PROJECT, wait_for
 from testbed.traffic import traffic
 
@@ -118,6 +120,36 @@ def test_a_request_in_flight_has_five_seconds_at_each_hand_over(one_node):
         )
         time.sleep(5)
     assert condition(one_node.settle(), "Ready").status == "True"
+
+
+def ask_after_a_slow_handshake(endpoint):
+    """Return the status of a request sent 0.7 s after its connection was opened, or else the error."""
+    due = time.monotonic() + 0.7
+    slow = http.client.HTTPSConnection(endpoint.address, context=endpoint.context, timeout=TIMEOUT_SECONDS)
+    try:
+        with closing(slow):
+            slow.connect()
+            time.sleep(max(0, due - time.monotonic()))
+            slow.request("GET", "/api/v1/namespaces/default")
+            with slow.getresponse() as response:
+                return response.status
+    except FAILURES as failure:
+        return repr(failure)
+
+
+def test_a_new_connection_has_time_for_its_handshake_at_each_hand_over(one_node):
+    endpoint, stop, asked = endpoint_of(one_node), threading.Event(), []
+    with ThreadPoolExecutor(32) as threads:
+        asking = threads.submit(
+            repeat, lambda: asked.append(threads.submit(ask_after_a_slow_handshake, endpoint)), 0.1, stop
+        )
+        try:
+            one_node.roll_out(good(67, standIn="Always"))
+        finally:
+            stop.set()
+            asking.result()
+    assert {request.result() for request in asked} == {200}
+    assert_nothing_is_left(one_node)
 
 
 @contextmanager

@@ -63,6 +63,7 @@ class Server:
     started: float | None = None
     runs: int = 0
     ending: float | None = None
+    last_reached: float | None = None  # by a new connection
     requests: Counter[bool] = field(default_factory=Counter)  # of real clients, by whether they were served
 
 
@@ -105,6 +106,7 @@ class World(Clock):
     clients: list[Client] = field(default_factory=list)
     outage: float = 0
     reached: set[str] = field(default_factory=set)  # the faults of the servers that clients have met
+    quiet_before_shutdown: dict[int, float] = field(default_factory=dict)  # seconds, by port
     servers: dict[str, Server] = field(default_factory=dict)
     after_tick: Callable[[], None] = lambda: None
 
@@ -138,7 +140,7 @@ class World(Clock):
             if server.ending is None:
                 self._run(server)
         if answering := self._answering():
-            self.frozen = False
+            self.frozen, answering.last_reached = False, self.time
             self.reached.add(answering.fault)
             for client in self.clients:
                 self._serve(client, answering)
@@ -158,6 +160,8 @@ class World(Clock):
         client.refused += 0 if is_served else client.per_tick
 
     def _end(self, server: Server) -> None:
+        if server.ending is None and server.last_reached is not None:
+            self.quiet_before_shutdown[server.port] = self.time - server.last_reached
         server.ending = server.ending or self.time
         if server.started is None or server.port != REAL_PORT or self.time - server.ending >= GRACE:
             del self.servers[server.uid]

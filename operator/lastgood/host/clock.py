@@ -42,6 +42,11 @@ class Clock:
     def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
 
+    def sleep_allowing_for_load(self, seconds: float) -> None:
+        """Give another process this long for its work, or longer on a busy node."""
+        for _ in self.ticks(seconds):
+            pass
+
     def ticks(self, seconds: float, every: float = 0.1) -> Iterator[float]:
         """Yield the elapsed seconds, first at once and then at each interval, until the deadline.
 

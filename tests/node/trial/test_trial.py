@@ -3,7 +3,7 @@ import pytest
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step
 from tests.manifest.samples import KUBEADM
-from tests.node.model import GRACE
+from tests.node.model import GRACE, REAL_PORT, STAND_IN_PORT, STARTUP
 
 GOOD = {"args": {"v": 2}}
 
@@ -19,6 +19,16 @@ def test_a_good_revision_is_promoted_with_no_outage_and_no_trace(node):
     assert b"--v=2" in node.layout.last_known_good.read_bytes()
     assert node.world.outage == 0
     assert [path.name for path in node.layout.manifests.iterdir()] == ["kube-apiserver.yaml"]
+
+
+@pytest.mark.parametrize("load", [1, 4])
+@pytest.mark.parametrize("spec", [GOOD, faulty("never-ready")], ids=["promoted", "fell back"])
+def test_no_server_is_shut_down_while_its_last_connections_may_be_in_their_handshake(node, spec, load):
+    node.world.load = load
+    node.world.sleep(STARTUP * load)
+    node.roll_out(spec)
+    quiet = node.world.quiet_before_shutdown
+    assert min(quiet[REAL_PORT], quiet[STAND_IN_PORT]) > load
 
 
 def test_without_a_stand_in_neither_the_grace_period_nor_the_requeue_is_waited_for(node):

@@ -7,7 +7,7 @@ from lastgood.api.node import Step
 from lastgood.common.result import OK, Result
 from lastgood.components.base import LogReader, Probe, TrialPods
 from lastgood.host import container_log, disk
-from lastgood.host.clock import Clock
+from lastgood.host.clock import Clock, Stopwatch
 from lastgood.host.kubelet import Kubelet
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.manifest.trial_pods import TrialPod
@@ -24,6 +24,9 @@ _MIN_START_SECONDS = 60
 _CONFIG_SECONDS = 3  # it was started before the pre-flight, so it has come about as far
 _RETURN_SECONDS = 30  # for the kubelet to restart it, and for it to get ready
 _END_SECONDS = 5
+# A server that is shutting down closes a connection whose first request has not arrived, with no answer.
+# So it gets no new connection for this long before it is told to stop.
+_HANDSHAKE_SECONDS = 1
 
 
 class StandInUnavailable(Exception):
@@ -116,12 +119,18 @@ class StandInServer:
         self.steering.end_diversion()
 
     def wait_until_serving(self) -> None:
-        """Raise StandInUnavailable unless new connections go to the stand-in, or do so again soon."""
+        """Wait until new connections have gone to the stand-in for so long that the old server may stop.
+
+        Raises StandInUnavailable if they go elsewhere, and do not return soon.
+        """
+        serving = Stopwatch(self.clock)
         for _ in self.clock.ticks(_RETURN_SECONDS):
-            if self.is_serving():
+            if not self.is_serving():
+                if self.steering.incidents().ended:
+                    break
+                serving.restart()
+            elif serving.read() >= _HANDSHAKE_SECONDS:
                 return
-            if self.steering.incidents().ended:
-                break
         raise StandInUnavailable(self.steering.incidents().lost or "it stopped answering")
 
     def wait_for_real_server(self, trial: Trial, seconds: float) -> bool:
@@ -141,11 +150,14 @@ class StandInServer:
         return False
 
     def stop(self, trial: Trial) -> None:
-        """Steer back, remove the stand-in's pod, and only then remove the packet rules.
+        """Steer back, let the last handshakes end, remove the stand-in's pod, and then the packet rules.
 
         A stand-in that does not finish its requests in time is killed.
         """
+        was_serving = self.is_serving()
         self.steering.stop()
+        if was_serving:
+            self.clock.sleep_allowing_for_load(_HANDSHAKE_SECONDS)
         disk.remove(self.layout.trial_pod(TrialPod.STAND_IN))
         pods = self.kubelet.pods(self.manifest(trial))
         # A stand-in that is still starting has no clients, and ignores SIGTERM.
