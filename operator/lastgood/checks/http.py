@@ -5,6 +5,7 @@ a listener, so it is presented to any server. A token is sent only to a server t
 """
 
 import http.client
+import io
 import json
 import os
 import socket
@@ -215,10 +216,11 @@ class Connection:
         try:
             stream.settimeout(timeout)
             with self._http.getresponse() as response:
-                read = response.readline if only_lines else response.read1
-                while piece := read(_PIECE):
-                    if piece.startswith(only_lines):
-                        body += piece
+                while piece := response.read1(_PIECE):
+                    if only_lines:  # asking the response for each line takes several times as long
+                        lines = io.BytesIO(piece + response.readline(_PIECE))
+                        piece = b"".join(line for line in lines if line.startswith(only_lines))
+                    body += piece
                     if self._enough and len(body) >= self._enough:
                         self.close()
                         break
