@@ -42,9 +42,9 @@ class Clock:
     def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
 
-    def sleep_allowing_for_load(self, seconds: float) -> None:
+    def sleep_allowing_for_load(self, seconds: float, every: float = 0.1) -> None:
         """Give another process this long for its work, or longer on a busy node."""
-        for _ in self.ticks(seconds):
+        for _ in self.ticks(seconds, every):
             pass
 
     def ticks(self, seconds: float, every: float = 0.1) -> Iterator[float]:

@@ -46,7 +46,6 @@ class ErrorWatch:
         self, trial: Trial, server: Manifest, suspects: list[ServerError]
     ) -> list[ServerError]:
         """Return the errors that happen again within a span. A round of checks ends it."""
-        for _ in self.clock.ticks(_SPAN_SECONDS, every=1):
-            pass
+        self.clock.sleep_allowing_for_load(_SPAN_SECONDS, every=1)
         results = self.probe.run_checks(server, trial.before)
         return recurring(suspects, self.with_logged(results, server).errors or []) if results else []
