@@ -16,7 +16,7 @@ from lastgood.common.environment import read_environment
 from lastgood.components.apiserver import own_errors
 from lastgood.components.apiserver.admission.run import check_admission
 from lastgood.components.apiserver.checks.run import run_checks
-from lastgood.components.apiserver.metrics import read_metrics
+from lastgood.components.common.metrics import read_metrics
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
 from lastgood.node.agent.credentials import CredentialCollector

@@ -100,13 +100,14 @@ spec:
                     properties:
                       startupTimeoutSeconds:
                         default: 120
-                        description: How long a new server may take to start, and then again to get ready.
+                        description: How long a new instance may take to start, to get ready, and as a leader to
+                          pass its checks.
                         maximum: 1800
                         minimum: 10
                         type: integer
                       soakSeconds:
                         default: 10
-                        description: How long a new server must stay ready before its revision becomes the last
+                        description: How long a new instance must stay ready before its revision becomes the last
                           known good one.
                         maximum: 3600
                         minimum: 0
@@ -130,8 +131,8 @@ spec:
                           to it. Always refuses the trial in those cases.
                       preflight:
                         default: true
-                        description: Whether to test the new configuration first, in a second server that cannot
-                          reach etcd.
+                        description: Whether to test the new configuration first, in a second instance that can
+                          change nothing.
                         type: boolean
                     type: object
                   acceptRisks:
@@ -470,12 +471,17 @@ spec:
                     description: Whether it was refused for a cause on the node, and may pass later with the same
                       spec.
                     type: boolean
+                  waitsFor:
+                    items:
+                      type: string
+                    type: array
+                    description: The components that must change first, if it was refused for no other cause.
                   availability:
                     description: Whether the API kept answering. Unset if the trial needed no monitor.
                     properties:
                       unavailableSeconds:
                         default: 0
-                        description: For how long clients got no answer.
+                        description: For how long clients got no answer, or a component with a leader had none.
                         type: number
                       unmeasuredSeconds:
                         default: 0
@@ -621,6 +627,52 @@ spec:
                     items:
                       type: string
                     type: array
+                type: object
+              shared:
+                description: What the other components must agree with. An older agent leaves it unset.
+                properties:
+                  featureGates:
+                    additionalProperties:
+                      type: boolean
+                    description: The gates that its flags name.
+                    type: object
+                  serviceRanges:
+                    description: The ranges of the Services' addresses.
+                    items:
+                      type: string
+                    type: array
+                  tokenKeys:
+                    description: Fingerprints of the token keys that a server accepts, or that a controller manager
+                      signs with.
+                    items:
+                      type: string
+                    type: array
+                  clientCAs:
+                    description: Fingerprints of the CAs whose clients a server accepts, or with which a controller
+                      manager signs.
+                    items:
+                      type: string
+                    type: array
+                  serverCAs:
+                    description: Fingerprints of the CAs behind a server's certificate, or that a controller manager
+                      gives to pods.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              leader:
+                description: Set while this node's controller manager or scheduler is the leader, outside a trial.
+                properties:
+                  image:
+                    description: The image that it runs.
+                    type: string
+                  controllers:
+                    items:
+                      type: string
+                    type: array
+                    description: The controllers that a controller manager has started.
+                required:
+                - image
                 type: object
             type: object
         type: object

@@ -57,7 +57,7 @@ spec:
                 description: How it differs from the revision before.
                 type: string
               snapshot:
-                description: The settings and the list of files, taken from the APIServerConfig.
+                description: The settings and the list of files, taken from the config.
                 properties:
                   args:
                     additionalProperties:
@@ -210,7 +210,7 @@ spec:
             - reason
             type: object
             x-kubernetes-validations:
-            - message: a revision is immutable; change the APIServerConfig
+            - message: a revision is immutable; change the config
               rule: self == oldSelf
           status:
             description: The outcome of a revision's rollout.
@@ -242,6 +242,11 @@ spec:
                     description: Whether the cause is on the node and not in the spec. If so, the node is asked
                       again periodically.
                     type: boolean
+                  waitsFor:
+                    items:
+                      type: string
+                    type: array
+                    description: The components that must change first, if nothing else speaks against the revision.
                 required:
                 - node
                 - trial

@@ -45,7 +45,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: What every kube-apiserver should run with.
+            description: What the component should run with on every control-plane node.
             properties:
               args:
                 additionalProperties:
@@ -235,13 +235,14 @@ spec:
                 properties:
                   startupTimeoutSeconds:
                     default: 120
-                    description: How long a new server may take to start, and then again to get ready.
+                    description: How long a new instance may take to start, to get ready, and as a leader to pass
+                      its checks.
                     maximum: 1800
                     minimum: 10
                     type: integer
                   soakSeconds:
                     default: 10
-                    description: How long a new server must stay ready before its revision becomes the last known
+                    description: How long a new instance must stay ready before its revision becomes the last known
                       good one.
                     maximum: 3600
                     minimum: 0
@@ -265,8 +266,8 @@ spec:
                       refuses the trial in those cases.
                   preflight:
                     default: true
-                    description: Whether to test the new configuration first, in a second server that cannot reach
-                      etcd.
+                    description: Whether to test the new configuration first, in a second instance that can change
+                      nothing.
                     type: boolean
                   paused:
                     default: false
@@ -483,7 +484,7 @@ spec:
                 type: string
               readyReplicas:
                 default: 0
-                description: How many servers are ready.
+                description: On how many nodes the component is ready.
                 type: integer
               nodeStatuses:
                 description: One entry for each control-plane node.
@@ -527,13 +528,13 @@ spec:
                       description: The last trial that ended on this node. It stays while the next one runs.
                       properties:
                         id:
-                          description: The trial's id, as in the APIServerNode.
+                          description: The trial's id, as in the node's own resource.
                           type: string
                         revision:
                           description: The revision that was tried.
                           type: integer
                         outcome:
-                          description: How it ended, as in the APIServerNode.
+                          description: How it ended, as in the node's own resource.
                           type: string
                         endTime:
                           description: When the trial finished its clean-up.
@@ -541,7 +542,8 @@ spec:
                           type: string
                         unavailableSeconds:
                           type: number
-                          description: For how long clients got no answer on this node.
+                          description: For how long clients got no answer on this node, or a component with a leader
+                            had none.
                         unmeasuredSeconds:
                           type: number
                           description: For how long nothing was measured, as while the node restarted.
@@ -584,7 +586,7 @@ spec:
                 type: array
               warnings:
                 description: What is legitimate but probably not meant in the configuration that any node runs.
-                  Each is listed once; the APIServerNodes show where it applies.
+                  Each is listed once; the nodes' own resources show where it applies.
                 items:
                   description: Something about a configuration that is legitimate, but probably not meant. It stops
                     nothing.

@@ -9,7 +9,10 @@ spec:
   failurePolicy: Fail
   matchConstraints:
     resourceRules:
-    - {apiGroups: [lastgood.dev], apiVersions: ["*"], resources: [apiservernodes/status], operations: [UPDATE]}
+    - apiGroups: [lastgood.dev]
+      apiVersions: ["*"]
+      resources: [apiservernodes/status, controllermanagernodes/status, schedulernodes/status]
+      operations: [UPDATE]
     - {apiGroups: [discovery.k8s.io], apiVersions: ["*"], resources: [endpointslices], operations: [CREATE, UPDATE, DELETE]}
     - {apiGroups: [""], apiVersions: ["*"], resources: [serviceaccounts/token], resourceNames: [lastgood-agent], operations: [CREATE]}
   matchConditions:
@@ -19,7 +22,7 @@ spec:
   - name: node
     expression: request.userInfo.?extra[?"authentication.kubernetes.io/node-name"].orValue([""])[0]
   validations:
-  - expression: request.resource.resource != "apiservernodes" || request.name == variables.node
+  - expression: request.resource.group != "lastgood.dev" || request.name == variables.node
     message: an agent may write only the status of its own node
     reason: Forbidden
   - expression: request.resource.resource != "endpointslices" || request.name == "lastgood-" + variables.node

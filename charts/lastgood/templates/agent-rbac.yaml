@@ -3,14 +3,14 @@
 {{ include "lastgood.role" (merge (dict "name" "lastgood-agent") $agent) }}
 rules:
 - apiGroups: [lastgood.dev]
-  resources: [apiservernodes]
+  resources: [apiservernodes, controllermanagernodes, schedulernodes]
   verbs: [list, watch]
 # Only its own node's: see agent-policy.yaml.
 - apiGroups: [lastgood.dev]
-  resources: [apiservernodes/status]
+  resources: [apiservernodes/status, controllermanagernodes/status, schedulernodes/status]
   verbs: [patch]
 - apiGroups: [lastgood.dev]
-  resources: [apiserverrevisions]
+  resources: [apiserverrevisions, controllermanagerrevisions, schedulerrevisions]
   verbs: [get, list]
 - apiGroups: [""]
   resources: [nodes]

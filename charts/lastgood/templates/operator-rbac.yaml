@@ -11,16 +11,22 @@ rules:
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator") $operator) }}
 rules:
 - apiGroups: [lastgood.dev]
-  resources: [apiserverconfigs]
+  resources: [apiserverconfigs, controllermanagerconfigs, schedulerconfigs]
   verbs: [get, list, watch]
 - apiGroups: [lastgood.dev]
-  resources: [apiserverrevisions]
+  resources: [apiserverrevisions, controllermanagerrevisions, schedulerrevisions]
   verbs: [list, watch, create, delete]
 - apiGroups: [lastgood.dev]
-  resources: [apiserverconfigs/status, apiserverrevisions/status]
+  resources:
+  - apiserverconfigs/status
+  - apiserverrevisions/status
+  - controllermanagerconfigs/status
+  - controllermanagerrevisions/status
+  - schedulerconfigs/status
+  - schedulerrevisions/status
   verbs: [patch]
 - apiGroups: [lastgood.dev]
-  resources: [apiservernodes]
+  resources: [apiservernodes, controllermanagernodes, schedulernodes]
   verbs: [list, watch, create, patch, delete]
 - apiGroups: [""]
   resources: [nodes]

@@ -1,4 +1,4 @@
-"""APIServerConfig: the desired configuration of kube-apiserver, and the status of its rollout."""
+"""APIServerConfig and its siblings: a component's desired configuration, and the status of its rollout."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -47,9 +47,9 @@ class TrialOptions(Model):
     """How a node runs a trial: the supervised restart that tests a revision and falls back if it fails."""
 
     startup_timeout_seconds: int = Field(default=120, ge=10, le=1800)
-    """How long a new server may take to start, and then again to get ready."""
+    """How long a new instance may take to start, to get ready, and as a leader to pass its checks."""
     soak_seconds: int = Field(default=10, ge=0, le=3600)
-    """How long a new server must stay ready before its revision becomes the last known good one."""
+    """How long a new instance must stay ready before its revision becomes the last known good one."""
     drain_seconds: int = Field(default=6, ge=0, le=120)
     """How long the old server may take, at most, to finish its requests after it has closed its port."""
     stand_in: StandIn = StandIn.AUTO
@@ -57,7 +57,7 @@ class TrialOptions(Model):
     without one if memory is short or connections cannot be steered to it. Always refuses the trial in those
     cases."""
     preflight: bool = True
-    """Whether to test the new configuration first, in a second server that cannot reach etcd."""
+    """Whether to test the new configuration first, in a second instance that can change nothing."""
 
 
 class RolloutOptions(TrialOptions):
@@ -68,7 +68,7 @@ class RolloutOptions(TrialOptions):
 
 
 class ConfigSpec(Settings):
-    """What every kube-apiserver should run with."""
+    """What the component should run with on every control-plane node."""
 
     files: Files = Field(default_factory=dict)
     """Files by name, such as `audit.yaml` or `policies/pods.yaml`. The server finds them, read-only, under
@@ -99,15 +99,15 @@ class TrialSummary(Model):
     """How a trial ended, and how it affected clients. A figure that was not measured is unset."""
 
     id: str
-    """The trial's id, as in the APIServerNode."""
+    """The trial's id, as in the node's own resource."""
     revision: int
     """The revision that was tried."""
     outcome: str
-    """How it ended, as in the APIServerNode."""
+    """How it ended, as in the node's own resource."""
     end_time: datetime
     """When the trial finished its clean-up."""
     unavailable_seconds: float | None = None
-    """For how long clients got no answer on this node."""
+    """For how long clients got no answer on this node, or a component with a leader had none."""
     unmeasured_seconds: float | None = None
     """For how long nothing was measured, as while the node restarted."""
     checks_run: int | None = None
@@ -177,21 +177,35 @@ class ConfigStatus(Model):
     latest_available_revision_reason: str = ""
     """Why the newest revision was created."""
     ready_replicas: int = 0
-    """How many servers are ready."""
+    """On how many nodes the component is ready."""
     node_statuses: list[NodeProgress] = Field(default_factory=list)
     """One entry for each control-plane node."""
     warnings: list[ConfigWarning] = Field(default_factory=list)
     """What is legitimate but probably not meant in the configuration that any node runs. Each is listed
-    once; the APIServerNodes show where it applies."""
+    once; the nodes' own resources show where it applies."""
     waiting: Waiting | None = None
     """Since when the rollout has made no progress. Unset while it waits for nothing."""
     conditions: list[Condition] = Field(default_factory=list)
     """Available, Progressing and Degraded, and also Ready and Stalled for tools that use kstatus."""
 
 
-class APIServerConfig(Model):
-    """What every kube-apiserver of this cluster should run with. There is one, named `cluster`."""
+class ComponentConfig(Model):
+    """The fields of every kind of config. The CRD of a component with a leader lacks those of a server."""
 
     metadata: Metadata
     spec: ConfigSpec = ConfigSpec()
     status: ConfigStatus = ConfigStatus()
+
+
+class APIServerConfig(ComponentConfig):
+    """What every kube-apiserver of this cluster should run with. There is one, named `cluster`."""
+
+
+class ControllerManagerConfig(ComponentConfig):
+    """What every kube-controller-manager of this cluster should run with. There is at most one, named
+    `cluster`. Without it, lastgood leaves that component alone."""
+
+
+class SchedulerConfig(ComponentConfig):
+    """What every kube-scheduler of this cluster should run with. There is at most one, named `cluster`.
+    Without it, lastgood leaves that component alone."""

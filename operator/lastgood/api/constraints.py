@@ -44,7 +44,7 @@ def schema(**keywords: Any) -> Any:
 def rule(expression: str, message: str, *, holds: Callable[[Any], bool] | None = None) -> dict[str, Any]:
     """Declare a CEL rule, and return it as keywords for `schema`.
 
-    `holds` is the same test in Python. Every rule of an APIServerConfig needs one.
+    `holds` is the same test in Python. Every rule of a config needs one.
     """
     if holds:
         _PYTHON_RULES[expression] = lambda value: [] if holds(value) else [Violation(message)]
@@ -86,7 +86,7 @@ HAS_ONE_SOURCE = rule(
     holds=lambda source: len(source.keys() & {"content", "configMapKeyRef", "secretKeyRef", "hostPath"}) == 1,
 )
 # It compares with the stored object, so only the API can apply it.
-IS_IMMUTABLE = rule("self == oldSelf", "a revision is immutable; change the APIServerConfig")
+IS_IMMUTABLE = rule("self == oldSelf", "a revision is immutable; change the config")
 _IS_ABSOLUTE_PATH = rule(
     r"self.startsWith('/') && !self.matches(r'/\.\.(/|$)|\x00')",
     'must be an absolute path with no ".." in it',

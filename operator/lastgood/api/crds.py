@@ -4,21 +4,23 @@ A CRD takes only a structural subset of what pydantic emits: no references, no u
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from lastgood.api.base import GROUP, VERSION, Condition, Model
-from lastgood.api.config import APIServerConfig
+from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
+from lastgood.api.config import ComponentConfig
 from lastgood.api.constraints import HAS_SINGLETON_NAME
 from lastgood.api.coverage import CONSISTENT, DiscoveryCoverage
-from lastgood.api.node import APIServerNode
-from lastgood.api.revision import APIServerRevision
 
 Schema = dict[str, Any]
+
+SERVER_ONLY_FIELDS = ("spec.checks", "spec.rollout.standIn", "spec.rollout.drainSeconds")
 
 _HEADER = "# Generated from the models by `make crds`. Do not edit.\n"
 
@@ -41,23 +43,26 @@ class Kind:
     model: type[Model]
     columns: Sequence[Schema]
     singleton: bool = False
+    without: Sequence[str] = ()
+    """The paths of the model's fields that this kind does not have."""
 
 
-KINDS = (
-    Kind(
-        APIServerConfig,
+def _kinds_of(component: ComponentKinds) -> Iterator[Kind]:
+    yield Kind(
+        component.config,
         [
             _column("Revision", ".status.latestAvailableRevision", "integer"),
             _column("Ready", _condition("Ready", "status")),
             _column("Reason", _condition("Ready", "reason")),
-            _column("Servers", ".status.readyReplicas", "integer"),
+            _column("Nodes" if component.elects_leader else "Servers", ".status.readyReplicas", "integer"),
             _AGE,
             _column("Message", _condition("Ready", "message"), wide=True),
         ],
         singleton=True,
-    ),
-    Kind(
-        APIServerRevision,
+        without=SERVER_ONLY_FIELDS if component.elects_leader else (),
+    )
+    yield Kind(
+        component.revision,
         [
             _column("Verdict", ".status.verdict"),
             _column("Reason", ".spec.reason"),
@@ -65,9 +70,9 @@ KINDS = (
             _column("Digest", ".spec.digest", wide=True),
             _column("Message", ".status.message", wide=True),
         ],
-    ),
-    Kind(
-        APIServerNode,
+    )
+    yield Kind(
+        component.node,
         [
             _column("Ready", ".status.ready", "boolean"),
             _column("Current", ".status.current.number", "integer"),
@@ -79,7 +84,11 @@ KINDS = (
             _column("Heartbeat", ".status.lastHeartbeatTime", "date", wide=True),
             _column("Hold", ".status.hold", wide=True),
         ],
-    ),
+    )
+
+
+KINDS = (
+    *(kind for component in COMPONENT_KINDS.values() for kind in _kinds_of(component)),
     Kind(
         DiscoveryCoverage,
         [
@@ -140,7 +149,10 @@ def root_schema(kind: Kind) -> Schema:
     if "observedGeneration" in status["properties"]:
         # Without a status, kstatus (and so Flux and `helm --wait`) would call a new object healthy at once.
         status["default"] = {"observedGeneration": status["properties"]["observedGeneration"]["default"]}
-    if kind.model is APIServerConfig:
+    for path in kind.without:
+        *parents, name = path.split(".")
+        del reduce(lambda schema, parent: schema["properties"][parent], parents, root)["properties"][name]
+    if issubclass(kind.model, ComponentConfig):
         _default_maps(root["properties"]["spec"])
     return root | (HAS_SINGLETON_NAME if kind.singleton else {})
 

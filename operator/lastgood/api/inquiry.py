@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field
 
 from lastgood.api.base import Model
 from lastgood.api.config import ConfigWarning
-from lastgood.api.node import KeyRecord, RevisionRef
+from lastgood.api.node import KeyRecord, RevisionRef, SharedSettings
 from lastgood.api.revision import Snapshot
 
 CHECK_POD = "lastgood-check"
@@ -43,13 +43,15 @@ class Check(Message):
     id: Name
     proposal: Proposal | None = None
     image: str = ""
-    """A kube-apiserver image to start instead of the manifest's."""
+    """An image to start instead of the manifest's."""
     preflight: bool = True
     fleet: dict[str, KeyRecord] = Field(default_factory=dict)
     """The keys that each node reports, by node name, for the key safety rules."""
     allocatable: dict[str, str] = Field(default_factory=dict)
     """The allocatable resources of this node."""
     accept_risks: list[str] = Field(default_factory=list)
+    others: dict[str, dict[str, SharedSettings]] = Field(default_factory=dict)
+    """What each other managed component runs with, by its name and then by node."""
 
 
 class Finding(StrEnum):
@@ -66,6 +68,10 @@ class CheckResult(Message):
     message: str
     warnings: list[ConfigWarning] | None = None
     """What is probably not meant. Unset if the agent is too old to look, or the files could not be read."""
+    waits_for: list[str] | None = None
+    """The components that must change first, if it was refused for no other cause."""
+    shared: SharedSettings | None = None
+    """What the other components would have to agree with."""
 
 
 class Compare(Message):
@@ -134,7 +140,20 @@ class KeyAdded(Message):
     """The key's fingerprint, as the APIServerNode's status shows it."""
 
 
-Request = Annotated[Check | Compare | ReadLog | ReadMonitorLog | AddKey, Field(discriminator="kind")]
+class ForComponent(Message):
+    """Asks about another component than kube-apiserver.
+
+    It is a kind of its own, so that an older agent refuses it and does not answer for kube-apiserver.
+    """
+
+    kind: Literal["component"] = "component"
+    component: Name
+    request: Annotated[Check | Compare | ReadLog | ReadMonitorLog, Field(discriminator="kind")]
+
+
+Request = Annotated[
+    Check | Compare | ReadLog | ReadMonitorLog | AddKey | ForComponent, Field(discriminator="kind")
+]
 
 # Earlier names, which are public and must keep working.
 Checked = CheckResult

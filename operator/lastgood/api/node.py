@@ -1,4 +1,4 @@
-"""APIServerNode: what the operator asks of one node, and what that node's agent reports.
+"""APIServerNode and its siblings: what the operator asks of one node, and what that node's agent reports.
 
 A target names the last trial that the operator saw on the node, and is valid only while that is still the
 node's last trial. So a target runs at most once, and one that an etcd restore brings back is ignored. The
@@ -89,7 +89,7 @@ class Availability(Model):
     """How the API answered on this node during a trial, measured on new connections to its usual address."""
 
     unavailable_seconds: float = 0
-    """For how long clients got no answer."""
+    """For how long clients got no answer, or a component with a leader had none."""
     unmeasured_seconds: float = 0
     """For how long nothing was measured, as while the node restarted."""
 
@@ -134,6 +134,8 @@ class TrialReport(Model):
     """Whether new connections were steered to a stand-in. An older agent leaves it unset."""
     retriable: bool = False
     """Whether it was refused for a cause on the node, and may pass later with the same spec."""
+    waits_for: list[str] | None = None
+    """The components that must change first, if it was refused for no other cause."""
     availability: Availability | None = None
     """Whether the API kept answering. Unset if the trial needed no monitor."""
     checks: CheckReport | None = None
@@ -222,6 +224,30 @@ class ClientReport(Model):
     """Set while some seem to be locked out. The revision then goes to no further node."""
 
 
+class SharedSettings(Model):
+    """The settings that must agree between components. An empty list means none, or unknown."""
+
+    feature_gates: dict[str, bool] = Field(default_factory=dict)
+    """The gates that its flags name."""
+    service_ranges: list[str] = Field(default_factory=list)
+    """The ranges of the Services' addresses."""
+    token_keys: list[str] = Field(default_factory=list)
+    """Fingerprints of the token keys that a server accepts, or that a controller manager signs with."""
+    client_cas: list[str] = Field(default_factory=list, alias="clientCAs")
+    """Fingerprints of the CAs whose clients a server accepts, or with which a controller manager signs."""
+    server_cas: list[str] = Field(default_factory=list, alias="serverCAs")
+    """Fingerprints of the CAs behind a server's certificate, or that a controller manager gives to pods."""
+
+
+class LeaderReport(Model):
+    """An instance that holds its component's Lease."""
+
+    image: str
+    """The image that it runs."""
+    controllers: list[str] | None = None
+    """The controllers that a controller manager has started."""
+
+
 class NodeStatus(Model):
     """What this node's agent reports."""
 
@@ -255,6 +281,10 @@ class NodeStatus(Model):
     """The latest change to the live manifest that lastgood did not make."""
     keys: KeyRecord | None = None
     """What key safety needs to know of this node."""
+    shared: SharedSettings | None = None
+    """What the other components must agree with. An older agent leaves it unset."""
+    leader: LeaderReport | None = None
+    """Set while this node's controller manager or scheduler is the leader, outside a trial."""
 
     @property
     def running(self) -> TrialReport | None:
@@ -271,8 +301,8 @@ class NodeStatus(Model):
         return trial.stand_in_used
 
 
-class APIServerNode(Model):
-    """One control-plane node: the operator writes the spec, and that node's agent the status."""
+class ComponentNode(Model):
+    """The fields of every kind that stands for one component on one node."""
 
     metadata: Metadata
     spec: NodeSpec = NodeSpec()
@@ -292,7 +322,8 @@ class APIServerNode(Model):
                 path = unreadable_field(error)
                 if len(path) < 2 or path[0] not in ("spec", "status") or path[1] not in document[path[0]]:
                     raise
-            hold = f"this release cannot read {'.'.join(path)} of its APIServerNode; upgrade lastgood"
+            kind = document.get("kind", "APIServerNode")
+            hold = f"this release cannot read {'.'.join(path)} of its {kind}; upgrade lastgood"
             readable = {name: value for name, value in document[path[0]].items() if name != path[1]}
             document = document | {path[0]: readable}
             document["status"] = document.get("status", {}) | {"hold": hold}
@@ -307,3 +338,15 @@ class APIServerNode(Model):
     def busy(self) -> bool:
         """Return whether a trial is pending or running, so that a stand-in may answer at this address."""
         return bool(self.pending or self.status.running)
+
+
+class APIServerNode(ComponentNode):
+    """One control-plane node: the operator writes the spec, and that node's agent the status."""
+
+
+class ControllerManagerNode(ComponentNode):
+    """One node's kube-controller-manager. It exists while there is a ControllerManagerConfig."""
+
+
+class SchedulerNode(ComponentNode):
+    """One node's kube-scheduler. It exists while there is a SchedulerConfig."""

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from lastgood.api.base import API_VERSION
+from lastgood.api.base import API_VERSION, Model
+from lastgood.api.components import API_SERVER, COMPONENT_KINDS
 from lastgood.api.crds import KINDS, Schema, root_schema
 
 _INTRODUCTION = f"""\
@@ -11,10 +12,22 @@ _INTRODUCTION = f"""\
 
 # Reference
 
-Every field of the four resources. All are cluster-scoped, in `{API_VERSION}`, and `kubectl get lastgood`
+Every field of every resource. All are cluster-scoped, in `{API_VERSION}`, and `kubectl get lastgood`
 lists them. In a field's path, `[]` is an item of a list and `*` a key of a map.
 [Configuration](configuration.md) and [Status](status.md) tell how the fields work together.
 """
+
+# The kind of kube-apiserver whose fields each other kind shares.
+_SIBLINGS: dict[type[Model], type[Model]] = {
+    own: sibling
+    for each in COMPONENT_KINDS.values()
+    if each is not API_SERVER
+    for own, sibling in (
+        (each.config, API_SERVER.config),
+        (each.revision, API_SERVER.revision),
+        (each.node, API_SERVER.node),
+    )
+}
 
 
 def page() -> str:
@@ -22,8 +35,13 @@ def page() -> str:
     for kind in KINDS:
         schema = root_schema(kind)
         del schema["properties"]["metadata"]
-        table = "\n".join(["| Field | Type | Meaning |", "|---|---|---|", *_rows(schema, "")])
-        sections.append(f"## {kind.model.__name__}\n\n{schema['description']}\n\n{table}\n")
+        if sibling := _SIBLINGS.get(kind.model):
+            lacks = ", ".join(f"`{path}`" for path in kind.without)
+            fields = f"It has the fields of [{sibling.__name__}](#{sibling.__name__.lower()})"
+            fields += f", except for {lacks}." if lacks else "."
+        else:
+            fields = "\n".join(["| Field | Type | Meaning |", "|---|---|---|", *_rows(schema, "")])
+        sections.append(f"## {kind.model.__name__}\n\n{schema['description']}\n\n{fields}\n")
     return "\n".join(sections)
 
 

@@ -1,6 +1,6 @@
-"""APIServerRevision: a numbered snapshot of the configuration.
+"""APIServerRevision and its siblings: a numbered snapshot of a component's configuration.
 
-The content of its files is in an immutable Secret of the same name, in lastgood's namespace.
+The content of its files is in an immutable Secret that is named after it, in lastgood's namespace.
 """
 
 import hashlib
@@ -59,7 +59,7 @@ class RevisionSpec(Model):
     reason: str
     """How it differs from the revision before."""
     snapshot: Snapshot = Snapshot()
-    """The settings and the list of files, taken from the APIServerConfig."""
+    """The settings and the list of files, taken from the config."""
 
 
 class Verdict(StrEnum):
@@ -79,6 +79,8 @@ class Refusal(Model):
     is tried again when it changes."""
     retriable: bool = False
     """Whether the cause is on the node and not in the spec. If so, the node is asked again periodically."""
+    waits_for: list[str] | None = None
+    """The components that must change first, if nothing else speaks against the revision."""
 
 
 class RevisionStatus(Model):
@@ -98,12 +100,24 @@ class RevisionStatus(Model):
     is rolled back to it."""
 
 
-class APIServerRevision(Model):
-    """A numbered, immutable snapshot of the APIServerConfig. The operator creates it."""
+class ComponentRevision(Model):
+    """The fields of every kind of revision."""
 
     metadata: Metadata
     spec: Annotated[RevisionSpec, schema(**IS_IMMUTABLE)]
     status: RevisionStatus = RevisionStatus()
+
+
+class APIServerRevision(ComponentRevision):
+    """A numbered, immutable snapshot of the APIServerConfig. The operator creates it."""
+
+
+class ControllerManagerRevision(ComponentRevision):
+    """A numbered, immutable snapshot of the ControllerManagerConfig. The operator creates it."""
+
+
+class SchedulerRevision(ComponentRevision):
+    """A numbered, immutable snapshot of the SchedulerConfig. The operator creates it."""
 
 
 def revision_name(number: int) -> str:

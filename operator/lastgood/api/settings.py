@@ -1,6 +1,6 @@
 """The settings that are applied on top of each node's own manifest, which is called the base.
 
-An APIServerConfig and its revisions share these fields.
+A config and its revisions share these fields.
 """
 
 from typing import Annotated, Any

@@ -1,23 +1,25 @@
-"""Keeps one APIServerNode for each control-plane Node.
+"""Keeps one APIServerNode for each control-plane Node, and the same for each other managed component.
 
 Each is owned by its Node. The owner's UID is checked here too, so a machine that is replaced under the same
-name gets a new APIServerNode without waiting for the garbage collector.
+name gets a new one without waiting for the garbage collector.
 """
 
 import logging
 
-from lastgood.kube.client import Client, Json
-from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, SERVER_NODES
+from lastgood.api.components import ComponentKinds
+from lastgood.kube.client import Client, Denied, Json, NotFound
+from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, resource_type
 from lastgood.kube.tasks import together
 from lastgood.rollout.state import Node
 
 log = logging.getLogger(__name__)
 
 
-async def sync_nodes(client: Client) -> list[Node]:
-    """Create and delete APIServerNodes to match the Nodes, and return them sorted by name."""
+async def sync_nodes(client: Client, component: ComponentKinds) -> list[Node]:
+    """Create and delete the component's node resources to match the Nodes, and return them sorted by name."""
+    resource = resource_type(component.node)
     machines, existing = await together(
-        client.list(NODES, labels=CONTROL_PLANE_LABEL, metadata_only=True), client.list(SERVER_NODES)
+        client.list(NODES, labels=CONTROL_PLANE_LABEL, metadata_only=True), client.list(resource)
     )
     owners = {machine["metadata"]["name"]: machine["metadata"] for machine in machines}
     members = {}
@@ -26,16 +28,30 @@ async def sync_nodes(client: Client) -> list[Node]:
         if name in owners and _is_owned_by(member, owners[name]):
             members[name] = member
         else:
-            await client.delete(SERVER_NODES, name, uid=member["metadata"]["uid"])
-            log.info("%s has left the control plane", name)
+            await client.delete(resource, name, uid=member["metadata"]["uid"])
+            log.info("%s has left the control plane, with its %s", name, component.name)
     for name in sorted(owners.keys() - members.keys()):
         owner = NODES.reference(name, owners[name]["uid"])
         body = {"metadata": {"name": name, "ownerReferences": [owner]}, "spec": {}}
-        members[name] = await client.create(SERVER_NODES, body)
-        log.info("%s is in the control plane", name)
+        members[name] = await client.create(resource, body)
+        log.info("%s is in the control plane, with its %s", name, component.name)
     return [
         Node.model_validate(members[name] | {"labels": owners[name]["labels"]}) for name in sorted(members)
     ]
+
+
+async def read_nodes(client: Client, component: ComponentKinds) -> list[Node]:
+    """Return the component's node resources by name, without the Nodes' labels.
+
+    There are none if it is not managed. That includes an older chart, which has no CRD or no rights for it.
+    """
+    try:
+        found = await client.list(resource_type(component.node))
+    except (Denied, NotFound):
+        if not component.elects_leader:
+            raise
+        return []
+    return [Node.model_validate(each | {"labels": {}}) for each in found]
 
 
 def _is_owned_by(member: Json, owner: Json) -> bool:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from lastgood.api.base import GROUP, VERSION
+from lastgood.api.base import GROUP, VERSION, Model
+from lastgood.api.components import API_SERVER, CONTROLLER_MANAGER, SCHEDULER
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,20 @@ class ResourceType:
         return "/".join([self.discovery_path, *parts])
 
 
-CONFIGS = ResourceType(GROUP, VERSION, "apiserverconfigs", "APIServerConfig")
-REVISIONS = ResourceType(GROUP, VERSION, "apiserverrevisions", "APIServerRevision")
-SERVER_NODES = ResourceType(GROUP, VERSION, "apiservernodes", "APIServerNode")
+def resource_type(kind: type[Model]) -> ResourceType:
+    """Return where the API keeps one of lastgood's own kinds."""
+    return ResourceType(GROUP, VERSION, f"{kind.__name__.lower()}s", kind.__name__)
+
+
+CONFIGS = resource_type(API_SERVER.config)
+REVISIONS = resource_type(API_SERVER.revision)
+SERVER_NODES = resource_type(API_SERVER.node)
+CONTROLLER_MANAGER_CONFIGS = resource_type(CONTROLLER_MANAGER.config)
+CONTROLLER_MANAGER_REVISIONS = resource_type(CONTROLLER_MANAGER.revision)
+CONTROLLER_MANAGER_NODES = resource_type(CONTROLLER_MANAGER.node)
+SCHEDULER_CONFIGS = resource_type(SCHEDULER.config)
+SCHEDULER_REVISIONS = resource_type(SCHEDULER.revision)
+SCHEDULER_NODES = resource_type(SCHEDULER.node)
 COVERAGES = ResourceType(GROUP, VERSION, "discoverycoverages", "DiscoveryCoverage")
 
 CONFIG_MAPS = ResourceType("", "v1", "configmaps", "ConfigMap")

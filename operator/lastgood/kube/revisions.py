@@ -12,8 +12,9 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from lastgood.api.base import GROUP, Metadata, member, unreadable_field
+from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.revision import (
-    APIServerRevision,
+    ComponentRevision,
     RevisionSpec,
     RevisionStatus,
     Verdict,
@@ -22,7 +23,7 @@ from lastgood.api.revision import (
     revision_name,
 )
 from lastgood.kube.client import AlreadyExists, Client, Denied, Json
-from lastgood.kube.resources import REVISIONS, SECRETS
+from lastgood.kube.resources import SECRETS, resource_type
 from lastgood.kube.sources import data_of
 
 DIGEST_LABEL = f"{GROUP}/revision-digest"
@@ -34,17 +35,18 @@ def files_in(secret: Json | None) -> dict[str, bytes]:
 
 
 class Revisions:
-    def __init__(self, client: Client, namespace: str) -> None:
+    def __init__(self, client: Client, namespace: str, component: ComponentKinds = API_SERVER) -> None:
         self._client = client
+        self._revisions, self._secret_name = resource_type(component.revision), component.secret_name
         self._secrets = SECRETS.within(namespace)
 
-    async def read(self) -> list[APIServerRevision]:
+    async def read(self) -> list[ComponentRevision]:
         """Return every revision, oldest first."""
-        found = map(_parsed, await self._client.list(REVISIONS))
+        found = map(_parsed, await self._client.list(self._revisions))
         return sorted(found, key=lambda revision: revision.spec.number)
 
     async def contents(self, number: int) -> dict[str, bytes]:
-        secret = await self._client.get(self._secrets, revision_name(number))
+        secret = await self._client.get(self._secrets, self._secret_name(number))
         return files_in(secret)
 
     async def free_number(self, lowest: int) -> int:
@@ -52,16 +54,16 @@ class Revisions:
         taken = {
             each["metadata"]["name"] for each in await self._client.list(self._secrets, metadata_only=True)
         }
-        return next(n for n in range(lowest, lowest + len(taken) + 1) if revision_name(n) not in taken)
+        return next(n for n in range(lowest, lowest + len(taken) + 1) if self._secret_name(n) not in taken)
 
     async def create(self, spec: RevisionSpec, contents: Mapping[str, bytes]) -> None:
         await self.store_files(spec, contents)
         body = {"metadata": {"name": revision_name(spec.number)}, "spec": spec.wire()}
-        await self._client.create(REVISIONS, body)
+        await self._client.create(self._revisions, body)
 
     async def store_files(self, spec: RevisionSpec, contents: Mapping[str, bytes]) -> None:
         if contents:
-            metadata = {"name": revision_name(spec.number), "labels": {DIGEST_LABEL: spec.digest}}
+            metadata = {"name": self._secret_name(spec.number), "labels": {DIGEST_LABEL: spec.digest}}
             data = {data_key(name): base64.b64encode(content).decode() for name, content in contents.items()}
             await self._client.create(self._secrets, {"metadata": metadata, "immutable": True, "data": data})
 
@@ -69,7 +71,7 @@ class Revisions:
         """Recreate a revision's Secret, or restore its label. Raise AlreadyExists if it has other content."""
         if not contents:
             return
-        name = revision_name(spec.number)
+        name = self._secret_name(spec.number)
         if (found := await self._client.get(self._secrets, name)) is None:
             await self.store_files(spec, contents)
         elif files_in(found) == contents:
@@ -83,35 +85,39 @@ class Revisions:
                 "puts the right one back"
             )
 
-    async def delete(self, revision: APIServerRevision) -> None:
+    async def delete(self, revision: ComponentRevision) -> None:
         """Delete the revision. The next `sweep` deletes its Secret."""
-        await self._client.delete(REVISIONS, revision.metadata.name, uid=revision.metadata.uid)
+        await self._client.delete(self._revisions, revision.metadata.name, uid=revision.metadata.uid)
 
-    async def sweep(self, revisions: Sequence[APIServerRevision]) -> set[str]:
+    async def sweep(self, revisions: Sequence[ComponentRevision]) -> set[str]:
         """Delete lastgood's Secrets that belong to none of these revisions. Return the others' names."""
-        digests = {revision.metadata.name: revision.spec.digest for revision in revisions}
+        digests = {self._secret_name(each.spec.number): each.spec.digest for each in revisions}
         kept = set()
         for secret in await self._client.list(self._secrets, labels=DIGEST_LABEL, metadata_only=True):
             name, metadata = secret["metadata"]["name"], secret["metadata"]
             if digests.get(name) == metadata["labels"][DIGEST_LABEL]:
                 kept.add(name)
-            elif name.removeprefix("rev-").isdecimal():  # a copy that someone made carries the label too
+            elif self._is_own(name):  # other components' Secrets and people's copies carry the label too
                 await self._client.delete(self._secrets, name, uid=metadata["uid"])
         return kept
 
+    def _is_own(self, secret_name: str) -> bool:
+        number = secret_name.rpartition("-")[2]
+        return number.isdecimal() and secret_name == self._secret_name(int(number))
 
-def _parsed(document: Json) -> APIServerRevision:
+
+def _parsed(document: Json) -> ComponentRevision:
     """Return the revision.
 
     If it cannot be parsed, return a placeholder with an unknown verdict. That keeps its number and Secret in
     use, and keeps it from being tried.
     """
     try:
-        return APIServerRevision.model_validate(document)
+        return ComponentRevision.model_validate(document)
     except ValidationError as error:
         message = f"This release cannot read its {'.'.join(unreadable_field(error))}"
     spec = document["spec"]
-    return APIServerRevision(
+    return ComponentRevision(
         metadata=Metadata.model_validate(document["metadata"]),
         spec=RevisionSpec(number=spec["number"], digest=spec["digest"], reason=""),
         status=RevisionStatus(verdict=member(Verdict, "Unreadable"), message=message),

@@ -16,6 +16,9 @@ class EffectiveConfig:
         """Return the effective value of a single-valued flag, which is the last one given."""
         return (self.flags.get(flag) or [default])[-1]
 
+    def is_on(self, flag: str, *, default: bool) -> bool:
+        return self.value(flag, str(default)).lower() not in ("false", "f", "0")
+
     def items(self, flag: str) -> list[str]:
         """Return the items of a comma-separated flag. Each repetition of the flag adds to them."""
         return [

@@ -2,10 +2,12 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import Self
 
 from pydantic import Field
 
 from lastgood.api.base import Model
+from lastgood.api.components import API_SERVER, COMPONENT_KINDS
 from lastgood.common.environment import variable_of
 from lastgood.manifest.trial_pods import TrialPod
 
@@ -14,7 +16,7 @@ class NodeLayout(Model):
     """The paths and ports of a node. The monitor gets each field as a variable, so none can be renamed."""
 
     node_name: str
-    component: str = "kube-apiserver"
+    component: str = API_SERVER.name
     """The program whose manifest this is. A monitor that an earlier release started has no such variable."""
     kubernetes_dir: Path = Path("/etc/kubernetes")
     manifest: Path | None = None
@@ -28,6 +30,12 @@ class NodeLayout(Model):
         """Return the environment variables that give the monitor this same layout."""
         return {variable_of(name): str(value) for name, value in self if value}
 
+    def of_component(self, name: str) -> Self:
+        """Return the layout of another component on the same node. Their manifests share one folder."""
+        if name == self.component:
+            return self
+        return self.changed(component=name, manifest=self.manifests / f"{name}.yaml")
+
     @property
     def manifests(self) -> Path:
         return self.live.parent
@@ -38,11 +46,34 @@ class NodeLayout(Model):
         return self.manifest or self.kubernetes_dir / f"manifests/{self.component}.yaml"
 
     def trial_pod(self, kind: TrialPod) -> Path:
-        return self.manifests / f"{kind}.yaml"
+        suffix = "" if self.component == API_SERVER.name else f"-{self.component}"
+        return self.manifests / f"{kind}{suffix}.yaml"
+
+    @property
+    def other_monitors(self) -> dict[str, Path]:
+        """Return where each other component's monitor has its manifest during a trial."""
+        others = (name for name in COMPONENT_KINDS if name != self.component)
+        return {name: self.of_component(name).trial_pod(TrialPod.MONITOR) for name in others}
+
+    @property
+    def root(self) -> Path:
+        """Return lastgood's folder on the node."""
+        return self.kubernetes_dir / "lastgood"
 
     @property
     def home(self) -> Path:
-        return self.kubernetes_dir / "lastgood"
+        """Return the component's own folder. kube-apiserver's is lastgood's folder itself."""
+        return self.root if self.component == API_SERVER.name else self.root / self.component
+
+    @property
+    def patches(self) -> Path:
+        """Return the folder of all components' patches, since kubeadm takes only one."""
+        return self.root / "patches"
+
+    @property
+    def unmanaged_note(self) -> Path:
+        """Return the file that says that the component's config has been deleted."""
+        return self.home / "unmanaged"
 
     @property
     def last_known_good(self) -> Path:

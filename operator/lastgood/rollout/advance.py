@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lastgood.api.base import is_known
 from lastgood.api.node import Outcome, Target
-from lastgood.api.revision import ADOPTED, APIServerRevision, Verdict, digest_of
+from lastgood.api.revision import ADOPTED, ComponentRevision, Verdict, digest_of
 from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences
 from lastgood.rollout import explain, lock_outs, verdicts
@@ -20,7 +20,7 @@ REFUSAL_BACK_OFF_SECONDS = (60, 120, 240, 480, 600)
 
 
 def advance(
-    rollout: Rollout, goal: APIServerRevision, reason: Reason, spared: Collection[str] = ()
+    rollout: Rollout, goal: ComponentRevision, reason: Reason, spared: Collection[str] = ()
 ) -> Decision | None:
     """Return the next step towards the goal, or None if all nodes but those in `spared` run it.
 
@@ -59,7 +59,7 @@ def advance(
     return progress(reason, f"asking {node.name} to try revision {number}", Assign(node, target))
 
 
-def ask_again(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
+def ask_again(rollout: Rollout, node: Node, goal: ComponentRevision) -> Decision | None:
     """Return a new attempt on a node that refused the goal for a local cause, such as a port in use.
 
     Return None during the back-off, while the rollout is paused, or if a precondition fails.
@@ -75,7 +75,7 @@ def ask_again(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
     return progress(Reason.ROLLING_OUT, message, Assign(node, target))
 
 
-def _stall_on(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision | None:
+def _stall_on(rollout: Rollout, node: Node, goal: ComponentRevision) -> Decision | None:
     """Return a stall if this node should not be asked for the goal again, and None otherwise.
 
     That is so if its trial had an outcome that this release does not know, or if it refused or failed a
@@ -104,7 +104,7 @@ def _stall_on(rollout: Rollout, node: Node, goal: APIServerRevision) -> Decision
     return None
 
 
-def _priority(rollout: Rollout, node: Node, goal: APIServerRevision) -> tuple[bool, bool, bool, bool, str]:
+def _priority(rollout: Rollout, node: Node, goal: ComponentRevision) -> tuple[bool, bool, bool, bool, str]:
     """Return a sort key that puts the node that should go next first."""
     unready = rollout.live(node) and not node.status.ready and not node.status.hold
     broken = unready and rollout.broken(node)
@@ -142,7 +142,7 @@ def _check_peer(rollout: Rollout, node: Node) -> Result:
     return OK
 
 
-def _attempts_without_verdict(node: Node, goal: APIServerRevision) -> int:
+def _attempts_without_verdict(node: Node, goal: ComponentRevision) -> int:
     """Return the number of the node's last attempt at the goal if it had no verdict, and 0 otherwise."""
     target, answer = node.spec.target, node.answer
     if target and answer and target.revision == node.ref(goal):
@@ -168,7 +168,7 @@ def _back_off(rollout: Rollout, node: Node, attempts: int) -> Decision | None:
     return replace(waiting, phase=Phase.STALLED) if slowly else waiting
 
 
-def _target(rollout: Rollout, node: Node, goal: APIServerRevision, attempt: int) -> Target:
+def _target(rollout: Rollout, node: Node, goal: ComponentRevision, attempt: int) -> Target:
     """Return the target that asks this node to try the goal."""
     ref, after = node.ref(goal), node.status.trial.id if node.status.trial else ""
     # New labels bring flags that this node never ran, however old the revision is.

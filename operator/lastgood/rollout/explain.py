@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lastgood.api.revision import APIServerRevision
+from lastgood.api.revision import ComponentRevision
 from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences, some
 from lastgood.rollout.state import Fleet, Node
@@ -54,7 +54,7 @@ def restart_risk(name: str, risks: Sequence[str]) -> str:
     return f"the server on {name} would not survive a restart: {some(risks, '; ')}" if risks else ""
 
 
-def suggest_fix(revision: APIServerRevision) -> str:
+def suggest_fix(revision: ComponentRevision) -> str:
     """Return advice on what to change in the spec after this revision has failed."""
     snapshot = revision.spec.snapshot
     places = {"spec.args": snapshot.args}

@@ -1,6 +1,6 @@
 """The first revision of every cluster, and which old revisions can be deleted."""
 
-from lastgood.api.revision import ADOPTED, APIServerRevision, RevisionSpec, Snapshot
+from lastgood.api.revision import ADOPTED, ComponentRevision, RevisionSpec, Snapshot
 from lastgood.rollout.restores import take_back_candidates
 from lastgood.rollout.state import Rollout, refers_to
 
@@ -13,7 +13,7 @@ def adopted() -> RevisionSpec:
     return RevisionSpec(number=ADOPTED, digest=Snapshot().digest({}), reason="adopted the running servers")
 
 
-def surplus(rollout: Rollout) -> list[APIServerRevision]:
+def surplus(rollout: Rollout) -> list[ComponentRevision]:
     """Return the revisions that are beyond the history limit and that nothing needs."""
     # Keep two complete revisions. If a node falls back from the last, the others return to the one before.
     kept = [*rollout.revisions[-rollout.config.spec.revision_history_limit :], *rollout.complete[-2:]]

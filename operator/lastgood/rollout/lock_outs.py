@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 from lastgood.api.config import ConfigWarning
 from lastgood.api.node import LOCKED_OUT, NodeStatus
-from lastgood.api.revision import APIServerRevision
+from lastgood.api.revision import ComponentRevision
 from lastgood.common.text import sentences
 from lastgood.rollout import explain
 from lastgood.rollout.state import Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason, progress
 
 
-def pause(rollout: Rollout, goal: APIServerRevision) -> Decision | None:
+def pause(rollout: Rollout, goal: ComponentRevision) -> Decision | None:
     """Return a decision to wait if a node that runs the goal suspects a lock-out, or has yet to look."""
     number = goal.spec.number
     reports = [(node.name, node.status.clients) for node in rollout.nodes if node.runs(goal)]

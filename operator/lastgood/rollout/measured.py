@@ -5,7 +5,7 @@ An agent of an older release measures nothing. Its figures stay unset, and are n
 
 from lastgood.api.checks import described
 from lastgood.api.config import TrialSummary
-from lastgood.api.node import APIServerNode, NodeStatus, Outcome, Target, TrialReport
+from lastgood.api.node import ComponentNode, NodeStatus, Outcome, Target, TrialReport
 from lastgood.common.text import sentences, some
 
 _NAMED_CHECKS = 6
@@ -17,7 +17,7 @@ def restart_risks(status: NodeStatus) -> list[str] | None:
     return status.restart_risks if "restart_risks" in status.model_fields_set else None
 
 
-def ended_trial(node: APIServerNode) -> TrialSummary | None:
+def ended_trial(node: ComponentNode) -> TrialSummary | None:
     """Summarize the node's trial if it has cleaned up. Until then its figures can still grow."""
     trial = node.status.trial
     return _summary(trial, node.spec.target) if trial and not node.status.running else None

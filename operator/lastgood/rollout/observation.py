@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, NodeStatus
+from lastgood.api.node import HEARTBEAT_SECONDS, ComponentNode, NodeStatus
 
 # The operator reads more often than this. After a longer gap it cannot tell when a change was made.
 _GAP_SECONDS = 2 * HEARTBEAT_SECONDS
@@ -46,7 +46,7 @@ class Observations:
         self._records: dict[tuple[str, str | None], _NodeHistory] = {}
         self._last_read = 0.0
 
-    def update(self, nodes: Sequence[APIServerNode], clock: float, now: datetime) -> Mapping[str, Observed]:
+    def update(self, nodes: Sequence[ComponentNode], clock: float, now: datetime) -> Mapping[str, Observed]:
         """Record the nodes as they were just read, and return the durations for each, by name."""
         earlier, self._records = self._records, {}
         watched, self._last_read = clock - self._last_read <= _GAP_SECONDS, clock

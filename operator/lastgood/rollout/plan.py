@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target, TrialReport
-from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.api.revision import ComponentRevision, Verdict
 from lastgood.common.text import sentences
 from lastgood.rollout import explain, restores, verdicts
 from lastgood.rollout.advance import advance, ask_again
@@ -233,7 +233,7 @@ def _move_back(rollout: Rollout) -> Decision | None:
     return advance(rollout, goal, Reason.TAKING_BACK, spared)
 
 
-def _take_back_goal(rollout: Rollout) -> APIServerRevision | None:
+def _take_back_goal(rollout: Rollout) -> ComponentRevision | None:
     """Return the last complete revision that no admin has left by a manual restore.
 
     Return None if a later revision may be the right one instead: one that a node runs and the API has lost,

@@ -5,7 +5,7 @@ trial. So it is recorded as `leftByHand` on the revision, until every node runs 
 """
 
 from lastgood.api.node import Outcome
-from lastgood.api.revision import ADOPTED, APIServerRevision
+from lastgood.api.revision import ADOPTED, ComponentRevision
 from lastgood.rollout.state import Fleet, Node, refers_to
 from lastgood.rollout.steps import RecordStatus
 
@@ -29,7 +29,7 @@ def is_restored(fleet: Fleet, node: Node) -> bool:
     )
 
 
-def was_left(fleet: Fleet, revision: APIServerRevision) -> bool:
+def was_left(fleet: Fleet, revision: ComponentRevision) -> bool:
     """Return whether an admin has rejected this complete revision by restoring an earlier one."""
     if all(node.runs(revision) for node in fleet.nodes):
         return False
@@ -37,7 +37,7 @@ def was_left(fleet: Fleet, revision: APIServerRevision) -> bool:
     return revision.status.left_by_hand or any(is_restored(fleet, node) for node in behind)
 
 
-def take_back_candidates(fleet: Fleet) -> list[APIServerRevision]:
+def take_back_candidates(fleet: Fleet) -> list[ComponentRevision]:
     """Return the complete revisions that no admin has left, oldest first."""
     return [revision for revision in fleet.complete if not was_left(fleet, revision)]
 

@@ -5,9 +5,18 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from lastgood.api.checks import DeclaredCheck
-from lastgood.api.config import APIServerConfig, TrialOptions
-from lastgood.api.node import HEARTBEAT_SECONDS, APIServerNode, Failure, Outcome, RevisionRef, TrialReport
-from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.api.components import API_SERVER, ComponentKinds
+from lastgood.api.config import ComponentConfig, TrialOptions
+from lastgood.api.node import (
+    HEARTBEAT_SECONDS,
+    ComponentNode,
+    Failure,
+    Outcome,
+    RevisionRef,
+    SharedSettings,
+    TrialReport,
+)
+from lastgood.api.revision import ComponentRevision, Verdict
 from lastgood.rollout.observation import Observed
 from lastgood.rollout.resolve import Input, Invalid
 from lastgood.rollout.validation import check_problems
@@ -17,8 +26,8 @@ SILENT_AFTER = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 BROKEN_AFTER_SECONDS = 15
 
 
-class Node(APIServerNode):
-    """An APIServerNode, with the labels of its Node."""
+class Node(ComponentNode):
+    """A ComponentNode, with the labels of its Node."""
 
     labels: Mapping[str, str]
 
@@ -47,7 +56,7 @@ class Node(APIServerNode):
     def current_number(self) -> int:
         return self.status.current.number if self.status.current else 0
 
-    def ref(self, revision: APIServerRevision) -> RevisionRef:
+    def ref(self, revision: ComponentRevision) -> RevisionRef:
         """Return a reference to the revision, with the node overrides that match this node's labels."""
         overrides = [
             position
@@ -56,15 +65,15 @@ class Node(APIServerNode):
         ]
         return RevisionRef(number=revision.spec.number, digest=revision.spec.digest, overrides=overrides)
 
-    def runs(self, revision: APIServerRevision) -> bool:
+    def runs(self, revision: ComponentRevision) -> bool:
         return refers_to(self.status.current, revision)
 
-    def needs(self, revision: APIServerRevision) -> bool:
+    def needs(self, revision: ComponentRevision) -> bool:
         """Return whether the node needs a trial to run this revision with the right overrides."""
         return self.status.current != self.ref(revision) or self.status.overlay_missing
 
 
-def refers_to(ref: RevisionRef | None, revision: APIServerRevision) -> bool:
+def refers_to(ref: RevisionRef | None, revision: ComponentRevision) -> bool:
     """Return whether the number and digest both match. After an etcd restore, numbers can be reused."""
     return ref is not None and (ref.number, ref.digest) == (revision.spec.number, revision.spec.digest)
 
@@ -74,17 +83,18 @@ class Fleet:
     """The control-plane nodes, sorted by name, and the revisions, oldest first."""
 
     nodes: Sequence[Node]
-    revisions: Sequence[APIServerRevision]
+    revisions: Sequence[ComponentRevision]
     now: datetime
     observed: Mapping[str, Observed] = field(default_factory=dict, kw_only=True)
     """By node. It is empty for a caller that reads only once, such as the command line."""
+    component: ComponentKinds = field(default=API_SERVER, kw_only=True)
 
     @property
-    def latest(self) -> APIServerRevision:
+    def latest(self) -> ComponentRevision:
         return self.revisions[-1]
 
     @property
-    def complete(self) -> list[APIServerRevision]:
+    def complete(self) -> list[ComponentRevision]:
         return [revision for revision in self.revisions if revision.status.verdict is Verdict.COMPLETE]
 
     @property
@@ -92,7 +102,7 @@ class Fleet:
         """Return whether a node runs a newer revision than the API has, as after an etcd restore."""
         return any(node.current_number > self.latest.spec.number for node in self.nodes)
 
-    def find(self, ref: RevisionRef | None) -> APIServerRevision | None:
+    def find(self, ref: RevisionRef | None) -> ComponentRevision | None:
         return next((revision for revision in self.revisions if refers_to(ref, revision)), None)
 
     def seen(self, node: Node) -> Observed:
@@ -118,11 +128,28 @@ class Fleet:
 
 
 @dataclass(frozen=True)
+class Neighbour:
+    """Another component that lastgood manages, as far as a rollout must wait for it."""
+
+    name: str
+    nodes: Sequence[Node]
+    config: ComponentConfig | None = None
+    waits_for: Sequence[str] = ()
+    """The components that its own newest revision waits for."""
+
+
+def shared_settings(nodes: Sequence[ComponentNode]) -> dict[str, SharedSettings]:
+    """Return what each node runs with that other components must agree with, by node name."""
+    return {node.metadata.name: node.status.shared for node in nodes if node.status.shared}
+
+
+@dataclass(frozen=True)
 class Rollout(Fleet):
     """A fleet, with the config that it is to follow."""
 
-    config: APIServerConfig
+    config: ComponentConfig
     input: Input | Invalid
+    neighbours: Sequence[Neighbour] = field(default=(), kw_only=True)
 
     @property
     def options(self) -> TrialOptions:

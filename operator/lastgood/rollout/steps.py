@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 
 from lastgood.api.config import FailureReason
 from lastgood.api.node import LOCKED_OUT, Target
-from lastgood.api.revision import APIServerRevision, RevisionStatus
+from lastgood.api.revision import ComponentRevision, RevisionStatus
 from lastgood.rollout.resolve import Input
 from lastgood.rollout.state import Node
 
@@ -63,7 +63,7 @@ class CreateRevision:
 class RecordStatus:
     """Write a revision's status, such as its verdict."""
 
-    revision: APIServerRevision
+    revision: ComponentRevision
     status: RevisionStatus
 
 

@@ -16,7 +16,7 @@ from lastgood.api.settings import FILES_MOUNT, HostMount, Settings
 
 # Linux refuses to start a program with one argument or variable of 128 KiB.
 MAX_SETTINGS_BYTES = 100 * 1024
-# The checks are copied into every APIServerNode, and those are listed often.
+# The checks are copied into every ComponentNode, and those are listed often.
 MAX_CHECKS_BYTES = 64 * 1024
 
 _FLAG = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]*")

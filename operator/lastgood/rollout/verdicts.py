@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from lastgood.api.base import is_known
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Failure, Outcome, TrialReport
-from lastgood.api.revision import ADOPTED, APIServerRevision, Refusal, RevisionStatus, Verdict, digest_of
+from lastgood.api.revision import ADOPTED, ComponentRevision, Refusal, RevisionStatus, Verdict, digest_of
 from lastgood.common.text import sentences
 from lastgood.rollout.state import Fleet, Node, Rollout, refers_to
 from lastgood.rollout.steps import RecordStatus
@@ -66,7 +66,7 @@ def is_refused(rollout: Rollout) -> bool:
     return refusal is not None and refusal.terms == _terms(rollout)
 
 
-def refuses(rollout: Rollout, node: Node, revision: APIServerRevision) -> bool:
+def refuses(rollout: Rollout, node: Node, revision: ComponentRevision) -> bool:
     """Return whether the node has refused the revision, with the options and risks that it would get now."""
     target, answer = node.spec.target, node.answer
     return (
@@ -88,12 +88,12 @@ def refusal_message(node: str, trial: TrialReport) -> str:
     return sentences(message, _ASKED_AGAIN if trial.retriable else _NOT_ASKED_AGAIN)
 
 
-def has_unknown_verdict(revision: APIServerRevision) -> bool:
+def has_unknown_verdict(revision: ComponentRevision) -> bool:
     """Return whether a later release has judged the revision. This one does not try or judge it."""
     return revision.status.verdict is not None and not is_known(revision.status.verdict)
 
 
-def _verdict(fleet: Fleet, revision: APIServerRevision, risks: Collection[str]) -> RevisionStatus | None:
+def _verdict(fleet: Fleet, revision: ComponentRevision, risks: Collection[str]) -> RevisionStatus | None:
     """Return the revision's new status if the nodes' reports change its verdict, and None otherwise.
 
     Failed is cleared if the admin accepts the newest revision's regression, or if the node withdraws the
@@ -136,7 +136,7 @@ def _after_recovery(
     return None
 
 
-def _was_not_to_blame(fleet: Fleet, revision: APIServerRevision) -> bool:
+def _was_not_to_blame(fleet: Fleet, revision: ComponentRevision) -> bool:
     """Return whether a fallback had failed, and the node has since withdrawn the failure.
 
     That no node reports the failure is not enough: the node may have been removed.
@@ -168,7 +168,7 @@ def _relapsed(node: Node, failure: Failure) -> bool:
         return False
     if target and target.revision == failure.revision:
         return not target.proven and trial.id != target.id
-    # With no target, either a pause has withdrawn it, or the APIServerNode was recreated to retry a join.
+    # With no target, either a pause has withdrawn it, or the ComponentNode was recreated to retry a join.
     return trial.revision == failure.revision and (target is not None or node.current_number != ADOPTED)
 
 

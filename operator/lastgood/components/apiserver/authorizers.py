@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lastgood.components.apiserver.documents import field_of, parse_file
+from lastgood.components.common.documents import field_of, parse_file
 from lastgood.manifest.effective_config import EffectiveConfig
 
 

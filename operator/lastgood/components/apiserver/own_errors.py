@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lastgood.checks.errors import ServerError
 from lastgood.checks.quotes import without_webhooks_body
-from lastgood.components.apiserver.metrics import Sample
+from lastgood.components.common.metrics import Sample
 from lastgood.host import container_log
 
 

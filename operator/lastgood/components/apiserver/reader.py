@@ -10,16 +10,8 @@ from lastgood.checks.credentials import Identity
 from lastgood.checks.http import JSON, Deadline, Reply, no_answer
 from lastgood.checks.session import CheckSession, Request
 from lastgood.common.discovery import ACCEPT_OWN_TYPES, DiscoveredVersion, is_aggregated, parse_aggregated
-from lastgood.components.apiserver.metrics import (
-    CALLS,
-    DEADLINES,
-    DECISIONS,
-    LOGINS,
-    REQUESTS,
-    Metrics,
-    Sample,
-    read_metrics,
-)
+from lastgood.components.apiserver.metric_names import CALLS, DECISIONS, LOGINS, REQUESTS
+from lastgood.components.common.metrics import DEADLINES, Metrics, Sample, read_metrics
 from lastgood.manifest.pod import Json
 
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any
 
-from lastgood.components.apiserver.documents import field_of, in_use_of, parse_file
+from lastgood.components.common.documents import field_of, in_use_of, parse_file
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import FileReference, ReadFile
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lastgood.checks.credentials import WebhookCheck, WebhookRole
 from lastgood.components.apiserver.authorizers import authorizers_of
-from lastgood.components.apiserver.documents import host_of, in_use_of, parse_file, seconds_of
 from lastgood.components.apiserver.network import network_settings
 from lastgood.components.apiserver.references import files_behind
+from lastgood.components.common.documents import host_of, in_use_of, parse_file, seconds_of
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import ReadFile

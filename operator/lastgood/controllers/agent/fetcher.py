@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from lastgood.api.node import KeyRecord, Target
-from lastgood.api.revision import APIServerRevision, Snapshot, revision_name
+from lastgood.api.revision import ComponentRevision, Snapshot, revision_name
 from lastgood.common.address import Address
 from lastgood.controllers.agent.check_secrets import prepare_checks
 from lastgood.kube.client import Client, Json, NotFound
@@ -54,7 +54,7 @@ class RevisionFetcher:
             self._require(SERVICES.within("default"), "kubernetes"),
             self._token(target),
         )
-        snapshot = APIServerRevision.model_validate(revision).spec.snapshot if revision else Snapshot()
+        snapshot = ComponentRevision.model_validate(revision).spec.snapshot if revision else Snapshot()
         return InstallRequest(
             target=target,
             snapshot=snapshot,

@@ -1,4 +1,4 @@
-"""The agent's side of an APIServerNode: the status that it writes, and the targets that it claims."""
+"""The agent's side of a ComponentNode: the status that it writes, and the targets that it claims."""
 
 import asyncio
 import logging
@@ -7,7 +7,7 @@ from datetime import timedelta
 from lastgood.api.base import now
 from lastgood.api.node import (
     HEARTBEAT_SECONDS,
-    APIServerNode,
+    ComponentNode,
     KeyRecord,
     NodeStatus,
     Step,
@@ -57,7 +57,7 @@ class Reporter:
         This also deletes the EndpointSlice of a finished trial.
         """
         nodes = {
-            item["metadata"]["name"]: APIServerNode.model_validate(item)
+            item["metadata"]["name"]: ComponentNode.model_validate(item)
             for item in await self._client.list(SERVER_NODES)
         }
         if not (node := nodes.get(self._name)):
@@ -75,7 +75,7 @@ class Reporter:
         await self._write(node, status)
         return _HOLD_SECONDS if status.hold else HEARTBEAT_SECONDS / 2
 
-    async def _update_membership(self, node: APIServerNode, fleet: dict[str, KeyRecord]) -> None:
+    async def _update_membership(self, node: ComponentNode, fleet: dict[str, KeyRecord]) -> None:
         """Give the reconciler what the API knows: the UIDs, the history limit and all nodes' key ledgers.
 
         Every node stores the ledgers of all nodes, so that no key is forgotten when a node is removed. The
@@ -94,12 +94,12 @@ class Reporter:
             await self.reconcile_node()  # before the first report: the node's state may be another cluster's
 
     async def _claim(
-        self, node: APIServerNode, status: NodeStatus, target: Target, fleet: dict[str, KeyRecord]
+        self, node: ComponentNode, status: NodeStatus, target: Target, fleet: dict[str, KeyRecord]
     ) -> float:
         """Install the target, claim it in the status and start its trial.
 
         Return the seconds until the next report. The claim publishes the candidate's write keys, and a
-        cluster's only server first gets an EndpointSlice. If the APIServerNode has changed since it was read,
+        cluster's only server first gets an EndpointSlice. If the ComponentNode has changed since it was read,
         this raises Conflict and no trial starts. A disk error is reported as a hold.
         """
         request = await self._fetcher.fetch(self._name, target, fleet)
@@ -127,7 +127,7 @@ class Reporter:
         await self.reconcile_node()
         return 0
 
-    async def _clean_up_trial(self, node: APIServerNode, status: NodeStatus) -> bool:
+    async def _clean_up_trial(self, node: ComponentNode, status: NodeStatus) -> bool:
         """Remove the trial's EndpointSlice once it is not needed, and return whether clean-up is complete.
 
         For a short time after a trial, this waits for the server to rejoin the `kubernetes` Service and for
@@ -149,7 +149,7 @@ class Reporter:
             await self._trial_resources.remove_slice()
             self._slice_may_exist = False
 
-    async def _write(self, node: APIServerNode, status: NodeStatus, *, if_unchanged: bool = False) -> None:
+    async def _write(self, node: ComponentNode, status: NodeStatus, *, if_unchanged: bool = False) -> None:
         """Write the status if it has changed or a heartbeat is due.
 
         With `if_unchanged`, always write, and raise Conflict if the object has changed since it was read.

@@ -12,7 +12,8 @@ from pydantic import ValidationError
 
 from lastgood.api.args import Flags
 from lastgood.api.base import SINGLETON, now, unreadable_field
-from lastgood.api.config import APIServerConfig, ConfigSpec, ConfigStatus, RolloutOptions
+from lastgood.api.components import API_SERVER
+from lastgood.api.config import ComponentConfig, ConfigSpec, ConfigStatus, RolloutOptions
 from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
@@ -69,7 +70,7 @@ class RolloutController:
 
     async def _reconcile(self) -> float | None:
         document, revisions, nodes = await together(
-            self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_nodes(self._client)
+            self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_nodes(self._client, API_SERVER)
         )
         if not revisions:
             await self._revisions.create(history.adopted(), {})
@@ -130,7 +131,7 @@ class RolloutController:
             return wanted
         return await refuse_aggregated_writes(self._client, spec.checks) or wanted
 
-    async def _publish(self, config: APIServerConfig, new: ConfigStatus) -> None:
+    async def _publish(self, config: ComponentConfig, new: ConfigStatus) -> None:
         """Write the config's status if it has changed, and emit events for the changes."""
         if new == config.status:
             return
@@ -207,7 +208,7 @@ class RolloutController:
             await self._revisions.restore_files(latest.spec, wanted.contents)
 
 
-def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
+def _parsed(document: Json) -> tuple[ComponentConfig, Invalid | None]:
     """Return the config, and an Invalid if its spec cannot be parsed.
 
     A spec that cannot be parsed is replaced with a paused one, and such a status with an empty one.
@@ -215,7 +216,7 @@ def _parsed(document: Json) -> tuple[APIServerConfig, Invalid | None]:
     unreadable = None
     while True:
         try:
-            return APIServerConfig.model_validate(document), unreadable
+            return ComponentConfig.model_validate(document), unreadable
         except ValidationError as error:
             path = unreadable_field(error)
             if path[0] == "spec":
@@ -248,7 +249,7 @@ def _flags(fleet: Fleet, ref: RevisionRef | None, program: Program) -> Flags:
     return {name: [] for name in overlay.removed} | overlay.flags
 
 
-def _event(config: APIServerConfig, event: events.Event) -> Json:
+def _event(config: ComponentConfig, event: events.Event) -> Json:
     time = now().isoformat()
     return {
         "metadata": {"generateName": f"lastgood.{SINGLETON}-"},

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple, Self
 
-from lastgood.components.apiserver.metrics import Metrics
+from lastgood.components.common.metrics import Metrics
 
 _REQUESTS = "apiserver_admission_webhook_request_total"
 METRICS = (_REQUESTS, "apiserver_admission_webhook_rejection_count")

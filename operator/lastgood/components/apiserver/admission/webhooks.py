@@ -16,7 +16,7 @@ from lastgood.components.apiserver.admission.findings import Findings
 from lastgood.components.apiserver.admission.hooks import Hook
 from lastgood.components.apiserver.admission.reading import get, items
 from lastgood.components.apiserver.admission.triggers import find_triggers
-from lastgood.components.apiserver.metrics import DEADLINES, read_metrics
+from lastgood.components.common.metrics import DEADLINES, read_metrics
 
 _MOST_HOOKS = 64
 _COUNTING_SECONDS = 0.2  # for the server to notice that a client has left, and count its call

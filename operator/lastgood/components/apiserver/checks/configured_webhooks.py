@@ -15,7 +15,8 @@ from lastgood.checks.quotes import without_webhooks_body
 from lastgood.checks.results import Check, RegressionKind
 from lastgood.checks.session import CheckSession
 from lastgood.components.apiserver import reviews
-from lastgood.components.apiserver.metrics import CALLS, Metrics
+from lastgood.components.apiserver.metric_names import CALLS
+from lastgood.components.common.metrics import Metrics
 
 _STARTED = "process_start_time_seconds"
 METRICS = (CALLS, _STARTED)

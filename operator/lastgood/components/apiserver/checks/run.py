@@ -18,7 +18,7 @@ from lastgood.components.apiserver.checks.declared import run_declared
 from lastgood.components.apiserver.checks.discovery import Types, check_types
 from lastgood.components.apiserver.checks.issuers import check_issuers
 from lastgood.components.apiserver.checks.pods import check_mirror_pod, check_pods
-from lastgood.components.apiserver.metrics import DEADLINES, read_metrics
+from lastgood.components.common.metrics import DEADLINES, read_metrics
 
 _KUBE_SYSTEM = "/api/v1/namespaces/kube-system"
 _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases"

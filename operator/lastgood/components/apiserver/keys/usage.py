@@ -20,7 +20,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from lastgood.api.node import Keys
-from lastgood.components.apiserver.keys.pem import public_keys
+from lastgood.components.common.pem import public_keys
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.yaml_io import document
 

@@ -13,7 +13,7 @@ from lastgood.components.apiserver.bindings import read_grants
 from lastgood.components.apiserver.logins import names, risks
 from lastgood.components.apiserver.logins.issuers import Issuer, issuers_of
 from lastgood.components.apiserver.logins.review import IssuerReview, IssuerState, read_review, request_for
-from lastgood.components.apiserver.metrics import LOGINS
+from lastgood.components.apiserver.metric_names import LOGINS
 from lastgood.components.apiserver.network import has_network_of_node
 from lastgood.components.apiserver.reader import ServerReader
 from lastgood.manifest.change import Change

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lastgood.checks.credentials import WebhookRole
 from lastgood.components.apiserver.authorizers import authorizers_of
-from lastgood.components.apiserver.documents import field_of, host_of, in_use_of, parse_file, seconds_of
 from lastgood.components.apiserver.references import files_behind
+from lastgood.components.common.documents import field_of, host_of, in_use_of, parse_file, seconds_of
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import ReadFile
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from lastgood.checks.credentials import Identity
 from lastgood.checks.session import CheckSession
 from lastgood.common.result import OK, Result, failed
-from lastgood.components.apiserver.documents import field_of, parse_file
+from lastgood.components.common.documents import field_of, parse_file
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from lastgood.checks.credentials import Identity, WebhookRole
 from lastgood.checks.http import Reply
 from lastgood.components.apiserver import reviews
-from lastgood.components.apiserver.metrics import CALLS, DECISIONS
+from lastgood.components.apiserver.metric_names import CALLS, DECISIONS
 from lastgood.components.apiserver.network import has_network_of_node, network_settings
 from lastgood.components.apiserver.outages.configured import Webhook, webhooks_of
 from lastgood.components.apiserver.reader import ServerReader

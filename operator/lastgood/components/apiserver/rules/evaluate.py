@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from lastgood.api.node import KeyRecord, Keys
 from lastgood.api.settings import FILES_MOUNT
-from lastgood.components.apiserver.keys.pem import authorities, certificates, common_name
 from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.flags import moved_flags
 from lastgood.components.apiserver.rules.key_safety import key_risks
-from lastgood.components.apiserver.rules.safeguards import dropped_safeguards, is_on
+from lastgood.components.apiserver.rules.safeguards import dropped_safeguards
 from lastgood.components.apiserver.rules.warnings import audits_nothing, warnings
+from lastgood.components.common.pem import authorities, certificates, common_name
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal
 from lastgood.manifest.yaml_io import document
@@ -131,7 +131,7 @@ def _own_proxy_is_untrusted(server: EffectiveConfig) -> bool:
 
 def _reloads_keys_in_place(server: EffectiveConfig) -> bool:
     path = server.value("encryption-provider-config")
-    reloads = is_on(server, "encryption-provider-config-automatic-reload", default=False)
+    reloads = server.is_on("encryption-provider-config-automatic-reload", default=False)
     return bool(path) and reloads and not posixpath.normpath(path).startswith(f"{FILES_MOUNT}/")
 
 

@@ -42,10 +42,6 @@ _SWITCHES = {
 }
 
 
-def is_on(server: EffectiveConfig, flag: str, *, default: bool) -> bool:
-    return server.value(flag, str(default)).lower() not in ("false", "f", "0")
-
-
 def dropped_safeguards(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     if plugins := _plugins(running) - _plugins(candidate):
         yield Risk(
@@ -56,7 +52,7 @@ def dropped_safeguards(running: EffectiveConfig, candidate: EffectiveConfig) -> 
             "replaces the whole list",
         )
     for flag, effect in _SWITCHES.items():
-        if is_on(running, flag, default=True) and not is_on(candidate, flag, default=True):
+        if running.is_on(flag, default=True) and not candidate.is_on(flag, default=True):
             yield Risk(flag, f"with --{flag}=false, {effect}", "Leave the flag unset")
     if _compacts(running) and not _compacts(candidate):
         yield Risk(

@@ -8,17 +8,15 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from lastgood.api.config import ConfigWarning
-from lastgood.components.apiserver.documents import field_of, parse_file
 from lastgood.components.apiserver.rules.flags import service_ranges
-from lastgood.components.apiserver.rules.safeguards import is_on
+from lastgood.components.common.documents import field_of, parse_file
+from lastgood.components.controller_manager.program import KUBE_CONTROLLER_MANAGER
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.placement import Placement
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.program import Program
 
 CLUSTER_INFO = "/api/v1/namespaces/kube-public/configmaps/cluster-info"
 
-_CONTROLLER_MANAGER = Program("kube-controller-manager", default_port=10257)
 _AUDIT_LOG = "audit-log-path"
 _BOOTSTRAP_TOKENS = "enable-bootstrap-token-auth"
 _SERVICE_RANGE = "service-cluster-ip-range"
@@ -107,7 +105,7 @@ def _hidden_cluster_info(config: EffectiveConfig) -> Iterator[ConfigWarning]:
     anonymous = field_of(parse_file(config.file("authentication-config")), "anonymous")
     conditions = field_of(anonymous, "conditions")
     paths = [field_of(each, "path") for each in conditions] if isinstance(conditions, list) else []
-    if anonymous is None and not is_on(config, "anonymous-auth", default=True):
+    if anonymous is None and not config.is_on("anonymous-auth", default=True):
         setting, fix = "--anonymous-auth=false", "Allow that path in an authentication-config"
     elif anonymous is not None and not field_of(anonymous, "enabled"):
         setting, fix = "--authentication-config", "Enable anonymous access for that path"
@@ -124,8 +122,8 @@ def _hidden_cluster_info(config: EffectiveConfig) -> Iterator[ConfigWarning]:
 
 def _no_bootstrap_tokens(server: Placement) -> Iterator[ConfigWarning]:
     # A base that never had them belongs to a cluster whose nodes join in another way.
-    had_them = is_on(EffectiveConfig(server.base.flags), _BOOTSTRAP_TOKENS, default=False)
-    if had_them and not is_on(server.config, _BOOTSTRAP_TOKENS, default=False):
+    had_them = EffectiveConfig(server.base.flags).is_on(_BOOTSTRAP_TOKENS, default=False)
+    if had_them and not server.config.is_on(_BOOTSTRAP_TOKENS, default=False):
         yield ConfigWarning(
             reason="JoinNeedsBootstrapTokens",
             message=f"--{_BOOTSTRAP_TOKENS} is off, so kubeadm join by token gets 401 Unauthorized. Turn it "
@@ -137,7 +135,7 @@ def _half_dual_stack(server: Placement) -> Iterator[ConfigWarning]:
     """Yield a warning if the server has two IP families, and the node's controller manager has not."""
     if _families(server.manifest) != {4, 6}:
         return
-    manager = server.neighbour(_CONTROLLER_MANAGER)
+    manager = server.neighbour(KUBE_CONTROLLER_MANAGER)
     # Without a pod subnet kubeadm gives the controller manager no range, and only the base can tell.
     reference = manager if manager and manager.value(_SERVICE_RANGE) else server.base
     if _families(reference) != {4, 6}:

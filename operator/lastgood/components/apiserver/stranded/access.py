@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lastgood.api.config import ConfigWarning
 from lastgood.components.apiserver.authorizers import authorizers_of
 from lastgood.components.apiserver.bindings import GROUP, USER, Subject, bindings_of, read_grants
-from lastgood.components.apiserver.metrics import DECISIONS
+from lastgood.components.apiserver.metric_names import DECISIONS
 from lastgood.components.apiserver.reader import ServerReader
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig

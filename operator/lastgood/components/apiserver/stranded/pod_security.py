@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from lastgood.api.config import ConfigWarning
 from lastgood.common.text import some
-from lastgood.components.apiserver.documents import field_of, parse_file
 from lastgood.components.apiserver.reader import METADATA_ONLY, ServerReader
+from lastgood.components.common.documents import field_of, parse_file
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import ReadFile

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from lastgood.api.config import ConfigWarning
 from lastgood.common.text import few
 from lastgood.components.apiserver.reader import ServerReader, name_of
-from lastgood.components.apiserver.rules.safeguards import is_on
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Json
@@ -15,7 +14,7 @@ from lastgood.manifest.risk import Risk
 def privileged(change: Change, server: ServerReader) -> Iterator[Risk]:
     """Yield a risk if pods are privileged, and the server would no longer take such pods as valid."""
     before, after = (
-        is_on(each, "allow-privileged", default=False) for each in (change.running, change.candidate)
+        each.is_on("allow-privileged", default=False) for each in (change.running, change.candidate)
     )
     if after or not before:
         return

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 from lastgood.api.config import ConfigWarning
 from lastgood.common.text import few
-from lastgood.components.apiserver.metrics import REQUESTS
+from lastgood.components.apiserver.metric_names import REQUESTS
 from lastgood.components.apiserver.reader import METADATA_ONLY, ServerReader, name_of
 from lastgood.components.apiserver.stranded.runtime_config import TypeVersion, is_turned_off, switches_of
 from lastgood.manifest.change import Change

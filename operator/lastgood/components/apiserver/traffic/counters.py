@@ -12,7 +12,8 @@ from lastgood.api.base import GROUP
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.checks.results import DEADLINE_SECONDS
 from lastgood.checks.traffic import WITH_TOKEN, Counters, Stage, Tokens
-from lastgood.components.apiserver.metrics import LOGINS, REQUESTS, Metrics, read_metrics
+from lastgood.components.apiserver.metric_names import LOGINS, REQUESTS
+from lastgood.components.common.metrics import Metrics, read_metrics
 from lastgood.manifest.pod import Manifest
 
 _TOKEN_CACHE = "authentication_token_cache_request_total"

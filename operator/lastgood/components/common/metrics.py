@@ -1,4 +1,4 @@
-"""Reads a few of a server's counters from /metrics."""
+"""Reads a few of a component's metrics from /metrics."""
 
 import re
 from collections.abc import Iterable
@@ -8,11 +8,6 @@ from typing import NamedTuple, Self
 from lastgood.checks.credentials import CheckCredentials, Identity
 from lastgood.checks.http import connect
 from lastgood.common.address import Address
-
-CALLS = "rest_client_requests_total"
-DECISIONS = "apiserver_authorization_decisions_total"
-LOGINS = "apiserver_authentication_jwt_authenticator_latency_seconds_count"
-REQUESTS = "apiserver_request_total"
 
 DEADLINES = 3
 """How many times a check's deadline a reading may take. A large cluster has many megabytes of metrics."""

@@ -1,4 +1,4 @@
-"""Reads the server's configuration files, which may have any shape, or be no YAML at all."""
+"""Reads a component's configuration files, which may have any shape, or be no YAML at all."""
 
 import re
 from functools import lru_cache

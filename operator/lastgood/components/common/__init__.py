@@ -1,0 +1,1 @@
+"""What several components share: reading their files, certificates and metrics."""
