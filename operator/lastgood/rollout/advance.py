@@ -89,16 +89,17 @@ def _stall_on(rollout: Rollout, node: Node, goal: ComponentRevision) -> Decision
             f"revision {goal.spec.number} ended on {node.name} as {trial.outcome}, an outcome that this "
             f"operator's release does not know: {trial.message}",
             explain.what_runs(rollout),
-            "Upgrade the operator, or run `lastgood retry`",
+            f"Upgrade the operator, or run `{rollout.component.command('retry')}`",
         )
         return stall(Reason.INCONCLUSIVE, message)
     if goal.status.verdict is not Verdict.COMPLETE:
         return None
     if verdicts.refuses(rollout, node, goal):
-        message = verdicts.refusal_message(node.name, trial)
+        message = verdicts.refusal_message(node.name, trial, rollout.component)
         return stall(Reason.REFUSED, sentences(message, explain.what_runs(rollout)))
     if failure and failure.revision == target.revision == node.ref(goal):
-        fix = f"Correct the spec, or fix the node and retry with `kubectl delete apiservernode {node.name}`"
+        kind = rollout.component.node.__name__.lower()
+        fix = f"Correct the spec, or fix the node and retry with `kubectl delete {kind} {node.name}`"
         message = sentences(verdicts.failure_message(node.name, failure), explain.what_runs(rollout), fix)
         return stall(failure.reason, message)
     return None
@@ -124,7 +125,7 @@ def _check_preconditions(rollout: Rollout, node: Node) -> Result:
         if not result.ok:
             return result
     if node.status.current is None:
-        return failed("its agent has yet to adopt the running server")
+        return failed(f"its agent has yet to adopt {rollout.component.instance} that runs there")
     if rollout.broken(node):
         return OK  # restarting a broken server costs no availability, and may fix it
     peers = (_check_peer(rollout, other) for other in rollout.nodes if other.name != node.name)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.config import ConfigStatus, NodeProgress, TrialSummary
 from lastgood.api.node import Outcome
 from lastgood.common.text import sentences, some
@@ -18,13 +19,13 @@ class Event(NamedTuple):
     warning: bool = False
 
 
-def between(old: ConfigStatus, new: ConfigStatus) -> Iterator[Event]:
+def between(old: ConfigStatus, new: ConfigStatus, component: ComponentKinds = API_SERVER) -> Iterator[Event]:
     if (number := new.latest_available_revision) != old.latest_available_revision:
         yield Event(Reason.REVISION_CUT, f"revision {number}: {new.latest_available_revision_reason}")
     before = {node.node_name: node for node in old.node_statuses}
     for node in new.node_statuses:
         if node.node_name in before:
-            yield from _on_node(before[node.node_name], node)
+            yield from _on_node(before[node.node_name], node, component)
     for warning in new.warnings:
         if warning not in old.warnings:
             yield Event(warning.reason, warning.message, True)
@@ -32,7 +33,7 @@ def between(old: ConfigStatus, new: ConfigStatus) -> Iterator[Event]:
         yield outcome
 
 
-def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
+def _on_node(old: NodeProgress, new: NodeProgress, component: ComponentKinds) -> Iterator[Event]:
     name = new.node_name
     if new.target_revision not in (0, old.target_revision):
         yield Event(Reason.TRIAL_REQUESTED, f"{name} tries revision {new.target_revision}")
@@ -52,11 +53,11 @@ def _on_node(old: NodeProgress, new: NodeProgress) -> Iterator[Event]:
         errors = "; ".join(new.last_failed_revision_errors or [])
         yield Event(new.last_failed_reason, f"revision {new.last_failed_revision} on {name}: {errors}", True)
     if risks := [risk for risk in new.restart_risks or [] if risk not in (old.restart_risks or [])]:
-        yield Event(Reason.RESTART_AT_RISK, explain.restart_risk(name, risks), True)
+        yield Event(Reason.RESTART_AT_RISK, explain.restart_risk(name, risks, component), True)
     # A promotion is reported when its trial has ended, since only then are the figures final.
     told_by_trial = {new.target_revision}
     if trial := _newly_ended(old, new):
-        yield _of_trial(name, trial)
+        yield _of_trial(name, trial, component)
         if trial.outcome in _PROMOTIONS:
             told_by_trial.add(trial.revision)
     if new.current_revision not in (0, old.current_revision, *told_by_trial):
@@ -74,7 +75,7 @@ def _newly_ended(old: NodeProgress, new: NodeProgress) -> TrialSummary | None:
     return trial if trial.id != old.last_trial.id else None
 
 
-def _of_trial(name: str, trial: TrialSummary) -> Event:
+def _of_trial(name: str, trial: TrialSummary, component: ComponentKinds) -> Event:
     if trial.outcome in _PROMOTIONS:
         reason, what = Reason.NODE_UPDATED.value, f"{name} now runs revision {trial.revision}"
     else:
@@ -82,7 +83,9 @@ def _of_trial(name: str, trial: TrialSummary) -> Event:
             Reason.TRIAL_ENDED,
             f"the trial of revision {trial.revision} on {name} ended as {trial.outcome}",
         )
-    return Event(reason, sentences(what, measured.describe(trial)), bool(trial.unavailable_seconds))
+    # Every change of leader takes a moment, so that is no reason for a warning.
+    had_outage = bool(trial.unavailable_seconds) and not component.elects_leader
+    return Event(reason, sentences(what, measured.describe(trial, component)), had_outage)
 
 
 def _outcome(status: ConfigStatus) -> Event | None:

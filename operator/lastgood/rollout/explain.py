@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.revision import ComponentRevision
 from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences, some
 from lastgood.rollout.state import Fleet, Node
 
-# kube-apiserver's own error text, which is the only place that names the flag.
+# The component's own error text, which is the only place that names the flag.
 _UNKNOWN_FLAG = re.compile(r"unknown flag: --([\w.-]*\w)")
 
 
@@ -41,7 +42,7 @@ def check_serving(fleet: Fleet, node: Node) -> Result:
     """Check that the node's agent reports, and says that its server is ready."""
     if not (reporting := check_reporting(fleet, node)).ok:
         return reporting
-    return OK if node.status.ready else failed(f"the server on {node.name} is not ready")
+    return OK if node.status.ready else failed(f"{fleet.component.instance} on {node.name} is not ready")
 
 
 def check_no_hold(node: Node) -> Result:
@@ -49,9 +50,11 @@ def check_no_hold(node: Node) -> Result:
     return failed(f"{node.name} is on hold: {node.status.hold}") if node.status.hold else OK
 
 
-def restart_risk(name: str, risks: Sequence[str]) -> str:
+def restart_risk(name: str, risks: Sequence[str], component: ComponentKinds = API_SERVER) -> str:
     """Return a message that says why the node's server would not start again; empty without risks."""
-    return f"the server on {name} would not survive a restart: {some(risks, '; ')}" if risks else ""
+    if not risks:
+        return ""
+    return f"{component.instance} on {name} would not survive a restart: {some(risks, '; ')}"
 
 
 def suggest_fix(revision: ComponentRevision) -> str:

@@ -4,6 +4,7 @@ An agent of an older release measures nothing. Its figures stay unset, and are n
 """
 
 from lastgood.api.checks import described
+from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.config import TrialSummary
 from lastgood.api.node import ComponentNode, NodeStatus, Outcome, Target, TrialReport
 from lastgood.common.text import sentences, some
@@ -55,14 +56,22 @@ def _summary(trial: TrialReport, target: Target | None) -> TrialSummary:
     )
 
 
-def describe(trial: TrialSummary) -> str:
-    """Return sentences on whether the API kept answering, and on which checks ran."""
-    return sentences(_availability(trial), _checks(trial))
+def describe(trial: TrialSummary, component: ComponentKinds = API_SERVER) -> str:
+    """Return sentences on whether the component kept working, and on which checks ran."""
+    return sentences(_leadership(trial) if component.elects_leader else _availability(trial), _checks(trial))
 
 
 def seconds(amount: float) -> str:
     """Format a duration so that a short one does not read as zero."""
     return f"{max(amount, 0.1):.1f} s"
+
+
+def _leadership(trial: TrialSummary) -> str:
+    leaderless, unmeasured = trial.unavailable_seconds, trial.unmeasured_seconds
+    if leaderless is None:
+        return ""  # the trial needed no monitor, and restarted nothing
+    gap = f"There was no leader for {seconds(leaderless)}" if leaderless else "There was always a leader"
+    return f"{gap}, and {seconds(unmeasured)} were not measured" if unmeasured else gap
 
 
 def _availability(trial: TrialSummary) -> str:

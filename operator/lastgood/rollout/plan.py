@@ -14,7 +14,7 @@ from lastgood.api.config import FailureReason
 from lastgood.api.node import Outcome, Step, Target, TrialReport
 from lastgood.api.revision import ComponentRevision, Verdict
 from lastgood.common.text import sentences
-from lastgood.rollout import explain, restores, verdicts
+from lastgood.rollout import explain, neighbours, restores, verdicts
 from lastgood.rollout.advance import advance, ask_again
 from lastgood.rollout.deadline import overdue
 from lastgood.rollout.resolve import Input, Invalid, sources
@@ -39,8 +39,9 @@ _MAX_SLOWDOWN = 5
 
 
 def decide(rollout: Rollout) -> Decision:
-    """Choose what happens next. No trial is requested while any node is in one."""
-    return _still_refused(rollout, _with_pending(rollout, _decide(rollout)))
+    """Choose what happens next. No trial is requested while any node is in one, of any component."""
+    decision = neighbours.in_turn(rollout, _decide(rollout))
+    return _still_refused(rollout, _with_pending(rollout, decision))
 
 
 def _with_pending(rollout: Rollout, decision: Decision) -> Decision:
@@ -195,7 +196,7 @@ def _unknown_verdict(rollout: Rollout) -> Decision:
         f"verdict, {latest.status.verdict}",
         latest.status.message,
         explain.what_runs(rollout),
-        "Upgrade the operator, or run `lastgood retry`",
+        f"Upgrade the operator, or run `{rollout.component.command('retry')}`",
     )
     return stall(Reason.REFUSED, message)
 
@@ -205,6 +206,8 @@ def _take_back(rollout: Rollout) -> Decision:
     status = rollout.latest.status
     if decision := _move_back(rollout):
         return replace(decision, message=sentences(status.message, decision.message))
+    if waiting := neighbours.wait_for_agreement(rollout):
+        return waiting
     for node in rollout.nodes:
         may_pass = status.refusal and status.refusal.retriable and status.refusal.node == node.name
         if may_pass and (retry := ask_again(rollout, node, rollout.latest)):

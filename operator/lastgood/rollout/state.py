@@ -137,6 +137,10 @@ class Neighbour:
     waits_for: Sequence[str] = ()
     """The components that its own newest revision waits for."""
 
+    def reports(self, node: Node, now: datetime) -> bool:
+        """Return whether the node's agent has reported recently, going by the node's own clock."""
+        return Fleet(self.nodes, (), now).live(node)
+
 
 def shared_settings(nodes: Sequence[ComponentNode]) -> dict[str, SharedSettings]:
     """Return what each node runs with that other components must agree with, by node name."""

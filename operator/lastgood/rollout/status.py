@@ -34,6 +34,7 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
         "Ready": _ConditionState(decision.phase is Phase.READY, decision.reason, decision.message),
         "Stalled": _in_phase(decision, Phase.STALLED),
     }
+    is_ready = decision.phase is Phase.READY
     warned = {node.name: lock_outs.unaccepted_warnings(node.status, rollout.risks) for node in rollout.nodes}
     return ConfigStatus(
         observed_generation=rollout.config.metadata.generation or 0,
@@ -41,14 +42,15 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
         latest_available_revision_reason=rollout.latest.spec.reason,
         ready_replicas=ready,
         node_statuses=[_progress(node, _last_trial(rollout, node)) for node in rollout.nodes],
-        warnings=list(warnings.merged(warned)),
+        warnings=[*warnings.merged(warned), *(warnings.missing_gates(rollout) if is_ready else [])],
         waiting=waiting,
         conditions=[_condition(rollout, name, state) for name, state in states.items()],
     )
 
 
 def _available(rollout: Rollout, ready: int) -> _ConditionState:
-    message = f"{ready} of {len(rollout.nodes)} servers are ready"
+    what = "instances" if rollout.component.elects_leader else "servers"
+    message = f"{ready} of {len(rollout.nodes)} {what} are ready"
     if ready:
         return _ConditionState(True, Reason.SERVERS_READY, message)
     for node in rollout.nodes:
@@ -71,11 +73,14 @@ def _degraded(rollout: Rollout, decision: Decision) -> _ConditionState:
     is wrong.
     """
     trouble = _trouble(rollout, decision)
-    risks = [explain.restart_risk(node.name, node.status.restart_risks) for node in rollout.nodes]
+    risks = [
+        explain.restart_risk(node.name, node.status.restart_risks, rollout.component)
+        for node in rollout.nodes
+    ]
     if not any(risks):
         return trouble
     reason = trouble.reason if trouble.is_true else Reason.RESTART_AT_RISK
-    advice = "Fix that before the server or its node restarts"
+    advice = f"Fix that before {rollout.component.instance} or its node restarts"
     return _ConditionState(True, reason, sentences(trouble.message, *risks, advice))
 
 

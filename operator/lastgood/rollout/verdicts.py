@@ -6,11 +6,12 @@ The verdict is written to the revision, because a node's next trial replaces its
 from collections.abc import Collection, Sequence
 
 from lastgood.api.base import is_known
+from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.config import FailureReason
 from lastgood.api.node import Failure, Outcome, TrialReport
 from lastgood.api.revision import ADOPTED, ComponentRevision, Refusal, RevisionStatus, Verdict, digest_of
 from lastgood.common.text import sentences
-from lastgood.rollout.state import Fleet, Node, Rollout, refers_to
+from lastgood.rollout.state import Fleet, Node, Rollout, refers_to, shared_settings
 from lastgood.rollout.steps import RecordStatus
 
 _FAILED_HOW = {
@@ -20,9 +21,9 @@ _FAILED_HOW = {
 # It has no countdown, so that the status and its events stay as they are between attempts.
 _ASKED_AGAIN = (
     "The node is asked again by itself, after 1 minute at first and every 10 minutes in the end. "
-    "Once the cause is fixed, `lastgood retry` saves the wait"
+    "Once the cause is fixed, `{}` saves the wait"
 )
-_NOT_ASKED_AGAIN = "After a fix on the node, run `lastgood retry`"
+_NOT_ASKED_AGAIN = "After a fix on the node, run `{}`"
 
 
 def unrecorded_verdict(fleet: Fleet, risks: Collection[str] = ()) -> RecordStatus | None:
@@ -51,9 +52,18 @@ def unrecorded_refusal(rollout: Rollout) -> RecordStatus | None:
         refused_before = recorded is not None and recorded.node == node.name
         if refuses(rollout, node, revision) and (refused_before or not is_refused(rollout)):
             terms = _terms(rollout)
-            refusal = Refusal(node=node.name, trial=answer.id, terms=terms, retriable=answer.retriable)
+            refusal = Refusal(
+                node=node.name,
+                trial=answer.id,
+                terms=terms,
+                retriable=answer.retriable,
+                waits_for=answer.waits_for,
+            )
             return RecordStatus(
-                revision, RevisionStatus(refusal=refusal, message=refusal_message(node.name, answer))
+                revision,
+                RevisionStatus(
+                    refusal=refusal, message=refusal_message(node.name, answer, rollout.component)
+                ),
             )
         if refused_before and refers_to(answer.revision, revision) and answer.outcome is not Outcome.REFUSED:
             return RecordStatus(revision, RevisionStatus())
@@ -83,9 +93,12 @@ def failure_message(node: str, failure: Failure) -> str:
     return f"revision {failure.revision.number} {how}: {'; '.join(failure.errors)}"
 
 
-def refusal_message(node: str, trial: TrialReport) -> str:
+def refusal_message(node: str, trial: TrialReport, component: ComponentKinds = API_SERVER) -> str:
     message = f"revision {trial.revision.number} was refused on {node} before any restart: {trial.message}"
-    return sentences(message, _ASKED_AGAIN if trial.retriable else _NOT_ASKED_AGAIN)
+    if trial.waits_for:
+        return sentences(message, f"It is tried again as soon as {' or '.join(trial.waits_for)} has changed")
+    advice = _ASKED_AGAIN if trial.retriable else _NOT_ASKED_AGAIN
+    return sentences(message, advice.format(component.command("retry")))
 
 
 def has_unknown_verdict(revision: ComponentRevision) -> bool:
@@ -173,7 +186,7 @@ def _relapsed(node: Node, failure: Failure) -> bool:
 
 
 def _terms(rollout: Rollout) -> str:
-    """Return a digest of what a refusal depends on: options, accepted risks, nodes and encryption keys."""
+    """Return a digest of what a refusal depends on: options, accepted risks, nodes, keys and neighbours."""
     # Nodes that took the revision are left out: taking them back must not count as a reason to ask again.
     keys = {
         node.status.keys.running.model_dump_json()
@@ -181,4 +194,9 @@ def _terms(rollout: Rollout) -> str:
         if node.status.keys and not node.runs(rollout.latest)
     }
     names = [node.name for node in rollout.nodes]
-    return digest_of([rollout.options.wire(), rollout.risks, names, sorted(keys)])
+    shared = {
+        settings.model_dump_json()
+        for neighbour in rollout.neighbours
+        for settings in shared_settings(neighbour.nodes).values()
+    }
+    return digest_of([rollout.options.wire(), rollout.risks, names, sorted(keys), *sorted(shared)])

@@ -4,6 +4,7 @@ It acts only while it is the leader. Each term of leadership gets new controller
 only during that term. So no state from before another operator led is used afterwards.
 """
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
@@ -13,6 +14,8 @@ from prometheus_client.aiohttp import make_aiohttp_handler
 
 from lastgood.common.environment import read_environment
 from lastgood.components.apiserver.program import KUBE_APISERVER
+from lastgood.components.controller_manager.program import KUBE_CONTROLLER_MANAGER
+from lastgood.components.scheduler.program import KUBE_SCHEDULER
 from lastgood.controllers.operator import handlers
 from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
 from lastgood.controllers.operator.lease import Election, Term
@@ -72,11 +75,16 @@ class Leader:
         )
         workers: list[Worker] = [*coverage.controllers]
         if settings.rollout:
-            rollout = RolloutController(
-                client, namespace, KUBE_APISERVER, coverage.before_trial, metrics.observe
-            ).controller
-            watcher = handlers.full_watcher(client, namespace, coverage, rollout)
-            workers += [rollout, label_controller(client, namespace), watcher]
+            turn = asyncio.Lock()
+            rollouts = handlers.Rollouts(
+                RolloutController(
+                    client, namespace, KUBE_APISERVER, turn, metrics, coverage.before_trial
+                ).controller,
+                RolloutController(client, namespace, KUBE_CONTROLLER_MANAGER, turn, metrics).controller,
+                RolloutController(client, namespace, KUBE_SCHEDULER, turn, metrics).controller,
+            )
+            watcher = handlers.full_watcher(client, namespace, coverage, rollouts)
+            workers += [*rollouts, label_controller(client, namespace), watcher]
         else:
             workers.append(handlers.coverage_only_watcher(client, namespace, coverage))
         if settings.metrics_address:

@@ -10,6 +10,7 @@ Always name a type with its group. Otherwise kopf scans every API group, and exi
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import kopf
 
@@ -22,9 +23,15 @@ from lastgood.kube.resources import (
     CONFIG_MAPS,
     CONFIGS,
     CONTROL_PLANE_LABEL,
+    CONTROLLER_MANAGER_CONFIGS,
+    CONTROLLER_MANAGER_NODES,
+    CONTROLLER_MANAGER_REVISIONS,
     NAMESPACES,
     NODES,
     REVISIONS,
+    SCHEDULER_CONFIGS,
+    SCHEDULER_NODES,
+    SCHEDULER_REVISIONS,
     SECRETS,
     SERVER_NODES,
 )
@@ -36,6 +43,12 @@ FULL = Registry(
     Watch(CONFIGS),
     Watch(REVISIONS),
     Watch(SERVER_NODES),
+    Watch(CONTROLLER_MANAGER_CONFIGS, optional=True),
+    Watch(CONTROLLER_MANAGER_REVISIONS, optional=True),
+    Watch(CONTROLLER_MANAGER_NODES, optional=True),
+    Watch(SCHEDULER_CONFIGS, optional=True),
+    Watch(SCHEDULER_REVISIONS, optional=True),
+    Watch(SCHEDULER_NODES, optional=True),
     Watch(NODES, labels=CONTROL_PLANE_LABEL),
     Watch(CONFIG_MAPS),
     # Helm's Secrets and the revisions' own are large, and no file comes from them.
@@ -48,41 +61,68 @@ class CoverageControllers:
     namespaces: Controller
 
 
+class Rollouts(NamedTuple):
+    """The rollout controller of each component."""
+
+    apiserver: Controller
+    controller_manager: Controller
+    scheduler: Controller
+
+    def wake_all(self) -> None:
+        for controller in self:
+            controller.wake_threadsafe()
+
+
 @dataclass(frozen=True)
 class AllControllers(CoverageControllers):
     server_addresses: Controller
-    rollout: Controller
+    rollouts: Rollouts
 
 
+# One rollout may wait for another, so a config or a revision of any component wakes them all.
 @kopf.on.event(*CONFIGS.gvr, registry=FULL)
+@kopf.on.event(*CONTROLLER_MANAGER_CONFIGS.gvr, registry=FULL)
+@kopf.on.event(*SCHEDULER_CONFIGS.gvr, registry=FULL)
 async def config_changed(memo: Memo[AllControllers], **_: object) -> None:
-    memo.controllers.rollout.wake_threadsafe()
+    memo.controllers.rollouts.wake_all()
 
 
 @kopf.on.event(*REVISIONS.gvr, registry=FULL)
+@kopf.on.event(*CONTROLLER_MANAGER_REVISIONS.gvr, registry=FULL)
+@kopf.on.event(*SCHEDULER_REVISIONS.gvr, registry=FULL)
 async def revision_changed(memo: Memo[AllControllers], **_: object) -> None:
-    memo.controllers.rollout.wake_threadsafe()
+    memo.controllers.rollouts.wake_all()
 
 
 @kopf.on.event(*SERVER_NODES.gvr, registry=FULL)
 async def server_node_changed(memo: Memo[AllControllers], **_: object) -> None:
-    memo.controllers.rollout.wake_threadsafe()
+    memo.controllers.rollouts.apiserver.wake_threadsafe()
     memo.controllers.server_addresses.wake_threadsafe()
+
+
+@kopf.on.event(*CONTROLLER_MANAGER_NODES.gvr, registry=FULL)
+async def controller_manager_node_changed(memo: Memo[AllControllers], **_: object) -> None:
+    memo.controllers.rollouts.controller_manager.wake_threadsafe()
+
+
+@kopf.on.event(*SCHEDULER_NODES.gvr, registry=FULL)
+async def scheduler_node_changed(memo: Memo[AllControllers], **_: object) -> None:
+    memo.controllers.rollouts.scheduler.wake_threadsafe()
 
 
 @kopf.on.event(*NODES.gvr, registry=FULL)
 async def control_plane_node_changed(memo: Memo[AllControllers], **_: object) -> None:
-    memo.controllers.rollout.wake_threadsafe()
+    memo.controllers.rollouts.wake_all()
 
 
 @kopf.on.event(*CONFIG_MAPS.gvr, registry=FULL)
 async def config_map_changed(memo: Memo[AllControllers], **_: object) -> None:
-    memo.controllers.rollout.wake_threadsafe()
+    memo.controllers.rollouts.wake_all()
 
 
 @kopf.on.event(*SECRETS.gvr, registry=FULL)
 async def secret_changed(memo: Memo[AllControllers], **_: object) -> None:
-    memo.controllers.rollout.wake_threadsafe()
+    memo.controllers.rollouts.wake_all()
 
 
 @kopf.on.event(*NAMESPACES.gvr, registry=FULL)
@@ -91,9 +131,9 @@ async def terminating_namespace_changed(memo: Memo[CoverageControllers], **_: ob
     memo.controllers.namespaces.wake_threadsafe()
 
 
-def full_watcher(client: Client, namespace: str, coverage: CoveragePublisher, rollout: Controller) -> Watcher:
+def full_watcher(client: Client, namespace: str, coverage: CoveragePublisher, rollouts: Rollouts) -> Watcher:
     """Return the worker that runs all of these handlers."""
-    controllers = AllControllers(coverage.namespaces, coverage.server_addresses, rollout)
+    controllers = AllControllers(coverage.namespaces, coverage.server_addresses, rollouts)
     return Watcher(client, namespace, FULL, controllers)
 
 

@@ -3,16 +3,18 @@
 The status is written first, so that Ready is false before any server is touched.
 """
 
+import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import Protocol
 
 from pydantic import ValidationError
 
 from lastgood.api.args import Flags
 from lastgood.api.base import SINGLETON, now, unreadable_field
-from lastgood.api.components import API_SERVER
+from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
 from lastgood.api.config import ComponentConfig, ConfigSpec, ConfigStatus, RolloutOptions
 from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
@@ -20,13 +22,9 @@ from lastgood.common.text import sentences
 from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
 from lastgood.kube.aggregated import refuse_aggregated_writes
 from lastgood.kube.client import ApiError, Client, Json
-from lastgood.kube.nodes import sync_nodes
-from lastgood.kube.resources import (
-    CONFIGS,
-    EVENTS,
-    REVISIONS,
-    SERVER_NODES,
-)
+from lastgood.kube.neighbours import find_config, read_neighbours
+from lastgood.kube.nodes import read_nodes, sync_nodes
+from lastgood.kube.resources import EVENTS, ResourceType, resource_type
 from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.kube.tasks import together
@@ -43,8 +41,6 @@ log = logging.getLogger(__name__)
 
 # Awaited before each target is written, with the flags that the node has and those that it is to get.
 BeforeTrial = Callable[[Flags, Flags], Awaitable[None]]
-# Called with each state that was read, before any action. The status is None if there is no config.
-Observer = Callable[[Fleet, ConfigStatus | None], None]
 
 # Back-offs and deadlines pass without an event.
 _TICK_SECONDS = 2.0
@@ -53,43 +49,87 @@ _ENDING_TICK_SECONDS = 0.25
 _ENDING_SECONDS = 15
 
 
+class Observer(Protocol):
+    def observe(self, fleet: Fleet, status: ConfigStatus | None) -> None:
+        """Take note of a state that was read, before any action. Without a config, the status is None."""
+
+    def forget(self, component: ComponentKinds) -> None:
+        """Take note that the component is not managed."""
+
+
 class RolloutController:
+    """Rolls out one component. The controllers of all components share the lock `turn`.
+
+    Each holds it from reading the others' trials until it has requested its own, so only one does.
+    """
+
     def __init__(
-        self, client: Client, namespace: str, program: Program, before_trial: BeforeTrial, observe: Observer
+        self,
+        client: Client,
+        namespace: str,
+        program: Program,
+        turn: asyncio.Lock,
+        observer: Observer,
+        before_trial: BeforeTrial | None = None,
     ) -> None:
-        self.controller = Controller("rollout", self._reconcile)
+        self._component = component = COMPONENT_KINDS[program.name]
+        name = f"{component.short_name} rollout" if component.elects_leader else "rollout"
+        self.controller = Controller(name, self._reconcile)
         self._client = client
         self._namespace = namespace
         self._program = program
+        self._turn = turn
         self._before_trial = before_trial
-        self._observe = observe
-        self._revisions = Revisions(client, namespace)
+        self._observer = observer
+        self._config_type, self._node_type = resource_type(component.config), resource_type(component.node)
+        self._revisions = Revisions(client, namespace, component)
         self._observations = Observations()
         self._failures = 0
         self._lasting_error = ""
 
     async def _reconcile(self) -> float | None:
+        client, component = self._client, self._component
+        if component.elects_leader and not (
+            await find_config(client, component) or await read_nodes(client, component)
+        ):
+            self._observer.forget(component)
+            return None
+        async with self._turn:
+            return await self._reconcile_managed()
+
+    async def _reconcile_managed(self) -> float | None:
+        client, component = self._client, self._component
         document, revisions, nodes = await together(
-            self._client.get(CONFIGS, SINGLETON), self._revisions.read(), sync_nodes(self._client, API_SERVER)
+            client.get(self._config_type, SINGLETON), self._revisions.read(), sync_nodes(client, component)
         )
         if not revisions:
             await self._revisions.create(history.adopted(), {})
             return 0
         observed = self._observations.update(nodes, time.monotonic(), now())
-        fleet = Fleet(nodes, revisions, now(), observed=observed)
+        fleet = Fleet(nodes, revisions, now(), observed=observed, component=component)
         for record in restores.unrecorded(fleet):
             await self._record(record)
         if document is None:
             return await self._reconcile_without_config(fleet)
         config, unreadable = _parsed(document)
         wanted = unreadable or await self._resolve(config.spec)
-        rollout = Rollout(nodes, revisions, fleet.now, config, wanted, observed=observed)
+        neighbours = await read_neighbours(client, self._namespace, component)
+        rollout = Rollout(
+            nodes,
+            revisions,
+            fleet.now,
+            config,
+            wanted,
+            observed=observed,
+            component=component,
+            neighbours=neighbours,
+        )
         decision = decide(rollout)
         lasting_error = self._lasting_error
         if lasting_error not in decision.message:
             decision = replace(decision, message=sentences(decision.message, lasting_error))
         derived = status.derive(rollout, decision)
-        self._observe(rollout, derived)
+        self._observer.observe(rollout, derived)
         await self._publish(config, derived)
         await self._carry_out(rollout, decision)
         return 0 if decision.action or lasting_error else _requeue_seconds(rollout, decision)
@@ -101,7 +141,7 @@ class RolloutController:
         """
         try:
             if decision.action:
-                log.info("%s", decision.message)
+                self._log(logging.INFO, decision.message)
                 await self._act(rollout, decision.action)
             else:
                 await self._clean_up(rollout)
@@ -114,15 +154,24 @@ class RolloutController:
         self._failures, self._lasting_error = 0, ""
 
     async def _reconcile_without_config(self, fleet: Fleet) -> float | None:
-        """Withdraw unclaimed targets and record the verdicts of earlier trials. No new trial starts."""
-        self._observe(fleet, None)
+        """Withdraw unclaimed targets and record the verdicts of earlier trials. No new trial starts.
+
+        A component with a leader then stops being managed: its node resources go, which tells the agents.
+        """
+        self._observer.observe(fleet, None)
         for node in fleet.nodes:
             if node.pending:
                 await self._write_spec(node, None, node.spec.revision_history_limit)
         if record := verdicts.unrecorded_verdict(fleet):
             await self._record(record)
             return 0
+        if self._component.elects_leader and not any(node.busy and fleet.live(node) for node in fleet.nodes):
+            for node in fleet.nodes:
+                await self._client.delete(self._node_type, node.name, uid=node.metadata.uid)
         return None
+
+    def _log(self, level: int, message: str) -> None:
+        log.log(level, "%s%s", f"{self._component.name}: " if self._component.elects_leader else "", message)
 
     async def _resolve(self, spec: ConfigSpec) -> Input | Invalid:
         found = await read_sources(self._client, self._namespace, sources(spec))
@@ -136,12 +185,12 @@ class RolloutController:
         if new == config.status:
             return
         version = config.metadata.resource_version
-        await self._client.write_status(CONFIGS, SINGLETON, new.wire(), resource_version=version)
-        for event in events.between(config.status, new):
-            log.log(logging.WARNING if event.warning else logging.INFO, "%s: %s", event.reason, event.message)
+        await self._client.write_status(self._config_type, SINGLETON, new.wire(), resource_version=version)
+        for event in events.between(config.status, new, self._component):
+            self._log(logging.WARNING if event.warning else logging.INFO, f"{event.reason}: {event.message}")
             try:
                 # The events of a cluster-scoped object belong in this namespace.
-                await self._client.create(EVENTS.within("default"), _event(config, event))
+                await self._client.create(EVENTS.within("default"), _event(self._config_type, config, event))
             except ApiError as error:
                 log.info("an event was lost: %s", error)
 
@@ -169,20 +218,25 @@ class RolloutController:
     async def _record(self, record: RecordStatus) -> None:
         metadata = record.revision.metadata
         await self._client.write_status(
-            REVISIONS, metadata.name, record.status.wire(), resource_version=metadata.resource_version
+            resource_type(self._component.revision),
+            metadata.name,
+            record.status.wire(),
+            resource_version=metadata.resource_version,
         )
 
     async def _prepare(self, rollout: Rollout, node: Node, target: Target) -> None:
         """Sync the revisions' Secrets, and raise any guards that are needed, before a node gets a target."""
         await self._sync_secrets(rollout)
-        running = None if node.status.overlay_missing else node.status.current
-        await self._before_trial(*(_flags(rollout, ref, self._program) for ref in (running, target.revision)))
+        if self._before_trial:
+            running = None if node.status.overlay_missing else node.status.current
+            refs = (running, target.revision)
+            await self._before_trial(*(_flags(rollout, ref, self._program) for ref in refs))
 
     async def _write_spec(self, node: Node, target: Target | None, history_limit: int) -> None:
         spec = NodeSpec(target=target, revision_history_limit=history_limit)
         # Fails if the agent has meanwhile claimed a target, or begun to fall back by itself.
         version = node.metadata.resource_version
-        await self._client.write_spec(SERVER_NODES, node.name, spec.wire(), resource_version=version)
+        await self._client.write_spec(self._node_type, node.name, spec.wire(), resource_version=version)
 
     async def _clean_up(self, rollout: Rollout) -> None:
         """Apply the history limit to the nodes, the revisions and their Secrets."""
@@ -190,7 +244,9 @@ class RolloutController:
         for node in rollout.nodes:
             if node.spec.revision_history_limit != limit:
                 # A patch, which keeps whatever a later release has put into the target.
-                await self._client.patch(SERVER_NODES, node.name, {"spec": {"revisionHistoryLimit": limit}})
+                await self._client.patch(
+                    self._node_type, node.name, {"spec": {"revisionHistoryLimit": limit}}
+                )
         for revision in history.surplus(rollout):
             await self._revisions.delete(revision)
             self.controller.wake()  # the next reconcile deletes its Secret
@@ -203,7 +259,7 @@ class RolloutController:
         if (
             isinstance(wanted, Input)
             and wanted.digest == latest.spec.digest
-            and latest.metadata.name not in stored
+            and self._component.secret_name(latest.spec.number) not in stored
         ):
             await self._revisions.restore_files(latest.spec, wanted.contents)
 
@@ -249,11 +305,11 @@ def _flags(fleet: Fleet, ref: RevisionRef | None, program: Program) -> Flags:
     return {name: [] for name in overlay.removed} | overlay.flags
 
 
-def _event(config: ComponentConfig, event: events.Event) -> Json:
+def _event(kind: ResourceType, config: ComponentConfig, event: events.Event) -> Json:
     time = now().isoformat()
     return {
         "metadata": {"generateName": f"lastgood.{SINGLETON}-"},
-        "involvedObject": CONFIGS.reference(SINGLETON, config.metadata.uid),
+        "involvedObject": kind.reference(SINGLETON, config.metadata.uid),
         "type": "Warning" if event.warning else "Normal",
         "reason": event.reason,
         "message": event.message,

@@ -20,7 +20,7 @@ import kopf
 from lastgood.api.base import now
 from lastgood.controllers.runtime import backoff
 from lastgood.controllers.runtime.controller import RETRY_SECONDS
-from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, NotFound
+from lastgood.kube.client import DEADLINE_SECONDS, ApiError, Client, Denied, NotFound
 from lastgood.kube.resources import ResourceType
 
 log = logging.getLogger(__name__)
@@ -42,6 +42,8 @@ class Watch:
     resource: ResourceType
     labels: str = ""
     fields: str = ""
+    optional: bool = False
+    """Whether its CRD may be missing, as where an admin installs the CRDs and has yet to upgrade them."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Watcher:
         while True:
             stop = threading.Event()
             try:
-                await _require_served(self._client, [watch.resource for watch in self._registry.watches])
+                await _require_served(self._client, await _installed(self._client, self._registry.watches))
                 await asyncio.to_thread(self._run_kopf, Memo(self._controllers, _login(self._client)), stop)
             except ApiError as error:
                 log.info("cannot watch yet: %s", error)
@@ -108,6 +110,20 @@ class Watcher:
             finally:
                 # kopf leaves a thread waiting for this flag, and the runner would wait for it for ever.
                 stop.set()
+
+
+async def _installed(client: Client, watches: Collection[Watch]) -> list[ResourceType]:
+    """Return the types to watch, without the optional ones that the API does not have."""
+    found = []
+    for watch in watches:
+        try:
+            if watch.optional:
+                await client.list(watch.resource, metadata_only=True)
+        except (Denied, NotFound):
+            log.info("%s is not installed, or not allowed by this chart", watch.resource.kind)
+        else:
+            found.append(watch.resource)
+    return found
 
 
 async def _require_served(client: Client, resources: Collection[ResourceType]) -> None:

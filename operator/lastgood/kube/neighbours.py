@@ -1,0 +1,44 @@
+"""Reads what a rollout must know of the other components."""
+
+from lastgood.api.base import SINGLETON
+from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
+from lastgood.api.config import ComponentConfig
+from lastgood.kube.client import Client, Denied, Json, NotFound
+from lastgood.kube.nodes import read_nodes
+from lastgood.kube.resources import resource_type
+from lastgood.kube.revisions import Revisions
+from lastgood.kube.tasks import together
+from lastgood.rollout.state import Neighbour, Node
+
+
+async def find_config(client: Client, component: ComponentKinds) -> Json | None:
+    """Return the component's config, or None. An older chart has no CRD and no rights for some of them."""
+    try:
+        return await client.get(resource_type(component.config), SINGLETON)
+    except (Denied, NotFound):
+        if not component.elects_leader:
+            raise
+        return None
+
+
+async def other_components_nodes(client: Client, own: ComponentKinds) -> dict[str, list[Node]]:
+    """Return the node resources of each other managed component, by its name."""
+    others = [each for each in COMPONENT_KINDS.values() if each is not own]
+    found = await together(*(read_nodes(client, each) for each in others))
+    return {each.name: nodes for each, nodes in zip(others, found, strict=True) if nodes}
+
+
+async def read_neighbours(client: Client, namespace: str, own: ComponentKinds) -> list[Neighbour]:
+    """Return the other managed components."""
+
+    async def read(component: ComponentKinds, nodes: list[Node]) -> Neighbour:
+        document, revisions = await together(
+            find_config(client, component), Revisions(client, namespace, component).read()
+        )
+        # The spec is left out: it may be one that this release cannot read.
+        config = ComponentConfig.model_validate(document | {"spec": {}}) if document else None
+        refusal = revisions[-1].status.refusal if revisions else None
+        return Neighbour(component.name, nodes, config, (refusal and refusal.waits_for) or ())
+
+    nodes = await other_components_nodes(client, own)
+    return list(await together(*(read(COMPONENT_KINDS[name], found) for name, found in nodes.items())))
