@@ -1,7 +1,7 @@
-# Teaches Argo CD the health of an APIServerConfig:
+# Teaches Argo CD the health of an APIServerConfig, a ControllerManagerConfig and a SchedulerConfig:
 #   kubectl -n argocd patch configmap argocd-cm --patch-file contrib/argocd-health.yaml
 data:
-  resource.customizations.health.lastgood.dev_APIServerConfig: |
+  resource.customizations.health.lastgood.dev_APIServerConfig: &health |
     local status = obj.status or {}
     if status.observedGeneration ~= obj.metadata.generation then
       return {status = "Progressing", message = "waiting for the operator to see this spec"}
@@ -20,3 +20,5 @@ data:
       health = "Suspended"
     end
     return {status = health, message = ready.message or ""}
+  resource.customizations.health.lastgood.dev_ControllerManagerConfig: *health
+  resource.customizations.health.lastgood.dev_SchedulerConfig: *health

@@ -88,3 +88,56 @@ groups:
     annotations:
       summary: The lastgood operator is down, cannot reach the API, or is not scraped.
       description: No rollout moves and no guard changes meanwhile. Nodes still fall back by themselves.
+# kube-controller-manager and kube-scheduler have series only while they have a config.
+- name: lastgood-components
+  rules:
+  - alert: LastgoodComponentFallbackFailed
+    expr: max by (component, reason) (lastgood_component_condition{type="Degraded", status="True", reason="FallbackFailed"}) == 1
+    labels: {severity: critical}
+    annotations:
+      summary: A {{ $labels.component }} is down, and falling back did not bring it back.
+      description: "The recovery is in: lastgood status --component {{ $labels.component }}"
+  - alert: LastgoodComponentFellBack
+    # A new config's first trial can fail before the counter's zero is scraped, which `increase` would miss.
+    expr: |
+      sum by (component, node) (
+        (lastgood_component_fallbacks_total unless lastgood_component_fallbacks_total offset 15m)
+        or increase(lastgood_component_fallbacks_total[15m])
+      ) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.component }} on {{ $labels.node }} fell back to its last known good revision."
+      description: "The error is in: lastgood status --component {{ $labels.component }}"
+  - alert: LastgoodComponentRestartAtRisk
+    expr: max by (component, node) (lastgood_component_node_restart_risks) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.component }} on {{ $labels.node }} would not survive a restart."
+      description: "Do not reboot the node. The cause is in: lastgood status --component {{ $labels.component }}"
+  - alert: LastgoodComponentRolloutStalled
+    expr: max by (component, reason) (lastgood_component_condition{type="Stalled", status="True"}) == 1
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: The configuration of {{ $labels.component }} is not rolling out ({{ $labels.reason }}).
+      description: "The cause is in: lastgood status --component {{ $labels.component }}"
+  - alert: LastgoodComponentNodeNotReady
+    expr: max by (component, node) (lastgood_component_node_ready) == 0
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: On {{ $labels.node }} {{ $labels.component }} is not ready, or its agent is silent.
+      description: "The node's state is in: lastgood status --component {{ $labels.component }}"
+  - alert: LastgoodComponentNodeHeld
+    expr: max by (component, node) (lastgood_component_node_held) == 1
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.node }} cannot start a trial of {{ $labels.component }}."
+      description: "The cause is in: lastgood status --component {{ $labels.component }}"
+  - alert: LastgoodComponentEditSetAside
+    expr: max by (component, node) (changes(lastgood_component_node_drift{state="SetAside"}[1h]) > 0 and lastgood_component_node_drift == 1)
+    labels: {severity: warning}
+    annotations:
+      summary: An edit of the manifest on {{ $labels.node }} broke {{ $labels.component }}, and was set aside.
+      description: "The edit is in: lastgood status --component {{ $labels.component }}"

@@ -80,3 +80,92 @@ tests:
         summary: During a trial, clients of cp1 got no answer for 35s.
         description: "The trial's steps are in: lastgood logs --monitor --node cp1"
   - {alertname: LastgoodOutageInTrial, eval_time: 17m, exp_alerts: []}
+- name: a component's rollout with a short stall raises nothing, nor does a config that is added later
+  interval: 1m
+  input_series:
+  - {series: 'lastgood_guard_up{guard="namespaces"}', values: 0x60}
+  - {series: 'lastgood_component_condition{component="kube-scheduler", type="Stalled", status="True", reason="Refused"}', values: 1x5 stale}
+  - {series: 'lastgood_component_fallbacks_total{component="kube-scheduler", node="cp1"}', values: 0x60}
+  - {series: 'lastgood_component_fallbacks_total{component="kube-controller-manager", node="cp1"}', values: _x30 0x30}
+  - {series: 'lastgood_component_node_ready{component="kube-scheduler", node="cp1"}', values: 0x3 1x57}
+  - {series: 'lastgood_component_node_held{component="kube-scheduler", node="cp1"}', values: 1x6 0x54}
+  - {series: 'lastgood_component_node_drift{component="kube-scheduler", node="cp1", state="SetAside"}', values: 1x60}
+  - {series: 'lastgood_component_node_restart_risks{component="kube-scheduler", node="cp1"}', values: 0x60}
+  promql_expr_test:
+  - {expr: 'count_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: 1h, exp_samples: []}
+- name: lasting trouble of the scheduler raises its alerts, beside a healthy controller manager
+  interval: 1m
+  input_series:
+  - {series: 'lastgood_component_condition{component="kube-scheduler", type="Stalled", status="True", reason="FallbackFailed"}', values: 1x40}
+  - {series: 'lastgood_component_condition{component="kube-scheduler", type="Degraded", status="True", reason="FallbackFailed"}', values: 1x40}
+  - {series: 'lastgood_component_fallbacks_total{component="kube-scheduler", node="cp1"}', values: 0x35 1x5}
+  - {series: 'lastgood_component_node_restart_risks{component="kube-scheduler", node="cp1"}', values: 1x40}
+  - {series: 'lastgood_component_node_ready{component="kube-scheduler", node="cp1"}', values: 0x40}
+  - {series: 'lastgood_component_node_held{component="kube-scheduler", node="cp1"}', values: 1x40}
+  - {series: 'lastgood_component_node_drift{component="kube-scheduler", node="cp1", state="SetAside"}', values: 0x20 1x20}
+  - {series: 'lastgood_component_fallbacks_total{component="kube-controller-manager", node="cp1"}', values: 0x40}
+  - {series: 'lastgood_component_node_ready{component="kube-controller-manager", node="cp1"}', values: 1x40}
+  - {series: 'lastgood_component_node_held{component="kube-controller-manager", node="cp1"}', values: 0x40}
+  alert_rule_test:
+  - alertname: LastgoodComponentFallbackFailed
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, reason: FallbackFailed, severity: critical}
+      exp_annotations:
+        summary: A kube-scheduler is down, and falling back did not bring it back.
+        description: "The recovery is in: lastgood status --component kube-scheduler"
+  - alertname: LastgoodComponentFellBack
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, node: cp1, severity: warning}
+      exp_annotations:
+        summary: kube-scheduler on cp1 fell back to its last known good revision.
+        description: "The error is in: lastgood status --component kube-scheduler"
+  - alertname: LastgoodComponentRestartAtRisk
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, node: cp1, severity: warning}
+      exp_annotations:
+        summary: kube-scheduler on cp1 would not survive a restart.
+        description: "Do not reboot the node. The cause is in: lastgood status --component kube-scheduler"
+  - alertname: LastgoodComponentRolloutStalled
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, reason: FallbackFailed, severity: warning}
+      exp_annotations:
+        summary: The configuration of kube-scheduler is not rolling out (FallbackFailed).
+        description: "The cause is in: lastgood status --component kube-scheduler"
+  - alertname: LastgoodComponentNodeNotReady
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, node: cp1, severity: warning}
+      exp_annotations:
+        summary: On cp1 kube-scheduler is not ready, or its agent is silent.
+        description: "The node's state is in: lastgood status --component kube-scheduler"
+  - alertname: LastgoodComponentNodeHeld
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, node: cp1, severity: warning}
+      exp_annotations:
+        summary: cp1 cannot start a trial of kube-scheduler.
+        description: "The cause is in: lastgood status --component kube-scheduler"
+  - alertname: LastgoodComponentEditSetAside
+    eval_time: 40m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, node: cp1, severity: warning}
+      exp_annotations:
+        summary: An edit of the manifest on cp1 broke kube-scheduler, and was set aside.
+        description: "The edit is in: lastgood status --component kube-scheduler"
+- name: a fallback before a new config's first scrape is raised, and ends by itself
+  interval: 1m
+  input_series:
+  - {series: 'lastgood_component_fallbacks_total{component="kube-scheduler", node="cp1"}', values: _x20 1x30}
+  alert_rule_test:
+  - alertname: LastgoodComponentFellBack
+    eval_time: 21m
+    exp_alerts:
+    - exp_labels: {component: kube-scheduler, node: cp1, severity: warning}
+      exp_annotations:
+        summary: kube-scheduler on cp1 fell back to its last known good revision.
+        description: "The error is in: lastgood status --component kube-scheduler"
+  - {alertname: LastgoodComponentFellBack, eval_time: 36m, exp_alerts: []}

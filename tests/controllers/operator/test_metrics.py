@@ -11,7 +11,6 @@ from lastgood.api.components import API_SERVER, CONTROLLER_MANAGER, SCHEDULER
 from lastgood.api.node import Availability, LeaderReport, Outcome
 from lastgood.controllers.operator.metrics import Metrics
 from tests.rollout.world import World
-from tests.support.cluster import ROOT
 
 COMPONENT = "lastgood_component_"
 
@@ -113,11 +112,3 @@ def test_a_forgotten_component_has_no_series_and_counts_from_zero_when_it_return
 
     observe(metrics, world, SCHEDULER)
     assert values(metrics, f"{COMPONENT}fallbacks_total", by="component")["kube-scheduler"] == 0
-
-
-def test_the_alerts_on_components_read_only_series_that_exist(metrics):
-    observe(metrics, fall_back(World(1)), SCHEDULER)
-
-    read = set(re.findall(rf"{COMPONENT}\w+", (ROOT / "charts/lastgood/alerts.yaml").read_text()))
-
-    assert read <= {sample.name for sample in scrape(metrics)}

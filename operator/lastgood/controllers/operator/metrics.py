@@ -10,7 +10,7 @@ from prometheus_client import CollectorRegistry, Metric, ProcessCollector
 from prometheus_client.registry import Collector
 
 from lastgood.api.base import SINGLETON
-from lastgood.api.components import API_SERVER, ComponentKinds
+from lastgood.api.components import API_SERVER, SCHEDULER, ComponentKinds
 from lastgood.api.config import ConfigStatus
 from lastgood.api.coverage import CoverageStatus, Guards
 from lastgood.controllers.operator.gauges import PREFIX, conditions_gauge, gauge
@@ -30,7 +30,7 @@ class Metrics(Collector):
         self._may_write = may_write
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
-        self._api_server = RolloutMetrics()
+        self._api_server = RolloutMetrics(API_SERVER)
         self._elected: dict[ComponentKinds, RolloutMetrics] = {}
         self._coverage: CoverageStatus | None = None
         self._blocked_namespaces = 0
@@ -45,7 +45,7 @@ class Metrics(Collector):
             self._api_server.observe(fleet, status)
             return
         if fleet.component not in self._elected:
-            self._elected[fleet.component] = RolloutMetrics()
+            self._elected[fleet.component] = RolloutMetrics(fleet.component)
         self._elected[fleet.component].observe(fleet, status)
 
     def forget(self, component: ComponentKinds) -> None:
@@ -85,14 +85,16 @@ def _by_component(rollouts: Mapping[ComponentKinds, RolloutMetrics]) -> Iterable
     In kube-apiserver's families, these series would change the result of queries such as
     `min(lastgood_node_ready)`.
     """
-    merged: dict[str, Metric] = {}
+    # Both components have the same families. They are declared, without series, even if neither is managed.
+    merged = {
+        family.name: Metric(_component_name(family.name), family.documentation, family.type)
+        for family in RolloutMetrics(SCHEDULER).collect()
+    }
     for component, rollout in rollouts.items():
         for family in rollout.collect():
-            name = _component_name(family.name)
-            shared = merged.setdefault(name, Metric(name, family.documentation, family.type))
             for sample in family.samples:
                 labels = {"component": component.name, **sample.labels}
-                shared.add_sample(_component_name(sample.name), labels, sample.value)
+                merged[family.name].add_sample(_component_name(sample.name), labels, sample.value)
     return merged.values()
 
 

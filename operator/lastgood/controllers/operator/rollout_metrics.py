@@ -1,6 +1,7 @@
 """The metrics of one component's rollout: its nodes, its config's conditions and its trials."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 
 from prometheus_client import Counter, Histogram, Metric
 
@@ -15,7 +16,7 @@ _TRIAL_BUCKETS = (1, 2.5, 5, 10, 20, 30, 45, 60, 120, 300, 600)
 
 
 class RolloutMetrics:
-    def __init__(self) -> None:
+    def __init__(self, component: ComponentKinds) -> None:
         self._trials = Counter("lastgood_trials", "Trials that ended.", ["node", "outcome"], registry=None)
         self._fallbacks = Counter(
             "lastgood_fallbacks", "Falls back to the last known good revision.", ["node"], registry=None
@@ -30,12 +31,12 @@ class RolloutMetrics:
         for outcome in Outcome:
             self._durations.labels(outcome)  # or `rate` would miss the first trial of each
         self._last_ended: dict[str, str] = {}
-        self._fleet: Fleet | None = None
-        self._status: ConfigStatus | None = None
+        self._fleet = Fleet([], [], datetime.now(UTC), component=component)
+        self._status = ConfigStatus()
 
     def observe(self, fleet: Fleet, status: ConfigStatus | None) -> None:
         """Store the state for the next scrape, and count the trials that have ended since the last call."""
-        self._fleet, self._status = fleet, status
+        self._fleet, self._status = fleet, status or ConfigStatus()
         for node in fleet.nodes:
             ended = None if node.running else node.status.trial
             if node.name not in self._last_ended:
@@ -49,14 +50,12 @@ class RolloutMetrics:
                 self._count(node, ended)
 
     def collect(self) -> Iterator[Metric]:
+        """Yield every family, also those that have no series yet."""
         for counted in (self._trials, self._fallbacks, self._durations):
             yield from counted.collect()
-        if not self._fleet:
-            return
         yield from _of_fleet(self._fleet)
-        if self._status:
-            yield conditions_gauge("condition", "The config's conditions.", self._status.conditions)
-            yield from _of_last_trials(self._fleet.component, self._status.node_statuses)
+        yield conditions_gauge("condition", "The config's conditions.", self._status.conditions)
+        yield from _of_last_trials(self._fleet.component, self._status.node_statuses)
 
     def _count(self, node: Node, trial: TrialReport) -> None:
         self._trials.labels(node.name, trial.outcome).inc()
@@ -67,7 +66,12 @@ class RolloutMetrics:
 
 
 def _of_fleet(fleet: Fleet) -> Iterator[Metric]:
-    yield gauge("latest_revision", "The newest revision.", [], [([], fleet.latest.spec.number)])
+    yield gauge(
+        "latest_revision",
+        "The newest revision.",
+        [],
+        [([], fleet.latest.spec.number)] if fleet.revisions else [],
+    )
     per_node: dict[tuple[str, str], list[float]] = {
         ("revision", "The last known good revision."): [node.current_number for node in fleet.nodes],
         ("ready", "Whether the instance is ready and its agent reports."): list(
