@@ -1,4 +1,5 @@
-# Flags that the CIS benchmark asks for and kubeadm does not set. Add audit-logging.yaml and encryption/ to it.
+# Flags of kube-apiserver that the CIS benchmark asks for and kubeadm does not set. control-plane/cis.yaml also has
+# audit logging, the controller manager and the scheduler, and docs/cis.md goes through every check.
 # Left out: anonymous-auth=false, which fails kubeadm's probes, and kubelet-certificate-authority, which
 # needs kubelet certificates that the cluster's CA has signed. AlwaysPullImages needs a registry for every pod.
 apiVersion: lastgood.dev/v1alpha1
