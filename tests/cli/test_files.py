@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from lastgood.api.components import API_SERVER, CONTROLLER_MANAGER, SCHEDULER
 from lastgood.cli.main import app
 from lastgood.cli.specfile import loader
 from tests.cli.stage import API, document
@@ -58,7 +59,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
     file = parse(content)
 
     assert file.mistakes == []
-    assert file.spec.model_dump(mode="json", exclude_defaults=True) == SPEC
+    assert file.specs[API_SERVER].model_dump(mode="json", exclude_defaults=True) == SPEC
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(50))
@@ -136,10 +137,90 @@ def test_a_mistake_is_named_with_its_line(content, line, message):
     assert (mistake.line, message in mistake.message) == (line, True), mistake
 
 
+def of_kind(kind, text):
+    """The text begins on line 6."""
+    return "---\n" + with_spec(text).replace("APIServerConfig", kind)
+
+
+SCHEDULER_CONFIG = of_kind("SchedulerConfig", "args: {v: 3}\n")
+ALL_THREE = SCHEDULER_CONFIG + of_kind("ControllerManagerConfig", "args: {v: 4}\n") + f"---\n{CLEAN}"
+WRONG_KINDS = [
+    (of_kind("SchedulerConfig", "checks: []"), 6, "spec.checks applies only to kube-apiserver"),
+    (of_kind("SchedulerConfig", "rollout:\n  standIn: Never"), 7, "standIn applies only to kube-apiserver"),
+    (
+        of_kind("ControllerManagerConfig", "rollout:\n  drainSeconds: 1"),
+        7,
+        "from the ControllerManagerConfig",
+    ),
+    (of_kind("SchedulerConfig", "args: {config: /etc/lastgood/a}"), 6, "not in spec.files"),
+    (of_kind("KubeSchedulerConfig", ""), 3, 'did you mean "SchedulerConfig"?'),
+    (of_kind("ControllerConfig", "") + SCHEDULER_CONFIG, 3, 'did you mean "ControllerManagerConfig"?'),
+    (of_kind("ShedulerConfig", "") + f"---\n{CLEAN}", 3, 'did you mean "SchedulerConfig"?'),
+    (SCHEDULER_CONFIG * 2, 8, "a second SchedulerConfig"),
+    (ALL_THREE.replace("v1alpha1", "v1", 1), 2, "apiVersion must be"),
+]
+
+
+@pytest.mark.parametrize(("content", "line", "message"), WRONG_KINDS, ids=[case[2] for case in WRONG_KINDS])
+def test_each_kind_is_held_to_its_own_schema(content, line, message):
+    (mistake,) = parse(content).mistakes
+
+    assert (mistake.line, message in mistake.message) == (line, True), mistake
+
+
+def test_a_file_may_hold_all_three_kinds_and_the_mistakes_of_each_are_named():
+    assert list(parse(ALL_THREE).specs) == [API_SERVER, CONTROLLER_MANAGER, SCHEDULER]
+    assert [mistake.line for mistake in parse(ALL_THREE.replace("args:", "arg:")).mistakes] == [6, 12, 18]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration",
+        "apiVersion: v1\nkind: Config",
+        "apiVersion: lastgood.dev/v1alpha1\nkind: ControllerManagerNode",
+    ],
+)
+def test_a_document_whose_kind_only_resembles_a_config_is_ignored(other):
+    assert parse(f"{CLEAN}---\n{other}") == parse(CLEAN)
+
+
+def test_a_component_selects_its_config_and_must_have_one():
+    def check(content, *words):
+        result = CliRunner().invoke(app, ["check", "--offline", "-f-", *words], input=content)
+        return result.exit_code, result.stdout
+
+    broken_elsewhere = ALL_THREE.replace("args: {v: 4}", "arg: {}")
+    assert check(broken_elsewhere, "-c", "kube-scheduler") == (0, "<stdin>: valid\n")
+    assert check(CLEAN, "-c", "scheduler") == (3, "<stdin>:1: no document has `kind: SchedulerConfig`\n")
+
+
+def test_the_json_report_has_more_keys_only_for_the_other_components():
+    def report(content):
+        return json.loads(
+            CliRunner().invoke(app, ["check", "--offline", "-f-", "-ojson"], input=content).stdout
+        )
+
+    alone = {"passed": True, "mistakes": [], "nodes": [], "spec": SPEC}
+    manager = {"component": "kube-controller-manager", "spec": {"args": {"v": 4}}}
+    scheduler = {"component": "kube-scheduler", "spec": {"args": {"v": 3}}}
+    assert report(CLEAN) == alone
+    assert report(SCHEDULER_CONFIG) == alone | scheduler
+    assert report(ALL_THREE) == alone | {"components": [manager, scheduler]}
+
+
+@pytest.mark.parametrize("words", [["check", "--image=a:b"], ["diff", "2"]])
+def test_an_image_or_a_revision_needs_a_component_if_the_file_has_several(tmp_path, words):
+    env = {"KUBECONFIG": str(tmp_path / "none")}
+    result = CliRunner().invoke(app, [*words, "-f-"], input=ALL_THREE, env=env)
+
+    assert (result.exit_code, "add --component" in result.stderr) == (2, True)
+
+
 def test_json_keeps_the_characters_that_only_yaml_takes_for_line_breaks():
     spec = {"args": {"v": "a\x85b\u2028 c"}}
 
-    assert parse(json.dumps(document(spec), ensure_ascii=False)).spec.args == spec["args"]
+    assert parse(json.dumps(document(spec), ensure_ascii=False)).specs[API_SERVER].args == spec["args"]
 
 
 def test_a_long_key_is_not_copied_for_each_value_under_it():
@@ -209,12 +290,12 @@ def test_the_verdicts_and_values_are_those_of_kubectl_and_the_api(cluster):
 
     words = "y N on Off ~ 010 0o10 08 0x1F 1_000 +1 1:30 1e3 .5 2026-01-01 = 1.2.3 0b11 _1 !!str\t1 '1'"
     text = with_spec("args:\n" + "".join(f"  f{n}: {word}\n" for n, word in enumerate(words.split(" "))))
-    assert parse(text).spec.args == json.loads(apply(text).stdout)["spec"]["args"]
+    assert parse(text).specs[API_SERVER].args == json.loads(apply(text).stdout)["spec"]["args"]
     assert not server.api.get(f"{API}/apiserverconfigs")["items"]
 
     for content, _, message in WRONG:
         # What gets as far as a spec is for the operator to refuse, and the API takes it.
         if isinstance(content, str) and content.startswith(HEAD[:40]) and len(content) < 1000:
-            is_a_spec = parse(content).spec != parse("").spec
+            is_a_spec = bool(parse(content).specs)
             kubectl_is_lax = message in ('"v" is also on line 6', "a YAML tag", "a second APIServerConfig")
             assert (apply(content).returncode == 0) == (is_a_spec or kubectl_is_lax), message

@@ -5,9 +5,10 @@ from pathlib import PurePosixPath
 import pytest
 
 from lastgood.api.config import ConfigSpec
-from lastgood.components.apiserver.importer import RunningServer, import_spec
-from lastgood.components.apiserver.kubeadm import Kubeadm
+from lastgood.components.apiserver.kubeadm import expected_pod
 from lastgood.components.apiserver.program import KUBE_APISERVER
+from lastgood.components.common.importer import RunningPod, import_spec
+from lastgood.components.common.kubeadm import ClusterConfiguration
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.rollout.resolve import resolve
@@ -20,8 +21,8 @@ def pristine():
 
 
 def imported(*manifests, configuration=USUAL):
-    servers = [RunningServer(f"cp{n}", {"name": f"cp{n}"}, each) for n, each in enumerate(manifests, 1)]
-    return import_spec(servers, Kubeadm(configuration))
+    servers = [RunningPod(f"cp{n}", {"name": f"cp{n}"}, each) for n, each in enumerate(manifests, 1)]
+    return import_spec(servers, ClusterConfiguration(configuration), expected_pod)
 
 
 def overlaid(manifest, spec, node):

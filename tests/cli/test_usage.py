@@ -10,6 +10,8 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
+from lastgood.api.components import COMPONENT_KINDS
+from lastgood.cli import options
 from lastgood.cli.main import app
 from tests.cli.stage import API, document
 from tests.coverage.test_command_line import kubeconfig
@@ -44,6 +46,12 @@ WITH_THE_CHART = [
         (["undo", "--to", "0"], "is not a revision"),
         (["status", "--timeout", "soon"], "is not a duration"),
         (["status", "--timeout", "0"], "is not a duration"),
+        (
+            ["status", "-c", "etcd"],
+            "'etcd' is not a component; choose one of apiserver, controller-manager, sch",
+        ),
+        (["pause", "--component="], "is not a component"),
+        (["rotate-encryption-key", "--component", "scheduler"], "No such option"),
     ],
 )
 def test_wrong_usage_is_named(tmp_path, words, message):
@@ -93,8 +101,14 @@ def test_a_cluster_without_the_crds_or_with_those_of_a_later_release_is_named(cl
     eventually(lambda: server.api.find(f"{API}/apiserverconfigs"))
     server.api.create(f"{API}/apiserverconfigs", document({"rollout": {"standIn": "Twice"}}))
     assert complaint("pause") == ""
+    for words in (["status"], ["pause"], ["history"], ["logs", "2"], ["check", "--image=a:b"]):
+        assert "does not serve Scheduler" in complaint(*words, "--component=scheduler")
     paused = server.api.get(f"{API}/apiserverconfigs/cluster")["spec"]["rollout"]
     assert (paused["paused"], paused["standIn"]) == (True, "Twice")
+
+    server.api.create(CRDS, yaml.safe_load((ROOT / "crds/apiservernodes.yaml").read_text()))
+    eventually(lambda: server.api.find(f"{API}/apiservernodes"))
+    assert complaint("status") == ""
 
     server.api.patch(f"{API}/apiserverconfigs/cluster", {"spec": {"rollout": {"drainSeconds": 999}}})
     assert "cannot read spec.rollout.drainSeconds of the APIServerConfig cluster" in complaint("pause")
@@ -107,6 +121,11 @@ def test_the_shell_completes_commands_and_options():
 
     assert completions("lastgood re") == ["retry", "resume"]
     assert completions("lastgood check --of") == ["--offline"]
+    assert completions("lastgood retry --component s") == ["scheduler"]
+
+
+def test_every_component_can_be_named():
+    assert list(options.COMPONENTS) == [each.short_name for each in COMPONENT_KINDS.values()]
 
 
 @pytest.mark.slow

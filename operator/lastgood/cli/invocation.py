@@ -10,6 +10,7 @@ from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, print_json, print_line
 
 if TYPE_CHECKING:
+    from lastgood.cli.cluster.admin import AdminClient
     from lastgood.kube.client import Client
 
 
@@ -43,6 +44,14 @@ class Invocation:
 
         logging.basicConfig(format="warning: %(message)s")  # the client only logs a failed credential plugin
         return asyncio.run(connected())
+
+    def run_for(self, component: str | None, work: Callable[["AdminClient"], Awaitable[Exit]]) -> Exit:
+        """Run `work` on the resources of the component with this name, by default kube-apiserver."""
+        from lastgood.api.components import API_SERVER, COMPONENT_KINDS
+        from lastgood.cli.cluster.admin import AdminClient
+
+        kinds = COMPONENT_KINDS[component] if component else API_SERVER
+        return self.run(lambda client: work(AdminClient(client, kinds)))
 
     def report(self, message: str, **facts: object) -> None:
         """Print what a command has changed. The facts appear only in JSON output."""

@@ -11,35 +11,63 @@ from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.program import app, command
 
 if TYPE_CHECKING:
-    from lastgood.kube.client import Client
+    from lastgood.cli.cluster.admin import AdminClient
+    from lastgood.cli.specfile.loader import SpecFile
 
 __all__ = ["app"]
 
 
-def _run_change(invocation: Invocation, work: Callable[["Client"], Awaitable[Exit]], *, watch: bool) -> Exit:
+def _run_change(
+    invocation: Invocation,
+    component: str | None,
+    work: Callable[["AdminClient"], Awaitable[Exit]],
+    *,
+    watch: bool,
+) -> Exit:
     """Run a command that changes the spec, then watch the rollout if asked to. Return the exit code."""
     from lastgood.cli.commands.status import show_status
 
-    async def work_then_watch(client: "Client") -> Exit:
-        code = await work(client)
-        return await show_status(invocation, client, watch=True) if watch else code
+    async def work_then_watch(admin: "AdminClient") -> Exit:
+        code = await work(admin)
+        return await show_status(invocation, admin, watch=True) if watch else code
 
-    return invocation.run(work_then_watch)
+    return invocation.run_for(component, work_then_watch)
+
+
+def _require_one_config(file: "SpecFile | None", what: str) -> None:
+    """Refuse a file with several configs, where `what` belongs to one component."""
+    if file and len(file.specs) > 1:
+        names = ", ".join(each.short_name for each in file.specs)
+        raise typer.BadParameter(
+            f"{what} belongs to one component, and {file.name} configures {names}; add --component"
+        )
 
 
 @command
-def status(invocation: Invocation, watch: options.Watch = False, timeout: options.Timeout = None) -> Exit:
-    """Show each node's revision, trial and last error."""
+def status(
+    invocation: Invocation,
+    component: options.Component = None,
+    watch: options.Watch = False,
+    timeout: options.Timeout = None,
+) -> Exit:
+    """Show each node's revision, trial and last error.
+
+    Without --component, the other managed components are listed too. They never change the exit status.
+    """
     from lastgood.cli.commands.status import show_status
 
     watch = watch or bool(timeout)
-    return invocation.run(lambda client: show_status(invocation, client, watch=watch, seconds=timeout))
+    return invocation.run_for(
+        component,
+        lambda admin: show_status(invocation, admin, watch=watch, seconds=timeout, with_others=not component),
+    )
 
 
 @command
 def check(
     invocation: Invocation,
     path: options.File = None,
+    component: options.ComponentOfFile = None,
     offline: options.Offline = False,
     image: options.Image = None,
     node: options.OneNode = None,
@@ -52,16 +80,23 @@ def check(
     from lastgood.cli.commands.check_offline import report_offline
     from lastgood.cli.specfile.loader import load
 
-    file = load(path) if path else None
+    file = load(path, component) if path else None
     if file and (offline or file.mistakes):
         return report_offline(file, invocation.output)
+    if image:
+        _require_one_config(file, "an image")
     from lastgood.cli.commands.check import check
 
-    return invocation.run(lambda client: check(invocation, client, file, image or "", node))
+    return invocation.run_for(component, lambda admin: check(invocation, admin, file, image or "", node))
 
 
 @command
-def diff(invocation: Invocation, revisions: options.DiffRevisions = None, path: options.File = None) -> Exit:
+def diff(
+    invocation: Invocation,
+    revisions: options.DiffRevisions = None,
+    path: options.File = None,
+    component: options.ComponentOfFile = None,
+) -> Exit:
     """Show what would change, and which nodes restart."""
     numbers = list(map(options.revision, revisions or []))
     allowed_revisions = (0, 1) if path else (1, 2)
@@ -70,40 +105,46 @@ def diff(invocation: Invocation, revisions: options.DiffRevisions = None, path: 
     from lastgood.cli.commands.diff import diff
     from lastgood.cli.specfile.loader import load
 
-    file = load(path) if path else None
+    file = load(path, component) if path else None
     if file and file.mistakes:
         raise CommandFailed("\n".join(file.error_lines), Exit.NO)
-    return invocation.run(lambda client: diff(invocation, client, file, numbers))
+    if numbers:
+        _require_one_config(file, "a revision")
+    return invocation.run_for(component, lambda admin: diff(invocation, admin, file, numbers))
 
 
 @command
-def history(invocation: Invocation) -> Exit:
+def history(invocation: Invocation, component: options.Component = None) -> Exit:
     """List the revisions, their outcomes and where they run."""
     from lastgood.cli.commands.history import show_history
 
-    return invocation.run(lambda client: show_history(invocation, client))
+    return invocation.run_for(component, lambda admin: show_history(invocation, admin))
 
 
 @command
 def logs(
     invocation: Invocation,
     revision: options.Revision = None,
+    component: options.Component = None,
     node: options.OneNode = None,
     monitor: options.Monitor = False,
 ) -> Exit:
-    """Print the log of a failed server, or of a trial's monitor."""
+    """Print the log of a failed revision, or of a trial's monitor."""
     from lastgood.cli.commands.logs import show_logs, show_monitor_logs
 
     if monitor:
-        return invocation.run(lambda client: show_monitor_logs(invocation, client, revision, node))
+        return invocation.run_for(
+            component, lambda admin: show_monitor_logs(invocation, admin, revision, node)
+        )
     if revision is None:
         raise typer.BadParameter("give REV for a failed server's log, or --monitor for the latest trial's")
-    return invocation.run(lambda client: show_logs(invocation, client, revision, node))
+    return invocation.run_for(component, lambda admin: show_logs(invocation, admin, revision, node))
 
 
 @command
 def undo(
     invocation: Invocation,
+    component: options.Component = None,
     to: options.UndoTarget = None,
     force: options.ForceFiles = False,
     watch: options.Watch = False,
@@ -111,39 +152,43 @@ def undo(
     """Restore the spec of an earlier revision."""
     from lastgood.cli.commands.undo import undo
 
-    return _run_change(invocation, lambda client: undo(invocation, client, to, force=force), watch=watch)
+    return _run_change(
+        invocation, component, lambda admin: undo(invocation, admin, to, force=force), watch=watch
+    )
 
 
 @command
-def retry(invocation: Invocation, watch: options.Watch = False) -> Exit:
+def retry(invocation: Invocation, component: options.Component = None, watch: options.Watch = False) -> Exit:
     """Retry a stalled rollout."""
     from lastgood.cli.commands.controls import retry
 
-    return _run_change(invocation, lambda client: retry(invocation, client), watch=watch)
+    return _run_change(invocation, component, lambda admin: retry(invocation, admin), watch=watch)
 
 
 @command
-def pause(invocation: Invocation) -> Exit:
+def pause(invocation: Invocation, component: options.Component = None) -> Exit:
     """Pause the rollout after the trial that is running."""
     from lastgood.cli.commands.controls import set_paused
 
-    return invocation.run(lambda client: set_paused(invocation, client, paused=True))
+    return invocation.run_for(component, lambda admin: set_paused(invocation, admin, paused=True))
 
 
 @command
-def resume(invocation: Invocation, watch: options.Watch = False) -> Exit:
+def resume(invocation: Invocation, component: options.Component = None, watch: options.Watch = False) -> Exit:
     """Resume a paused rollout."""
     from lastgood.cli.commands.controls import set_paused
 
-    return _run_change(invocation, lambda client: set_paused(invocation, client, paused=False), watch=watch)
+    return _run_change(
+        invocation, component, lambda admin: set_paused(invocation, admin, paused=False), watch=watch
+    )
 
 
 @command
-def import_(invocation: Invocation) -> Exit:
+def import_(invocation: Invocation, component: options.Component = None) -> Exit:
     """Print a spec that reproduces manual edits to the manifests."""
     from lastgood.cli.commands.import_config import import_config
 
-    return invocation.run(lambda client: import_config(invocation, client))
+    return invocation.run_for(component, lambda admin: import_config(invocation, admin))
 
 
 @command

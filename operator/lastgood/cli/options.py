@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+# lastgood.api.components has the same names, but importing it would slow --help down.
+COMPONENTS = ("apiserver", "controller-manager", "scheduler")
+
 
 def _addresses(values: list[str] | None) -> list[str]:
     addresses = [value.removeprefix("https://").removesuffix("/") for value in values or []]
@@ -13,6 +16,13 @@ def _addresses(values: list[str] | None) -> list[str]:
         if not match or not 0 < int(match[1]) < 2**16:
             raise typer.BadParameter(f"{address!r} is not HOST:PORT, such as 10.0.0.1:6443")
     return addresses
+
+
+def _program_name(typed: str) -> str:
+    """Return the full name of a component that is typed as `scheduler` or `kube-scheduler`."""
+    if (name := typed.removeprefix("kube-")) not in COMPONENTS:
+        raise typer.BadParameter(f"{typed!r} is not a component; choose one of {', '.join(COMPONENTS)}")
+    return f"kube-{name}"
 
 
 def _path_segment(value: str | None) -> str | None:
@@ -47,9 +57,35 @@ def _image_name(typed: str | None) -> str | None:
     return typed
 
 
+def _component_option(help_text: str) -> object:
+    return typer.Option(
+        "--component",
+        "-c",
+        parser=_program_name,
+        autocompletion=lambda: list(COMPONENTS),
+        metavar="NAME",
+        help=help_text,
+    )
+
+
+Component = Annotated[
+    str | None, _component_option("apiserver (the default), controller-manager or scheduler.")
+]
+ComponentOfFile = Annotated[
+    str | None,
+    _component_option(
+        "apiserver, controller-manager or scheduler. By default all in the file, or apiserver."
+    ),
+]
 File = Annotated[
     str | None,
-    typer.Option("--filename", "-f", metavar="FILE", help="A file with an APIServerConfig; - is stdin."),
+    typer.Option(
+        "--filename",
+        "-f",
+        metavar="FILE",
+        help="A file with an APIServerConfig, a ControllerManagerConfig or a SchedulerConfig, "
+        "or one of each; - is stdin.",
+    ),
 ]
 OneNode = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Ask only this node.")]
 Watch = Annotated[
@@ -79,7 +115,7 @@ Image = Annotated[
         "--image",
         metavar="IMAGE",
         callback=_image_name,
-        help="Test this kube-apiserver image with the spec from -f, or else the running configuration.",
+        help="Test this image of the component with the spec from -f, or else the running configuration.",
     ),
 ]
 Revision = Annotated[
@@ -91,7 +127,7 @@ Revision = Annotated[
     ),
 ]
 Monitor = Annotated[
-    bool, typer.Option("--monitor", help="Print the trial monitor's log instead of the server's.")
+    bool, typer.Option("--monitor", help="Print the trial monitor's log instead of the component's.")
 ]
 DiffRevisions = Annotated[
     list[str] | None,

@@ -53,6 +53,10 @@ def heading(titles: Sequence[str], widths: Sequence[int]) -> Text:
     return row([Text(title, "bold") for title in titles], widths)
 
 
+def section_title(name: str) -> Text:
+    return Text(f"== {name} ==", "bold")
+
+
 def table(titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Text:
     """Return a table laid out as kubectl's are, so that grep and awk work on each line."""
     body = list(rows)

@@ -18,7 +18,8 @@ Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfi
 Output = Annotated[Format | None, typer.Option("--output", "-o", help="The output format; by default table.")]
 
 app = typer.Typer(
-    help="Change kube-apiserver's configuration safely, and see which server serves which type.",
+    help="Change the configuration of kube-apiserver, kube-controller-manager and kube-scheduler safely, "
+    "and see which API server serves which type.",
     epilog="Exit status: 0 success, 1 error, 2 wrong usage, 3 refused or stalled, 4 a change is pending.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,  # they would print local variables, credentials among them

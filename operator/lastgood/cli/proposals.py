@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lastgood.api.base import Metadata
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import Proposal
-from lastgood.api.revision import APIServerRevision, RevisionSpec, Snapshot, revision_name
+from lastgood.api.revision import ComponentRevision, RevisionSpec, Snapshot, revision_name
 from lastgood.cli.cluster.admin import AdminClient, ControlPlaneNode
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.specfile.loader import SpecFile
@@ -23,7 +23,7 @@ RETRY = "lastgood retry"
 class ProposedRevision:
     """A revision with the content of its files, ready to be checked or compared on the nodes."""
 
-    revision: APIServerRevision
+    revision: ComponentRevision
     contents: dict[str, bytes]
     past: bool
     """Whether a node uses its stored copies of the hostPath files, instead of today's files."""
@@ -41,7 +41,7 @@ class ProposedRevision:
         return ProposedRevision(self.revision.changed(spec=unnumbered), self.contents, past=False)
 
 
-def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevision:
+def find(revisions: Sequence[ComponentRevision], number: int) -> ComponentRevision:
     """Return the revision with this number, or fail with a list of those that exist."""
     for revision in revisions:
         if revision.spec.number == number:
@@ -50,11 +50,12 @@ def find(revisions: Sequence[APIServerRevision], number: int) -> APIServerRevisi
     raise CommandFailed(f"there is no revision {number}; the cluster has {kept}")
 
 
-async def of_revision(admin: AdminClient, namespace: str, revision: APIServerRevision) -> ProposedRevision:
+async def of_revision(admin: AdminClient, namespace: str, revision: ComponentRevision) -> ProposedRevision:
     """Return a stored revision with its files, or fail if their content no longer matches its digest."""
     spec = revision.spec
     has_secret = any(not file.host_path for file in spec.snapshot.files.values())
-    contents = await Revisions(admin.client, namespace).contents(spec.number) if has_secret else {}
+    stored = Revisions(admin.client, namespace, admin.component)
+    contents = await stored.contents(spec.number) if has_secret else {}
     if spec.snapshot.digest(contents) != spec.digest:
         raise CommandFailed(
             f"the files of revision {spec.number} are lost: its Secret in {namespace} was changed or deleted"
@@ -63,14 +64,15 @@ async def of_revision(admin: AdminClient, namespace: str, revision: APIServerRev
 
 
 async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> ProposedRevision:
-    """Return the revision that the operator would use for this file. Fail if it would refuse the spec."""
-    spec = await _as_applied(admin, file.spec)
+    """Return the revision that the operator would make of the component's spec. Fail if it is invalid."""
+    spec = await _as_applied(admin, file.specs[admin.component])
     found = await read_sources(admin.client, namespace, sources(spec) - file.included.keys()) | file.included
     wanted = resolve(spec, found, namespace)
     if not isinstance(wanted, Invalid):
         wanted = await refuse_aggregated_writes(admin.client, spec.checks) or wanted
     if isinstance(wanted, Invalid):
-        raise CommandFailed(f"{file.name}: {wanted.message}", Exit.NO)
+        where = f"{file.name}: {admin.kind}" if len(file.specs) > 1 else file.name
+        raise CommandFailed(f"{where}: {wanted.message}", Exit.NO)
     # If the file matches the newest revision, the operator would create no new one. So use that revision:
     # a node that runs it would not copy its hostPath files again.
     same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
@@ -79,10 +81,10 @@ async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> Propose
     )
 
 
-def _unnumbered(digest: str, snapshot: Snapshot) -> APIServerRevision:
+def _unnumbered(digest: str, snapshot: Snapshot) -> ComponentRevision:
     """Return a revision that exists only in memory. It has the number 0, which no stored one has."""
     spec = RevisionSpec.model_construct(number=0, digest=digest, reason="", snapshot=snapshot)
-    return APIServerRevision(metadata=Metadata(name=revision_name(0)), spec=spec)
+    return ComponentRevision(metadata=Metadata(name=revision_name(0)), spec=spec)
 
 
 async def _as_applied(admin: AdminClient, spec: ConfigSpec) -> ConfigSpec:

@@ -8,10 +8,11 @@ from typing import Any
 from rich.text import Text
 
 from lastgood.api.base import Condition, now
-from lastgood.api.config import APIServerConfig, ConfigWarning
+from lastgood.api.components import API_SERVER, ComponentKinds
+from lastgood.api.config import ComponentConfig, ConfigWarning
 from lastgood.api.node import DriftState
 from lastgood.cli.outcome import Exit
-from lastgood.cli.output import Cell, format_time, table
+from lastgood.cli.output import Cell, format_time, section_title, table
 from lastgood.rollout import explain, lock_outs, measured, verdicts, warnings
 from lastgood.rollout.state import Fleet, Node
 from lastgood.rollout.steps import Reason
@@ -36,10 +37,15 @@ _STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yello
 
 @dataclass(frozen=True)
 class RolloutSummary:
-    """The APIServerConfig and the nodes, as they were read at one moment."""
+    """A component's config and nodes, as they were read at one moment."""
 
-    config: APIServerConfig | None
+    config: ComponentConfig | None
     nodes: Sequence[Node]
+    component: ComponentKinds = API_SERVER
+    others: Sequence["RolloutSummary"] = ()
+    """Other components to show below this one. They have no part in its state."""
+    unread: Sequence[str] = ()
+    """Why another component could not be read, for each of which that is so."""
 
     def _condition(self, name: str) -> Condition | None:
         """Return the config's condition of this type, or None if the status is about an older spec."""
@@ -65,7 +71,7 @@ class RolloutSummary:
     @property
     def message(self) -> str:
         if not self.config:
-            return "there is no APIServerConfig, so the nodes stay as they are"
+            return f"there is no {self.component.config.__name__}, so the nodes stay as they are"
         ready = self._condition(RolloutState.READY)
         return ready.message if ready else _NOT_OBSERVED
 
@@ -82,15 +88,19 @@ class RolloutSummary:
         return Text.assemble((self.state, _STYLES[self.exit]), f": {self.message}")
 
     def page(self) -> Text:
-        """Return the table of nodes, the remarks on them, and the state of the rollout."""
-        rows = table(["NODE", "READY", "REVISION", "TRYING", "STEP", "OUTCOME"], map(self._row, self.nodes))
+        """Return the table of nodes, the remarks on them, and the state. The other components follow."""
         remarks = [Text(remark) for node in self.nodes for remark in self._remarks(node)]
         remarks += [Text(line, "yellow") for line in warnings.lines(self._warnings)]
-        return Text("\n").join([rows, *([Text(), *remarks] if remarks else []), Text(), self.headline])
+        paragraphs = [self._table(), Text("\n").join(remarks), self.headline]
+        paragraphs += [section_title(other.component.name) + "\n" + other.page() for other in self.others]
+        return Text("\n\n").join(filter(None, paragraphs))
 
     def wire(self) -> dict[str, Any]:
         """Return the document that `-o json` prints."""
+        label = {} if self.component is API_SERVER else {"component": self.component.name}
+        others = {"components": [other.wire() for other in self.others]} if self.others else {}
         return {
+            **label,
             "state": self.state,
             "reason": self.reason,
             "message": self.message,
@@ -98,11 +108,12 @@ class RolloutSummary:
             "paused": bool(self.config and self.config.spec.rollout.paused),
             "warnings": [warning.wire() for warning in warnings.merged(self._warnings)],
             "nodes": list(map(self._node_wire, self.nodes)),
+            **others,
         }
 
     def ended_trials(self) -> list[str]:
         """Return a line about the last trial of each node that is not in a trial now."""
-        return [line for node in self.nodes if (line := _ended_trial(node))]
+        return [line for node in self.nodes if (line := self._ended_trial(node))]
 
     @property
     def _warnings(self) -> dict[str, list[ConfigWarning]]:
@@ -115,10 +126,23 @@ class RolloutSummary:
             shown.add("restart_risks")
         shown |= {"warnings"} & node.status.model_fields_set  # an older agent does not look for any
         status = node.status.model_dump(mode="json", include=shown, exclude_none=True)
+        if self.component.elects_leader:
+            status["leader"] = self._leads(node)
         return {"name": node.name, "reporting": not self._why_not_reporting(node)} | status
 
     def _why_not_reporting(self, node: Node) -> str:
-        return explain.check_reporting(Fleet(self.nodes, (), now()), node).message
+        return explain.check_reporting(Fleet(self.nodes, (), now(), component=self.component), node).message
+
+    def _leads(self, node: Node) -> bool:
+        # The last report of a node that has died would go on naming it as the leader.
+        return node.status.leader is not None and not self._why_not_reporting(node)
+
+    def _table(self) -> Text:
+        titles = ["NODE", "READY", "REVISION", "TRYING", "STEP", "OUTCOME"]
+        if not self.component.elects_leader:
+            return table(titles, map(self._row, self.nodes))
+        rows = ([*self._row(node), "yes" if self._leads(node) else "-"] for node in self.nodes)
+        return table([*titles, "LEADER"], rows)
 
     def _row(self, node: Node) -> list[Cell]:
         ready = "yes" if node.status.ready else "stand-in" if node.status.stood_in_for else "no"
@@ -136,9 +160,9 @@ class RolloutSummary:
     def _remarks(self, node: Node) -> Iterator[str]:
         """Yield the lines about a node that go below the table: holds, risks, drift and errors."""
         yield from filter(None, (self._why_not_reporting(node), explain.check_no_hold(node).message))
-        if risk := explain.restart_risk(node.name, node.status.restart_risks):
+        if risk := explain.restart_risk(node.name, node.status.restart_risks, self.component):
             yield f"Degraded: {risk}"
-        yield from filter(None, (_ended_trial(node), _outage_so_far(node)))
+        yield from filter(None, (self._ended_trial(node), self._outage_so_far(node)))
         drift, failure = node.status.drift, node.status.last_failure
         if drift and drift.state is not DriftState.WAITING:  # waiting drift is shown above, as the hold
             yield f"Last drift on {node.name}, {format_time(drift.since)}: {drift.message}"
@@ -148,18 +172,17 @@ class RolloutSummary:
             elif self.state is not RolloutState.PROGRESSING:
                 yield f"Last error, {format_time(failure.time)}, since fixed: {error}"
 
+    def _ended_trial(self, node: Node) -> str | None:
+        trial = measured.ended_trial(node)
+        if trial is None:
+            return None
+        which = f"Trial of revision {trial.revision} on {node.name}, {format_time(trial.end_time)}"
+        return f"{which}: {trial.outcome}. {measured.describe(trial, self.component)}"
 
-def _ended_trial(node: Node) -> str | None:
-    trial = measured.ended_trial(node)
-    if trial is None:
-        return None
-    which = f"Trial of revision {trial.revision} on {node.name}, {format_time(trial.end_time)}"
-    return f"{which}: {trial.outcome}. {measured.describe(trial)}"
-
-
-def _outage_so_far(node: Node) -> str | None:
-    availability = node.running.availability if node.running else None
-    if not availability or not availability.unavailable_seconds:
-        return None
-    outage = measured.seconds(availability.unavailable_seconds)
-    return f"In the running trial on {node.name}, clients have got no answer for {outage} so far."
+    def _outage_so_far(self, node: Node) -> str | None:
+        availability = node.running.availability if node.running else None
+        if not availability or not availability.unavailable_seconds:
+            return None
+        what = "there has been no leader" if self.component.elects_leader else "clients have got no answer"
+        outage = measured.seconds(availability.unavailable_seconds)
+        return f"In the running trial on {node.name}, {what} for {outage} so far."

@@ -2,18 +2,19 @@
 
 import base64
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from pydantic import ValidationError
 
 from lastgood.api.base import SINGLETON, Model
-from lastgood.api.config import APIServerConfig
-from lastgood.api.revision import APIServerRevision
+from lastgood.api.components import API_SERVER, ComponentKinds
+from lastgood.api.config import ComponentConfig
+from lastgood.api.revision import ComponentRevision
 from lastgood.kube.client import Client, Conflict, Denied, Json, NotFound
-from lastgood.kube.resources import CONFIGS, CONTROL_PLANE_LABEL, NODES, REVISIONS, SERVER_NODES, ResourceType
+from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, SERVER_NODES, ResourceType, resource_type
 from lastgood.kube.sources import kind_of, read_sources
 from lastgood.kube.tasks import together
 from lastgood.rollout.resolve import Source
@@ -32,6 +33,10 @@ class PreconditionFailed(Exception):
     """The cluster's state does not allow the command. The message names the cause and the fix."""
 
 
+class KindUnavailable(PreconditionFailed):
+    """The cluster does not serve one of lastgood's kinds, or the user may not read it."""
+
+
 class ControlPlaneNode(Node):
     """An APIServerNode, with the labels and allocatable resources of its Node."""
 
@@ -40,13 +45,13 @@ class ControlPlaneNode(Node):
 
 @dataclass(frozen=True)
 class StoredConfig:
-    """The APIServerConfig as raw JSON, so that a write keeps the fields that this release does not know."""
+    """A component's config as raw JSON, so that a write keeps the fields that this release does not know."""
 
     document: Json
 
     @property
-    def config(self) -> APIServerConfig:
-        return _parsed(APIServerConfig, self.document)
+    def config(self) -> ComponentConfig:
+        return _parsed(ComponentConfig, self.document)
 
     @property
     def spec(self) -> Json:
@@ -58,8 +63,16 @@ class StoredConfig:
 
 
 class AdminClient:
-    def __init__(self, client: Client) -> None:
-        self.client = client
+    """Reads and writes the resources of one component."""
+
+    def __init__(self, client: Client, component: ComponentKinds = API_SERVER) -> None:
+        self.client, self.component = client, component
+        self._configs = resource_type(component.config)
+
+    @property
+    def kind(self) -> str:
+        """Return the kind of the component's config, such as SchedulerConfig."""
+        return self._configs.kind
 
     async def namespace(self) -> str:
         """Return the namespace that lastgood is installed in.
@@ -76,29 +89,35 @@ class AdminClient:
         return _DEFAULT_NAMESPACE
 
     async def stored(self) -> StoredConfig | None:
-        """Return the APIServerConfig, or None if there is none. Fail if lastgood is not installed."""
-        try:
-            document = await self.client.get(CONFIGS, SINGLETON)
-        except NotFound:
-            raise PreconditionFailed(_NOT_INSTALLED) from None
+        """Return the config, or None if there is none. Fail if lastgood is not installed."""
+        with self._explaining(self._configs):
+            document = await self.client.get(self._configs, SINGLETON)
         return StoredConfig(document) if document else None
 
     async def require_stored(self) -> StoredConfig:
         if not (stored := await self.stored()):
-            raise PreconditionFailed("this cluster has no APIServerConfig; apply one first")
+            raise PreconditionFailed(f"this cluster has no {self.kind}; apply one first")
         return stored
 
-    async def revisions(self) -> list[APIServerRevision]:
+    async def revisions(self) -> list[ComponentRevision]:
         """Return the revisions, oldest first."""
-        found = [_parsed(APIServerRevision, each) for each in await self._list(REVISIONS)]
+        documents = await self._list(resource_type(self.component.revision))
+        found = [_parsed(ComponentRevision, each) for each in documents]
         return sorted(found, key=lambda revision: revision.spec.number)
 
     async def nodes(self) -> list[Node]:
-        """Return the APIServerNodes in order of name. The Nodes are not read, so the labels are empty."""
-        return [_parsed(Node, each | {"labels": {}}) for each in await self._list(SERVER_NODES)]
+        """Return the component's node resources in order of name, without the Nodes' labels."""
+        documents = await self._list(resource_type(self.component.node))
+        return [_parsed(Node, each | {"labels": {}}) for each in documents]
 
     async def control_plane_nodes(self) -> list[ControlPlaneNode]:
-        """Return each APIServerNode that has a control-plane Node. Fail if there is none."""
+        """Return each APIServerNode that has a control-plane Node. Fail if there is none.
+
+        They stand for the nodes of every component, since the others have no node resources until they have
+        a config.
+        """
+        if self.component.elects_leader:
+            await self.stored()  # name a chart that is too old, before its agents refuse the request
         server_nodes, nodes = await together(
             self._list(SERVER_NODES), self.client.list(NODES, labels=CONTROL_PLANE_LABEL)
         )
@@ -144,7 +163,7 @@ class AdminClient:
             present = await self.stored()
             if _spec_version(present) != _spec_version(read):
                 raise PreconditionFailed(
-                    "someone else has changed the APIServerConfig meanwhile; look at it, and try again"
+                    f"someone else has changed the {self.kind} meanwhile; look at it, and try again"
                 )
             document = present.document if present else {"metadata": {"name": SINGLETON}}
             merged = {**(present.annotations if present else {}), **(annotations or {})}
@@ -152,14 +171,32 @@ class AdminClient:
             body = document | {"metadata": document["metadata"] | {"annotations": kept}, "spec": spec}
             with suppress(Conflict):
                 return StoredConfig(
-                    await (self.client.update if present else self.client.create)(CONFIGS, body)
+                    await (self.client.update if present else self.client.create)(self._configs, body)
                 )
 
     async def _list(self, resource: ResourceType) -> list[Json]:
-        try:
+        with self._explaining(resource):
             return list(await self.client.list(resource))
+
+    @contextmanager
+    def _explaining(self, resource: ResourceType) -> Iterator[None]:
+        """Turn the error for a kind that is missing or forbidden into a message that names the fix."""
+        try:
+            yield
         except NotFound:
-            raise PreconditionFailed(_NOT_INSTALLED) from None
+            if not self.component.elects_leader:
+                raise KindUnavailable(_NOT_INSTALLED) from None
+            raise KindUnavailable(
+                f"this cluster does not serve {resource.kind}s; install or upgrade the chart, or choose "
+                "another --context"
+            ) from None
+        except Denied as error:
+            if not self.component.elects_leader:
+                raise
+            raise KindUnavailable(
+                f"you may not read {resource.kind}s; ask for the same rights as on kube-apiserver's kinds. "
+                f"The API said: {error}"
+            ) from None
 
 
 def select_nodes(nodes: Sequence[ControlPlaneNode], name: str | None) -> list[ControlPlaneNode]:

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from lastgood.api.inquiry import CHECK_POD, Check, CheckResult, Finding, Message, Request
+from lastgood.api.components import API_SERVER, ComponentKinds
+from lastgood.api.inquiry import CHECK_POD, Check, CheckResult, Finding, ForComponent, Message, Request
 from lastgood.cli.cluster.admin import PreconditionFailed
 from lastgood.kube.client import ApiError, Client
 from lastgood.kube.exec import execute
@@ -28,13 +29,15 @@ class AgentError(PreconditionFailed):
 
 
 class AgentClient:
-    def __init__(self, client: Client, namespace: str) -> None:
-        self._client, self._namespace = client, namespace
+    """Asks the agents about one component."""
+
+    def __init__(self, client: Client, namespace: str, component: ComponentKinds = API_SERVER) -> None:
+        self._client, self._namespace, self._component = client, namespace, component
 
     async def ask(self, node: str, request: Request, answer_type: type[A]) -> A:
         """Send a request to a node's agent, and return its reply or raise AgentError."""
+        line = self._addressed(request).model_dump_json().encode() + b"\n"
         try:
-            line = request.model_dump_json().encode() + b"\n"
             done = await execute(self._client, self._namespace, await self._pod(node), "agent", COMMAND, line)
             if not done.result.ok:
                 raise AgentError(node, done.result.message)
@@ -60,6 +63,12 @@ class AgentClient:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _addressed(self, request: Request) -> Request:
+        """Return the request as it is sent. An older agent understands only those about kube-apiserver."""
+        if self._component is API_SERVER:
+            return request
+        return ForComponent.model_validate({"component": self._component.name, "request": request})
 
     async def _pod(self, node: str) -> str:
         """Return the name of the running agent pod on a node."""

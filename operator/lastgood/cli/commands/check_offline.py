@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lastgood.api.components import API_SERVER
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Format, note, print_json, print_line
 from lastgood.cli.specfile.loader import SpecFile
@@ -17,14 +18,26 @@ def report_offline(file: SpecFile, output: Format) -> Exit:
     if file.mistakes:
         return Exit.NO
     if output is Format.TABLE:
-        note("only a node can tell whether the server takes these flags: run this without --offline")
-    for kind, name in sorted(sources(file.spec) - file.included.keys()):
+        subject = "each component" if len(file.specs) > 1 else next(iter(file.specs)).instance
+        note(f"only a node can tell whether {subject} takes these flags: run this without --offline")
+    needed = {source for spec in file.specs.values() for source in sources(spec)}
+    for kind, name in sorted(needed - file.included.keys()):
         note(f'the {kind} "{name}" is not in this file, and was not checked')
     return Exit.OK
 
 
 def json_report(file: SpecFile | None, *, passed: bool, nodes: Sequence[object] = ()) -> dict[str, object]:
-    """Return the document that `check -o json` prints, with or without --offline."""
+    """Return the document that `check -o json` prints, with or without --offline.
+
+    `spec` is that of the file's first component, and `components` has the specs of the others.
+    """
     mistakes = [mistake._asdict() for mistake in file.mistakes] if file else []
-    spec = file.spec.model_dump(mode="json", exclude_defaults=True) if file and not mistakes else None
-    return {"passed": passed, "mistakes": mistakes, "nodes": nodes, "spec": spec}
+    report: dict[str, object] = {"passed": passed, "mistakes": mistakes, "nodes": nodes, "spec": None}
+    if not file or mistakes:
+        return report
+    first, *others = (
+        ({} if component is API_SERVER else {"component": component.name})
+        | {"spec": spec.model_dump(mode="json", exclude_defaults=True)}
+        for component, spec in file.specs.items()
+    )
+    return report | first | ({"components": others} if others else {})

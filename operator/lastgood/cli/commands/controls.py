@@ -7,12 +7,10 @@ from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import format_time
 from lastgood.cli.proposals import RETRY
 from lastgood.cli.summary import RolloutState, RolloutSummary
-from lastgood.kube.client import Client
 from lastgood.rollout.steps import Reason
 
 
-async def set_paused(invocation: Invocation, client: Client, *, paused: bool) -> Exit:
-    admin = AdminClient(client)
+async def set_paused(invocation: Invocation, admin: AdminClient, *, paused: bool) -> Exit:
     stored = await admin.require_stored()
     changed = stored.config.spec.rollout.paused != paused
     if changed:
@@ -28,12 +26,11 @@ async def set_paused(invocation: Invocation, client: Client, *, paused: bool) ->
     return Exit.OK
 
 
-async def retry(invocation: Invocation, client: Client) -> Exit:
-    admin = AdminClient(client)
+async def retry(invocation: Invocation, admin: AdminClient) -> Exit:
     stored = await admin.require_stored()
-    summary = RolloutSummary(stored.config, ())
+    summary = RolloutSummary(stored.config, (), admin.component)
     if summary.state is not RolloutState.STALLED:
-        # A new forceRedeploymentReason would restart healthy servers for nothing.
+        # A new forceRedeploymentReason would restart healthy pods for nothing.
         raise CommandFailed(
             f"there is nothing to retry, as the rollout is {summary.state}: {summary.message}"
         )

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from lastgood.api.base import now
-from lastgood.api.revision import APIServerRevision, Verdict
+from lastgood.api.revision import ComponentRevision, Verdict
 from lastgood.cli.cluster.admin import AdminClient
 from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Format, format_time, print_json, print_table
-from lastgood.kube.client import Client, Json
+from lastgood.kube.client import Json
 
 _STYLES = {Verdict.COMPLETE.value: "green", Verdict.FAILED.value: "red", "Refused": "red"}
 
 
-async def show_history(invocation: Invocation, client: Client) -> Exit:
-    admin = AdminClient(client)
+async def show_history(invocation: Invocation, admin: AdminClient) -> Exit:
     revisions, nodes = await admin.revisions(), await admin.nodes()
     entries: list[Json] = [
         {
@@ -48,7 +47,7 @@ async def show_history(invocation: Invocation, client: Client) -> Exit:
     return Exit.OK
 
 
-def _change(revision: APIServerRevision, revisions: Sequence[APIServerRevision]) -> str:
+def _change(revision: ComponentRevision, revisions: Sequence[ComponentRevision]) -> str:
     """Return the text of the CHANGE column.
 
     If the revision repeats an earlier one, as after an undo, the text names that one.
@@ -57,7 +56,7 @@ def _change(revision: APIServerRevision, revisions: Sequence[APIServerRevision])
     return first.reason if first is revision.spec else f"the same as revision {first.number}"
 
 
-def _state(revision: APIServerRevision, *, newest: bool) -> str:
+def _state(revision: ComponentRevision, *, newest: bool) -> str:
     if verdict := revision.status.verdict:
         return verdict.value
     return "Refused" if revision.status.refusal else "Pending" if newest else "Superseded"

@@ -92,7 +92,7 @@ async def _wait_until_ready(
     """
     show = status.progress_lines("  ") if invocation.output is Format.TABLE else lambda _: None
     while True:
-        summary = await status.wait_for_outcome(admin, show)
+        summary = await status.wait_for_outcome(lambda: status.read_summary(admin), show)
         if summary.state is not RolloutState.READY:
             raise CommandFailed(
                 f"the rollout is {summary.state}: {summary.message} {_AGAIN} once it is Ready",

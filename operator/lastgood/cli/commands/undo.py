@@ -2,7 +2,8 @@
 
 import json
 
-from lastgood.api.revision import APIServerRevision, Verdict, digest_of
+from lastgood.api.components import ComponentKinds
+from lastgood.api.revision import ComponentRevision, Verdict, digest_of
 from lastgood.cli import proposals
 from lastgood.cli.cluster.admin import AdminClient, StoredConfig
 from lastgood.cli.cluster.agents import AgentError
@@ -12,7 +13,7 @@ from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import note
 from lastgood.cli.plans.undo import previous, restore
 from lastgood.cli.proposals import ProposedRevision
-from lastgood.kube.client import Client, Json
+from lastgood.kube.client import Json
 from lastgood.kube.sources import read_sources
 from lastgood.rollout.resolve import Input, Source, resolve, sources
 
@@ -20,8 +21,7 @@ _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _ANNOTATION_BYTES = 200 * 1024
 
 
-async def undo(invocation: Invocation, client: Client, number: int | None, *, force: bool) -> Exit:
-    admin = AdminClient(client)
+async def undo(invocation: Invocation, admin: AdminClient, number: int | None, *, force: bool) -> Exit:
     stored, namespace, revisions = (
         await admin.require_stored(),
         await admin.namespace(),
@@ -34,7 +34,8 @@ async def undo(invocation: Invocation, client: Client, number: int | None, *, fo
     target = proposals.find(revisions, number) if number else previous(revisions, digest)
     if not target:
         raise CommandFailed(
-            "no other revision has run on every node; see `lastgood history`, and name one with --to"
+            f"no other revision has run on every node; see `{admin.component.command('history')}`, "
+            "and name one with --to"
         )
     number = target.spec.number
     if target.spec.digest == digest:
@@ -51,7 +52,7 @@ async def undo(invocation: Invocation, client: Client, number: int | None, *, fo
         await _back_up_spec(admin, namespace, stored)
     await admin.write(stored, restored.spec, _as_last_applied(stored, restored.spec))
     invocation.report(f"Restored the spec of revision {number}.", revision=number, changed=True)
-    _warn(target, paused=spec.rollout.paused)
+    _warn(admin.component, target, paused=spec.rollout.paused)
     return Exit.OK
 
 
@@ -76,9 +77,10 @@ async def _require_same_host_files(admin: AdminClient, namespace: str, earlier: 
         for file in answer.files
     ]
     if changed:
+        folder = f"{admin.component.name}/revisions" if admin.component.elects_leader else "revisions"
         raise CommandFailed(
             f"{', '.join(changed)} has changed since revision {spec.number}. Copy it back from "
-            f"revisions/{spec.number}-*/files in lastgood's folder there, or take it as it is with --force"
+            f"{folder}/{spec.number}-*/files in lastgood's folder there, or take it as it is with --force"
         )
 
 
@@ -107,8 +109,8 @@ def _as_last_applied(stored: StoredConfig, spec: Json) -> dict[str, str]:
     return {_LAST_APPLIED: applied} if len(applied) <= _ANNOTATION_BYTES else {}
 
 
-def _warn(target: APIServerRevision, *, paused: bool) -> None:
+def _warn(component: ComponentKinds, target: ComponentRevision, *, paused: bool) -> None:
     if target.status.verdict is Verdict.FAILED:
         note(f"that revision has failed before: {target.status.message}")
     if paused:
-        note("nothing is rolled out until `lastgood resume`")
+        note(f"nothing is rolled out until `{component.command('resume')}`")

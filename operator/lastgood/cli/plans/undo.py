@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lastgood.api.config import ConfigSpec, FileSource, KeyRef
-from lastgood.api.revision import APIServerRevision, RevisionFile, Snapshot, Verdict, data_key
+from lastgood.api.revision import ComponentRevision, RevisionFile, Snapshot, Verdict, data_key
 from lastgood.rollout.resolve import Input, Source, resolve
 
 _SETTINGS = {field.alias for field in Snapshot.model_fields.values()}
@@ -24,14 +24,14 @@ class Restored(NamedTuple):
     """The ConfigMaps and Secrets to create before the spec is written."""
 
 
-def previous(revisions: Sequence[APIServerRevision], digest: str | None) -> APIServerRevision | None:
+def previous(revisions: Sequence[ComponentRevision], digest: str | None) -> ComponentRevision | None:
     """Return the newest revision that every node has run, skipping those with this digest."""
     complete = (each for each in reversed(revisions) if each.status.verdict is Verdict.COMPLETE)
     return next((each for each in complete if each.spec.digest != digest), None)
 
 
 def restore(
-    spec: Mapping[str, Any], found: SourceData, revision: APIServerRevision, contents: Mapping[str, bytes]
+    spec: Mapping[str, Any], found: SourceData, revision: ComponentRevision, contents: Mapping[str, bytes]
 ) -> Restored:
     """Return a spec that reproduces the revision, and the copies of files that it needs.
 

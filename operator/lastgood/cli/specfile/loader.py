@@ -1,32 +1,31 @@
-"""Loading an APIServerConfig from a file, with every mistake that can be found without a cluster.
+"""Loading the components' configs from a file, with every mistake that can be found without a cluster.
 
 ConfigMaps and Secrets in the same file are used instead of the cluster's, since `kubectl apply` would write
 them too. Other documents are ignored.
 """
 
 import base64
-import json
 import posixpath
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from lastgood.api import args
-from lastgood.api.base import API_VERSION
-from lastgood.api.config import APIServerConfig, ConfigSpec
-from lastgood.api.crds import KINDS, root_schema
+from lastgood.api.components import ComponentKinds
+from lastgood.api.config import ConfigSpec
+from lastgood.api.crds import KINDS, Kind, root_schema
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.specfile import document, schema
 from lastgood.cli.specfile.document import FieldPath, LocatedValue, Mistake, UnreadableDocument
+from lastgood.cli.specfile.kinds import find_configs
 from lastgood.rollout import validation
 from lastgood.rollout.resolve import Invalid, Source, resolve, sources
 
-KIND = APIServerConfig.__name__
 _SHOWN_MISTAKES = 50
 _OWN_FILE = re.compile(rf"(?<![^ ,]){FILES_MOUNT}/([\w./-]{{1,253}})(?![^ ,:])")
 
@@ -35,9 +34,10 @@ _OWN_FILE = re.compile(rf"(?<![^ ,]){FILES_MOUNT}/([\w./-]{{1,253}})(?![^ ,:])")
 class SpecFile:
     name: str
     mistakes: Sequence[Mistake]
-    spec: ConfigSpec = field(default_factory=ConfigSpec)
+    specs: Mapping[ComponentKinds, ConfigSpec] = field(default_factory=dict)
+    """In the order of COMPONENT_KINDS, whatever the order in the file."""
     included: dict[Source, dict[str, bytes]] = field(default_factory=dict, repr=False)
-    """The data of the ConfigMaps and Secrets that the spec refers to and the file itself holds."""
+    """The data of the ConfigMaps and Secrets that a spec refers to and the file itself holds."""
 
     @property
     def error_lines(self) -> list[str]:
@@ -45,38 +45,61 @@ class SpecFile:
         return [f"{self.name}:{line}: {message}" for line, message in self.mistakes]
 
 
-def load(path: str) -> SpecFile:
-    """Return the spec and the mistakes of the file at this path. `-` is stdin."""
+def load(path: str, only: str | None = None) -> SpecFile:
+    """Return the specs and the mistakes of the file at this path. `-` is stdin.
+
+    With `only`, the name of a component, the configs of the other components are ignored.
+    """
     try:
         if path == "-":
             if not sys.stdin:
                 raise CommandFailed("cannot read stdin: it is closed")
-            return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1))
+            return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1), only)
         with Path(path).open("rb") as file:
-            return parse(path, file.read(document.MAX_BYTES + 1))
+            return parse(path, file.read(document.MAX_BYTES + 1), only)
     except OSError as error:
         raise CommandFailed(f"cannot read {path}: {error.strerror}") from None
 
 
-def parse(name: str, content: bytes) -> SpecFile:
-    """Return the spec and the mistakes in a file's content. `name` is used in messages."""
+def parse(name: str, content: bytes, only: str | None = None) -> SpecFile:
+    """Return the specs and the mistakes in a file's content. `name` is used in messages."""
+    mistakes: list[Mistake] = []
+    specs: dict[ComponentKinds, ConfigSpec] = {}
+    included: dict[Source, dict[str, bytes]] = {}
     try:
         objects = list(_objects(document.read(content)))
-        config = _config(objects)
-        root = root_schema(next(kind for kind in KINDS if kind.model is APIServerConfig))
-        data = schema.pruned(config.data, root)
-        own = {key: part for key, part in data.items() if key not in ("apiVersion", "kind", "status")}
-        if problems := list(islice(schema.problems(own, root), _SHOWN_MISTAKES)):
-            return SpecFile(name, sorted(Mistake(config.line_of(path), text) for path, text in problems))
-        spec = ConfigSpec.model_validate(data.get("spec", {}))
-        included = dict(_included_sources(objects, sources(spec)))
+        for component, config in find_configs(objects, only).items():
+            kind = next(kind for kind in KINDS if kind.model is component.config)
+            data = schema.pruned(config.data, root_schema(kind))
+            if problems := list(islice(_schema_problems(data, kind), _SHOWN_MISTAKES)):
+                mistakes += [Mistake(config.line_of(path), text) for path, text in problems]
+                continue
+            specs[component] = spec = ConfigSpec.model_validate(data.get("spec", {}))
+            included.update(_included_sources(objects, sources(spec)))
+            mistakes += _mistakes_in_values(config, spec, included)
     except UnreadableDocument as error:
         return SpecFile(name, [error.mistake])
+    return SpecFile(name, sorted(mistakes), specs, included)
+
+
+def _schema_problems(data: dict[str, Any], kind: Kind) -> Iterator[schema.Problem]:
+    """Yield each way in which a config breaks the schema of its own CRD."""
+    own = {key: part for key, part in data.items() if key not in ("apiVersion", "kind", "status")}
+    for path, text in schema.problems(own, root_schema(kind)):
+        if (name := ".".join(map(str, path))) in kind.without:
+            yield path, f"{name} applies only to kube-apiserver; remove it from the {kind.model.__name__}"
+        else:
+            yield path, text
+
+
+def _mistakes_in_values(
+    config: LocatedValue, spec: ConfigSpec, included: dict[Source, dict[str, bytes]]
+) -> list[Mistake]:
+    """Return the mistakes that the API would accept, and that the operator or a node would then refuse."""
     texts = list(islice(chain(validation.problems(spec), _missing_files(spec)), _SHOWN_MISTAKES))
     texts = texts or _unresolvable(spec, included)
     lines = dict(_field_lines(config, texts))
-    found = [Mistake(lines[max(filter(text.startswith, lines), key=len)], text) for text in texts]
-    return SpecFile(name, sorted(found), spec, included)
+    return [Mistake(lines[max(filter(text.startswith, lines), key=len)], text) for text in texts]
 
 
 def _objects(documents: Sequence[LocatedValue]) -> Iterator[LocatedValue]:
@@ -90,25 +113,6 @@ def _objects(documents: Sequence[LocatedValue]) -> Iterator[LocatedValue]:
             yield from _objects(list(each.parts["items"].parts.values()))
         elif isinstance(each.data, dict):
             yield each
-
-
-def _config(objects: Sequence[LocatedValue]) -> LocatedValue:
-    """Return the only APIServerConfig among the objects."""
-    configs = [each for each in objects if each.data.get("kind") == KIND]
-    if len(configs) > 1:
-        raise UnreadableDocument(
-            configs[1].line, f"a second {KIND}; a cluster has one, which begins on line {configs[0].line}"
-        )
-    if not configs:
-        for each in objects:
-            if (typed := str(each.data.get("kind"))) and schema.closest_match(typed, [KIND]):
-                raise UnreadableDocument(
-                    each.line_of(("kind",)), f'kind is {json.dumps(typed[:80])}; did you mean "{KIND}"?'
-                )
-        raise UnreadableDocument(1, f"no document has `kind: {KIND}`")
-    if configs[0].data.get("apiVersion") != API_VERSION:
-        raise UnreadableDocument(configs[0].line_of(("apiVersion",)), f"apiVersion must be {API_VERSION}")
-    return configs[0]
 
 
 def _included_sources(

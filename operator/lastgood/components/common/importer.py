@@ -1,7 +1,7 @@
-"""Builds a spec from the hand edits in running servers: how they differ from what kubeadm would write.
+"""Builds a spec from the hand edits in a component's pods: how they differ from what kubeadm would write.
 
 The spec only restates what already runs, so applying it restarts nothing. An edit that a spec cannot express
-without changing some server is left out, and reported as skipped.
+without changing some pod is left out, and reported as skipped.
 """
 
 import posixpath
@@ -11,9 +11,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from lastgood.api.args import Flags
-from lastgood.components.apiserver import kubeadm
-from lastgood.components.apiserver.kubeadm import Kubeadm
-from lastgood.components.apiserver.program import KUBE_APISERVER
+from lastgood.api.components import COMPONENT_KINDS
+from lastgood.components.common.kubeadm import ClusterConfiguration, Expectation, ExpectedPod, Probe
 from lastgood.manifest.command import escape, expand
 from lastgood.manifest.overlay import entries
 from lastgood.manifest.pod import Json, Manifest
@@ -32,7 +31,7 @@ _POD_FIELDS: Json = {
 }
 
 
-class RunningServer(NamedTuple):
+class RunningPod(NamedTuple):
     node: str
     selector: dict[str, str]
     manifest: Manifest
@@ -61,9 +60,11 @@ class _Edits:
     skipped: list[str] = field(default_factory=list)
 
 
-def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec:
+def import_spec(
+    pods: Sequence[RunningPod], cluster: ClusterConfiguration, expect: Expectation
+) -> ImportedSpec:
     """Return a spec with the edits that all nodes share, and node overrides for the flags that differ."""
-    edits = [_edits(server.manifest, tool) for server in servers]
+    edits = [_edits(pod.manifest, expect(cluster, pod.manifest), cluster.version) for pod in pods]
     # A flag with a node's address is never shared, even with one node: the next to join would get it too.
     flags = _shared(
         [{n: flag for n, flag in each.flags.items() if n not in each.node_specific} for each in edits]
@@ -74,16 +75,16 @@ def import_spec(servers: Sequence[RunningServer], tool: Kubeadm) -> ImportedSpec
     for (kind, name), amount in amounts.items():
         resources.setdefault(kind, {})[name] = amount
     overrides, skipped = [], []
-    for server, own in zip(servers, edits, strict=True):
+    for pod, own in zip(pods, edits, strict=True):
         if rest := _args({name: flag for name, flag in own.flags.items() if name not in flags}):
-            overrides.append({"name": server.node[:63], "nodeSelector": server.selector} | rest)
+            overrides.append({"name": pod.node[:63], "nodeSelector": pod.selector} | rest)
         uneven = [
             *(f"the mount {path}" for path in own.mounts if path not in mounts),
             *(f"the variable {name}" for name in own.env if name not in env),
             *(f"resources.{'.'.join(key)}" for key in own.amounts if key not in amounts),
         ]
         own.skipped += [f"{what} is not the same on every node, and only flags can differ" for what in uneven]
-        skipped += [f"{server.node}: {line}" for line in own.skipped]
+        skipped += [f"{pod.node}: {line}" for line in own.skipped]
     spec = _args(flags) | {
         "hostMounts": [{"path": path, "readOnly": read_only} for path, read_only in sorted(mounts.items())],
         "env": env,
@@ -107,26 +108,24 @@ def _args(flags: Mapping[str, _Flag]) -> Json:
     return {key: value for key, value in parts.items() if value}
 
 
-def _edits(manifest: Manifest, tool: Kubeadm) -> _Edits:
+def _edits(manifest: Manifest, expected: ExpectedPod, version: str) -> _Edits:
     edits = _Edits()
-    usual = f"{manifest.value('advertise-address')}:{manifest.secure_port}"
-    address, _, port = manifest.annotations.get(kubeadm.ENDPOINT_ANNOTATION, usual).rpartition(":")
-    _note_flags(edits, manifest.written_flags, tool.flags(address.strip("[]"), port))
-    own = {address.strip("[]"), manifest.value("advertise-address"), manifest.bind_address}
+    _note_flags(edits, manifest.written_flags, expected.flags, manifest.program.merged_flags)
+    own = {expected.node_address, manifest.value("advertise-address"), manifest.bind_address}
     edits.node_specific = {
         name for name, flag in edits.flags.items() if _mentions_address(flag, own - _NOT_NODE_SPECIFIC)
     }
-    _note_mounts(edits, manifest, tool)
-    _note_env(edits, manifest.container.get("env") or [], tool.env)
+    _note_mounts(edits, manifest, expected)
+    _note_env(edits, manifest.container.get("env") or [], expected.env)
     resources = manifest.container.get("resources") or {}
     limits = resources.get("limits") or {}
     edits.amounts = {("limits", name): str(amount) for name, amount in limits.items()} | {
         ("requests", name): str(amount)
         for name, amount in (resources.get("requests") or {}).items()
         # The API fills in a request that the manifest lacks with the limit.
-        if amount != kubeadm.REQUESTS.get(name, limits.get(name))
+        if amount != expected.requests.get(name, limits.get(name))
     }
-    edits.skipped += _other_changes(manifest, tool)
+    edits.skipped += _other_changes(manifest, expected, version)
     return edits
 
 
@@ -142,17 +141,17 @@ def _literal(written: str) -> str | None:
     return text if escape(text) == written else None
 
 
-def _note_flags(edits: _Edits, running: Flags, usual: Flags) -> None:
+def _note_flags(edits: _Edits, running: Flags, usual: Flags, merged: Sequence[str]) -> None:
     for name in sorted(running.keys() | usual.keys()):
         has, had = running.get(name, []), usual.get(name, [])
         texts = [text for value in has if (text := _literal(value)) is not None]
-        if entries(has) == entries(had) if name in KUBE_APISERVER.merged_flags else has == had:
+        if entries(has) == entries(had) if name in merged else has == had:
             continue
         if len(texts) < len(has):
             edits.skipped.append(
                 f"--{name} has a $ that the kubelet may expand, and a spec's values are literal"
             )
-        elif name not in KUBE_APISERVER.merged_flags:
+        elif name not in merged:
             edits.flags[name] = _Flag(texts, removed=not has)
         elif entries(had).keys() - entries(has).keys():
             edits.flags[name] = _Flag(texts, removed=True)  # or kubeadm's entries would be merged back in
@@ -161,8 +160,8 @@ def _note_flags(edits: _Edits, running: Flags, usual: Flags) -> None:
             edits.flags[name] = _Flag([",".join(own)], removed=False)
 
 
-def _note_mounts(edits: _Edits, manifest: Manifest, tool: Kubeadm) -> None:
-    sources, usual = manifest.mounts(), tool.mounts
+def _note_mounts(edits: _Edits, manifest: Manifest, expected: ExpectedPod) -> None:
+    sources, usual = manifest.mounts(), expected.mounts
     for mount in manifest.container.get("volumeMounts") or []:
         path, read_only = posixpath.normpath(mount["mountPath"]), bool(mount.get("readOnly"))
         source = sources.get(mount["mountPath"])
@@ -172,8 +171,8 @@ def _note_mounts(edits: _Edits, manifest: Manifest, tool: Kubeadm) -> None:
             what = source or f"the volume {mount['name']}"
             edits.skipped.append(
                 f"{what} is mounted at {path}, and hostMounts shows a node's path only under its own name; "
-                "bring its files in through spec.files and change the flags that name them, or the server "
-                "will lack them after the next upgrade"
+                "bring its files in through spec.files and change the flags that name them, or "
+                f"{COMPONENT_KINDS[manifest.program.name].instance} will lack them after the next upgrade"
             )
         elif options := sorted(mount.keys() - {"name", "mountPath", "readOnly"}):
             edits.skipped.append(f"the mount {path} has {', '.join(options)}, which hostMounts lacks")
@@ -194,20 +193,26 @@ def _note_env(edits: _Edits, variables: list[Json], usual: list[Json]) -> None:
             edits.env[name] = text
 
 
-def _other_changes(manifest: Manifest, tool: Kubeadm) -> Iterator[str]:
+def _other_changes(manifest: Manifest, expected: ExpectedPod, version: str) -> Iterator[str]:
     """Yield a description of each edit that a spec has no field for."""
     for other in (*manifest.spec["containers"], *(manifest.spec.get("initContainers") or [])):
         if other is not manifest.container:
             yield f"the pod has another container, {other['name']}"
-    for name, usual in kubeadm.PROBES.items():
-        probe = manifest.container.get(name) or {}
-        numbers = (probe.get(key) for key in ("periodSeconds", "timeoutSeconds", "failureThreshold"))
-        if ((probe.get("httpGet") or {}).get("path"), *numbers) != usual:
+    for name, usual in expected.probes.items():
+        if _probe(manifest.container.get(name)) != usual:
             yield f"the {name} is not kubeadm's"
     for name, filled_in in _POD_FIELDS.items():
         if manifest.spec.get(name, filled_in) != filled_in:
             yield f"the pod sets {name}"
     if "securityContext" in manifest.container:
         yield "the container has a securityContext"
-    if not manifest.image.endswith(f":{tool.version.replace('+', '_')}"):
-        yield f"the image {manifest.image} is not that of kubeadm's version, {tool.version}"
+    if not manifest.image.endswith(f":{version.replace('+', '_')}"):
+        yield f"the image {manifest.image} is not that of kubeadm's version, {version}"
+
+
+def _probe(written: Json | None) -> Probe | None:
+    """Return the fields of a probe that kubeadm chooses, or None if there is no probe."""
+    if not written:
+        return None
+    numbers = (written.get(key, 0) for key in ("periodSeconds", "timeoutSeconds", "failureThreshold"))
+    return Probe((written.get("httpGet") or {}).get("path", ""), *numbers)

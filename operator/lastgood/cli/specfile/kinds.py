@@ -1,0 +1,53 @@
+"""Finding the components' configs among the objects of a file, with hints for misspelt kinds."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from lastgood.api.base import API_VERSION, GROUP
+from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
+from lastgood.api.crds import KINDS
+from lastgood.cli.specfile.document import LocatedValue, UnreadableDocument
+from lastgood.cli.specfile.schema import closest_match
+
+_CONFIG_KINDS = [component.config.__name__ for component in COMPONENT_KINDS.values()]
+_OWN_KINDS = [kind.model.__name__ for kind in KINDS]
+
+
+def find_configs(objects: Sequence[LocatedValue], only: str | None) -> dict[ComponentKinds, LocatedValue]:
+    """Return each component's config, or `only` that of the named component. Fail if there is none."""
+    wanted = [each for each in COMPONENT_KINDS.values() if only in (None, each.name)]
+    kinds = [each.config.__name__ for each in wanted]
+    found = {each: config for each in wanted if (config := _sole(objects, each.config.__name__))}
+    # Beside a config, a similar kind of another group is no mistake. KubeSchedulerConfiguration is one.
+    _refuse_misspelt(filter(_is_of_own_group, objects) if found else objects, kinds)
+    if not found:
+        raise UnreadableDocument(1, f"no document has {' or '.join(f'`kind: {kind}`' for kind in kinds)}")
+    return found
+
+
+def _sole(objects: Sequence[LocatedValue], kind: str) -> LocatedValue | None:
+    """Return the only object of this kind, or None."""
+    configs = [each for each in objects if each.data.get("kind") == kind]
+    if not configs:
+        return None
+    if len(configs) > 1:
+        raise UnreadableDocument(
+            configs[1].line, f"a second {kind}; a cluster has one, which begins on line {configs[0].line}"
+        )
+    if configs[0].data.get("apiVersion") != API_VERSION:
+        raise UnreadableDocument(configs[0].line_of(("apiVersion",)), f"apiVersion must be {API_VERSION}")
+    return configs[0]
+
+
+def _is_of_own_group(value: LocatedValue) -> bool:
+    return str(value.data.get("apiVersion")).startswith(f"{GROUP}/")
+
+
+def _refuse_misspelt(objects: Iterable[LocatedValue], wanted: Sequence[str]) -> None:
+    """Fail if one of the objects was probably meant to be of a wanted kind."""
+    for each in objects:
+        typed = str(each.data.get("kind"))
+        if typed not in _OWN_KINDS and (meant := closest_match(typed, _CONFIG_KINDS)) in wanted:
+            raise UnreadableDocument(
+                each.line_of(("kind",)), f'kind is {json.dumps(typed[:80])}; did you mean "{meant}"?'
+            )
