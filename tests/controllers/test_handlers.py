@@ -8,10 +8,14 @@ import pytest
 from lastgood.controllers.agent import handlers as agent
 from lastgood.controllers.operator import handlers as operator
 
-ROLLOUT_INPUTS = ("apiserverconfigs", "apiserverrevisions", "nodes", "configmaps", "secrets")
+COMPONENTS = {"apiserver": "apiserver", "controllermanager": "controller_manager", "scheduler": "scheduler"}
+OWN_INPUTS = [f"{prefix}{kind}" for prefix in COMPONENTS for kind in ("configs", "revisions")]
+ROLLOUT_INPUTS = (*OWN_INPUTS, "nodes", "configmaps", "secrets")
 COVERAGE = {"namespaces": {"namespaces"}}
-FULL = {plural: {"rollout"} for plural in ROLLOUT_INPUTS} | {
-    "apiservernodes": {"rollout", "server_addresses"}
+FULL = {plural: {"rollouts.wake_all"} for plural in ROLLOUT_INPUTS} | {
+    "apiservernodes": {"rollouts.apiserver", "server_addresses"},
+    "controllermanagernodes": {"rollouts.controller_manager"},
+    "schedulernodes": {"rollouts.scheduler"},
 }
 
 
@@ -20,7 +24,7 @@ FULL = {plural: {"rollout"} for plural in ROLLOUT_INPUTS} | {
     [
         (operator.FULL, FULL | COVERAGE),
         (operator.COVERAGE_ONLY, COVERAGE),
-        (agent.REGISTRY, {"apiservernodes": {"reporting"}}),
+        (agent.REGISTRY, {f"{prefix}nodes": {name} for prefix, name in COMPONENTS.items()}),
     ],
 )
 async def test_each_watch_has_a_handler_that_wakes_its_controllers(registry, expected):

@@ -120,4 +120,4 @@ def test_the_complaint_is_what_is_said_again_and_again():
     ],
 )
 def test_only_a_closed_etcd_excuses_an_exit(lines, verdict):
-    assert server_log.lacks_only_dependency(lines) is verdict
+    assert server_log.exited_after_accepting_config(lines) is verdict

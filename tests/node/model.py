@@ -344,6 +344,9 @@ class ModelNetwork:
     def answers_clients(self, server: Manifest, timeout: float) -> bool:
         return self.is_active() or self.check_ready(server).ok
 
+    def enabled_gates(self, server: Manifest) -> Mapping[str, bool]:
+        return {}
+
     def dependency_answers(self) -> bool:
         return self.world.etcd
 

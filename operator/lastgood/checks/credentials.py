@@ -15,6 +15,8 @@ from pydantic import Field, field_serializer, field_validator
 
 from lastgood.api.base import Model
 from lastgood.checks.declared import PreparedCheck
+from lastgood.checks.lease import Election
+from lastgood.common.address import Address
 from lastgood.manifest.file_reference import ReadFile
 
 
@@ -51,7 +53,7 @@ _STORED_KEYS_SCHEMA: dict[str, Any] = {
     "propertyNames": {"type": "string", "enum": [_STORED_KEYS.get(who, who.value) for who in Identity]}
 }
 _DESCRIPTIONS = {**_STORED_KEYS}  # to reword a client, override it here
-_KUBECONFIGS = {
+KUBECONFIGS = {
     Identity.KUBELET: "kubelet.conf",
     Identity.CONTROLLER_MANAGER: "controller-manager.conf",
     Identity.SCHEDULER: "scheduler.conf",
@@ -137,6 +139,18 @@ class CheckCredentials(Model):
     login_authorities: list[str] = Field(default_factory=list, repr=False)
     """The PEM bundles to verify their token endpoints with."""
 
+    # Only for a component with a leader.
+    api: Address | None = None
+    """The API server that it works through."""
+    election: Election | None = None
+    candidate_election: Election | None = None
+    image: str = ""
+    """lastgood's own, for the pods that are created and never start."""
+    scheduler_names: list[str] = Field(default_factory=list)
+    """The candidate's profiles."""
+    certificate_request: str = ""
+    certificate_key: str = Field(default="", repr=False)
+
     @field_validator("clients", mode="before")
     @classmethod
     def _from_stored_keys(cls, stored: object) -> object:
@@ -163,8 +177,8 @@ def with_kubeconfigs(credentials: CheckCredentials, read: ReadFile, token: str) 
     """
     configs = {
         who: config
-        for who, name in _KUBECONFIGS.items()
-        if (config := _kubeconfig(posixpath.join(credentials.kubernetes_dir, name), read))
+        for who, name in KUBECONFIGS.items()
+        if (config := read_kubeconfig(posixpath.join(credentials.kubernetes_dir, name), read))
     }
     clients = {who: config.credential for who, config in configs.items() if config.credential != Credential()}
     if token:
@@ -172,12 +186,13 @@ def with_kubeconfigs(credentials: CheckCredentials, read: ReadFile, token: str) 
     return credentials.changed(clients=clients, trusts=[config.trust for config in configs.values()])
 
 
-class _Kubeconfig(NamedTuple):
+class Kubeconfig(NamedTuple):
     credential: Credential
     trust: Trust
+    server: Address | None
 
 
-def _kubeconfig(path: str, read: ReadFile) -> _Kubeconfig | None:
+def read_kubeconfig(path: str, read: ReadFile) -> Kubeconfig | None:
     """Return the credential and CA of a kubeconfig's current context, or None if it is missing or invalid."""
 
     def content(section: dict[str, Any], field: str) -> bytes | None:
@@ -193,12 +208,14 @@ def _kubeconfig(path: str, read: ReadFile) -> _Kubeconfig | None:
         context = named("context", config.get("current-context") or config["contexts"][0]["name"])
         cluster, user = named("cluster", context["cluster"]), named("user", context["user"])
         certificate = pem_pair(content(user, "client-certificate"), content(user, "client-key"))
-        return _Kubeconfig(
+        url = urlsplit(cluster["server"])
+        return Kubeconfig(
             Credential(certificate=certificate, token="" if certificate else user.get("token", "")),
             Trust(
-                name=cluster.get("tls-server-name") or urlsplit(cluster["server"]).hostname or "",
+                name=cluster.get("tls-server-name") or url.hostname or "",
                 authority=pem_text(content(cluster, "certificate-authority")),
             ),
+            Address(url.hostname, url.port or 443) if url.hostname else None,
         )
     except (yaml.YAMLError, AttributeError, LookupError, TypeError, ValueError):
         return None

@@ -1,19 +1,22 @@
 """What the store, the agent and a trial need from a component: one static pod that lastgood manages.
 
-`apiserver/component.py` is the example, and docs/architecture.md lists what else a new component needs. A
-part can be a class or simply a module with these functions.
+`apiserver/component.py` is a server, and `scheduler/component.py` is a component with a leader.
+docs/architecture.md lists what else a new component needs. A part can be a class or simply a module with
+these functions.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from lastgood.api.config import ConfigWarning
-from lastgood.api.node import KeyRecord, Keys
+from lastgood.api.node import KeyRecord, Keys, SharedSettings
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.checks.errors import ServerError
+from lastgood.checks.lease import Election, Lease
 from lastgood.checks.results import CheckResults
 from lastgood.checks.traffic import AccessChange, Counters
+from lastgood.checks.work import WorkResult
 from lastgood.common.result import Result
 from lastgood.host.clock import Clock
 from lastgood.manifest.backend import Backend
@@ -57,6 +60,9 @@ class Rules(Protocol):
     ) -> list[RuleRefusal]:
         """Return every reason not to go from `running` to `candidate`."""
 
+    def shared_settings(self, config: EffectiveConfig, /) -> SharedSettings:
+        """Return what the other components must agree with."""
+
     def warnings(self, server: Placement) -> list[ConfigWarning]:
         """Return what is legitimate about it, but probably not meant. No message quotes from a file."""
 
@@ -75,11 +81,13 @@ class Inputs(Protocol):
 
 
 class TrialPods(Protocol):
-    """Makes the second instances that run beside the real one during a trial. Pure."""
+    """Makes the second instance that tests a candidate beside the real one. Pure."""
 
     def preflight(self, candidate: Manifest, run_id: str, port: int, *, retry: bool = False) -> Manifest:
         """Return a pod that reads the candidate's flags and files, but cannot reach the dependency."""
 
+
+class StandInPods(Protocol):
     def stand_in(self, good: Manifest, trial_id: str, port: int, cpu_millis: int = 0) -> Manifest:
         """Return a pod that serves clients with the last known good configuration."""
 
@@ -90,8 +98,8 @@ class LogReader(Protocol):
     def has_accepted_config(self, log: Sequence[str]) -> bool:
         """Return whether it has read its flags and files, and now waits for the dependency."""
 
-    def lacks_only_dependency(self, log: Sequence[str]) -> bool:
-        """Return whether it exited only because nothing listens at the dependency's address."""
+    def exited_after_accepting_config(self, log: Sequence[str]) -> bool:
+        """Return whether a pre-flight exited only because it had no more to do, or lacks the dependency."""
 
     def was_rejected_by_dependency(self, log: Sequence[str]) -> bool:
         """Return whether it exited because it and the dependency do not accept each other's certificates."""
@@ -99,14 +107,18 @@ class LogReader(Protocol):
     def needs_preflight_retry(self, log: Sequence[str]) -> bool:
         """Return whether a pre-flight may have exited over a flag that lastgood itself added."""
 
+    def has_drained(self, manifest: Manifest, log: Sequence[str]) -> bool:
+        """Return whether it is shutting down, and can be killed without cutting a request short."""
+
+
+class ErrorLog(Protocol):
+    """Reads a server's own errors from its log. Pure."""
+
     def logged_errors(self, log: Sequence[str]) -> list[ServerError]:
         """Return the kinds of error in the log that no client can provoke."""
 
     def with_logged_cause(self, warning: ConfigWarning, log: Sequence[str]) -> ConfigWarning:
         """Return a check's warning, with the log's error behind it if there is one."""
-
-    def has_drained(self, manifest: Manifest, log: Sequence[str]) -> bool:
-        """Return whether it is shutting down, and can be killed without cutting a request short."""
 
 
 class Joining(Protocol):
@@ -120,7 +132,7 @@ class Joining(Protocol):
 
 
 class Probe(Protocol):
-    """Asks the instance that a manifest describes. Only `answers_clients` is steered and gated."""
+    """Asks the instance that a manifest describes."""
 
     def listens(self, server: Manifest) -> bool:
         """Return whether its port is open."""
@@ -132,6 +144,19 @@ class Probe(Protocol):
         self, change: Change, used_before: Collection[str], outages: Mapping[str, float]
     ) -> Inspection:
         """Return the risks that only the running instance can show. None of them blocks a repair."""
+
+    def enabled_gates(self, server: Manifest) -> Mapping[str, bool]:
+        """Return the state of each feature gate in the running instance; nothing if that cannot be read."""
+
+    def dependency_answers(self) -> bool:
+        """Return whether the dependency works. A dependency that cannot be asked counts as working."""
+
+    def free_cpu_millis(self, server: Manifest) -> int:
+        """Return the node's CPU that no pod requests, or 0 if that is unknown."""
+
+
+class ServerProbe(Probe, Protocol):
+    """Asks a server as its clients would. Only `answers_clients` is steered and gated."""
 
     def check_restart(self, server: Manifest) -> Result:
         """Return a failure if it is unready only for lack of something that it has in its cache."""
@@ -157,11 +182,60 @@ class Probe(Protocol):
     def answers_clients(self, server: Manifest, timeout: float) -> bool:
         """Return whether a new connection to its address gets a usable answer, from whichever instance."""
 
-    def dependency_answers(self) -> bool:
-        """Return whether the dependency works. A dependency that cannot be asked counts as working."""
 
-    def free_cpu_millis(self, server: Manifest) -> int:
-        """Return the node's CPU that no pod requests, or 0 if that is unknown."""
+class WorkRound(Protocol):
+    def poll(self) -> list[WorkResult]:
+        """Create the objects of each check that has none yet, and return where all checks stand."""
+
+
+@runtime_checkable
+class LeaderProbe(Probe, Protocol):
+    """Asks about a component of which only the holder of a Lease does any work."""
+
+    @property
+    def host_name(self) -> str:
+        """Return the name with which this node's instances begin their identities in the Lease."""
+
+    def election(self, *, of_candidate: bool = False) -> Election | None:
+        """Return the election of the last known good revision, or the candidate's; None if it is off."""
+
+    def read_lease(self, election: Election) -> Lease | None:
+        """Return the Lease, or None if it cannot be read."""
+
+    def write_lease(self, election: Election, lease: Lease) -> bool:
+        """Write the Lease unless it has changed since it was read, and return whether it was written."""
+
+    def has_leader(self, server: Manifest, timeout: float) -> bool:
+        """Return whether an instance holds the Lease that is not known to have ended."""
+
+    def controllers(self, server: Manifest) -> list[str] | None:
+        """Return the controllers that it runs, which is none on a standby. None if it has no such list."""
+
+    def begin_checks(self) -> WorkRound:
+        """Return a new round of the checks that give the leader, on whichever node, real work."""
+
+    def remove_check_objects(self) -> bool:
+        """Delete what any round has created, and return False if the API should be asked again."""
+
+    def lost_leadership(self, log: Sequence[str]) -> bool:
+        """Return whether the instance with this log exited because it lost the Lease."""
+
+    def lease_error(self, log: Sequence[str]) -> str:
+        """Return the latest error in this log about reading or writing the Lease, or an empty string."""
+
+
+AnyProbe = ServerProbe | LeaderProbe
+
+
+class Serving(NamedTuple):
+    """What only a component with clients has."""
+
+    pods: StandInPods
+    log: ErrorLog
+    access_change: Callable[
+        [Manifest, Mapping[str, bytes], Manifest, Mapping[str, bytes]], AccessChange | None
+    ]
+    """Returns the part of a change that decides who may do what, given the old and new manifest and files."""
 
 
 class Component(Protocol):
@@ -188,15 +262,14 @@ class Component(Protocol):
     def log(self) -> LogReader: ...
 
     @property
-    def joining(self) -> Joining: ...
+    def joining(self) -> Joining | None: ...
+
+    @property
+    def serving(self) -> Serving | None:
+        """Return None for a component with a leader. Its probe is then a `LeaderProbe`."""
 
     def backends(self, server: EffectiveConfig) -> Iterator[Backend]:
         """Yield the services that its flags make it call, and whose failure can keep it from working."""
-
-    def access_change(
-        self, old: Manifest, old_files: Mapping[str, bytes], new: Manifest, new_files: Mapping[str, bytes]
-    ) -> AccessChange | None:
-        """Return the part of a change that decides who may do what, or None if it has none."""
 
     def refusal_after_preflight(
         self, running: Keys, candidate: Keys, change: str, accepted: Collection[str]
@@ -214,4 +287,4 @@ class Component(Protocol):
     def login_authorities(self, config: EffectiveConfig, read: ReadFile) -> list[str]:
         """Return the PEM bundles that a declared check's token endpoint may be verified with."""
 
-    def probe(self, credentials: CredentialSource, clock: Clock) -> Probe: ...
+    def probe(self, credentials: CredentialSource, clock: Clock) -> AnyProbe: ...

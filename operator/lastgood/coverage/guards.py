@@ -14,13 +14,13 @@ from enum import Enum, auto
 
 from lastgood.api.base import GROUP
 from lastgood.api.coverage import ANY
+from lastgood.common.leases import PLACEHOLDER
 from lastgood.coverage.discovery import ServedType
 from lastgood.coverage.servers import ClientView
 
 # How long the servers must have agreed. It spans the pause between two nodes of a rollout.
 SETTLE_SECONDS = 10.0
 RETAKE_SECONDS = 120.0
-LEASE_HOLDER = "lastgood"
 RESTARTED_ANNOTATION = f"{GROUP}/controller-managers-restarted"
 # A policy that runs out of its cost budget guards nothing.
 _MAX_PARAMETER_BYTES = 32 * 1024
@@ -114,7 +114,7 @@ class RestartWait:
 
         `holder` is the current holder of the Lease. It is empty if there is no holder or no Lease.
         """
-        if holder in ("", LEASE_HOLDER):
+        if holder in ("", PLACEHOLDER):
             return self, RestartAction.WAIT
         if self.leader and holder != self.leader:
             return self, RestartAction.LIFT

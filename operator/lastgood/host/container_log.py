@@ -20,6 +20,8 @@ _CRI = re.compile(r"\S+ (stdout|stderr) ([PF])\S*(?: (.*))?", re.DOTALL)
 _KLOG = re.compile(r"([IWEF])\d{4} [\d:.]+ +\d+ [^\s\]]+\] ?(.*)", re.DOTALL)
 _FATAL_WITHOUT_HEADER = re.compile(r"(?:Error: |(?=panic: |fatal error: |exec \S+: ))(.*)", re.DOTALL)
 _FATAL_WORDS = re.compile(r'Error creating leases|PostStartHook "[^"]*" failed')
+# The controller manager and the scheduler log these as ordinary errors, and then exit.
+_LAST_WORDS = re.compile(r'"?(?:Error (?:starting|building) controller|[Ll]eaderelection lost)')
 _TRAILER = re.compile(r"\n(?:Usage:|goroutine \d+ |runtime stack:|\[signal ).*", re.DOTALL)
 _STRUCTURED = re.compile(
     r'"(?P<message>(?:[^"\\]|\\.)*)".*? err=(?:"(?P<quoted>(?:[^"\\]|\\.)*)"|<\n(?P<block>.*?)\n >)',
@@ -155,7 +157,12 @@ def _records(lines: Sequence[str]) -> list[_Record]:
             groups.append((start.severity, [start.text]))
         elif groups:
             groups[-1][1].append(line)
-    return [_plain(severity, "\n".join(parts)) for severity, parts in groups]
+    records = (_plain(severity, "\n".join(parts)) for severity, parts in groups)
+    return [_Record("F", each.text) if _is_last_word(each) else each for each in records]
+
+
+def _is_last_word(record: _Record) -> bool:
+    return record.severity == "E" and bool(_LAST_WORDS.match(record.text))
 
 
 def _start(line: str) -> _Record | None:

@@ -33,6 +33,10 @@ class StaticPod:
         """Return the log of the container's latest run."""
         return container_log.read(self.logs[self.restarts])
 
+    def log_of(self, run: int) -> list[str]:
+        """Return the log of the run with this restart count, or once that is deleted, of a later exit."""
+        return (container_log.read(self.logs[run]) if run in self.logs else []) or self.exit_log()
+
     def exit_log(self) -> list[str]:
         """Return the log of the last run that exited.
 
@@ -94,12 +98,22 @@ class Kubelet:
 
         If the node forbids that, the kubelet kills them after the grace period.
         """
+        self._signal(pods, signal.SIGKILL)
+
+    def pause(self, pods: list[StaticPod]) -> None:
+        """Stop these pods' processes until `resume`, if the node allows that."""
+        self._signal(pods, signal.SIGSTOP)
+
+    def resume(self, pods: list[StaticPod]) -> None:
+        self._signal(pods, signal.SIGCONT)
+
+    def _signal(self, pods: list[StaticPod], number: signal.Signals) -> None:
         for pid in self.processes(pods):
             with suppress(OSError):  # it is gone, AppArmor forbids the signal, or Linux is older than 5.3
                 handle = os.pidfd_open(pid)
                 try:
                     if _belongs(pid, pods):  # check again: the PID may have been reused meanwhile
-                        signal.pidfd_send_signal(handle, signal.SIGKILL)
+                        signal.pidfd_send_signal(handle, number)
                 finally:
                     os.close(handle)
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from lastgood.api.base import GROUP
-from lastgood.coverage.guards import LEASE_HOLDER
+from lastgood.common.leases import PLACEHOLDER, TAKEN_ANNOTATION, taken_note
 from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import ResourceType
 
@@ -74,6 +74,10 @@ async def controller_manager_lease(client: Client) -> Json | None:
 async def take_lease(client: Client, lease: Json) -> None:
     """Take the Lease from its holder. lastgood never renews it, so it expires after one lease duration."""
     moment = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-    spec = {"holderIdentity": LEASE_HOLDER, "acquireTime": moment, "renewTime": moment}
-    unchanged = {"resourceVersion": lease["metadata"]["resourceVersion"]}
-    await client.patch(LEASES, lease["metadata"]["name"], {"metadata": unchanged, "spec": spec})
+    spec = {"holderIdentity": PLACEHOLDER, "acquireTime": moment, "renewTime": moment}
+    note = taken_note(lease["spec"]["holderIdentity"], lease["spec"].get("leaseTransitions", 0))
+    metadata = {
+        "resourceVersion": lease["metadata"]["resourceVersion"],
+        "annotations": {TAKEN_ANNOTATION: note},
+    }
+    await client.patch(LEASES, lease["metadata"]["name"], {"metadata": metadata, "spec": spec})

@@ -1,7 +1,7 @@
 """The risks that rules find. An admin accepts one risk of one change with an entry in spec.acceptRisks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ class RuleRefusal(NamedTuple):
     entry: str
     message: str
     kind: RiskKind
+    waits_for: str = ""
 
 
 class Risk(NamedTuple):
@@ -32,10 +33,19 @@ class Risk(NamedTuple):
     reason: str
     safe_way: str
     kind: RiskKind = RiskKind.CONFIGURATION
+    waits_for: str = ""
+    """The component whose own change would remove the risk."""
 
     def refusal(self, change: str) -> RuleRefusal:
         entry = entry_of(self.id, change)
-        return RuleRefusal(entry, f"{self.reason}. {self.safe_way}. {how_to_accept(entry)}", self.kind)
+        message = f"{self.reason}. {self.safe_way}. {how_to_accept(entry)}"
+        return RuleRefusal(entry, message, self.kind, self.waits_for)
+
+
+def awaited(refusals: Sequence[RuleRefusal]) -> list[str] | None:
+    """Return the components that must change first, or None if there is another reason to refuse."""
+    names = sorted({refusal.waits_for for refusal in refusals})
+    return names if names and all(names) else None
 
 
 def change_between(old_digest: str, new_digest: str) -> str:

@@ -17,6 +17,7 @@ from lastgood.manifest.command import escape
 from lastgood.manifest.pod import PROBES, Json, Manifest
 
 TRIAL_LABEL = f"{GROUP}/trial"
+CLOSED_PORT = "https://127.0.0.1:1"  # in place of what a pre-flight must not reach
 
 
 class TrialPod(StrEnum):

@@ -6,21 +6,36 @@ it waits, so the end of stdin cancels the work.
 
 import select
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from lastgood.api.inquiry import AddKey, Check, Compare, Log, Message, Question, ReadLog, ReadMonitorLog
+from lastgood.api.inquiry import (
+    AddKey,
+    Check,
+    Compare,
+    ForComponent,
+    Log,
+    Message,
+    Question,
+    ReadLog,
+    ReadMonitorLog,
+)
 from lastgood.common.environment import read_environment
 from lastgood.components.apiserver.keys.rotation import CannotRotate
+from lastgood.components.registry import COMPONENTS
 from lastgood.host.clock import Clock
 from lastgood.host.excerpts import redact_lines
 from lastgood.host.files import HostFiles
 from lastgood.manifest.pod import UnsupportedManifest
 from lastgood.node.agent.candidate import FileSourceError
+from lastgood.node.handover.steering import NoSteering
 from lastgood.node.layout import NodeLayout
 from lastgood.node.rpc.add_key import add_key
 from lastgood.node.rpc.diff import compare
+from lastgood.node.rpc.unmanaged import store_as_if_managed
+from lastgood.node.store.management import Management
 from lastgood.node.store.monitor_logs import MonitorLogs
 from lastgood.node.wiring.agent import candidates_for, warnings_for
 from lastgood.node.wiring.context import NodeContext
@@ -48,6 +63,19 @@ def answer(node: NodeContext, host: HostFiles, question: Question) -> Message:
             return _monitor_log(node, host, question.number)
         case AddKey():
             return add_key(node.layout, node.store, host, question)
+        case ForComponent():
+            return _answer_for_component(node, host, question)
+
+
+def _answer_for_component(server: NodeContext, host: HostFiles, question: ForComponent) -> Message:
+    if question.component not in COMPONENTS:
+        sys.exit(f"the agent does not know {question.component}; use the command line of the chart's release")
+    layout, component = server.layout.of_component(question.component), COMPONENTS[question.component]
+    node = replace(server, layout=layout, component=component, steering=NoSteering())
+    if Management(layout).is_on and node.store.has_good():
+        return answer(node, host, question.request)
+    with store_as_if_managed(layout, component, host) as store:
+        return answer(replace(node, scratch_store=store), host, question.request)
 
 
 def _kept_log(node: NodeContext, host: HostFiles, number: int) -> Log:

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from lastgood.common import logs
 from lastgood.common.environment import read_environment
-from lastgood.components.base import Probe
+from lastgood.components.base import AnyProbe
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import Trial
 from lastgood.node.store.monitor_config import MonitorConfig
@@ -19,7 +19,7 @@ from lastgood.node.wiring.trial import runner_for
 
 log = logging.getLogger(__name__)
 
-Observer = Callable[[Trial, Probe], AbstractContextManager[None]]
+Observer = Callable[[Trial, AnyProbe], AbstractContextManager[None]]
 
 
 def monitor(node: NodeContext, meter: Meter, observe: Observer = lambda *_: nullcontext()) -> None:

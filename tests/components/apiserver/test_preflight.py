@@ -80,7 +80,7 @@ def test_a_good_candidate_passes_without_waiting_for_etcd_to_time_out(cluster, f
 def test_an_admission_error_is_caught(cluster, proxy, version, flags, says):
     lines = preflight(cluster, proxy | flags, version)
     assert says in container_log.last_error(lines)
-    assert not server_log.lacks_only_dependency(lines)
+    assert not server_log.exited_after_accepting_config(lines)
     assert not server_log.needs_preflight_retry(lines)
 
 

@@ -43,9 +43,15 @@ def test_kubeadms_own_manifests_give_none(stock):
     assert found(written_by_kubeadm(USUAL | {"networking": {"serviceSubnet": DUAL}})) == {}
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "examples").rglob("*.yaml")), ids=lambda file: file.stem)
+EXAMPLES = sorted(
+    file for file in (ROOT / "examples").rglob("*.yaml") if "APIServerConfig" in file.read_text()
+)
+
+
+@pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.stem)
 def test_no_example_gives_any(stock, file):
-    spec = APIServerConfig.model_validate(yaml.safe_load(file.read_text())).spec
+    configs = (each for each in yaml.safe_load_all(file.read_text()) if each["kind"] == "APIServerConfig")
+    spec = APIServerConfig.model_validate(next(configs)).spec
     contents = {name: source.content or "" for name, source in spec.files.items()}
     settings = spec.model_dump(include={"args", "remove_args", "host_mounts", "env", "resources"})
     assert found(stock, contents, **settings) == {}

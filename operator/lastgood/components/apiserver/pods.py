@@ -5,9 +5,13 @@ from pathlib import PurePosixPath
 from lastgood.components.apiserver import peer_proxy
 from lastgood.manifest.command import escape
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.trial_pods import TrialPod, cpu_request, preflight_instance, second_instance
-
-_CLOSED_PORT = "https://127.0.0.1:1"
+from lastgood.manifest.trial_pods import (
+    CLOSED_PORT,
+    TrialPod,
+    cpu_request,
+    preflight_instance,
+    second_instance,
+)
 
 
 def preflight(candidate: Manifest, run_id: str, port: int, *, retry: bool = False) -> Manifest:
@@ -21,7 +25,7 @@ def preflight(candidate: Manifest, run_id: str, port: int, *, retry: bool = Fals
         manifest.metadata["name"] += "-2"
     else:
         manifest.set_flags(peer_proxy.turned_off(candidate))
-    manifest.set_flags({"etcd-servers": [_CLOSED_PORT], "etcd-servers-overrides": []})
+    manifest.set_flags({"etcd-servers": [CLOSED_PORT], "etcd-servers-overrides": []})
     return manifest
 
 

@@ -1,4 +1,4 @@
-"""Asks a running kube-apiserver. `Probe` in `components/base.py` describes each method."""
+"""Asks a running kube-apiserver. `ServerProbe` in `components/base.py` describes each method."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from urllib.parse import quote
 from lastgood.checks import capacity
 from lastgood.checks.credentials import Credential, Identity
 from lastgood.checks.http import Connection
-from lastgood.checks.results import CheckResults
+from lastgood.checks.results import DEADLINE_SECONDS, CheckResults
 from lastgood.checks.session import CheckSession
 from lastgood.checks.traffic import Counters
 from lastgood.common.result import OK, Result, failed
@@ -20,6 +20,7 @@ from lastgood.components.apiserver.outages import kms
 from lastgood.components.apiserver.traffic.counters import read_counters
 from lastgood.components.apiserver.traffic.outages import find_outage
 from lastgood.components.base import CredentialSource, Inspection
+from lastgood.components.common.metrics import read_enabled_gates
 from lastgood.host import sockets
 from lastgood.host.clock import Clock
 from lastgood.manifest.change import Change
@@ -93,6 +94,10 @@ class APIServerProbe:
             path = f"/api/v1/nodes/{quote(credentials.node_name, safe='')}"
         with Connection(server.address, credential, direct=False) as connection:
             return is_answer(connection.request(path, timeout, accept=_METADATA_ONLY).status)
+
+    def enabled_gates(self, server: Manifest) -> Mapping[str, bool]:
+        credentials, seconds = self.credentials(), DEADLINE_SECONDS * self.clock.slowdown()
+        return read_enabled_gates(server.address, credentials, seconds) if credentials else {}
 
     def dependency_answers(self) -> bool:
         credentials = self.credentials()

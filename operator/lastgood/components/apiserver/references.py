@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any
 
-from lastgood.components.common.documents import field_of, in_use_of, parse_file
+from lastgood.components.common.documents import field_of, parse_file
+from lastgood.components.common.kubeconfig import named_in_kubeconfig
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import FileReference, ReadFile
 
@@ -74,7 +75,7 @@ def references(config: EffectiveConfig, read: ReadFile) -> Iterator[FileReferenc
             yield file
             match holds:
                 case _Format.KUBECONFIG:
-                    yield from _in_kubeconfig(file, read)
+                    yield from named_in_kubeconfig(file, read)
                 case _Format.ADMISSION:
                     yield from _in_admission(file, read, _enabled_plugins(config))
                 case _Format.AUTHORIZATION:
@@ -122,16 +123,6 @@ def _named_by_flags(server: EffectiveConfig) -> Iterator[tuple[str, str, _Format
             yield "tls-sni-cert-key", path.strip(), _Format.PLAIN
 
 
-def _in_kubeconfig(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
-    cluster, user = in_use_of(_load(file.path, read))
-    yield from file.naming(field_of(cluster, "certificate-authority"), beside=True)
-    if field_of(user, "client-certificate") or field_of(user, "client-certificate-data"):
-        yield from file.naming(field_of(user, "client-certificate"), beside=True)
-        yield from file.naming(field_of(user, "client-key"), beside=True)
-    if not field_of(user, "token"):
-        yield from file.naming(field_of(user, "tokenFile"), beside=True)
-
-
 def _enabled_plugins(server: EffectiveConfig) -> list[str]:
     enabled = [*_DEFAULT_PLUGINS, *server.items("enable-admission-plugins")]
     disabled = server.items("disable-admission-plugins")
@@ -157,14 +148,14 @@ def _in_plugin(plugin: str, file: FileReference, config: object, read: ReadFile)
     elif plugin == "ImagePolicyWebhook":
         for kubeconfig in file.naming(field_of(config, "imagePolicy", "kubeConfigFile")):
             yield kubeconfig
-            yield from _in_kubeconfig(kubeconfig, read)
+            yield from named_in_kubeconfig(kubeconfig, read)
 
 
 def _in_authorization(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
     for authorizer in _list(_load(file.path, read), "authorizers"):
         for kubeconfig in file.naming(field_of(authorizer, "webhook", "connectionInfo", "kubeConfigFile")):
             yield kubeconfig
-            yield from _in_kubeconfig(kubeconfig, read)
+            yield from named_in_kubeconfig(kubeconfig, read)
 
 
 def _in_egress(file: FileReference, read: ReadFile) -> Iterator[FileReference]:

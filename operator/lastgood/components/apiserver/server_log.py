@@ -31,7 +31,7 @@ def has_accepted_config(log: Sequence[str]) -> bool:
     return has_record_starting(log, "Using reconciler:")
 
 
-def lacks_only_dependency(log: Sequence[str]) -> bool:
+def exited_after_accepting_config(log: Sequence[str]) -> bool:
     # With a peer proxy the server needs storage before it chooses the reconciler.
     error = fatal_error(log)
     return (

@@ -56,3 +56,9 @@ def read_metrics(
             if reply.ok:
                 return Metrics.parse(reply.text)
     return None
+
+
+def read_enabled_gates(address: Address, credentials: CheckCredentials, seconds: float) -> dict[str, bool]:
+    """Return the state of each feature gate in a running component; nothing if that cannot be read."""
+    metrics = read_metrics(address, credentials, ["kubernetes_feature_enabled"], DEADLINES * seconds)
+    return {each.labels.get("name", ""): bool(each.value) for each in metrics.samples} if metrics else {}

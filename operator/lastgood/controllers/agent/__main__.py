@@ -1,7 +1,7 @@
 """The agent: `python -m lastgood.controllers.agent`. One runs on each control-plane node.
 
-It has two controllers, so that a problem in one does not block the other. The first reconciles the node and
-needs no API. The second writes the node's status to the API, and fetches the revisions to try.
+It has two controllers for each component, so that a problem in one does not block the other. The first
+reconciles the node and needs no API. The second writes the node's status, and fetches the revisions to try.
 """
 
 import threading
@@ -9,7 +9,9 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from lastgood.api.components import API_SERVER, COMPONENT_KINDS, CONTROLLER_MANAGER, SCHEDULER
 from lastgood.checks.credentials import CheckCredentials
 from lastgood.common.environment import read_environment
 from lastgood.components.base import Probe
@@ -30,30 +32,55 @@ from lastgood.node.wiring.agent import reconciler_for
 from lastgood.node.wiring.context import NodeContext
 
 
+class _Managed(NamedTuple):
+    """What the agent runs for one component."""
+
+    node: NodeContext
+    probe: Probe
+    reconciling: Controller
+    reporting: Controller
+
+
 @asynccontextmanager
 async def agent(client: Client, settings: AgentSettings) -> AsyncIterator[Sequence[process.Worker]]:
-    node, host = NodeContext.of_this_node(read_environment(NodeLayout), Clock()), HostFiles(Path("/host"))
-    namespace, account = settings.namespace, settings.service_account
+    layout = read_environment(NodeLayout)
+    server, manager, scheduler = managed = [
+        _manage(client, settings, layout.of_component(each.name))
+        for each in (API_SERVER, CONTROLLER_MANAGER, SCHEDULER)
+    ]
+    reporting = handlers.AgentControllers(server.reporting, manager.reporting, scheduler.reporting)
+    controllers = [controller for each in managed for controller in (each.reconciling, each.reporting)]
+    with _gate(server.node, server.probe, enabled=settings.gate):
+        yield [*controllers, handlers.watcher(client, settings.namespace, reporting)]
 
+
+def _manage(client: Client, settings: AgentSettings, layout: NodeLayout) -> _Managed:
+    node, host = NodeContext.of_this_node(layout, Clock()), HostFiles(Path("/host"))
+    namespace, account, kinds = (
+        settings.namespace,
+        settings.service_account,
+        COMPONENT_KINDS[layout.component],
+    )
     names = CheckCredentials(
-        node_name=node.layout.node_name,
+        node_name=layout.node_name,
         namespace=namespace,
         service_account=account,
-        kubernetes_dir=str(node.layout.kubernetes_dir),
+        kubernetes_dir=str(layout.kubernetes_dir),
+        image=settings.image,
     )
     credentials = CredentialCollector(names, node.component, node.store, host, node.clock)
     probe = node.component.probe(credentials.latest, node.clock)
     reconciler = reconciler_for(node, host, credentials, probe, settings.image, settings.drift_timeouts)
-    reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account))
-    reporting = Controller("reporting", reporter.report)
+    reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account, kinds))
+    prefix = f"{kinds.short_name} " if kinds.elects_leader else ""
+    reporting = Controller(f"{prefix}reporting", reporter.report)
 
     async def reconcile_node() -> float:
         if await reporter.reconcile_node():
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    with _gate(node, probe, enabled=settings.gate):
-        yield [Controller("node", reconcile_node), reporting, handlers.watcher(client, namespace, reporting)]
+    return _Managed(node, probe, Controller(f"{prefix}node", reconcile_node), reporting)
 
 
 @contextmanager

@@ -3,29 +3,35 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.node import KeyRecord, Target
 from lastgood.api.revision import ComponentRevision, Snapshot, revision_name
 from lastgood.common.address import Address
 from lastgood.controllers.agent.check_secrets import prepare_checks
 from lastgood.kube.client import Client, Json, NotFound
+from lastgood.kube.neighbours import other_components_nodes
 from lastgood.kube.resources import (
     NAMESPACES,
     NODES,
-    REVISIONS,
     SECRETS,
     SERVICE_ACCOUNTS,
     SERVICES,
     ResourceType,
+    resource_type,
 )
 from lastgood.kube.revisions import files_in
 from lastgood.kube.tasks import together
 from lastgood.node.agent.installer import InstallRequest
+from lastgood.rollout.state import shared_settings
 
 _TOKEN_MARGIN_SECONDS = 1800
 
 
 class RevisionFetcher:
-    def __init__(self, client: Client, namespace: str, service_account: str) -> None:
+    def __init__(
+        self, client: Client, namespace: str, service_account: str, component: ComponentKinds = API_SERVER
+    ) -> None:
+        self._component, self._revisions = component, resource_type(component.revision)
         self._client, self._namespace, self._account = client, namespace, service_account
 
     async def identity(self, node_name: str) -> tuple[str, str]:
@@ -35,7 +41,7 @@ class RevisionFetcher:
 
     async def newest_revision_time(self) -> datetime | None:
         """Return when the newest revision was created, or None if there is no revision."""
-        revisions = await self._client.list(REVISIONS, metadata_only=True)
+        revisions = await self._client.list(self._revisions, metadata_only=True)
         return max(
             (datetime.fromisoformat(r["metadata"]["creationTimestamp"]) for r in revisions), default=None
         )
@@ -46,13 +52,14 @@ class RevisionFetcher:
         A deleted revision or Secret is returned as empty. The installer notices that when it checks the
         digest.
         """
-        name = revision_name(target.revision.number)
-        revision, secret, node, service, token = await together(
-            self._client.get(REVISIONS, name),
-            self._client.get(SECRETS.within(self._namespace), name),
+        number = target.revision.number
+        revision, secret, node, service, token, others = await together(
+            self._client.get(self._revisions, revision_name(number)),
+            self._client.get(SECRETS.within(self._namespace), self._component.secret_name(number)),
             self._require(NODES, node_name),
             self._require(SERVICES.within("default"), "kubernetes"),
             self._token(target),
+            other_components_nodes(self._client, self._component),
         )
         snapshot = ComponentRevision.model_validate(revision).spec.snapshot if revision else Snapshot()
         return InstallRequest(
@@ -68,14 +75,17 @@ class RevisionFetcher:
             ],
             token=token,
             declared=await prepare_checks(self._client, self._namespace, target.checks or []),
+            others={name: shared_settings(nodes) for name, nodes in others.items()},
         )
 
     async def _token(self, target: Target) -> str:
         """Return a service account token for the checks, which is valid for longer than the trial.
 
         It is not bound to the agent's pod. Otherwise replacing that pod would invalidate the token, and the
-        revision would be blamed for the failed checks.
+        revision would be blamed for the failed checks. Only a server's checks need one.
         """
+        if self._component.elects_leader:
+            return ""
         seconds = (
             3 * target.options.startup_timeout_seconds + target.options.soak_seconds + _TOKEN_MARGIN_SECONDS
         )

@@ -11,21 +11,37 @@ import kopf
 from lastgood.controllers.runtime.controller import Controller
 from lastgood.controllers.runtime.watch import Memo, Registry, Watch, Watcher
 from lastgood.kube.client import Client
-from lastgood.kube.resources import SERVER_NODES
+from lastgood.kube.resources import CONTROLLER_MANAGER_NODES, SCHEDULER_NODES, SERVER_NODES
 
-REGISTRY = Registry(Watch(SERVER_NODES))
+REGISTRY = Registry(
+    Watch(SERVER_NODES), Watch(CONTROLLER_MANAGER_NODES, optional=True), Watch(SCHEDULER_NODES, optional=True)
+)
 
 
 @dataclass(frozen=True)
 class AgentControllers:
-    reporting: Controller
+    """The controller that reports on each component."""
+
+    apiserver: Controller
+    controller_manager: Controller
+    scheduler: Controller
 
 
 @kopf.on.event(*SERVER_NODES.gvr, registry=REGISTRY)
 async def server_node_changed(memo: Memo[AgentControllers], **_: object) -> None:
-    memo.controllers.reporting.wake_threadsafe()
+    memo.controllers.apiserver.wake_threadsafe()
 
 
-def watcher(client: Client, namespace: str, reporting: Controller) -> Watcher:
+@kopf.on.event(*CONTROLLER_MANAGER_NODES.gvr, registry=REGISTRY)
+async def controller_manager_node_changed(memo: Memo[AgentControllers], **_: object) -> None:
+    memo.controllers.controller_manager.wake_threadsafe()
+
+
+@kopf.on.event(*SCHEDULER_NODES.gvr, registry=REGISTRY)
+async def scheduler_node_changed(memo: Memo[AgentControllers], **_: object) -> None:
+    memo.controllers.scheduler.wake_threadsafe()
+
+
+def watcher(client: Client, namespace: str, controllers: AgentControllers) -> Watcher:
     """Return the worker that runs these handlers."""
-    return Watcher(client, namespace, REGISTRY, AgentControllers(reporting))
+    return Watcher(client, namespace, REGISTRY, controllers)

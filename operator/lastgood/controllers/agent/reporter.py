@@ -1,10 +1,13 @@
-"""The agent's side of a ComponentNode: the status that it writes, and the targets that it claims."""
+"""The agent's side of one component's node resource: the status that it writes, and the targets it claims."""
 
 import asyncio
 import logging
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import timedelta
 
 from lastgood.api.base import now
+from lastgood.api.components import COMPONENT_KINDS
 from lastgood.api.node import (
     HEARTBEAT_SECONDS,
     ComponentNode,
@@ -16,9 +19,13 @@ from lastgood.api.node import (
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.trial_resources import TrialResources
 from lastgood.kube.client import Client
-from lastgood.kube.resources import SERVER_NODES
+from lastgood.kube.nodes import read_nodes
+from lastgood.kube.resources import resource_type
 from lastgood.node.agent.idle import Membership
 from lastgood.node.agent.reconciler import NodeReconciler
+from lastgood.node.store.management import Management
+from lastgood.node.store.peers import Peers
+from lastgood.node.trial.leftovers import other_trial
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +38,12 @@ class Reporter:
     def __init__(self, client: Client, reconciler: NodeReconciler, fetcher: RevisionFetcher) -> None:
         self._client, self._reconciler, self._fetcher = client, reconciler, fetcher
         self._name = reconciler.layout.node_name
+        self._component = COMPONENT_KINDS[reconciler.layout.component]
+        self._management = Management(reconciler.layout)
         self._trial_resources = TrialResources(client, self._name)
         self._status: NodeStatus | None = None
         self._reconciling = asyncio.Lock()  # so that an older status never replaces a newer one
-        self._slice_may_exist = True  # an earlier agent may have left one
+        self._slice_may_exist = not self._component.elects_leader  # an earlier agent may have left one
 
     @property
     def in_trial(self) -> bool:
@@ -42,6 +51,8 @@ class Reporter:
 
     async def reconcile_node(self) -> bool:
         """Reconcile the node, and return whether its status has changed."""
+        if not self._management.ever_began:
+            return False
         async with self._reconciling:
             before = self._status
             try:
@@ -56,12 +67,11 @@ class Reporter:
 
         This also deletes the EndpointSlice of a finished trial.
         """
-        nodes = {
-            item["metadata"]["name"]: ComponentNode.model_validate(item)
-            for item in await self._client.list(SERVER_NODES)
-        }
+        nodes = {each.name: each for each in await read_nodes(self._client, self._component)}
         if not (node := nodes.get(self._name)):
-            return HEARTBEAT_SECONDS  # the operator has yet to create it
+            await asyncio.to_thread(self._management.turn_off)
+            return HEARTBEAT_SECONDS  # the component has no config, or the operator has yet to create this
+        await asyncio.to_thread(self._management.turn_on)
         fleet = {name: other.status.keys for name, other in nodes.items() if other.status.keys}
         await self._update_membership(node, fleet)
         if not (status := self._status):
@@ -71,7 +81,10 @@ class Reporter:
             return _RETRY_SECONDS
         target = node.changed(status=status).pending
         if target and status.keys and not status.hold and not self.in_trial:
-            return await self._claim(node, status, target, fleet | {self._name: status.keys})
+            if other_trial(self._reconciler.layout):  # one that the node has started by itself
+                await self._write(node, status)
+                return 1
+            return await self._claim(node, status, target, fleet | {self._name: status.keys}, _peers(nodes))
         await self._write(node, status)
         return _HOLD_SECONDS if status.hold else HEARTBEAT_SECONDS / 2
 
@@ -94,15 +107,20 @@ class Reporter:
             await self.reconcile_node()  # before the first report: the node's state may be another cluster's
 
     async def _claim(
-        self, node: ComponentNode, status: NodeStatus, target: Target, fleet: dict[str, KeyRecord]
+        self,
+        node: ComponentNode,
+        status: NodeStatus,
+        target: Target,
+        fleet: dict[str, KeyRecord],
+        peers: Peers,
     ) -> float:
         """Install the target, claim it in the status and start its trial.
 
         Return the seconds until the next report. The claim publishes the candidate's write keys, and a
-        cluster's only server first gets an EndpointSlice. If the ComponentNode has changed since it was read,
+        cluster's only server first gets an EndpointSlice. If the resource has changed since it was read,
         this raises Conflict and no trial starts. A disk error is reported as a hold.
         """
-        request = await self._fetcher.fetch(self._name, target, fleet)
+        request = replace(await self._fetcher.fetch(self._name, target, fleet), peers=peers)
         try:
             trial = await asyncio.to_thread(self._reconciler.prepare, request)
             # Published before the candidate can run: a server that fails may have written with its keys.
@@ -112,7 +130,8 @@ class Reporter:
                 trial=trial.report().changed(step=Step.PREFLIGHT, outcome=None), keys=keys
             )
             server = self._reconciler.server_address()
-            if trial.step is Step.PREFLIGHT and await self._trial_resources.is_sole_endpoint(server):
+            restarts_server = trial.step is Step.PREFLIGHT and not self._component.elects_leader
+            if restarts_server and await self._trial_resources.is_sole_endpoint(server):
                 trial, self._slice_may_exist = trial.changed(sole_endpoint=True), True
                 await self._trial_resources.add_slice(server)
             await self._write(node, claimed, if_unchanged=True)
@@ -160,5 +179,10 @@ class Reporter:
             stamped = status.changed(last_heartbeat_time=now())
             version = node.metadata.resource_version if if_unchanged else None
             await self._client.write_status(
-                SERVER_NODES, self._name, stamped.wire(), resource_version=version
+                resource_type(self._component.node), self._name, stamped.wire(), resource_version=version
             )
+
+
+def _peers(nodes: Mapping[str, ComponentNode]) -> Peers:
+    leaders = (node.status.leader for node in nodes.values())
+    return Peers(exist=len(nodes) > 1, leader=next(filter(None, leaders), None))

@@ -45,14 +45,14 @@ class Adopter:
     store: RevisionStore
     host: HostFiles
     rules: Rules
-    joining: Joining
+    joining: Joining | None
 
     def rebase(self, live: Manifest, current: RevisionDir | None) -> AdoptedManifest:
         """Return the live manifest as a new base for the revision `current`. Nothing is written."""
         if origin := self.store.revision_dir_of(live):
             base = without_overlay(live, origin.manifest, origin.base, origin.record.overlay)
         else:
-            base = self.joining.base_of(live) if join_folder_of(live) else as_base(live)
+            base = self.joining.base_of(live) if self.joining and join_folder_of(live) else as_base(live)
         current = current or origin
         first = RevisionMetadata(revision=RevisionRef(number=ADOPTED, digest=Snapshot().digest({})))
         record, files = (current.record, current.files) if current else (first, {})

@@ -3,27 +3,31 @@
 A trial, `lastgood check` and `lastgood diff` all begin here, so they cannot disagree.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from lastgood.api.config import ConfigWarning
 from lastgood.api.inquiry import Proposal
-from lastgood.api.node import KeyRecord
+from lastgood.api.node import KeyRecord, SharedSettings
 from lastgood.api.revision import ADOPTED
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.base import Rules
 from lastgood.host.files import MAX_BYTES, HostFiles
 from lastgood.host.redact import redact
+from lastgood.manifest.agreement import Others, SharedChange, disagreements
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
+from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between
 from lastgood.manifest.validation import validate_pod
 from lastgood.node.store.revision_metadata import RevisionMetadata
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
+
+ReadGates = Callable[[Manifest], Mapping[str, bool]]
 
 
 class FileSourceError(Exception):
@@ -92,6 +96,19 @@ class Candidate:
         found = self._rules.refusals(self.comparison.running, self._config, fleet, self.change)
         kinds = self._risks_despite_proof(fleet) if proven else set(RiskKind)
         return [refusal for refusal in found if refusal.kind in kinds and refusal.entry not in accepted]
+
+    @cached_property
+    def shared(self) -> SharedSettings:
+        return self._rules.shared_settings(self._config)
+
+    def disagreements(self, others: Others, enabled_gates: ReadGates, *, is_repair: bool) -> list[Risk]:
+        """Return a risk for each setting that one of the other components must change first."""
+        running = self._rules.shared_settings(self.comparison.running)
+        asks = bool(others) and running.feature_gates != self.shared.feature_gates and not is_repair
+        change = SharedChange(
+            running, self.shared, enabled_gates(self.good.manifest) if asks else {}, is_repair
+        )
+        return disagreements(self.manifest.program.name, change, others)
 
     def unaccepted(self, risks: Iterable[Risk], accepted: Collection[str]) -> list[RuleRefusal]:
         """Return a refusal for each of these risks that the admin has not accepted for this change."""

@@ -22,6 +22,7 @@ from lastgood.node.store.journal import Journal, Trial
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial.circumstances import CircumstanceProbe
+from lastgood.node.trial.leftovers import trial_to_wait_for
 from lastgood.node.trial.swap import Swap
 
 log = logging.getLogger(__name__)
@@ -167,6 +168,8 @@ class DriftWatcher:
             return failed("another file describes the same pod")
         if not self.kubelet.is_running():
             return failed("the kubelet does not run")
+        if not ready and (other := trial_to_wait_for(self.layout)):
+            return failed(f"{other} is in a trial")
         if not ready and not self.circumstances.dependency_answers():
             return failed(f"{self.circumstances.dependency} is unavailable")
         return OK

@@ -16,6 +16,7 @@ from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import Journal
 from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
+from lastgood.node.trial.leftovers import trial_to_wait_for
 
 _BACKUP_SECONDS = 3600  # kubeadm may yet roll back to its copy of the manifest, which mounts an old folder
 
@@ -65,7 +66,7 @@ class IdleReconciler:
             hold = journal.drift.message
         if names := duplicate_manifests(layout, store.good().manifest.name):
             hold = f"{', '.join(names)} in {layout.manifests} would be loaded as this pod too; move it out"
-        if not (trial or hold or ready):
+        if not (trial or hold or ready or trial_to_wait_for(layout)):
             journal, trial = self.probation.reconcile(journal)
         if trial:
             self.starter.start(journal, trial)

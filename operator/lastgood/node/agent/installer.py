@@ -1,7 +1,7 @@
 """Puts a requested revision on disk and creates its trial, unless something speaks against it already."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lastgood.api.config import FailureReason
 from lastgood.api.inquiry import Proposal
@@ -10,10 +10,12 @@ from lastgood.api.revision import Snapshot
 from lastgood.checks.declared import PreparedCheck
 from lastgood.common.address import Address
 from lastgood.components.base import Probe
-from lastgood.manifest.risk import RiskKind, change_between, rebind
+from lastgood.manifest.agreement import Others
+from lastgood.manifest.risk import RiskKind, awaited, change_between, rebind
 from lastgood.node.agent.candidate import Candidates, FileSourceError
 from lastgood.node.agent.starter import TrialFactory
 from lastgood.node.store.journal import Journal, Trial
+from lastgood.node.store.peers import Peers
 from lastgood.node.store.revisions import RevisionStore
 
 
@@ -29,6 +31,8 @@ class InstallRequest:
     services: list[Address]
     token: str
     declared: Sequence[PreparedCheck] = ()
+    others: Others = field(default_factory=dict)
+    peers: Peers = field(default_factory=Peers)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Installer:
         )
         trial = self.trials.new(target.id, target.revision, good, target.options).changed(
             services=request.services,
+            peers=request.peers,
             proven=target.proven,
             accept_risks=target.accept_risks + still_accepted,
             change=change,
@@ -74,7 +79,9 @@ class Installer:
             refusals = candidate.refusals(request.fleet, target.accept_risks, proven=target.proven)
             if not target.proven:  # nothing may hold up a take-back, or the overlay's return after an upgrade
                 inspection = self.probe.inspect(candidate.comparison, journal.in_use, journal.outages)
-                refusals += candidate.unaccepted(inspection.risks, target.accept_risks)
+                is_repair = inspection.server_was_ready is False
+                order = candidate.disagreements(request.others, self.probe.enabled_gates, is_repair=is_repair)
+                refusals += candidate.unaccepted([*inspection.risks, *order], target.accept_risks)
                 trial = trial.changed(
                     in_use=list(inspection.in_use),
                     outages=dict(inspection.outages),
@@ -83,5 +90,6 @@ class Installer:
                 )
             if refusals:
                 on_node = all(refusal.kind is RiskKind.NODE for refusal in refusals)
-                return trial.refused(candidate.describe(refusals), retriable=on_node)
+                refused = trial.refused(candidate.describe(refusals), retriable=on_node)
+                return refused.changed(waits_for=awaited(refusals))
         return trial.changed(candidate=self.store.add(candidate.record, good.base, candidate.files).name)

@@ -15,9 +15,9 @@ from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 
 class KubeadmPatches:
-    def __init__(self, layout: NodeLayout, store: RevisionStore, joining: Joining) -> None:
+    def __init__(self, layout: NodeLayout, store: RevisionStore, joining: Joining | None) -> None:
         self._store, self._joining, self._names = store, joining, patches.patch_names(store.program)
-        self._for_upgrade, self._for_join = layout.home / "patches", layout.home / "join"
+        self._for_upgrade, self._for_join = layout.patches, layout.root / "join"
 
     def share_live_files(self) -> None:
         """Widen the modes of the live server's files if it is not root, as may be so after an upgrade."""
@@ -30,7 +30,8 @@ class KubeadmPatches:
         # While the overlay is missing, the patches that are there still say what belongs on a manifest.
         if not good.record.overlay_missing:
             self._replace(self._for_upgrade, patches.patches(good.base, good.manifest, good.record.overlay))
-            self._write_for_join(good)
+            if self._joining:
+                self._write_for_join(good, self._joining)
         elif patches.join_folder_of(
             good.manifest
         ):  # until its first trial, a new node has those it came with
@@ -44,13 +45,13 @@ class KubeadmPatches:
         patch = self._for_upgrade / self._names.merge
         return [patches.mounted_revision(patch.read_bytes())] if patch.exists() else []
 
-    def _write_for_join(self, good: RevisionDir) -> None:
+    def _write_for_join(self, good: RevisionDir, joining: Joining) -> None:
         """Write patches with their own copy of the files, so that the folder can be copied to a new node.
 
         A file's content there never changes, because a server may mount it. Its mode is widened for a server
         that is not root. Earlier copies that no stored revision mounts are deleted.
         """
-        overlay = self._joining.needed(good.base, good.record.overlay)
+        overlay = joining.needed(good.base, good.record.overlay)
         contents = {name: good.files[name] for name in overlay.files}
         digest = digest_of({name: content.hex() for name, content in contents.items()})
         copy = self._for_join / f"{patches.JOIN_PREFIX}{digest}"

@@ -12,6 +12,7 @@ from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
 from lastgood.host.kubelet import Kubelet
 from lastgood.host.redact import redact
+from lastgood.node.agent.leadership import LeadershipWatcher
 from lastgood.node.agent.starter import TrialFactory
 from lastgood.node.agent.traffic import TrafficWatcher
 from lastgood.node.store.facts import NodeFacts
@@ -35,12 +36,14 @@ class ProbationWatcher:
     circumstances: CircumstanceProbe
     clock: Clock
     diagnosis: Diagnosis
-    traffic: TrafficWatcher
+    traffic: TrafficWatcher | None
+    leadership: LeadershipWatcher | None
+    """A server has the first of these two, and a component with a leader the second."""
 
     def watch_clients(self, journal: Journal, *, ready: bool) -> Journal:
         """Return the journal with how real clients fare. What is known when probation ends then stands."""
         watch, probation = journal.traffic, journal.probation
-        if not watch:
+        if not (watch and self.traffic):
             return journal
         if self.store.good().number < watch.revision:  # an earlier revision was restored by hand
             return journal.changed(traffic=None)
@@ -63,6 +66,8 @@ class ProbationWatcher:
         exits = pod.restarts if self.kubelet.processes(pods) else pod.restarts + 1
         trial = self.trials.unrequested(journal, good, fallback, probation.options)
         failure = ServerFailure.of_exit(good.program.name, pod.exit_log())
+        if self.leadership and self.leadership.was_restarted_on_purpose(failure.log):
+            return journal.changed(probation=probation.changed(excused=max(exits, probation.excused))), None
         if Incident(failure, self.circumstances.now(trial)).culprit is not Culprit.REVISION:
             return journal.changed(probation=probation.changed(excused=pod.restarts + 1)), None
         if exits - probation.excused < EXITS:

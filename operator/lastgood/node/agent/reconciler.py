@@ -16,7 +16,9 @@ from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.node.agent.credentials import CredentialCollector
 from lastgood.node.agent.idle import IdleReconciler, Membership
 from lastgood.node.agent.installer import Installer, InstallRequest
+from lastgood.node.agent.leadership import LeadershipWatcher
 from lastgood.node.agent.restart_risks import RestartRiskWatcher
+from lastgood.node.agent.shared import SharedSettingsCache
 from lastgood.node.agent.starter import TrialStarter
 from lastgood.node.agent.status import with_current_revision, with_journal
 from lastgood.node.agent.supervisor import MonitorSupervisor
@@ -25,6 +27,7 @@ from lastgood.node.layout import NodeLayout
 from lastgood.node.store.dry_run_dirs import DryRunDirs
 from lastgood.node.store.journal import Journal, Trial
 from lastgood.node.store.journal_file import JournalFile, Locked, UnreadableJournal
+from lastgood.node.store.management import Management
 from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial.leftovers import Leftovers
 from lastgood.node.trial.lost_journal import JournalReader
@@ -47,6 +50,8 @@ class NodeReconciler:
     credentials: CredentialCollector
     probe: Probe
     warnings: WarningFinder
+    shared: SharedSettingsCache
+    leadership: LeadershipWatcher | None
     membership: Membership | None = field(default=None, init=False)
     _prepared: list[str] = field(default_factory=list, init=False)
 
@@ -79,7 +84,11 @@ class NodeReconciler:
             status = with_journal(
                 status, journal, self.store, has_leftovers=not was_idle and self.leftovers.exist()
             )
-            return with_current_revision(status, journal, self.store, self.warnings)
+            if self.leadership:
+                status = status.changed(
+                    leader=self.leadership.report(server if ready and not status.running else None)
+                )
+            return with_current_revision(status, journal, self.store, self.warnings, self.shared)
         except UnreadableJournal as error:
             return status.changed(hold=str(error))
         except (OSError, ValidationError) as error:
@@ -142,6 +151,8 @@ class NodeReconciler:
                 self.supervisor.release_steering()
                 if self.leftovers.exist():
                     self.leftovers.remove()
+                if not Management(self.layout).is_on:
+                    return "", True
                 self.restart_risks.poll(server)
                 return self.idle.reconcile(journal, self.membership, self._prepared, ready=ready), True
         except Locked:

@@ -65,6 +65,7 @@ class TrialFactory:
                 services=last.services,
                 sole_endpoint=last.sole_endpoint,
                 dependency_answers=last.dependency_answers,
+                peers=last.peers,
             )
         return trial
 

@@ -1,7 +1,8 @@
-"""Fills in an APIServerNode's status from the node's journal and revision store."""
+"""Fills in the status of a node's resource from its journal and revision store."""
 
 from lastgood.api.config import ConfigWarning
 from lastgood.api.node import LOCKED_OUT, ClientReport, KeyRecord, NodeStatus, Step
+from lastgood.node.agent.shared import SharedSettingsCache
 from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.store.journal import Journal
 from lastgood.node.store.revisions import RevisionStore
@@ -27,7 +28,11 @@ def with_journal(
 
 
 def with_current_revision(
-    status: NodeStatus, journal: Journal, store: RevisionStore, warnings: WarningFinder
+    status: NodeStatus,
+    journal: Journal,
+    store: RevisionStore,
+    warnings: WarningFinder,
+    shared: SharedSettingsCache,
 ) -> NodeStatus:
     """Return the status with the last known good revision, its keys and its warnings, if the node has one."""
     if not store.has_good():
@@ -45,4 +50,5 @@ def with_current_revision(
         keys=KeyRecord(running=record.keys, ledger=journal.ledger),
         warnings=list(dict.fromkeys([*warnings.of_running(good), *journal.warnings, *locked_out])),
         clients=clients,
+        shared=shared.of(good),
     )

@@ -29,7 +29,7 @@ _GIVE_UP_SECONDS = 120
 
 
 class MonitorSupervisor:
-    def __init__(self, layout: NodeLayout, image: str, stand_in: StandInServer, clock: Clock) -> None:
+    def __init__(self, layout: NodeLayout, image: str, stand_in: StandInServer | None, clock: Clock) -> None:
         self._layout, self._image, self._stand_in, self._clock = layout, image, stand_in, clock
         self._silence: Stopwatch | None = None  # since the monitor was launched, or last seen to work
         self._unlocked: Stopwatch | None = None  # since any monitor held the journal's lock
@@ -76,7 +76,7 @@ class MonitorSupervisor:
 
     def release_steering(self) -> None:
         """Stop renewing the packet rules, and leave them to a monitor or to the clean-up."""
-        if self._steers:
+        if self._stand_in and self._steers:
             self._stand_in.release_steering()
             self._steers = False
 
@@ -105,7 +105,7 @@ class MonitorSupervisor:
             self._launch(trial)
 
     def _steer(self, trial: Trial) -> None:
-        if not (trial.steered and self._stand_in.exists()):
+        if not (self._stand_in and trial.steered and self._stand_in.exists()):
             self.release_steering()
         elif not self._steers:
             log.warning("the monitor is silent; the agent keeps clients on the stand-in")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lastgood.checks.traffic import Counters, Stage, rates_between
-from lastgood.components.base import Probe
+from lastgood.components.base import ServerProbe
 from lastgood.host.clock import Clock
 from lastgood.node.agent import lost_clients
 from lastgood.node.agent.lost_clients import Seen
@@ -23,7 +23,7 @@ class _Readings(NamedTuple):
 @dataclass
 class TrafficWatcher:
     store: RevisionStore
-    probe: Probe
+    probe: ServerProbe
     clock: Clock
     _change: tuple[int, str] | None = field(default=None, init=False)
     _readings: _Readings | None = field(default=None, init=False)

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from lastgood.node.handover.server_observer import Servers
-from lastgood.node.handover.steering_rules import Route
+from lastgood.node.handover.steering_rules import Route, SteeringFailed
 
 
 class Incidents(NamedTuple):
@@ -53,3 +53,29 @@ class Steering(Protocol):
 
     def uncovered(self, route: Route) -> str:
         """Return a message about the clients that this route cannot always steer, or an empty string."""
+
+
+class NoSteering:
+    """For a component that has no clients. It must leave alone the rules of a server on the same node."""
+
+    def start(self, route: Route, servers: Servers) -> None:
+        raise SteeringFailed("this component has no clients")
+
+    adopt = start
+
+    def divert(self, seconds: float) -> None:
+        raise SteeringFailed("this component has no clients")
+
+    def stop(self) -> None:
+        """Do nothing, since nothing is steered."""
+
+    release = end_diversion = remove = stop
+
+    def is_active(self) -> bool:
+        return False
+
+    def incidents(self) -> Incidents:
+        return Incidents()
+
+    def uncovered(self, route: Route) -> str:
+        return ""

@@ -14,8 +14,8 @@ from lastgood.host.files import HostFiles
 from lastgood.host.redact import redact
 from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.risk import RuleRefusal
-from lastgood.node.agent.candidate import Candidate, Candidates, FileSourceError
+from lastgood.manifest.risk import RuleRefusal, awaited
+from lastgood.node.agent.candidate import Candidate, Candidates, FileSourceError, ReadGates
 from lastgood.node.agent.facts import FactFinder
 from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.layout import NodeLayout
@@ -35,6 +35,7 @@ class DryRun:
     candidates: Candidates
     preflight: PreflightPod
     inspect: Callable[[Change], Inspection]
+    enabled_gates: ReadGates
     warnings: WarningFinder
     facts: FactFinder
     diagnosis: Diagnosis
@@ -46,7 +47,7 @@ class DryRun:
             return Checked(finding=Finding.FAILED, message=str(error))
         inspection = Inspection() if candidate.unchanged else self.inspect(candidate.comparison)
         warnings = self.warnings.of_candidate(candidate) + candidate.redacted(inspection.warnings)
-        return self._judge(candidate, check, inspection).changed(warnings=warnings)
+        return self._judge(candidate, check, inspection).changed(warnings=warnings, shared=candidate.shared)
 
     def _judge(self, candidate: Candidate, check: Check, inspection: Inspection) -> Checked:
         if candidate.unchanged and not check.image:
@@ -54,13 +55,17 @@ class DryRun:
         if not (valid := candidate.validate(check.allocatable)).ok:
             return Checked(finding=Finding.FAILED, message=valid.message)
         if check.proposal and (refusals := self._refusals(candidate, check, inspection)):
-            return Checked(finding=Finding.REFUSED, message=candidate.describe(refusals))
+            return Checked(
+                finding=Finding.REFUSED, message=candidate.describe(refusals), waits_for=awaited(refusals)
+            )
         if not check.preflight:
             return Checked(finding=Finding.PASSED, message="no rule objects; spec.rollout.preflight is off")
         return self._run_preflight(candidate, check)
 
     def _refusals(self, candidate: Candidate, check: Check, inspection: Inspection) -> list[RuleRefusal]:
-        shown = candidate.unaccepted(inspection.risks, check.accept_risks)
+        is_repair = inspection.server_was_ready is False
+        order = candidate.disagreements(check.others, self.enabled_gates, is_repair=is_repair)
+        shown = candidate.unaccepted([*inspection.risks, *order], check.accept_risks)
         return candidate.refusals(check.fleet, check.accept_risks) + shown
 
     def _run_preflight(self, candidate: Candidate, check: Check) -> Checked:

@@ -18,7 +18,7 @@ from lastgood.node.layout import NodeLayout
 
 class DryRunDirs:
     def __init__(self, layout: NodeLayout) -> None:
-        self._manifests, self._parent = layout.manifests, layout.home / "checks"
+        self._manifests, self._parent = layout.manifests, layout.root / "checks"
 
     def manifest(self, check_id: str) -> Path:
         return self._manifests / f"{CHECK_POD}-{check_id}.yaml"

@@ -19,8 +19,10 @@ from lastgood.api.node import (
     TrialReport,
 )
 from lastgood.checks.results import CheckResults
+from lastgood.checks.work import WorkBaseline
 from lastgood.common.address import Address
 from lastgood.node.store.facts import NodeFacts
+from lastgood.node.store.peers import Peers
 from lastgood.node.store.revision_metadata import number_of
 from lastgood.node.store.traffic import TrafficWatch, UsualTraffic
 
@@ -47,6 +49,7 @@ class Trial(Model):
     stand_in: str = ""
     """For the status: whether a stand-in was used, and why not."""
     retriable: bool = False
+    waits_for: list[str] | None = None
     availability: Availability | None = None
     checks: CheckReport | None = None
     start_time: datetime
@@ -98,6 +101,9 @@ class Trial(Model):
     """The static pods that existed before the latest change of the live manifest."""
     before: CheckResults | None = None
     """The baseline: how the old server answered the client checks."""
+    peers: Peers = Peers()
+    work: WorkBaseline | None = None
+    """The baseline of a component with a leader. If it is set, the candidate must lead and work."""
     dependency_answers: bool = Field(default=True, alias="etcdAnswers")
     """False if the dependency works for the server but does not answer lastgood, so it is not asked."""
     reason: FailureReason | None = None
@@ -160,6 +166,7 @@ class Trial(Model):
             stand_in=self.stand_in,
             stand_in_used=self.steered,
             retriable=self.retriable,
+            waits_for=self.waits_for,
             availability=self.availability,
             checks=self.checks,
             start_time=self.start_time,

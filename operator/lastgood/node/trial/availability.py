@@ -2,6 +2,7 @@
 
 The meter opens a new connection to the node's usual address several times a second. Unlike lastgood's other
 probes it is steered and gated, so it reaches whichever server a client would, or none.
+For a component with a leader, it asks instead whether there is one.
 """
 
 import threading

@@ -23,6 +23,7 @@ class Symptom(Enum):
     EXITED = auto()  # with an error of its own
     NOT_READY = auto()
     FAILED_CHECK = auto()
+    UNPROVEN = auto()  # it got no chance to lead, or to pass its checks
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Culprit(Enum):
     PORT = auto()
     NODE = auto()
     NODE_FILES = auto()
+    CLUSTER = auto()
 
 
 def blame(symptom: Symptom, circumstances: Circumstances) -> Culprit:
@@ -100,6 +102,8 @@ def blame(symptom: Symptom, circumstances: Circumstances) -> Culprit:
     # Without etcd the kubelet's own requests hang too, and it can be a minute late with a pod.
     if circumstances.dependency_unavailable:
         return Culprit.DEPENDENCY
+    if symptom is Symptom.UNPROVEN:
+        return Culprit.CLUSTER
     if circumstances.reproduced:
         return Culprit.REVISION
     if symptom is Symptom.NOT_STARTED:
@@ -137,6 +141,7 @@ def outcome_of(incident: Incident) -> tuple[Outcome, str]:
         Culprit.PORT: "another program holds a port that it needs",
         Culprit.NODE: "the node may be short of memory",
         Culprit.NODE_FILES: "the last known good configuration fails in the same way on this node",
+        Culprit.CLUSTER: "it could not be proven as the leader",
     }[incident.culprit]
     return (
         Outcome.INCONCLUSIVE,

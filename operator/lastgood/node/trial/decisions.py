@@ -41,6 +41,8 @@ class SwapConditions:
     """It was not ready when the agent tried to inspect it, and is ready now."""
     precondition: Result = OK
     """Whether a working server may be replaced."""
+    obstacle: str = ""
+    """What is missing for a fair trial, and should be there at the next attempt."""
     baseline: CheckResults | None = None
 
 
@@ -112,6 +114,8 @@ def before_swap(trial: Trial, seen: SwapConditions, dependency: str) -> Trial:
         return trial.ended(Outcome.INCONCLUSIVE, cannot_reach(dependency))
     if seen.can_be_inspected_now:
         return trial.ended(Outcome.INCONCLUSIVE, "the server was not ready when it was to be inspected")
+    if seen.obstacle:
+        return trial.ended(Outcome.INCONCLUSIVE, seen.obstacle)
     if seen.old_server_recovered:
         return trial  # the step starts over, because there are clients to protect now
     if not seen.precondition.ok:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from lastgood.checks.errors import ServerError, new_kinds, recurring
 from lastgood.checks.results import CheckResults, Regression, error_regression
-from lastgood.components.base import LogReader, Probe
+from lastgood.components.base import ErrorLog, ServerProbe
 from lastgood.host.clock import Clock
 from lastgood.host.kubelet import Kubelet
 from lastgood.manifest.pod import Manifest
@@ -19,8 +19,8 @@ _SPANS, _SPAN_SECONDS = 2, 12  # the slowest of the server's loops runs every 10
 
 @dataclass(frozen=True)
 class ErrorWatch:
-    probe: Probe
-    log: LogReader
+    probe: ServerProbe
+    log: ErrorLog
     kubelet: Kubelet
     clock: Clock
 

@@ -11,7 +11,7 @@ from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial.blame import ServerFailure
 from lastgood.node.trial.circumstances import CircumstanceProbe
 from lastgood.node.trial.decisions import KUBELET_SECONDS, Recovery
-from lastgood.node.trial.protection import Protection
+from lastgood.node.trial.handover import Handover
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.swap import LATE_SECONDS, Swap
 
@@ -25,7 +25,7 @@ class Fallback:
     store: RevisionStore
     live: LiveManifest
     swap: Swap
-    protection: Protection
+    handover: Handover
     kubelet: Kubelet
     probe: Probe
     circumstances: CircumstanceProbe
@@ -34,8 +34,8 @@ class Fallback:
     def restore_manifest(self) -> None:
         """Make the last known good manifest live, and wait for a limited time until its pod has started.
 
-        This kills the candidate's server. If the kubelet is late, it also starts a stand-in, whatever
-        `standIn` says. It writes no manifest if the swap never took place, and raises Superseded if someone
+        This kills the candidate's server. If the kubelet is late, the handover gets one chance to unblock
+        it. It writes no manifest if the swap never took place, and raises Superseded if someone
         else has written one.
         """
         recorder, candidate, fallback = self.recorder, self.recorder.candidate, self.recorder.fallback
@@ -50,14 +50,14 @@ class Fallback:
                 drain_seconds = None if self._can_kill_candidate() else drain_seconds
                 recorder.record(recorder.trial.changed(old_pods=self.swap.known_pods(candidate)))
                 self.live.write(recorder.trial, fallback, over=candidate, vital=True)
-        watch, has_tried_stand_in = Stopwatch(self.clock), recorder.trial.steered
+        watch, has_tried_unblocking = Stopwatch(self.clock), recorder.trial.steered
         for _ in self.swap.wait_for_new_pod(recorder.trial, candidate, fallback, drain_seconds):
+            self.handover.while_falling_back()
             waited = watch.read() - (drain_seconds or 0)
-            if waited >= LATE_SECONDS and not has_tried_stand_in:
-                # A kubelet that has reached no API since it started ends no pod. A stand-in gives it an API.
-                self.protection.try_stand_in()
+            if waited >= LATE_SECONDS and not has_tried_unblocking:
+                self.handover.unblock_kubelet()
                 watch.restart()
-                has_tried_stand_in = True
+                has_tried_unblocking = True
             elif waited >= 2 * KUBELET_SECONDS:
                 return
 
@@ -89,6 +89,7 @@ class Fallback:
         waited_for_dependency = False
         while True:
             self.live.expect(fallback)
+            self.handover.while_falling_back()
             pod = self.swap.new_pod(trial, fallback)
             ready = (
                 self.probe.check_ready(fallback.manifest)

@@ -5,23 +5,22 @@ and keep that up through the soak.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from lastgood.api.node import CheckNotRun, CheckReport
 from lastgood.checks.report import report
 from lastgood.checks.results import Regression, find_regression
 from lastgood.common.result import Result, failed
-from lastgood.components.base import Probe
+from lastgood.components.base import ServerProbe
 from lastgood.host import container_log
 from lastgood.host.clock import Clock, Stopwatch
 from lastgood.host.kubelet import Kubelet, StaticPod
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.trial.blame import Culprit, Incident, ServerFailure, Symptom
 from lastgood.node.trial.circumstances import CircumstanceProbe, DependencyWatch
-from lastgood.node.trial.decisions import KUBELET_SECONDS
 from lastgood.node.trial.error_watch import ErrorWatch
+from lastgood.node.trial.handover import Judgement
 from lastgood.node.trial.recorder import Recorder
-from lastgood.node.trial.swap import LATE_SECONDS, Swap
+from lastgood.node.trial.swap import Swap
 
 _REGRESSION_SECONDS = 4  # a regression that ends within this time was a blip, or a cache that was filling
 _INDIRECT_REGRESSION_SECONDS = 60  # a webhook or an aggregated API may have crashed during the swap
@@ -39,39 +38,16 @@ _NO_CREDENTIALS = CheckReport(
 )
 
 
-class Judgement(NamedTuple):
-    incident: Incident | None
-    """What went wrong, if anything did."""
-    checks: CheckReport | None
-    """Which checks ran in the latest round, if there was one."""
-
-
 @dataclass(frozen=True)
 class Judge:
     recorder: Recorder
     live: LiveManifest
     swap: Swap
     kubelet: Kubelet
-    probe: Probe
+    probe: ServerProbe
     errors: ErrorWatch
     circumstances: CircumstanceProbe
     clock: Clock
-
-    def wait_for_start(self) -> Incident | None:
-        """Wait for the kubelet to start the candidate's pod, and return the incident if it does not.
-
-        Meanwhile the old server is killed once it has drained. See `Swap.wait_for_new_pod`.
-        """
-        recorder, trial = self.recorder, self.recorder.trial
-        drain_seconds = trial.options.drain_seconds
-        allowed = trial.options.startup_timeout_seconds + drain_seconds + KUBELET_SECONDS
-        dependency, waited = DependencyWatch(self.circumstances, trial), Stopwatch(self.clock)
-        for _ in self.swap.wait_for_new_pod(trial, recorder.fallback, recorder.candidate, drain_seconds):
-            if (seconds := waited.read()) >= LATE_SECONDS + drain_seconds:
-                dependency.poll()
-            if seconds >= allowed or dependency.was_down:
-                return Incident(ServerFailure.of_no_start("pod", seconds), dependency.circumstances())
-        return None
 
     def watch(self) -> Judgement:
         """Watch the candidate until it has passed or failed. Raises Superseded if it is no longer live."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lastgood.api.components import API_SERVER
 from lastgood.host import disk
 from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.handover.steering import Steering
@@ -28,3 +29,13 @@ class Leftovers:
         self.layout.heartbeat.unlink(missing_ok=True)
         for pod in (TrialPod.PREFLIGHT, TrialPod.STAND_IN, TrialPod.MONITOR):
             disk.remove(self.layout.trial_pod(pod))
+
+
+def other_trial(layout: NodeLayout) -> str:
+    """Return the name of another component that is in a trial on this node, or an empty string."""
+    return next((name for name, monitor in layout.other_monitors.items() if monitor.exists()), "")
+
+
+def trial_to_wait_for(layout: NodeLayout) -> str:
+    """Return `other_trial`, unless this is the API server: nothing may delay its repair."""
+    return "" if layout.component == API_SERVER.name else other_trial(layout)

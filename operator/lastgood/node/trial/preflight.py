@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from lastgood.common.result import OK, Result, failed
 from lastgood.components.base import Probe, TrialPods
 from lastgood.host import container_log, disk
 from lastgood.host.clock import Clock
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.trial_pods import TrialPod
 from lastgood.node.layout import NodeLayout
+from lastgood.node.trial import preconditions
 from lastgood.node.trial.blame import Culprit, Incident, ServerFailure, Symptom
 from lastgood.node.trial.circumstances import CircumstanceProbe
 from lastgood.node.trial.preflight_pod import PreflightPod
@@ -24,7 +26,7 @@ class Preflight:
     recorder: Recorder
     pods: TrialPods
     pod: PreflightPod
-    stand_in: StandInServer
+    stand_in: StandInServer | None
     probe: Probe
     circumstances: CircumstanceProbe
     clock: Clock
@@ -55,6 +57,24 @@ class Preflight:
         """Run the last known good configuration's pre-flight, and return its failure if it has one."""
         return self._run(self.recorder.fallback.manifest, self._run_id("fallback"))
 
+    def check_fallback_starts(self, stand_in_failure: ServerFailure | None = None) -> Result:
+        """Return a failure only where there is proof that the last known good configuration cannot start.
+
+        With no proof so far, this runs its pre-flight, unless those are off or the admin accepts the risk.
+        """
+        trial, log, redact = self.recorder.trial, self.pod.log, self.recorder.redact
+        if stand_in_failure and preconditions.real_server_would_fail_too(stand_in_failure, log):
+            return failed(redact(stand_in_failure.message))
+        if trial.missing_files:
+            return failed(redact("; ".join(trial.missing_files)))
+        if not trial.options.preflight or preconditions.accepts_no_fallback(trial):
+            return OK
+        failure = self.of_fallback()
+        self.remove_pod()
+        if failure and preconditions.real_server_would_fail_too(failure, log):
+            return failed(redact(failure.message))
+        return OK
+
     def remove_pod(self) -> None:
         disk.remove(self.layout.trial_pod(TrialPod.PREFLIGHT))
 
@@ -63,7 +83,7 @@ class Preflight:
 
         This runs its pre-flight, unless a stand-in has shown that it starts.
         """
-        if self.stand_in.has_accepted_config(self.recorder.trial):
+        if self.stand_in and self.stand_in.has_accepted_config(self.recorder.trial):
             return False
         other = self.of_fallback()
         return other is not None and container_log.last_error(other.log) == container_log.last_error(

@@ -56,7 +56,7 @@ class PreflightPod:
                     since_accepted.restart()
                 elif since_accepted.read() >= _SETTLE_SECONDS:
                     return None
-            elif self.log.lacks_only_dependency(lines):
+            elif self.log.exited_after_accepting_config(lines):
                 return None
             elif container_log.last_error(lines) or since_alive.read() >= _SILENT_SECONDS:
                 return ServerFailure.of_exit(pod.program.name, lines)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from lastgood.api.config import StandIn
 from lastgood.checks.results import CheckResults
-from lastgood.common.result import OK, Result, failed
-from lastgood.components.base import Probe
+from lastgood.common.result import OK, Result
+from lastgood.components.base import ServerProbe
 from lastgood.host.clock import Clock
 from lastgood.node.handover.steering_rules import SteeringFailed
 from lastgood.node.trial import preconditions
-from lastgood.node.trial.blame import ServerFailure
 from lastgood.node.trial.circumstances import CircumstanceProbe, DependencyWatch
 from lastgood.node.trial.decisions import SwapConditions, needs_baseline
 from lastgood.node.trial.error_watch import ErrorWatch
@@ -29,7 +28,7 @@ class Protection:
     recorder: Recorder
     stand_in: StandInServer
     preflight: Preflight
-    probe: Probe
+    probe: ServerProbe
     errors: ErrorWatch
     circumstances: CircumstanceProbe
     clock: Clock
@@ -147,7 +146,9 @@ class Protection:
                 self._go_without_stand_in(recorder.redact(why))
             else:
                 return OK
-        return preconditions.may_swap_without_stand_in(recorder.trial, self._check_fallback_starts(failure))
+        return preconditions.may_swap_without_stand_in(
+            recorder.trial, self.preflight.check_fallback_starts(failure)
+        )
 
     def _start_stand_in(self) -> None:
         said = self.stand_in.start(self.recorder.trial)
@@ -157,21 +158,3 @@ class Protection:
     def _go_without_stand_in(self, why: str) -> None:
         self.stand_in.stop(self.recorder.trial)
         self.recorder.record(self.recorder.trial.changed(steered=False, stand_in=f"not used: {why}"))
-
-    def _check_fallback_starts(self, stand_in_failure: ServerFailure | None) -> Result:
-        """Return a failure only where there is proof that the last known good configuration cannot start.
-
-        With no proof so far, this runs its pre-flight, unless those are off or the admin accepts the risk.
-        """
-        trial, log, redact = self.recorder.trial, self.stand_in.log, self.recorder.redact
-        if stand_in_failure and preconditions.real_server_would_fail_too(stand_in_failure, log):
-            return failed(redact(stand_in_failure.message))
-        if trial.missing_files:
-            return failed(redact("; ".join(trial.missing_files)))
-        if not trial.options.preflight or preconditions.accepts_no_fallback(trial):
-            return OK
-        failure = self.preflight.of_fallback()
-        self.preflight.remove_pod()
-        if failure and preconditions.real_server_would_fail_too(failure, log):
-            return failed(redact(failure.message))
-        return OK

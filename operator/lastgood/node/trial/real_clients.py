@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from lastgood.api.node import CheckNotRun, CheckReport
 from lastgood.checks.traffic import WITH_TOKEN, AccessChange, Counters, Stage, rates_between
-from lastgood.components.base import Probe
+from lastgood.components.base import ServerProbe
 from lastgood.host.clock import Clock
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import entry_of
@@ -25,7 +25,8 @@ from lastgood.node.store.traffic import UsualTraffic
 from lastgood.node.trial import lock_out
 from lastgood.node.trial.blame import Incident, ServerFailure, Symptom
 from lastgood.node.trial.circumstances import CircumstanceProbe
-from lastgood.node.trial.judge import Judge, Judgement
+from lastgood.node.trial.handover import Judgement
+from lastgood.node.trial.judge import Judge
 from lastgood.node.trial.lock_out import LockedOut, Measure, Passed, Unproven, Verdict, Window
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.stand_in import StandInServer
@@ -57,7 +58,7 @@ class RealClients:
     live: LiveManifest
     judge: Judge
     stand_in: StandInServer
-    probe: Probe
+    probe: ServerProbe
     circumstances: CircumstanceProbe
     clock: Clock
     _slowest_read_seconds: float = field(default=0, init=False)

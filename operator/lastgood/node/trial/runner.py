@@ -11,11 +11,9 @@ from lastgood.host.clock import Clock
 from lastgood.host.kubelet import Kubelet
 from lastgood.node.store.journal import Trial
 from lastgood.node.store.live_manifest import LiveManifest, Superseded
-from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial import decisions
-from lastgood.node.trial.protection import Protection
+from lastgood.node.trial.handover import Handover
 from lastgood.node.trial.recorder import Recorder
-from lastgood.node.trial.stand_in import StandInServer
 from lastgood.node.trial.steps import Steps
 
 log = logging.getLogger(__name__)
@@ -27,10 +25,8 @@ _LONGEST_BACK_OFF_SECONDS = 8
 class Runner:
     steps: Steps
     recorder: Recorder
-    store: RevisionStore
     live: LiveManifest
-    protection: Protection
-    stand_in: StandInServer
+    handover: Handover
     kubelet: Kubelet
     clock: Clock
     _back_off_seconds: int = field(default=1, init=False)
@@ -70,7 +66,7 @@ class Runner:
         self._back_off_seconds = min(2 * self._back_off_seconds, _LONGEST_BACK_OFF_SECONDS)
 
     def _resume(self) -> Trial:
-        """Return the trial as this monitor starts on it, after taking over an earlier monitor's steering.
+        """Return the trial as this monitor starts on it, after taking over from an earlier monitor.
 
         This may write the journal and start a stand-in. After a reboot, an unproven candidate falls back.
         """
@@ -80,13 +76,5 @@ class Runner:
             recorder.record(trial)
         if trial.step is Step.SWAP and self.live.is_untouched(trial, recorder.fallback):
             return recorder.trial.then(Step.STAND_IN)  # the stand-in may have gone since it was last seen
-        # A kubelet that has reached no API since it started ends no pod. The stand-in gives it an API.
-        kubelet_is_stuck = (
-            rebooted and trial.step is Step.FALL_BACK and self.store.is_live(recorder.candidate)
-        )
-        was_steered = found.steered and found.step is not Step.STAND_IN and self.stand_in.exists()
-        if kubelet_is_stuck or (was_steered and rebooted):
-            self.protection.try_stand_in()
-        elif was_steered:
-            self.protection.resume_steering()
+        self.handover.resume(found, rebooted=rebooted)
         return recorder.trial.changed(boot=boot)

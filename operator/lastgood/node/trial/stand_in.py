@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lastgood.api.node import Step
 from lastgood.common.result import OK, Result
-from lastgood.components.base import LogReader, Probe, TrialPods
+from lastgood.components.base import LogReader, ServerProbe, StandInPods
 from lastgood.host import container_log, disk
 from lastgood.host.clock import Clock, Stopwatch
 from lastgood.host.kubelet import Kubelet
@@ -41,10 +41,10 @@ class StandInUnavailable(Exception):
 class StandInServer:
     layout: NodeLayout
     store: RevisionStore
-    pods: TrialPods
+    pods: StandInPods
     log: LogReader
     kubelet: Kubelet
-    probe: Probe
+    probe: ServerProbe
     steering: Steering
     clock: Clock
 

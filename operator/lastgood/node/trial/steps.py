@@ -7,29 +7,30 @@
 
 Each step acts, passes what it saw to a function in `decisions.py`, and returns the trial at its next step.
 `runner.py` writes that to the journal before it goes on. A step can be repeated from any point within it.
+
+What differs between a server and a component with a leader is behind `Handover`. The latter has no stand-in,
+and only takes its baseline in that step.
 """
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from lastgood.api.node import Keys, Outcome, Step
+from lastgood.host.clock import Clock, Stopwatch
 from lastgood.manifest.risk import RuleRefusal
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal import Trial
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.store.revisions import RevisionStore
 from lastgood.node.trial import decisions
-from lastgood.node.trial.blame import Culprit, Incident
-from lastgood.node.trial.circumstances import CircumstanceProbe
+from lastgood.node.trial.blame import Culprit, Incident, ServerFailure
+from lastgood.node.trial.circumstances import CircumstanceProbe, DependencyWatch
 from lastgood.node.trial.diagnosis import Diagnosis
 from lastgood.node.trial.fallback import Fallback
-from lastgood.node.trial.judge import Judge
+from lastgood.node.trial.handover import Handover
 from lastgood.node.trial.preflight import Preflight
-from lastgood.node.trial.protection import Protection
-from lastgood.node.trial.real_clients import RealClients
 from lastgood.node.trial.recorder import Recorder
-from lastgood.node.trial.stand_in import StandInServer
-from lastgood.node.trial.swap import Swap
+from lastgood.node.trial.swap import LATE_SECONDS, Swap
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,12 @@ class Steps:
     recorder: Recorder
     refusal_after_preflight: Callable[[Keys, Keys, str, Collection[str]], RuleRefusal | None]
     preflight: Preflight
-    protection: Protection
+    handover: Handover
     swap: Swap
-    judge: Judge
-    real_clients: RealClients
     fallback: Fallback
-    stand_in: StandInServer
     circumstances: CircumstanceProbe
     diagnosis: Diagnosis
+    clock: Clock
 
     def take(self, step: Step) -> Trial:
         return {
@@ -80,7 +79,7 @@ class Steps:
         The stand-in may start now too. If `preflight` is off, nothing else happens.
         """
         trial, recorder = self._trial, self.recorder
-        self.protection.start_stand_in_early()
+        self.handover.begin()
         if not trial.options.preflight:
             return trial.then(Step.STAND_IN)
         if incident := self.preflight.of_candidate():
@@ -93,9 +92,9 @@ class Steps:
         return trial.then(Step.STAND_IN)
 
     def _stand_in(self) -> Trial:
-        """Steer clients to a stand-in, and note how the old server answers the checks."""
+        """Steer a server's clients to a stand-in, and note how the old instance does in the checks."""
         self.preflight.remove_pod()
-        conditions = self.protection.prepare_swap()
+        conditions = self.handover.prepare_swap()
         return decisions.before_swap(self._trial, conditions, self.circumstances.dependency)
 
     def _swap(self) -> Trial:
@@ -104,15 +103,27 @@ class Steps:
         if not self.live.was_written_by(self._trial, candidate):
             self.recorder.record(self._trial.changed(old_pods=self.swap.known_pods(fallback)))
             self.live.write(self._trial, candidate, over=fallback)
-        if incident := self.judge.wait_for_start():
+        if incident := self._wait_for_start():
             return decisions.after_failure(self._trial, self._explained(incident))
         return self._trial.then(Step.JUDGE)
 
+    def _wait_for_start(self) -> Incident | None:
+        """Wait for the kubelet to start the candidate's pod, and return the incident if it does not."""
+        recorder, trial = self.recorder, self._trial
+        drain_seconds = trial.options.drain_seconds
+        allowed = trial.options.startup_timeout_seconds + drain_seconds + decisions.KUBELET_SECONDS
+        dependency, waited = DependencyWatch(self.circumstances, trial), Stopwatch(self.clock)
+        for _ in self.swap.wait_for_new_pod(trial, recorder.fallback, recorder.candidate, drain_seconds):
+            self.handover.while_swapping()
+            if (seconds := waited.read()) >= LATE_SECONDS + drain_seconds:
+                dependency.poll()
+            if seconds >= allowed or dependency.was_down:
+                return Incident(ServerFailure.of_no_start("pod", seconds), dependency.circumstances())
+        return None
+
     def _judge(self) -> Trial:
-        """Watch the new server through its checks and its soak, and then let real clients try it."""
-        judgement = self.judge.watch()
-        if not judgement.incident:
-            judgement = self.real_clients.try_candidate(judgement)
+        """Watch the new instance through its checks and its soak."""
+        judgement = self.handover.judge()
         trial = self._trial.changed(checks=judgement.checks)
         if judgement.incident:
             return decisions.after_failure(trial, self._explained(judgement.incident))
@@ -144,20 +155,8 @@ class Steps:
         return decisions.after_fallback(self._trial, recovery, self.circumstances.dependency, self.layout)
 
     def _clean_up(self) -> Trial:
-        """Remove the pre-flight's pod, keep the stand-in until the real server is ready, and then remove it.
-
-        `decisions.stand_in_seconds` limits that wait. If a promoted server is not ready by then, and its
-        revision is to blame, the trial goes to FallBack and the stand-in stays.
-        """
-        trial, candidate = self._trial, self.recorder.candidate
+        """Remove the pre-flight's pod and end the handover. A promoted server may still fail at that."""
         self.preflight.remove_pod()
-        if trial.steered and self.stand_in.exists():
-            seconds = decisions.stand_in_seconds(
-                trial, fallback_is_live=self.store.is_live(self.recorder.fallback)
-            )
-            is_ready = self.stand_in.wait_for_real_server(trial, seconds)
-            promoted = trial.outcome is Outcome.PROMOTED and self.store.is_live(candidate)
-            if promoted and not is_ready and (incident := self.judge.relapse()):
-                return decisions.after_failure(trial, self._explained(incident))
-        self.stand_in.stop(trial)
-        return trial.then(Step.DONE)
+        if incident := self.handover.finish():
+            return decisions.after_failure(self._trial, self._explained(incident))
+        return self._trial.then(Step.DONE)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lastgood.api.node import Availability, Step
-from lastgood.components.base import Probe
+from lastgood.components.base import AnyProbe, LeaderProbe
 from lastgood.host.clock import Clock
 from lastgood.host.kubelet import Kubelet
 from lastgood.node.handover.steering import Steering
@@ -44,7 +44,7 @@ class Telemetry:
     clock: WatchedClock
 
     @contextmanager
-    def observe(self, trial: Trial, probe: Probe) -> Iterator[None]:
+    def observe(self, trial: Trial, probe: AnyProbe) -> Iterator[None]:
         """Measure availability and write heartbeats while the block runs, and keep the log from now on.
 
         The heartbeats stop while the trial seems to hang, so that the agent replaces this monitor.
@@ -62,7 +62,8 @@ class Telemetry:
 
         last_beat = heartbeat.read(self.layout.heartbeat)
         so_far = measured_before(trial, last_beat, beat(None), step_age=clock.since(trial.step_time))
-        self.meter.start(partial(probe.answers_clients, self.store.folder(trial.fallback).manifest), so_far)
+        is_available = probe.has_leader if isinstance(probe, LeaderProbe) else probe.answers_clients
+        self.meter.start(partial(is_available, self.store.folder(trial.fallback).manifest), so_far)
         clock.last_wait = clock.uptime()
         try:
             with heartbeat.beating(self.layout.heartbeat, next_beat):

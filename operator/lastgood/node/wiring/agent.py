@@ -1,6 +1,6 @@
 """Builds the objects that do the agent's work on its node."""
 
-from lastgood.components.base import Probe
+from lastgood.components.base import AnyProbe, LeaderProbe
 from lastgood.host.files import HostFiles
 from lastgood.manifest.drift import DriftTimeouts
 from lastgood.node.agent.adoption import Adopter
@@ -11,10 +11,12 @@ from lastgood.node.agent.facts import FactFinder
 from lastgood.node.agent.idle import IdleReconciler
 from lastgood.node.agent.installer import Installer
 from lastgood.node.agent.kubeadm_patches import KubeadmPatches
+from lastgood.node.agent.leadership import LeadershipWatcher
 from lastgood.node.agent.probation import ProbationWatcher
 from lastgood.node.agent.reconciler import NodeReconciler
 from lastgood.node.agent.restart_risks import RestartRiskWatcher
 from lastgood.node.agent.restore import RestoreScript
+from lastgood.node.agent.shared import SharedSettingsCache
 from lastgood.node.agent.starter import TrialFactory, TrialStarter
 from lastgood.node.agent.supervisor import MonitorSupervisor
 from lastgood.node.agent.traffic import TrafficWatcher
@@ -39,7 +41,7 @@ def reconciler_for(
     node: NodeContext,
     host: HostFiles,
     credentials: CredentialCollector,
-    probe: Probe,
+    probe: AnyProbe,
     monitor_image: str,
     timeouts: DriftTimeouts,
 ) -> NodeReconciler:
@@ -50,6 +52,7 @@ def reconciler_for(
     causes, swap = circumstances_for(node, probe), swap_for(node, probe)
     supervisor = MonitorSupervisor(layout, monitor_image, stand_in_for(node, probe), clock)
     facts = facts_for(node, host)
+    leadership = LeadershipWatcher(probe, clock) if isinstance(probe, LeaderProbe) else None
     starter = TrialStarter(layout, store, live, journal, host, credentials, risks, probe, supervisor, facts)
     idle = IdleReconciler(
         layout,
@@ -68,7 +71,8 @@ def reconciler_for(
             causes,
             clock,
             diagnosis_for(node),
-            TrafficWatcher(store, probe, clock),
+            None if isinstance(probe, LeaderProbe) else TrafficWatcher(store, probe, clock),
+            leadership,
         ),
         RestoreScript(layout, store, clock),
         KubeadmPatches(layout, store, component.joining),
@@ -89,4 +93,6 @@ def reconciler_for(
         credentials,
         probe,
         warnings_for(node, host),
+        SharedSettingsCache(host, rules, clock),
+        leadership,
     )

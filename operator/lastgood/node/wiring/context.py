@@ -9,7 +9,7 @@ from lastgood.components.registry import COMPONENTS
 from lastgood.host.clock import Clock
 from lastgood.host.kubelet import Kubelet
 from lastgood.node.handover.nft_steering import NftSteering
-from lastgood.node.handover.steering import Steering
+from lastgood.node.handover.steering import NoSteering, Steering
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.journal_file import JournalFile
 from lastgood.node.store.live_manifest import LiveManifest
@@ -25,15 +25,18 @@ class NodeContext:
     clock: Clock
     kubelet: Kubelet
     steering: Steering
+    scratch_store: RevisionStore | None = None
+    """Replaces the node's own store, for a question about a component that is not managed."""
 
     @classmethod
     def of_this_node(cls, layout: NodeLayout, clock: Clock) -> Self:
         kubelet = Kubelet(layout.node_name, layout.kubelet_pods, layout.pod_logs_dir)
-        return cls(layout, COMPONENTS[layout.component], clock, kubelet, NftSteering())
+        component = COMPONENTS[layout.component]
+        return cls(layout, component, clock, kubelet, NftSteering() if component.serving else NoSteering())
 
     @cached_property
     def store(self) -> RevisionStore:
-        return RevisionStore(self.layout, self.component.program)
+        return self.scratch_store or RevisionStore(self.layout, self.component.program)
 
     @cached_property
     def live(self) -> LiveManifest:

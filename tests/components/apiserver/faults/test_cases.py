@@ -69,7 +69,7 @@ def test_preflight_fails_with_the_servers_own_error(case, tmp_path):
     assert case.says in error
     assert not any(noise in error for noise in ("Usage:", "command failed", "run.go", "goroutine", "\\n"))
     assert not server_log.has_accepted_config(lines(server))
-    assert not server_log.lacks_only_dependency(lines(server))
+    assert not server_log.exited_after_accepting_config(lines(server))
 
 
 @cases(lambda case: case.late)
@@ -77,7 +77,7 @@ def test_a_late_exit_is_reported_with_its_cause(case, trial):
     server = trial.rig.launch(trial.rig.stage(case))
     eventually(lambda: not server.running, "the server exits", 90)
     assert case.says in container_log.last_error(lines(server))
-    assert not server_log.lacks_only_dependency(lines(server))
+    assert not server_log.exited_after_accepting_config(lines(server))
 
 
 @cases(lambda case: case.outcome == "never-ready")
@@ -132,4 +132,4 @@ def test_a_good_candidate_that_tires_of_waiting_for_etcd_is_not_blamed(version, 
         servers = [rig.preflight(rig.stage(Configuration(args=args)), version=version) for args in variants]
         eventually(lambda: not any(server.running for server in servers), "all give up", 90)
     assert [server_log.has_accepted_config(lines(server)) for server in servers] == [True, True, True, False]
-    assert [server_log.lacks_only_dependency(lines(server)) for server in servers] == [True] * 4
+    assert [server_log.exited_after_accepting_config(lines(server)) for server in servers] == [True] * 4

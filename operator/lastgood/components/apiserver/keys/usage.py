@@ -13,7 +13,6 @@ known of it then, and pre-flight names the fault in the server's own words.
 """
 
 import base64
-import hashlib
 import re
 from collections.abc import Iterator
 from enum import StrEnum
@@ -21,6 +20,7 @@ from typing import Any, NamedTuple
 
 from lastgood.api.node import Keys
 from lastgood.components.common.pem import public_keys
+from lastgood.components.common.shared import fingerprint
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.yaml_io import document
 
@@ -91,10 +91,6 @@ def _covers(pattern: str, resource: str) -> bool:
     return pattern in (resource, EVERYTHING, "*", f"*.{resource.partition('.')[2]}")
 
 
-def _fingerprint(*parts: str | bytes) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
 def _encryption(server: EffectiveConfig) -> dict[str, list[str]]:
     """Return the encryption keys of each scope, with the write key first.
 
@@ -128,7 +124,7 @@ def _pattern(resource: str) -> str:
         raise ValueError("the server refuses capital letters")
     pattern = resource if resource == "*." else resource.removesuffix(".")
     # Anything else names no resource, and may be a piece of a secret that has slipped into the wrong place.
-    return pattern if re.fullmatch(r"\*\.\*|(\*\.|[a-z0-9])[a-z0-9.-]*", pattern) else _fingerprint(pattern)
+    return pattern if re.fullmatch(r"\*\.\*|(\*\.|[a-z0-9])[a-z0-9.-]*", pattern) else fingerprint(pattern)
 
 
 def _provider_keys(provider: dict[str, Any]) -> Iterator[str]:
@@ -142,19 +138,19 @@ def _provider_keys(provider: dict[str, Any]) -> Iterator[str]:
         yield IDENTITY
     elif kind == "kms":
         version = settings.get("apiVersion") or "v1"
-        yield f"kms:{_fingerprint(version, settings['name'], settings['endpoint'])}"
+        yield f"kms:{fingerprint(version, settings['name'], settings['endpoint'])}"
     else:
         for key in settings["keys"]:
             secret = base64.b64decode(re.sub(r"[\r\n]", "", key["secret"]), validate=True)
             if len(secret) not in _KEY_SIZES[kind]:
                 raise ValueError("the server refuses a key of this length")
-            yield f"{kind}:{_fingerprint(str(key['name']), secret)}"
+            yield f"{kind}:{fingerprint(str(key['name']), secret)}"
 
 
 def _token_keys(server: EffectiveConfig) -> tuple[list[str], list[str]]:
     """Return the fingerprints of the key that signs service account tokens, and of those that verify them."""
     if endpoint := server.value("service-account-signing-endpoint"):
-        signer = [f"signer:{_fingerprint(endpoint)}"]
+        signer = [f"signer:{fingerprint(endpoint)}"]
         return signer, signer
     signing = public_keys(server.file("service-account-signing-key-file"), private_only=True)[:1]
     accepted = [
@@ -162,4 +158,4 @@ def _token_keys(server: EffectiveConfig) -> tuple[list[str], list[str]]:
     ]
     if not signing or not accepted or not all(accepted):
         return [], []
-    return [_fingerprint(key) for key in signing], [_fingerprint(key) for keys in accepted for key in keys]
+    return [fingerprint(key) for key in signing], [fingerprint(key) for keys in accepted for key in keys]

@@ -15,13 +15,14 @@ from lastgood.components.apiserver.keys.usage import keys_of
 from lastgood.components.apiserver.rules.flags import moved_flags
 from lastgood.components.apiserver.rules.key_safety import key_risks
 from lastgood.components.apiserver.rules.safeguards import dropped_safeguards
+from lastgood.components.apiserver.rules.shared import shared_settings
 from lastgood.components.apiserver.rules.warnings import audits_nothing, warnings
 from lastgood.components.common.pem import authorities, certificates, common_name
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal
 from lastgood.manifest.yaml_io import document
 
-__all__ = ["is_safe_to_fall_back", "keys_of", "refusals", "warnings"]
+__all__ = ["is_safe_to_fall_back", "keys_of", "refusals", "shared_settings", "warnings"]
 
 _KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service-account-signing-key-file")
 

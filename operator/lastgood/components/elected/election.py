@@ -1,0 +1,54 @@
+"""How an instance takes part in its election, and the rules that keep an election sound. Pure."""
+
+from collections.abc import Iterator
+
+from lastgood.checks.lease import Election
+from lastgood.components.common.documents import field_of, seconds_of
+from lastgood.manifest.effective_config import EffectiveConfig
+from lastgood.manifest.risk import Risk
+
+_SHORTEST_RENEW_SECONDS = 5  # an election in etcd, or the restart of an API server, can take about as long
+
+
+def election_of(config: EffectiveConfig, name: str, section: object = None) -> Election | None:
+    """Return the election, or None if it is off. A flag wins over the `section` of a configuration file."""
+
+    def setting(flag: str, field: str, default: str) -> str:
+        in_file = field_of(section, field)
+        return config.value(f"leader-elect-{flag}", str(in_file or default))
+
+    if not config.is_on("leader-elect", default=field_of(section, "leaderElect") is not False):
+        return None
+    return Election(
+        name=setting("resource-name", "resourceName", name),
+        namespace=setting("resource-namespace", "resourceNamespace", "kube-system"),
+        renew_deadline_seconds=seconds_of(setting("renew-deadline", "renewDeadline", "10s")),
+        retry_seconds=seconds_of(setting("retry-period", "retryPeriod", "2s")),
+    )
+
+
+def election_risks(running: Election | None, candidate: Election | None) -> Iterator[Risk]:
+    if running and not candidate:
+        yield Risk(
+            "second-leader",
+            "leader election would be off, so this instance would act beside the leader on any other "
+            "control-plane node, now or after one joins",
+            "Leave leader-elect on",
+        )
+    if not (running and candidate):
+        return
+    if (running.namespace, running.name) != (candidate.namespace, candidate.name):
+        yield Risk(
+            "second-leader",
+            f"it would compete for the Lease {candidate.namespace}/{candidate.name}, and so act beside the "
+            f"holder of {running.namespace}/{running.name}",
+            "Keep the Lease's name and namespace",
+        )
+    seconds = candidate.renew_deadline_seconds
+    if 0 < seconds < min(running.renew_deadline_seconds, _SHORTEST_RENEW_SECONDS):
+        yield Risk(
+            "short-renew-deadline",
+            f"with a renew deadline of {seconds:g} s, the leader would exit whenever the API is slow for "
+            "that long, which a short trial does not show",
+            f"Keep leader-elect-renew-deadline at {_SHORTEST_RENEW_SECONDS}s or more; the default is 10s",
+        )
