@@ -11,7 +11,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from lastgood.api.components import CONTROLLER_MANAGER, SCHEDULER
 from testbed import Cluster, Shape, diagnostics, running
+from testbed.component import Component
 from testbed.shell import WORK
 
 # `make e2e-<suite>` runs one.
@@ -22,6 +24,7 @@ SUITES = {
     "faults": "every case of a bad configuration",
     "keys": "the safe sequences for encryption keys, token keys and issuers",
     "kubeadm": "upgrades, hand edits, nodes that come and go, restores",
+    "components": "kube-controller-manager and kube-scheduler",
     "coverage": "discovery coverage and its guards",
     "cli": "every command of the command line",
 }
@@ -101,6 +104,28 @@ def one_node(cluster: Cluster) -> Cluster:
 @pytest.fixture
 def three_nodes(cluster: Cluster) -> Cluster:
     return cluster
+
+
+@pytest.fixture
+def components(cluster: Cluster) -> Iterator[tuple[Component, Component]]:
+    """Yield the controller manager and the scheduler, and leave both without a config afterwards."""
+    both = Component(cluster, CONTROLLER_MANAGER), Component(cluster, SCHEDULER)
+    yield both
+    if not cluster.spoiled:
+        cluster.spoiled = True
+        for each in both:
+            each.release()
+        cluster.spoiled = False
+
+
+@pytest.fixture
+def manager(components: tuple[Component, Component]) -> Component:
+    return components[0]
+
+
+@pytest.fixture
+def scheduler(components: tuple[Component, Component]) -> Component:
+    return components[1]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -21,8 +21,8 @@ def await_text(node: Node, path: str, text: str) -> None:
     node.sh('until grep -qsF -- "$2" "$1"; do sleep 0.05; done', path, text)
 
 
-def await_step(node: Node, step: Step) -> None:
-    await_text(node, f"{STORE}/journal.json", f'"step": "{step}"')
+def await_step(node: Node, step: Step, store: str = STORE) -> None:
+    await_text(node, f"{store}/journal.json", f'"step": "{step}"')
 
 
 def stand_in_report(cluster: Cluster, node: Node) -> str:
@@ -35,6 +35,10 @@ def leftovers(cluster: Cluster) -> list[str]:
     found = cluster.kubectl("get", "endpointslices,pods", "--all-namespaces", "--output=name").split()
     kinds = ("endpointslice.discovery.k8s.io/lastgood", "pod/lastgood-monitor", "pod/lastgood-stand-in")
     left = [name for name in found if name.startswith(kinds)]
+    of_checks = "deployments,replicasets,pods,secrets,serviceaccounts,certificatesigningrequests"
+    left += cluster.kubectl(
+        "get", of_checks, "-A", "--selector=lastgood.dev/check-of", "--output=name"
+    ).split()
     for node in cluster.control_planes:
         left += node.trial_pods()
         left += [table for table in node.run("nft", "list", "tables").splitlines() if "lastgood" in table]

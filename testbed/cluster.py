@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from lastgood.api.base import API_VERSION, SINGLETON, Condition
-from lastgood.api.config import APIServerConfig, ConfigStatus
+from lastgood.api.config import APIServerConfig, ComponentConfig, ConfigStatus
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
 from lastgood.api.node import APIServerNode
 from testbed import image
@@ -30,7 +30,7 @@ def condition(status: ConfigStatus, kind: str) -> Condition:
     return next(found for found in status.conditions if found.type == kind)
 
 
-def ended(config: APIServerConfig, above: int = 0) -> ConfigStatus | None:
+def ended(config: ComponentConfig, above: int = 0) -> ConfigStatus | None:
     """Return the status if it is Ready or Stalled for the current spec and a revision above `above`."""
     status = config.status
     current = status.observed_generation == config.metadata.generation

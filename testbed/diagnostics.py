@@ -9,15 +9,18 @@ from testbed.shell import CommandFailed
 
 _FROM_API = [
     ["apiserverconfigs,apiservernodes", "-o=yaml"],
+    ["controllermanagerconfigs,controllermanagernodes,schedulerconfigs,schedulernodes", "-o=yaml"],
+    ["leases", "--namespace=kube-system", "kube-controller-manager", "kube-scheduler", "-o=yaml"],
     ["apiserverrevisions,discoverycoverages", "-o=wide"],
     ["pods", "--all-namespaces", "-o=wide"],
     ["events", "--all-namespaces", "--sort-by=.lastTimestamp"],
 ]
 _FROM_NODE = {
     "files": f"ls -lA {MANIFESTS} {STORE} {STORE}/revisions",
-    "journal": f"tail -v -n 200 {STORE}/journal.json",
+    "journal": f"tail -v -n 200 {STORE}/{{,*/}}journal.json",
+    "other components' monitors": f"tail -v -n 30 {STORE}/*/logs/monitor/*/*.log",
     "lastgood's logs": "tail -v -n 100 /var/log/pods/{lastgood-system_,*_lastgood-monitor}*/*/*.log",
-    "servers' logs": "tail -v -n 15 /var/log/pods/*/kube-apiserver/*.log",
+    "servers' logs": "tail -v -n 15 /var/log/pods/*/kube-{apiserver,controller-manager,scheduler}/*.log",
     "kubelet's log": "tail -n 40 /var/log/kubelet.log || journalctl --no-pager -n 40 -u kubelet",
 }
 

@@ -21,6 +21,7 @@ jobs:
         - e2e-faults
         - e2e-keys
         - e2e-kubeadm
+        - e2e-components
         - e2e-coverage
         - e2e-cli
     steps:

@@ -41,7 +41,7 @@ metrics:
   serviceMonitor: {enabled: false, labels: {}}
   alerts: {enabled: false, labels: {}}
 
-# What becomes of a kube-apiserver manifest that someone else wrote: an upgrade, or a hand edit.
+# What becomes of a managed component's manifest that someone else wrote: an upgrade, or a hand edit.
 drift:
   # It becomes the base once it has been ready for this long.
   readySeconds: 60
@@ -67,11 +67,12 @@ operator:
 agent:
   kubernetesDir: /etc/kubernetes
   # The path of kube-apiserver's manifest, if it is not manifests/kube-apiserver.yaml in that folder.
+  # Those of the controller manager and the scheduler must be beside it.
   manifest: ""
   kubeletDir: /var/lib/kubelet
   podLogsDir: /var/log/pods
   # What the agent may read on the node. It must cover every hostPath file of the spec, and the
-  # certificates, keys and kubeconfigs that the API server and the kubelet use.
+  # certificates, keys and kubeconfigs that the control plane and the kubelet use.
   readableHostPaths: ["/"]
   resources:
     requests: {cpu: 10m, memory: 96Mi}

@@ -1,8 +1,12 @@
+import json
 import os
 
 import pytest
 
+from lastgood.components.scheduler.program import KUBE_SCHEDULER
 from lastgood.host.files import MAX_BYTES, HostFiles
+from lastgood.host.redact import redact
+from lastgood.manifest.pod import Manifest
 
 
 @pytest.fixture
@@ -34,3 +38,28 @@ def test_refuses_a_pipe_a_loop_and_a_large_file_at_once(root):
 
 def test_does_not_call_a_path_missing_where_it_cannot_see(root):
     assert not HostFiles(root).lacks("/not/mounted")
+
+
+def kubeconfig(user, server="https://10.0.0.1:6443"):
+    clusters = [{"name": "production", "cluster": {"server": server}}]
+    return json.dumps({"clusters": clusters, "users": [{"name": "someone", "user": user}]})
+
+
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        (kubeconfig({"token": "hunter2xyz"}), "production at 10.0.0.1 refuses [redacted]"),
+        (kubeconfig({}, "https://me:hunter2xyz@elsewhere"), "production at 10.0.0.1 refuses [redacted]"),
+        (kubeconfig({"token": "hunter2xyz"})[:-1], "[redacted] at [redacted] refuses [redacted]"),
+    ],
+)
+def test_only_the_credentials_of_a_wellformed_kubeconfig_are_secret(root, content, shown):
+    (root / "pki/own.conf").write_text(content)
+    container = {
+        "command": ["kube-scheduler", "--kubeconfig=/pki/own.conf"],
+        "volumeMounts": [{"name": "pki", "mountPath": "/pki"}],
+    }
+    spec = {"containers": [container], "volumes": [{"name": "pki", "hostPath": {"path": "/pki"}}]}
+    secrets = HostFiles(root).named_files(Manifest({"metadata": {}, "spec": spec}, KUBE_SCHEDULER))
+
+    assert redact("production at 10.0.0.1 refuses hunter2xyz", secrets) == shown

@@ -1,5 +1,6 @@
 """The node's own files, seen read-only through a mount."""
 
+import json
 import os
 import posixpath
 import stat
@@ -9,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.host.filesystems import Filesystems
+from lastgood.manifest import yaml_io
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
@@ -106,10 +108,16 @@ class HostFiles:
     def named_files(self, manifest: Manifest) -> list[bytes]:
         """Return the contents of the node's files that flags name, for redacting.
 
-        PEM files are left out, because `redact` masks private keys anyway.
+        PEM files are left out, because `redact` masks private keys anyway. Of a component's own kubeconfig
+        only the credentials count, or the cluster's name and address could appear in no message.
         """
-        files = self.config_of(manifest, {}).files
-        others = (content for path, content in files.items() if not path.startswith(f"{FILES_MOUNT}/"))
+        config = self.config_of(manifest, {})
+        kubeconfigs = {config.value(flag) for flag in config.flags if flag.endswith("kubeconfig")}
+        others = (
+            _credentials_in(content) if path in kubeconfigs else content
+            for path, content in config.files.items()
+            if not path.startswith(f"{FILES_MOUNT}/")
+        )
         return [content for content in others if not content.lstrip().startswith(b"-----BEGIN ")]
 
     def read_in_container(
@@ -122,3 +130,13 @@ class HostFiles:
             return own_files.get(str(inside.relative_to(FILES_MOUNT)))
         on_node = manifest.node_path(str(inside))
         return self.find(on_node) if on_node else None
+
+
+def _credentials_in(kubeconfig: bytes) -> bytes:
+    """Return the users' entries and any URL with a password; or the whole file, if it is malformed."""
+    try:
+        document = yaml_io.document(kubeconfig)
+        urls = [url for each in document["clusters"] for url in each["cluster"].values() if "@" in str(url)]
+        return json.dumps([urls, [each["user"] for each in document["users"]]], ensure_ascii=False).encode()
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return kubeconfig

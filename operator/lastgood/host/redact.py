@@ -33,6 +33,8 @@ _VOCABULARY = """
     subjectaccessreviewversion matchconditionsubjectaccessreviewversion matchconditions deny noopinion
     connectioninfo kubeconfigfile inclusterconfig
     admissionconfiguration plugins configuration admission audit policy rules level metadata omitstages
+    system kube controller manager scheduler kubescheduler kubeschedulerconfiguration clientconnection
+    profiles schedulername default
 """
 _PUBLIC = frozenset(_VOCABULARY.split())
 

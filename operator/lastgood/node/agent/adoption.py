@@ -70,7 +70,9 @@ class Adopter:
         """
         revision = self.store_as_it_runs(adopted)
         self.store.promote(revision)
-        log.info("the running manifest is the base of revision %d", revision.number)
+        log.info(
+            "the running manifest of %s is the base of revision %d", revision.program.name, revision.number
+        )
         # Any key that it can read may have been written with before lastgood saw it.
         journal = journal.with_written_keys(adopted.keys.writes + adopted.keys.reads)
         return journal.changed(probation=None, other_image_ran=False)

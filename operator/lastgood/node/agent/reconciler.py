@@ -117,7 +117,13 @@ class NodeReconciler:
                 return
             if trial.outcome is Outcome.UNCHANGED:
                 self.store.promote(self.store.folder(trial.candidate))
-            log.info("revision %d: %s %s", trial.revision.number, trial.outcome, trial.message)
+            log.info(
+                "%s revision %d: %s %s",
+                self.layout.component,
+                trial.revision.number,
+                trial.outcome,
+                trial.message,
+            )
             self.journal_file.write(journal.with_trial(trial.then(Step.DONE)))
 
     def writes(self, trial: Trial) -> list[str]:

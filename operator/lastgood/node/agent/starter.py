@@ -113,7 +113,9 @@ class TrialStarter:
             ],
         )
         self.journal_file.write(journal.with_trial(trial))
-        log.info("revision %d: %s %s", trial.revision.number, trial.step, trial.message)
+        log.info(
+            "%s revision %d: %s %s", self.layout.component, trial.revision.number, trial.step, trial.message
+        )
         if trial.replaces:  # done here, so that it also happens on a node where no monitor can start
             with suppress(Superseded):
                 self.live.write_over_drift(trial, fallback)
