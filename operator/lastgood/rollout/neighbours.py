@@ -7,31 +7,26 @@ as soon as its settings have changed. So specs that arrive together find their o
 
 from collections.abc import Collection
 
+from lastgood.api.node import Target
 from lastgood.common.text import sentences
 from lastgood.rollout import explain
-from lastgood.rollout.state import Neighbour, Rollout
+from lastgood.rollout.state import Neighbour, Node, Rollout
 from lastgood.rollout.steps import PROGRESS_DEADLINE_SECONDS, Assign, Decision, Reason, progress
 
 # The rollout that is waited for has a deadline of its own, and this wait ends when that one stalls.
-_NO_DEADLINE_SECONDS = 365 * 24 * 3600
+NO_DEADLINE_SECONDS = 365 * 24 * 3600
 
 
 def in_turn(rollout: Rollout, decision: Decision) -> Decision:
-    """Return the decision, or a wait if it would start a trial while another component is in one."""
+    """Return the decision, or a wait if it would start a trial that must wait for another component."""
     action = decision.action
     if not (isinstance(action, Assign) and action.target):
         return decision
     for neighbour in rollout.neighbours:
-        for node in neighbour.nodes:
-            # A trial on a node that has died must not hold up the repair of another node.
-            is_in_the_way = not rollout.broken(action.node) or neighbour.reports(node, rollout.now)
-            if node.busy and is_in_the_way:
-                message = (
-                    f"revision {action.target.revision.number} waits for the trial of {neighbour.name} on "
-                    f"{node.name} to end"
-                )
-                seconds = _NO_DEADLINE_SECONDS if _is_progressing(neighbour) else PROGRESS_DEADLINE_SECONDS
-                return progress(Reason.WAITING_FOR_COMPONENT, message, deadline_seconds=seconds)
+        if awaited := _awaited_before_trial(rollout, neighbour, action.node, action.target):
+            message = f"revision {action.target.revision.number} waits for {awaited}"
+            seconds = NO_DEADLINE_SECONDS if _is_progressing(neighbour) else PROGRESS_DEADLINE_SECONDS
+            return progress(Reason.WAITING_FOR_COMPONENT, message, deadline_seconds=seconds)
     return decision
 
 
@@ -46,18 +41,47 @@ def wait_for_agreement(rollout: Rollout) -> Decision | None:
         "setting that they must agree on changes there first",
         explain.what_runs(rollout),
     )
-    return progress(Reason.WAITING_FOR_COMPONENT, message, deadline_seconds=_NO_DEADLINE_SECONDS)
+    return progress(Reason.WAITING_FOR_COMPONENT, message, deadline_seconds=NO_DEADLINE_SECONDS)
+
+
+def _awaited_before_trial(rollout: Rollout, neighbour: Neighbour, node: Node, target: Target) -> str:
+    """Return words for what the neighbour must do before this trial starts, or an empty string."""
+    is_repair = rollout.broken(node)
+    for each in neighbour.nodes:
+        if each.busy and not (is_repair and _gives_way_to_repair(rollout, neighbour, each)):
+            return f"the trial of {neighbour.name} on {each.name} to end"
+    # Without this, a spec that arrives together with a component's first config could overtake that one.
+    if _has_yet_to_report(neighbour) and not (is_repair or target.proven):
+        return f"an agent to report the settings of {neighbour.name}"
+    return ""
+
+
+def _gives_way_to_repair(rollout: Rollout, neighbour: Neighbour, node: Node) -> bool:
+    """Return whether the neighbour's trial on this node must not hold up the repair of a broken instance."""
+    # A trial that is stuck may need the very API server that is broken.
+    is_stuck = not rollout.component.elects_leader and not _is_progressing(neighbour)
+    return is_stuck or not neighbour.reports(node, rollout.now)
+
+
+def _has_yet_to_report(neighbour: Neighbour) -> bool:
+    """Return whether the neighbour has only just got its config, so that its settings are unknown."""
+    if any(node.status.current for node in neighbour.nodes):
+        return False
+    return _has_new_spec(neighbour) or _is_progressing(neighbour)
 
 
 def _will_move(rollout: Rollout, neighbour: Neighbour) -> bool:
     """Return whether the neighbour's rollout can go on while this one waits."""
-    if not neighbour.config:
-        return False
-    if neighbour.config.status.observed_generation != neighbour.config.metadata.generation:
+    if _has_new_spec(neighbour):
         return True
     if any(node.busy for node in neighbour.nodes) and _is_progressing(neighbour):
         return True
     return _is_progressing(neighbour) and not _waits_for_us(rollout, neighbour.waits_for)
+
+
+def _has_new_spec(neighbour: Neighbour) -> bool:
+    config = neighbour.config
+    return config is not None and config.status.observed_generation != config.metadata.generation
 
 
 def _is_progressing(neighbour: Neighbour) -> bool:

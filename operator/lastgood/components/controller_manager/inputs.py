@@ -7,7 +7,13 @@ from lastgood.components.elected.inputs import ElectedInputs, named_by_flags
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.file_reference import FileReference, ReadFile
 
-LEADERS_FILES = ("root-ca-file", "service-account-private-key-file", *signers.FILE_FLAGS)
+LEADERS_FILES = (
+    "root-ca-file",
+    "service-account-private-key-file",
+    "pv-recycler-pod-template-filepath-hostpath",
+    "pv-recycler-pod-template-filepath-nfs",
+    *signers.FILE_FLAGS,
+)
 
 
 class ControllerManagerInputs(ElectedInputs):

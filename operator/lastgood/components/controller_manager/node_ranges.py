@@ -7,10 +7,11 @@ from ipaddress import IPv4Network, IPv6Network
 from lastgood.common.text import few
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk, RiskKind
+from lastgood.manifest.yaml_scalars import parse_unquoted
 
 Network = IPv4Network | IPv6Network
 
-_DEFAULT_MASKS = {4: "24", 6: "64"}
+_DEFAULT_MASKS = {4: 24, 6: 64}
 
 
 def cluster_ranges(config: EffectiveConfig) -> list[Network]:
@@ -37,7 +38,7 @@ def misfits(
 ) -> Iterator[Risk]:
     """Yield a risk if the nodes, whose podCIDRs are given by name, do not fit the candidate's ranges."""
     if strays := _strays(candidate, pod_cidrs):
-        is_new = strays != _strays(running, pod_cidrs)
+        is_new = bool(set(strays) - set(_strays(running, pod_cidrs)))
         yield Risk(
             "pod-cidr-outside",
             f"--cluster-cidr={candidate.value('cluster-cidr')} does not hold the podCIDR of {few(strays)}, "
@@ -45,15 +46,16 @@ def misfits(
             "Widen cluster-cidr, or drain such a node, delete it and join it again",
             RiskKind.CONFIGURATION if is_new else RiskKind.NODE,
         )
-    before = {each.version: _capacity(running, each) for each in cluster_ranges(running)}
+    before = {each.version: _free(running, each, pod_cidrs) for each in cluster_ranges(running)}
     for each in cluster_ranges(candidate):
-        capacity = _capacity(candidate, each)
-        if capacity <= len(pod_cidrs) and capacity < before.get(each.version, capacity + 1):
+        free = _free(candidate, each, pod_cidrs)
+        if free <= 0 and free < before.get(each.version, 1):
             yield Risk(
                 "node-ranges-exhausted",
-                f"{each} would hold {capacity} node ranges of /{_mask(candidate, each)}, and the cluster has "
-                f"{len(pod_cidrs)} nodes, so the next one would get none (CIDRNotAvailable)",
-                "Widen cluster-cidr, or raise node-cidr-mask-size",
+                f"{each} would hold {_capacity(candidate, each)} node ranges of /{_mask(candidate, each)}, "
+                f"and the cluster's {len(pod_cidrs)} nodes leave none free, so the next one would get none "
+                "(CIDRNotAvailable)",
+                f"Widen cluster-cidr, or raise {_mask_flag(candidate, each)}",
             )
 
 
@@ -81,12 +83,36 @@ def _strays(config: EffectiveConfig, pod_cidrs: Mapping[str, Sequence[str]]) -> 
     ]
 
 
+def _mask_flag(config: EffectiveConfig, network: Network) -> str:
+    """Return the flag that sets the size of a node's range. With two families, only their own flags do."""
+    own = f"node-cidr-mask-size-ipv{network.version}"
+    return own if len(cluster_ranges(config)) > 1 or _size(config, own) else "node-cidr-mask-size"
+
+
+def _size(config: EffectiveConfig, flag: str) -> int:
+    size = parse_unquoted(config.value(flag))  # Go reads a flag's integer as it does one in YAML
+    return size if type(size) is int else 0
+
+
 def _mask(config: EffectiveConfig, network: Network) -> int:
-    flags = ("node-cidr-mask-size", f"node-cidr-mask-size-ipv{network.version}")
-    given = (value for flag in flags if (value := config.value(flag)).isdecimal() and int(value))
-    return min(int(next(given, _DEFAULT_MASKS[network.version])), network.max_prefixlen)
+    given = _size(config, _mask_flag(config, network))
+    return min(given or _DEFAULT_MASKS[network.version], network.max_prefixlen)
 
 
 def _capacity(config: EffectiveConfig, network: Network) -> int:
     bits = _mask(config, network) - network.prefixlen
     return 1 << bits if bits >= 0 else 0
+
+
+def _free(config: EffectiveConfig, network: Network, pod_cidrs: Mapping[str, Sequence[str]]) -> int:
+    """Return how many node ranges are left once every node has one. It is negative if some get none.
+
+    A node keeps its podCIDR when the mask changes, so it may cover several ranges, or share one.
+    """
+    if not (capacity := _capacity(config, network)):
+        return -len(pod_cidrs)
+    mask = _mask(config, network)
+    held = (own for texts in pod_cidrs.values() for own in _networks(texts) if own.overlaps(network))
+    covered = {own.supernet(new_prefix=min(own.prefixlen, mask)) for own in held}
+    taken = sum(1 << (mask - each.prefixlen) for each in covered)
+    return max(capacity - taken, 0) - sum(not texts for texts in pod_cidrs.values())

@@ -8,17 +8,16 @@ from lastgood.components.elected.api import METADATA_ONLY, Api
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk, RiskKind
+from lastgood.manifest.yaml_scalars import parse_unquoted
 
 _FLAG = "terminated-pod-gc-threshold"
 
 
 def threshold_of(config: EffectiveConfig) -> float:
     """Return how many finished pods are kept. It is infinite if none is ever deleted."""
-    try:
-        threshold = int(config.value(_FLAG, "12500"))
-    except ValueError:
-        return math.inf  # the pre-flight refuses it
-    return threshold if threshold > 0 else math.inf
+    # Go reads a flag's integer as it does one in YAML, so 0100 is 64. The pre-flight refuses anything else.
+    threshold = parse_unquoted(config.value(_FLAG, "12500"))
+    return threshold if type(threshold) is int and threshold > 0 else math.inf
 
 
 def deleted_pods(change: Change, api: Api) -> Iterator[Risk]:

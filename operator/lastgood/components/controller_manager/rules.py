@@ -1,5 +1,6 @@
 """Refuses what a leading kube-controller-manager would do at once, and no fallback could undo. Pure."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk
 
 _FEWEST_FINISHED_PODS = 100
+_ZERO = re.compile(r"[-+]?(0|([0.]+(h|m|\D?s))+)")
 
 
 class _Floor(NamedTuple):
@@ -51,12 +53,13 @@ _FLOORS = (
 
 
 class ControllerManagerRules(ElectedRules):
+    judged_files = LEADERS_FILES  # the pre-flight opens none of these
+
     def election(self, config: EffectiveConfig) -> Election | None:
         return election_of(config, KUBE_CONTROLLER_MANAGER.name)
 
     def risks(self, running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
         yield from super().risks(running, candidate)
-        yield from _unreadable_files(running, candidate)
         yield from _stopped_signers(running, candidate)
         yield from _short_durations(running, candidate)
         yield from _eager_pod_gc(running, candidate)
@@ -75,18 +78,6 @@ class ControllerManagerRules(ElectedRules):
         )
 
 
-def _unreadable_files(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
-    """Yield a risk for a new file that the agent cannot read. The pre-flight opens none of these."""
-    changed = (flag for flag in LEADERS_FILES if candidate.value(flag) not in ("", running.value(flag)))
-    if named := [f"--{flag}={candidate.value(flag)}" for flag in changed if candidate.file(flag) is None]:
-        yield Risk(
-            "unreadable-file",
-            f"there is no such file in the container, or the agent cannot read it: {some(named)}. A leader "
-            "would exit over it, or use it unchecked",
-            "Bring it in through spec.files or spec.hostMounts, within the chart's agent.readableHostPaths",
-        )
-
-
 def _stopped_signers(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     if stopped := sorted(
         signers.certificate_flags(running).keys() - signers.certificate_flags(candidate).keys()
@@ -102,7 +93,7 @@ def _stopped_signers(running: EffectiveConfig, candidate: EffectiveConfig) -> It
 def _short_durations(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     for flag, least, effect in _FLOORS:
         old, new = (seconds_of(side.value(flag, least)) for side in (running, candidate))
-        is_duration = new > 0 or not candidate.value(flag).strip("0.hms")  # the pre-flight refuses others
+        is_duration = new != 0 or _ZERO.fullmatch(candidate.value(flag))  # the pre-flight refuses others
         if is_duration and new < min(old, seconds_of(least)):
             yield Risk(
                 flag, f"with --{flag}={candidate.value(flag)}, {effect}", f"Keep it at {least} or more"

@@ -17,13 +17,18 @@ def election_of(config: EffectiveConfig, name: str, section: object = None) -> E
         in_file = field_of(section, field)
         return config.value(f"leader-elect-{flag}", str(in_file or default))
 
+    def seconds(flag: str, field: str, default: int) -> float:
+        # In the file, zero stands for the default. The pre-flight refuses it in a flag, and anything less.
+        given = seconds_of(setting(flag, field, ""))
+        return given if given > 0 else default
+
     if not config.is_on("leader-elect", default=field_of(section, "leaderElect") is not False):
         return None
     return Election(
         name=setting("resource-name", "resourceName", name),
         namespace=setting("resource-namespace", "resourceNamespace", "kube-system"),
-        renew_deadline_seconds=seconds_of(setting("renew-deadline", "renewDeadline", "10s")),
-        retry_seconds=seconds_of(setting("retry-period", "retryPeriod", "2s")),
+        renew_deadline_seconds=seconds("renew-deadline", "renewDeadline", 10),
+        retry_seconds=seconds("retry-period", "retryPeriod", 2),
     )
 
 
@@ -35,9 +40,9 @@ def election_risks(running: Election | None, candidate: Election | None) -> Iter
             "control-plane node, now or after one joins",
             "Leave leader-elect on",
         )
-    if not (running and candidate):
+    if not candidate:
         return
-    if (running.namespace, running.name) != (candidate.namespace, candidate.name):
+    if running and (running.namespace, running.name) != (candidate.namespace, candidate.name):
         yield Risk(
             "second-leader",
             f"it would compete for the Lease {candidate.namespace}/{candidate.name}, and so act beside the "
@@ -45,7 +50,7 @@ def election_risks(running: Election | None, candidate: Election | None) -> Iter
             "Keep the Lease's name and namespace",
         )
     seconds = candidate.renew_deadline_seconds
-    if 0 < seconds < min(running.renew_deadline_seconds, _SHORTEST_RENEW_SECONDS):
+    if seconds < _SHORTEST_RENEW_SECONDS and not (running and running.renew_deadline_seconds <= seconds):
         yield Risk(
             "short-renew-deadline",
             f"with a renew deadline of {seconds:g} s, the leader would exit whenever the API is slow for "

@@ -20,6 +20,9 @@ class ElectedInputs:
 
     def references(self, config: EffectiveConfig, read: ReadFile) -> Iterator[FileReference]:
         yield from named_by_flags(config, _SERVING_FILES)
+        for pair in config.flags.get("tls-sni-cert-key", []):  # certificate,key:names
+            for path in pair.partition(":")[0].split(","):
+                yield FileReference("tls-sni-cert-key", posixpath.join("/", path.strip()))
         for file in filter(
             None, (self.kubeconfig(config, read), *named_by_flags(config, _SERVING_KUBECONFIGS))
         ):

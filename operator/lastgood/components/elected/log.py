@@ -8,7 +8,10 @@ from lastgood.manifest.pod import Manifest
 
 # Kubernetes 1.35 has reworded these with a capital letter.
 _WAITS_FOR_LEASE = re.compile(r"attempting to acquire leader lease", re.IGNORECASE)
-_LEASE_ERROR = re.compile(r"error retrieving (resource|lease) lock|failed to update (lock|lease):", re.I)
+_LEASE_ERROR = re.compile(
+    r"error retrieving (resource|lease) lock|error initially creating|failed to update (lock|lease):", re.I
+)
+_LOST_RACE = re.compile(r"has been modified|already exists")
 
 
 def has_accepted_config(log: Sequence[str]) -> bool:
@@ -38,5 +41,5 @@ def lost_leadership(log: Sequence[str]) -> bool:
 def lease_error(log: Sequence[str]) -> str:
     """Return the latest error in reading or writing the Lease, other than a race for it."""
     errors = reversed(container_log.each_error(log))
-    found = (each for each in errors if _LEASE_ERROR.search(each) and "has been modified" not in each)
+    found = (each for each in errors if _LEASE_ERROR.search(each) and not _LOST_RACE.search(each))
     return container_log.excerpt(next(found, ""))

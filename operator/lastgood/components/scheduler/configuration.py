@@ -36,5 +36,15 @@ class SchedulerInputs(ElectedInputs):
         return super().kubeconfig(config, read)
 
     def references(self, config: EffectiveConfig, read: ReadFile) -> Iterator[FileReference]:
-        yield from named_by_flags(config, ["config"])
+        for file in named_by_flags(config, ["config"]):
+            yield file
+            yield from _named_by_extenders(file, read)
         yield from super().references(config, read)
+
+
+def _named_by_extenders(file: FileReference, read: ReadFile) -> Iterator[FileReference]:
+    extenders = field_of(parse_file(read(file.path)), "extenders")
+    for extender in extenders if isinstance(extenders, list) else []:
+        for part in ("ca", "cert", "key"):
+            if not field_of(extender, "tlsConfig", f"{part}Data"):
+                yield from file.naming(field_of(extender, "tlsConfig", f"{part}File"))

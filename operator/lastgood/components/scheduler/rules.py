@@ -10,6 +10,8 @@ from lastgood.manifest.risk import Risk
 
 
 class SchedulerRules(ElectedRules):
+    judged_files = ("config",)
+
     def election(self, config: EffectiveConfig) -> Election | None:
         return configuration.election(config)
 
