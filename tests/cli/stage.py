@@ -22,6 +22,7 @@ from lastgood.cli.main import app
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.kube.client import ApiError, connect
 from lastgood.kube.resources import SERVER_NODES
+from tests.manifest.samples import ON_LOOPBACK
 from tests.node.model import ModelNode
 from tests.support.cluster import NAMESPACE
 from tests.support.process import free_port
@@ -31,12 +32,12 @@ API = "/apis/lastgood.dev/v1alpha1"
 CONFIG = f"{API}/apiserverconfigs/cluster"
 OWN = f"/api/v1/namespaces/{NAMESPACE}"
 AGENT = {"app.kubernetes.io/name": "lastgood", "app.kubernetes.io/component": "agent"}
-# With this machine's root in place of the pod's /host.
+# With this machine's root in place of the pod's /host. Its probes are real, so the node must run ON_LOOPBACK.
 INQUIRY = f"import pathlib, {COMMAND[-1]} as inquiry; inquiry.main(pathlib.Path('/'))"
 
 
-def document(spec):
-    head = {"apiVersion": "lastgood.dev/v1alpha1", "kind": "APIServerConfig", "metadata": {"name": "cluster"}}
+def document(spec, kind="APIServerConfig"):
+    head = {"apiVersion": "lastgood.dev/v1alpha1", "kind": kind, "metadata": {"name": "cluster"}}
     return head | {"spec": spec}
 
 
@@ -45,7 +46,7 @@ class Stage:
         self.cluster, self.server = cluster, cluster.server()
         self.api = self.server.api
         self.server.install_crds()
-        self.nodes = {name: ModelNode(cluster.folder / name) for name in names}
+        self.nodes = {name: ModelNode(cluster.folder / name, running=ON_LOOPBACK) for name in names}
         self.after_trial = lambda node: None
         self.between_rounds = threading.Lock()  # hold it to touch a node while its agent does not
         self._port, self._stop = free_port(), threading.Event()
@@ -66,13 +67,14 @@ class Stage:
         self._stop.set()
         self._thread.join()
 
-    def lastgood(self, *words, spec=None, exits=0, kubeconfig=None):
-        """Run a command in this process. A spec is given as its file."""
-        file = [] if spec is None else ["-f", "-"]
+    def lastgood(self, *words, spec=None, documents=(), exits=0, kubeconfig=None):
+        """Run a command in this process. Its file holds the documents, and an APIServerConfig with `spec`."""
+        documents = [*documents, *([] if spec is None else [document(spec)])]
+        file = ["-f", "-"] if documents else []
         result = CliRunner().invoke(
             app,
             [*words, *file, "--kubeconfig", str(kubeconfig or self.server.kubeconfig)],
-            input=None if spec is None else yaml.safe_dump(document(spec)),
+            input=yaml.safe_dump_all(documents),
             catch_exceptions=False,
         )
         assert result.exit_code == exits, result.output

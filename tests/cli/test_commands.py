@@ -14,14 +14,19 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
+from lastgood.api.base import now
+from lastgood.api.node import LeaderReport, NodeStatus
 from lastgood.node.store.monitor_logs import MonitorLogs
 from tests.cli.stage import AGENT, API, CONFIG, INQUIRY, OWN, Stage, document
+from tests.cli.test_import_components import written
 from tests.compat.releases import Release
+from tests.manifest.samples import USUAL, edited
 from tests.node.store.test_monitor_logs import run_monitor
 from tests.support.waiting import eventually
 
 SECRET = "key-of-the-secret-file"  # what the model's failing server quotes
 ON_CP2 = {"nodeSelector": {"kubernetes.io/hostname": "cp2"}}
+SCHEDULER_CONFIG = f"{API}/schedulerconfigs/cluster"
 
 
 @pytest.fixture(scope="module")
@@ -146,6 +151,7 @@ def test_check_names_the_very_entry_that_the_rollout_then_asks_for(stage):
     stage.apply(spec, exits=3)
 
     assert found["finding"] == "Refused"
+    assert found.keys() == {"node", "finding", "message", "warnings"}
     assert found["message"] in stage.json("status", exits=3)["message"]
     accepted = {"acceptRisks": re.findall('add "(.*)" to', found["message"]), "rollout": {"preflight": False}}
     assert "Passed" in stage.lastgood("check", "--node=cp1", spec=spec | accepted).stdout
@@ -265,6 +271,8 @@ def test_a_watch_sits_out_a_restart_of_the_server(stage):
         (["logs", "999", "--node=cp1"], None, 1, "run `lastgood logs --monitor 999`"),
         (["logs", "999", "--node=cp1", "--monitor"], None, 1, "has a monitor's log of revision 999"),
         (["logs", "1", "--node=cp9"], None, 1, "cp9 is not a control-plane node; choose one of cp1, cp2"),
+        (["retry", "-c", "scheduler"], None, 1, "this cluster has no SchedulerConfig; apply one first"),
+        (["diff", "1", "-c", "scheduler"], None, 1, "there is no revision 1; the cluster has none"),
         (["import"], None, 1, "kubeadm-config holds no ClusterConfiguration"),
         (
             ["check"],
@@ -279,25 +287,24 @@ def test_what_cannot_be_done_is_said(stage, words, spec, exits, message):
     assert message in stage.lastgood(*words, spec=spec, exits=exits).stderr
 
 
-def test_a_user_who_may_not_exec_is_told_so(stage):
-    rbac = "/apis/rbac.authorization.k8s.io/v1"
-    rules = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["list"]}]
-    stage.api.create(f"{rbac}/clusterroles", {"metadata": {"name": "lister"}, "rules": rules})
-    subjects, role = [{"kind": "User", "name": "lister"}], {"kind": "ClusterRole", "name": "lister"}
-    stage.api.create(
-        f"{rbac}/clusterrolebindings", {"metadata": {"name": "lister"}, "subjects": subjects, "roleRef": role}
-    )
-    user = stage.cluster.user("lister")
-    review = {"spec": {"user": "lister", "resourceAttributes": {"verb": "list", "resource": "pods"}}}
-    eventually(
-        lambda: stage.api.create("/apis/authorization.k8s.io/v1/subjectaccessreviews", review)["status"][
-            "allowed"
-        ]
-    )
+def kubeconfig_of(stage, name, groups, resources, verbs):
+    """Return the kubeconfig of a new user who has only these rights."""
+    rbac, metadata = "/apis/rbac.authorization.k8s.io/v1", {"metadata": {"name": name}}
+    rules = [{"apiGroups": groups, "resources": resources, "verbs": verbs}]
+    stage.api.create(f"{rbac}/clusterroles", metadata | {"rules": rules})
+    subjects, role = [{"kind": "User", "name": name}], {"kind": "ClusterRole", "name": name}
+    stage.api.create(f"{rbac}/clusterrolebindings", metadata | {"subjects": subjects, "roleRef": role})
+    attributes = {"verb": verbs[0], "group": groups[0], "resource": resources[0]}
+    reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+    review = {"spec": {"user": name, "resourceAttributes": attributes}}
+    eventually(lambda: stage.api.create(reviews, review)["status"]["allowed"])
+    return stage.cluster.kubeconfig(stage.server, stage.cluster.user(name))
 
-    said = stage.lastgood(
-        "check", "--image=a:b", exits=1, kubeconfig=stage.cluster.kubeconfig(stage.server, user)
-    )
+
+def test_a_user_who_may_not_exec_is_told_so(stage):
+    lister = kubeconfig_of(stage, "lister", ["*"], ["*"], ["list"])
+
+    said = stage.lastgood("check", "--image=a:b", exits=1, kubeconfig=lister)
 
     assert "it takes get and create on pods/exec" in said.stdout
 
@@ -346,6 +353,7 @@ def test_a_warning_is_shown_by_check_diff_and_status_and_changes_no_exit_status(
     status = stage.json("status")
     assert status["warnings"] == [warning]
     for nodes in (previewed, checked, status["nodes"]):
+        assert not any({"component", "leader", "shared"} & node.keys() for node in nodes)
         assert [node["warnings"] for node in nodes] == [[], [warning]]
     events = "/api/v1/namespaces/default/events?fieldSelector=reason=OutputNotOnNode"
     (event,) = eventually(lambda: stage.api.get(events)["items"])
@@ -353,3 +361,136 @@ def test_a_warning_is_shown_by_check_diff_and_status_and_changes_no_exit_status(
 
     stage.apply({})
     assert stage.api.get(CONFIG)["status"]["warnings"] == []
+
+
+@pytest.fixture
+def scheduler(stage):
+    """A SchedulerConfig that stalls, whose scheduler on cp2 leads."""
+    stage.api.create(f"{API}/schedulerconfigs", document({"args": {"v": 1.5}}, "SchedulerConfig"))
+    for name, leader in (("cp1", None), ("cp2", LeaderReport(image="image"))):
+        path = f"{API}/schedulernodes/{name}"
+        eventually(lambda path=path: stage.api.find(path))
+        status = NodeStatus(last_heartbeat_time=now(), ready=True, leader=leader)
+        stage.api.patch(f"{path}/status", {"status": status.wire()})
+    stage.lastgood("status", "--timeout=30s", "-c", "scheduler", exits=3)
+    yield
+    stage.api.delete(SCHEDULER_CONFIG)
+    eventually(lambda: not stage.api.get(f"{API}/schedulernodes")["items"])
+    stage.api.delete(f"{API}/schedulerrevisions")
+
+
+def test_a_component_without_a_config_is_not_listed(stage):
+    assert "components" not in stage.json("status")
+    assert "there is no SchedulerConfig" in stage.lastgood("status", "-c", "scheduler").stdout
+
+
+@pytest.mark.usefixtures("scheduler")
+def test_status_lists_another_component_below_and_keeps_the_exit_status(stage):
+    alone, own = stage.json("status", "-c", "apiserver"), stage.json("status", "-c", "scheduler", exits=3)
+    assert stage.json("status") == alone | {"components": [own]}
+    assert (own["component"], own["state"]) == ("kube-scheduler", "Stalled")
+    assert [node["leader"] for node in own["nodes"]] == [False, True]
+
+    above, below = stage.lastgood("status", "--watch").stdout.split("\n== kube-scheduler ==\n")
+    assert above == stage.lastgood("status", "-c", "apiserver").stdout
+    assert re.match(r"NODE .* LEADER\ncp1 .* -\ncp2 .* yes\n", below)
+
+    old_role = (["lastgood.dev"], ["apiserverconfigs", "apiservernodes"], ["get", "list"])
+    viewer = kubeconfig_of(stage, "viewer", *old_role)
+    assert stage.lastgood("status", kubeconfig=viewer).output == above
+    refused = stage.lastgood("status", "-c", "scheduler", kubeconfig=viewer, exits=1)
+    assert "you may not read SchedulerConfigs" in refused.stderr
+
+
+@pytest.mark.usefixtures("scheduler")
+def test_the_controls_change_only_the_components_own_config(stage):
+    stage.lastgood("pause", "-c", "scheduler")
+    assert stage.api.get(SCHEDULER_CONFIG)["spec"]["rollout"]["paused"] is True
+
+    undone = stage.lastgood("undo", "-c", "scheduler")
+
+    assert "until `lastgood resume --component scheduler`" in undone.stderr
+    assert not stage.api.get(SCHEDULER_CONFIG)["spec"]["args"]
+    assert [entry["revision"] for entry in stage.json("history", "-c", "scheduler")] == [1]
+    assert stage.spec() == {}
+
+
+@pytest.fixture(scope="module")
+def kubeadms_manifests(tmp_path_factory):
+    return written(tmp_path_factory.mktemp("kubeadm"))
+
+
+def test_import_reads_the_components_own_mirror_pods(stage, kubeadms_manifests):
+    system = "/api/v1/namespaces/kube-system"
+    data = {"ClusterConfiguration": yaml.safe_dump(USUAL)}
+    stage.api.create(f"{system}/configmaps", {"metadata": {"name": "kubeadm-config"}, "data": data})
+    for manifest in kubeadms_manifests:
+        for node in stage.nodes:
+            pod = edited(manifest, {"profiling": ["false"]})
+            pod.metadata["name"] += f"-{node}"
+            pod.spec.update(nodeName=node, automountServiceAccountToken=False)
+            stage.api.create(f"{system}/pods", pod.document)
+    try:
+        for name, kind in (
+            ("controller-manager", "ControllerManagerConfig"),
+            ("scheduler", "SchedulerConfig"),
+        ):
+            result = stage.lastgood("import", "-c", name)
+            assert yaml.safe_load(result.stdout) == document({"args": {"profiling": "false"}}, kind)
+            assert result.stderr == ""
+    finally:
+        stage.api.delete(f"{system}/configmaps/kubeadm-config")
+
+
+@pytest.fixture
+def all_three(stage, kubeadms_manifests):
+    """Give cp1 and cp2 the manifests of the other two components, which have no config."""
+    # Nothing waits for a repair, so they must look ready. The real API server answers the same probes.
+    ready = {"secure-port": [stage.server.address.rpartition(":")[2]]}
+    files = {
+        node.layout.of_component(manifest.name).live: edited(manifest, ready)
+        for node in stage.nodes.values()
+        for manifest in kubeadms_manifests
+    }
+    for path, manifest in files.items():
+        path.write_bytes(manifest.dump())
+    yield
+    for path in files:
+        path.unlink()  # in the next trial, the model's kubelet would take it for an API server
+
+
+GATE = {"args": {"feature-gates": "A=true"}, "rollout": {"preflight": False}}
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("all_three")
+def test_a_gate_for_the_scheduler_passes_only_beside_the_same_for_the_servers(stage):
+    scheduler = [document(GATE, "SchedulerConfig")]
+
+    (alone,) = stage.json("check", "--node=cp1", documents=scheduler, exits=3)["nodes"]
+    together = stage.lastgood("check", "--node=cp1", spec=GATE, documents=scheduler).stdout
+
+    assert (alone["component"], alone["waitsFor"]) == ("kube-scheduler", ["kube-apiserver"])
+    assert re.fullmatch(
+        r"COMPONENT .*\nkube-apiserver +cp1 +Passed .*\n"
+        r"kube-scheduler +cp1 +Passed .*; it goes after kube-apiserver\n",
+        together,
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("all_three")
+def test_diff_shows_each_component_of_a_file_and_logs_name_theirs(stage):
+    others = [document({}, "SchedulerConfig"), document(GATE, "ControllerManagerConfig")]
+
+    shown = stage.lastgood("diff", spec={}, documents=others, exits=4).stdout
+
+    assert re.findall(r"^(?:== .*|No diff|Restarts.*|cp1: .*)", shown, re.M) == [
+        *("== kube-apiserver ==", "No diff"),
+        *("== kube-controller-manager ==", "cp1: kube-controller-manager.yaml", "Restarts: cp1, cp2."),
+        *("== kube-scheduler ==", "No diff"),
+    ]
+    selected = stage.json("diff", "-c", "scheduler", documents=others)
+    assert [(each["component"], each["restarts"]) for each in selected] == [("kube-scheduler", False)] * 2
+    said = stage.lastgood("logs", "2", "-c", "scheduler", "--node=cp1", exits=1).stderr
+    assert "`lastgood logs --component scheduler --monitor 2`" in said

@@ -50,7 +50,6 @@ def written(folder, configuration=USUAL, version=None):
     init = {
         "apiVersion": configuration["apiVersion"],
         "kind": "InitConfiguration",
-        "localAPIEndpoint": {"advertiseAddress": "192.0.2.10"},
         "nodeRegistration": {"name": "cp", "criSocket": f"unix://{folder}/none"},
     }
     config = folder / "config"
@@ -111,11 +110,11 @@ def test_the_spec_restarts_nothing_and_brings_the_edits_back_after_kubeadm_has_d
             assert fingerprint(render(under, overlay, PurePosixPath()), {}) == fingerprint(running, {})
 
 
-@pytest.mark.parametrize("flags", [{"bind-address": ["192.0.2.10"]}, {"master": ["https://192.0.2.10:6443"]}])
+@pytest.mark.parametrize("flags", [{"bind-address": ["127.0.0.10"]}, {"master": ["https://127.0.0.10:6443"]}])
 def test_the_address_of_a_sole_node_is_not_given_to_those_that_join_later(pristine, flags):
     for base in pristine:
         mirror_pod = edited(base, flags)
-        mirror_pod.document["status"] = {"hostIP": "192.0.2.10"}
+        mirror_pod.document["status"] = {"hostIP": "127.0.0.10"}
 
         assert list(imported(mirror_pod).spec) == ["nodeOverrides"]
 

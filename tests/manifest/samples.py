@@ -14,6 +14,8 @@ from lastgood.manifest.pod import Manifest
 from tools import binaries
 
 KUBEADM = Path(__file__).with_name("kubeadm.yaml").read_bytes()
+# For a test whose probes are real: the sample's address may belong to another machine.
+ON_LOOPBACK = KUBEADM.replace(b"192.0.2.10", b"127.0.0.1")
 HOME = PurePosixPath("/etc/kubernetes/lastgood/revisions/2-abc")
 UPGRADED = KUBEADM.replace(b"v1.34.3", b"v1.35.0")
 USUAL = {"apiVersion": "kubeadm.k8s.io/v1beta4", "kubernetesVersion": f"v{binaries.KUBERNETES}"}
