@@ -44,6 +44,7 @@ from lastgood.node.handover.steering import Incidents
 from lastgood.node.handover.steering_rules import Route, SteeringFailed
 from lastgood.node.layout import NodeLayout
 from lastgood.node.monitor import monitor
+from lastgood.node.store.peers import Peers
 from lastgood.node.wiring.agent import reconciler_for
 from lastgood.node.wiring.context import NodeContext
 from tests.manifest.samples import KUBEADM
@@ -126,7 +127,11 @@ class World(Clock):
             self.after_tick()
 
     def tick(self) -> None:
-        files = [p for p in self.layout.manifests.glob("[!.]*") if p.stem != TrialPod.MONITOR]
+        self._sync_pods()
+        self._serve_clients()
+
+    def _sync_pods(self) -> None:
+        files = [p for p in self.layout.manifests.glob("[!.]*") if not p.stem.startswith(TrialPod.MONITOR)]
         contents = (data for data in map(Path.read_bytes, files) if pod_name(data))
         wanted = {hashlib.md5(data).hexdigest(): data for data in contents}
         if not self.kubelet_runs:
@@ -135,10 +140,15 @@ class World(Clock):
             if server.uid not in wanted and not self.frozen:
                 self._end(server)
         for uid in wanted.keys() - self.servers.keys():
-            self.servers[uid] = Server(uid, *_server_in(wanted[uid]), due=self.time)
+            self.servers[uid] = self._admit(uid, wanted[uid])
         for server in self.servers.values():
             if server.ending is None:
                 self._run(server)
+
+    def _admit(self, uid: str, manifest: bytes) -> Server:
+        return Server(uid, *_server_in(manifest), due=self.time)
+
+    def _serve_clients(self) -> None:
         if answering := self._answering():
             self.frozen, answering.last_reached = False, self.time
             self.reached.add(answering.fault)
@@ -181,7 +191,7 @@ class World(Clock):
             (self.layout.kubelet_pods / server.uid).mkdir(exist_ok=True)
             if self.time < server.due + self.start_delay:
                 self._logs(server).mkdir(parents=True, exist_ok=True)
-                (self._logs(server) / f"{server.runs}.log").touch()
+                (self._logs(server) / f"{server.runs}.log").write_bytes(b"")
                 return
             server.started, server.runs, server.requests = self.time, server.runs + 1, Counter()
             self._log(server, "I0101 00:00:00.000000 1 instance.go:1] Using reconciler: lease")
@@ -203,7 +213,7 @@ class World(Clock):
 
     def _logs(self, server: Server) -> Path:
         pod = f"kube-system_{server.name}-{self.layout.node_name}_{server.uid}"
-        return self.layout.pod_logs_dir / pod / "kube-apiserver"
+        return self.layout.pod_logs_dir / pod / self.layout.component
 
     def _log(self, server: Server, line: str) -> None:
         self._logs(server).mkdir(parents=True, exist_ok=True)
@@ -405,9 +415,12 @@ class ModelCredentials(CredentialCollector):
 
 
 class ModelNode:
+    component_name = KUBE_APISERVER.name
+
     def __init__(self, root: Path, manifest: Path | None = None, running: bytes = KUBEADM) -> None:
         self.layout = layout = NodeLayout(
             node_name="cp",
+            component=self.component_name,
             kubernetes_dir=root / "etc",
             manifest=manifest,
             kubelet_dir=root / "lib",
@@ -416,11 +429,7 @@ class ModelNode:
         for folder in (layout.manifests, layout.home, layout.kubelet_pods, layout.pod_logs_dir):
             folder.mkdir(parents=True)
         layout.live.write_bytes(running)
-        self.world = World(layout)
-        self.kubelet, self.network = ModelKubelet(self.world), ModelNetwork(self.world)
-        self.context = NodeContext(
-            layout, ModelAPIServer(self.network), self.world, self.kubelet, self.network
-        )
+        self.context = self._create_context()
         self.store, self.journal = self.context.store, self.context.journal
         self.number, self.membership = 1, Membership("cluster", "node", 3, ())
         self.patience = DriftTimeouts(ready_seconds=20, rollback_seconds=80)
@@ -428,6 +437,14 @@ class ModelNode:
         self.world.sleep(2 * STARTUP)
         self.world.outage = 0
         self.tend()
+
+    def _create_context(self) -> NodeContext:
+        self.world = World(self.layout)
+        self.kubelet, self.network = ModelKubelet(self.world), ModelNetwork(self.world)
+        return NodeContext(self.layout, ModelAPIServer(self.network), self.world, self.kubelet, self.network)
+
+    def peers(self) -> Peers:
+        return Peers()
 
     def restart_agent(self) -> None:
         names, host = (
@@ -455,7 +472,9 @@ class ModelNode:
             revision=RevisionRef(number=self.number, digest=snapshot.digest(contents or {})),
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )
-        request = InstallRequest(target, snapshot, contents or {}, {}, ALLOCATABLE, [], "")
+        request = InstallRequest(
+            target, snapshot, contents or {}, {}, ALLOCATABLE, [], "", peers=self.peers()
+        )
         self.reconciler.begin(self.reconciler.prepare(request), "", last.id if last else "")
 
     def run_monitor(self) -> None:
