@@ -146,7 +146,7 @@ MOMENTS = {
     "under the placeholder": lambda node: holder(node) == PLACEHOLDER,
     "while it is paused": lambda node: node.is_paused,
     "once it leads": candidate_leads,
-    "in the soak": lambda node: candidate_leads(node) and node.world.time > node.world.leader.leads_since + 5,
+    "in the soak": lambda node: candidate_leads(node) and node.world.time > node.world.leader.leads_since + 4,
 }
 
 
@@ -194,7 +194,7 @@ def test_the_guards_restart_in_a_trial_is_not_taken_for_a_crash(tmp_path, cluste
 
 def test_the_guards_restart_does_not_fail_a_revision_with_short_deadlines(tmp_path):
     node = ElectedNode(tmp_path)
-    disturbed(node, "once it leads", node.world.guards_take_lease, soakSeconds=3, startupTimeoutSeconds=10)
+    disturbed(node, "in the soak", node.world.guards_take_lease, soakSeconds=4, startupTimeoutSeconds=10)
     node.assert_settles(Outcome.PROMOTED, Outcome.INCONCLUSIVE)
 
 
