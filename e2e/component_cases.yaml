@@ -59,10 +59,10 @@
 - case: 9
   what: one node has a stray podCIDR
   objects:
-  - {apiVersion: v1, kind: Node, metadata: {name: stray}, spec: {podCIDR: 192.0.2.0/24, unschedulable: true}}
+  - {apiVersion: v1, kind: Node, metadata: {name: stray}, spec: {podCIDR: 172.31.0.0/24, unschedulable: true}}
   spec: {args: {v: 1}}
   ends: Refused
-  says: does not hold the podCIDR of stray (192.0.2.0/24), so each new leader would exit, with the last known good
+  says: does not hold the podCIDR of stray (172.31.0.0/24), so each new leader would exit, with the last known good
 - case: 10
   what: the node mask leaves no ranges
   spec: {args: {node-cidr-mask-size: 16}}

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 import pytest
 
 from lastgood.api.components import CONTROLLER_MANAGER, SCHEDULER
-from testbed import Cluster, Shape, diagnostics, running
+from testbed import Cluster, Shape, diagnostics, running, wait_for
 from testbed.component import Component
 from testbed.shell import WORK
 
@@ -110,6 +110,8 @@ def three_nodes(cluster: Cluster) -> Cluster:
 def components(cluster: Cluster) -> Iterator[tuple[Component, Component]]:
     """Yield the controller manager and the scheduler, and leave both without a config afterwards."""
     both = Component(cluster, CONTROLLER_MANAGER), Component(cluster, SCHEDULER)
+    # After an earlier test's change of the API, the guards may be about to restart the controller manager.
+    wait_for("the guards to be lifted", cluster.guards_are_down, 300)
     yield both
     if not cluster.spoiled:
         cluster.spoiled = True

@@ -33,18 +33,13 @@ def kubectl_at(node, *words):
     return node.run("kubectl", *own_server, *words)
 
 
-def guards_are_down(cluster):
-    guards = cluster.coverage().guards
-    return not guards.namespaces.up and not guards.garbage_collector.up
-
-
 def namespaces(cluster):
     return {item["metadata"]["name"]: item for item in cluster.read("/api/v1/namespaces")["items"]}
 
 
 def test_a_namespace_is_held_while_it_has_objects_that_the_leaders_server_lacks(three_nodes):
     cluster = three_nodes
-    wait_for("earlier guards to lift", lambda: guards_are_down(cluster))
+    wait_for("earlier guards to lift", cluster.guards_are_down)
     lacking = wait_for(
         "a leader",
         lambda: next((n for n in cluster.control_planes if leader(cluster).startswith(f"{n.name}_")), None),
@@ -91,5 +86,5 @@ def test_a_namespace_is_held_while_it_has_objects_that_the_leaders_server_lacks(
 
     wait_for("the namespace to finish", lambda: "held" not in namespaces(cluster))
     assert cluster.get("cronjobs", "--all-namespaces")["items"] == []
-    wait_for("the guards to lift", lambda: guards_are_down(cluster))
+    wait_for("the guards to lift", cluster.guards_are_down)
     assert leader(cluster) != misled

@@ -121,6 +121,10 @@ class Cluster(KindCluster):
     def coverage(self) -> CoverageStatus:
         return DiscoveryCoverage.model_validate(self.read(f"{API}/discoverycoverages/{SINGLETON}")).status
 
+    def guards_are_down(self) -> bool:
+        guards = self.coverage().guards
+        return not guards.namespaces.up and not guards.garbage_collector.up
+
     def settle(self, above: int = 0, timeout: float | None = None) -> ConfigStatus:
         """Wait for Ready or Stalled, and return the status.
 

@@ -121,3 +121,8 @@ def test_the_complaint_is_what_is_said_again_and_again():
 )
 def test_only_a_closed_etcd_excuses_an_exit(lines, verdict):
     assert server_log.exited_after_accepting_config(lines) is verdict
+
+
+def test_a_go_struct_does_not_crowd_out_the_error():
+    line = klog("E", f"error syncing item &garbagecollector.node{{{'mu:sync.Mutex{}, ' * 50}}}: forbidden")
+    assert container_log.repeated_error([line, line]) == "error syncing item ...: forbidden"

@@ -106,3 +106,9 @@ def test_no_piece_of_a_marker_survives_wherever_it_stood(marker, place, start, l
 def test_any_text_and_any_files_give_text_without_a_trace_of_a_long_line(text, files):
     line = "Zq8" + "".join(text.split()) + "Xk3"
     assert line not in redact(f"<{line}>", [*files, line.encode()])
+
+
+def test_an_encoded_certificate_does_not_hide_the_word():
+    pem = base64.b64encode(b"-----BEGIN CERTIFICATE-----\nMIIDKTCC\n").decode()
+    text = "a client with that certificate got 401"
+    assert redact(f"{text} MIIDKTCC", [f"client-certificate-data: {pem}".encode()]) == f"{text} [redacted]"

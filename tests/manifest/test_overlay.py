@@ -9,6 +9,7 @@ from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.manifest.command import expand
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import Overlay, for_node, render
+from lastgood.manifest.patches import patches
 from lastgood.manifest.rebase import without_overlay
 from lastgood.manifest.validation import validate_pod
 from tests.manifest.samples import HOME, base, rendered
@@ -80,6 +81,16 @@ def test_the_probes_follow_a_new_port():
     manifest = rendered(args={"secure-port": 7443})
     assert manifest.container["readinessProbe"]["httpGet"]["port"] == 7443
     assert manifest.container["ports"][0]["containerPort"] == 7443
+
+
+def test_probes_that_name_no_host_follow_the_bind_address_to_loopback():
+    open_to_all = base()
+    for probe in open_to_all.http_probes:
+        del probe["host"]
+    overlay = Overlay(flags={"bind-address": ["127.0.0.1"]})
+    manifest = render(open_to_all, overlay, PurePosixPath("/2-a"))
+    assert {probe["host"] for probe in manifest.http_probes} == {"127.0.0.1"}
+    assert b'"host": "127.0.0.1"' in b"".join(patches(open_to_all, manifest, overlay).values())
 
 
 def test_restating_the_base_is_the_same_server():

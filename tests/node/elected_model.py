@@ -285,7 +285,7 @@ class _Round:
 
     def poll(self) -> list[WorkResult]:
         world, state = self.probe.world, WorkState.BLOCKED
-        if world.request():
+        if world.request() and not self.probe.refuses_checks:
             self.created, self.probe.has_objects = self.created or world.time, True
             leader = world.leader
             if leader and leader.fault != "idle" and world.time - max(self.created, leader.leads_since) >= 1:
@@ -298,6 +298,7 @@ class _Round:
 class ModelLeaderProbe(ModelNetwork):
     world: ElectedWorld
     has_objects: bool = False
+    refuses_checks: bool = False
     host_name = "cp"
     lost_leadership = staticmethod(log.lost_leadership)
     lease_error = staticmethod(log.lease_error)
@@ -326,7 +327,7 @@ class ModelLeaderProbe(ModelNetwork):
             return []
         return CONTROLLERS[:1] if leader.fault == "fewer" else CONTROLLERS
 
-    def begin_checks(self) -> _Round:
+    def begin_checks(self, *, of_candidate: bool) -> _Round:
         return _Round(self)
 
     def remove_check_objects(self) -> bool:

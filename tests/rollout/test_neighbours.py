@@ -158,6 +158,16 @@ def test_a_wait_becomes_a_stall_when_the_awaited_rollout_fails():
     assert server.numbers == scheduler.numbers == [1, 1]
 
 
+def test_a_gate_that_the_servers_were_taken_back_from_is_a_warning():
+    plane = ControlPlane([API_SERVER, SCHEDULER], gates="A=true")
+    server, scheduler = plane.components
+    assert scheduler.config.status.warnings == []
+    server.report("cp2", shared=settings(API_SERVER, {}))
+    plane.wait(1)
+    (warning,) = scheduler.config.status.warnings
+    assert "kube-scheduler turns on A, and not every kube-apiserver does" in warning.message
+
+
 def test_a_paused_rollout_holds_up_only_what_depends_on_it():
     plane = ControlPlane()
     server, manager, scheduler = plane.components

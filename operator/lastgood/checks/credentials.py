@@ -148,6 +148,8 @@ class CheckCredentials(Model):
     """lastgood's own, for the pods that are created and never start."""
     scheduler_names: list[str] = Field(default_factory=list)
     """The candidate's profiles."""
+    new_scheduler_names: list[str] = Field(default_factory=list)
+    """Those among them that the running scheduler lacks."""
     certificate_request: str = ""
     certificate_key: str = Field(default="", repr=False)
 

@@ -24,6 +24,11 @@ class Election(Model):
         """Return the most seconds between two of a standby's attempts to take the Lease."""
         return _JITTER * self.retry_seconds
 
+    @property
+    def overrun(self) -> float:
+        """Return for how long a leader acts after its last renewal. client-go lets that exceed the Lease."""
+        return self.retry_seconds + self.renew_deadline_seconds
+
 
 @dataclass(frozen=True)
 class Lease:

@@ -11,6 +11,7 @@ from lastgood.api.node import CheckNotRun, CheckReport
 from lastgood.common.text import some
 from lastgood.manifest.risk import entry_of
 
+UNPROVEN_RISK = "not-leading"
 CONTROLLERS_RISK = "controllers-lost"
 CONTROLLERS_CHECK = "it runs the controllers that ran before"
 
@@ -19,6 +20,7 @@ class WorkState(StrEnum):
     PASSED = "Passed"
     PENDING = "Pending"  # the check's objects exist, and the leader has not done its part
     BLOCKED = "Blocked"  # the API refuses the check's own requests, which says nothing about the leader
+    SKIPPED = "Skipped"  # there is nothing to compare with
 
 
 class WorkResult(Model):
@@ -37,11 +39,19 @@ class WorkBaseline(Model):
 
     results: list[WorkResult] = Field(default_factory=list)
     controllers: list[str] | None = None
-    """None if they are unknown, or the component has none."""
+    """Empty if they are unknown, and None if the component has none."""
+
+    @property
+    def had_leader(self) -> bool:
+        return any(each.state is WorkState.PASSED for each in self.results)
+
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.results) and all(each.state is WorkState.BLOCKED for each in self.results)
 
 
 class Shortfall(NamedTuple):
-    """A check that passed before the change, and has not passed since."""
+    """A check that the new leader must pass, and has not."""
 
     result: WorkResult
     entry: str
@@ -52,19 +62,35 @@ def shortfalls(
     before: WorkBaseline, after: Sequence[WorkResult], change: str, accepted: Collection[str]
 ) -> list[Shortfall]:
     """Return the checks that the new leader has yet to pass, except those that the admin has accepted."""
-    passed = {each.check for each in before.results if each.state is WorkState.PASSED}
-    missed = (each for each in after if each.check in passed and each.state is not WorkState.PASSED)
+    missed = (each for each in after if _falls_short(before, each))
     return [
         Shortfall(each, entry) for each in missed if (entry := entry_of(each.risk, change)) not in accepted
     ]
 
 
-def compare_controllers(before: Collection[str], after: Collection[str]) -> WorkResult:
+def _falls_short(before: WorkBaseline, now: WorkResult) -> bool:
+    """Return whether the check holds the new leader up. Only what a working old leader shows excuses it."""
+    if now.state in (WorkState.PASSED, WorkState.SKIPPED):
+        return False
+    then = next((each.state for each in before.results if each.check == now.check), None)
+    if then is WorkState.PASSED or not before.had_leader:
+        return True
+    return now.state is WorkState.PENDING and then is not WorkState.PENDING
+
+
+def compare_controllers(
+    before: Collection[str], after: Collection[str], *, only_gates_differ: bool = False
+) -> WorkResult:
     """Return the result of the check on controllers. A leader lists none until it has started them all."""
     state, message = WorkState.PASSED, ""
-    if lost := sorted(set(before) - set(after)):
-        state = WorkState.PENDING
-        message = f"it does not run {some(lost)}" if after else "it has started no controller"
+    if not after:
+        state, message = WorkState.PENDING, "it has started no controller"
+    elif not before:
+        state, message = WorkState.SKIPPED, "no leader of this version was seen before the change"
+    elif (lost := sorted(set(before) - set(after))) and only_gates_differ:
+        state, message = WorkState.SKIPPED, f"{some(lost)} went with a feature gate"
+    elif lost:
+        state, message = WorkState.PENDING, f"it does not run {some(lost)}"
     return WorkResult(check=CONTROLLERS_CHECK, risk=CONTROLLERS_RISK, state=state, message=message)
 
 
@@ -74,9 +100,9 @@ def report(before: WorkBaseline, after: Sequence[WorkResult]) -> CheckReport:
     not_run = []
     for each in after:
         then = earlier.get(each.check)
-        if each.state is WorkState.BLOCKED:
+        if each.state in (WorkState.BLOCKED, WorkState.SKIPPED):
             not_run.append(CheckNotRun(check=each.check, message=each.message))
-        elif each.state is WorkState.PENDING and then and then.state is not WorkState.PASSED:
+        elif each.state is WorkState.PENDING and then and then.state is WorkState.PENDING:
             message = f"it failed with the old leader already: {then.message}"
             not_run.append(CheckNotRun(check=each.check, message=message))
         elif each.state is WorkState.PENDING:

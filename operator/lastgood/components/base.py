@@ -211,7 +211,7 @@ class LeaderProbe(Probe, Protocol):
     def controllers(self, server: Manifest) -> list[str] | None:
         """Return the controllers that it runs, which is none on a standby. None if it has no such list."""
 
-    def begin_checks(self) -> WorkRound:
+    def begin_checks(self, *, of_candidate: bool) -> WorkRound:
         """Return a new round of the checks that give the leader, on whichever node, real work."""
 
     def remove_check_objects(self) -> bool:

@@ -29,6 +29,9 @@ _STRUCTURED = re.compile(
 )
 _ESCAPE = re.compile(r'\\(["\\nt])')
 _DIAL = re.compile(r'failed to connect to \{.*?Addr"?: "([^"]+)".*Err: (.*)', re.DOTALL)
+_GO_STRUCT = re.compile(
+    r"&\w+\.\w+\{.{500,}\}(?=: )"
+)  # the garbage collector prints its graph before an error
 _GAVE_UP_DIALLING = re.compile(r"operation was canceled|context canceled|use of closed network connection")
 _WAITED_IN_VAIN = re.compile(r"context deadline exceeded|timed out waiting|PostStartHook")
 _EXHAUSTED = re.compile(
@@ -217,7 +220,7 @@ def _gist(record: _Record) -> str:
             return ""
         reason = re.sub(r'^connection error: desc = "(?:transport: )?(.*)"$', r"\1", dial[2].strip())
         return f"cannot connect to {dial[1]}: {_unquoted(reason)}"
-    return record.text
+    return _GO_STRUCT.sub("...", record.text)
 
 
 def _dial_failure(records: Sequence[_Record]) -> str:

@@ -39,6 +39,7 @@ _VOCABULARY = """
 _PUBLIC = frozenset(_VOCABULARY.split())
 
 _WORD = re.compile(r"[^\W_]+")
+_ESCAPE_OR_WORD = re.compile(rf"%[0-9a-f]{{2}}|\\[nrt]|{_WORD.pattern}")  # "%20key" holds the word "key"
 _CHUNK = re.compile(r"""[^\s"',{}\[\]]+""")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _PROSE = re.compile(r"(?<!\S)[A-Za-z][a-z]{0,11}[.,:;]?(?!\S)")
@@ -103,7 +104,9 @@ class _Search:
     def partial(self, piece: str) -> Iterator[Span]:
         """Yield the spans that match `WINDOW` characters in a row of the piece, unless all are public."""
         piece = _folded(piece)
-        private = _WORD.sub(lambda word: " " * len(word[0]) if word[0] in _PUBLIC else word[0], piece)
+        private = _ESCAPE_OR_WORD.sub(
+            lambda word: " " * len(word[0]) if word[0] in _PUBLIC else word[0], piece
+        )
         for offset in range(len(piece) - WINDOW + 1):
             starts = self._windows.get(piece[offset : offset + WINDOW])
             if starts and _WORD.search(private, offset, offset + WINDOW):

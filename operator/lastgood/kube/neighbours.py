@@ -3,8 +3,8 @@
 from lastgood.api.base import SINGLETON
 from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
 from lastgood.api.config import ComponentConfig
-from lastgood.kube.client import Client, Denied, Json, NotFound
-from lastgood.kube.nodes import read_nodes
+from lastgood.kube.client import Client, Json
+from lastgood.kube.nodes import if_in_chart, read_nodes
 from lastgood.kube.resources import resource_type
 from lastgood.kube.revisions import Revisions
 from lastgood.kube.tasks import together
@@ -12,13 +12,9 @@ from lastgood.rollout.state import Neighbour, Node
 
 
 async def find_config(client: Client, component: ComponentKinds) -> Json | None:
-    """Return the component's config, or None. An older chart has no CRD and no rights for some of them."""
-    try:
-        return await client.get(resource_type(component.config), SINGLETON)
-    except (Denied, NotFound):
-        if not component.elects_leader:
-            raise
-        return None
+    return await if_in_chart(
+        client, component, lambda: client.get(resource_type(component.config), SINGLETON)
+    )
 
 
 async def other_components_nodes(client: Client, own: ComponentKinds) -> dict[str, list[Node]]:
@@ -31,14 +27,15 @@ async def other_components_nodes(client: Client, own: ComponentKinds) -> dict[st
 async def read_neighbours(client: Client, namespace: str, own: ComponentKinds) -> list[Neighbour]:
     """Return the other managed components."""
 
-    async def read(component: ComponentKinds, nodes: list[Node]) -> Neighbour:
-        document, revisions = await together(
-            find_config(client, component), Revisions(client, namespace, component).read()
-        )
+    async def read(component: ComponentKinds) -> Neighbour | None:
+        document, nodes = await together(find_config(client, component), read_nodes(client, component))
+        if not (document or nodes):
+            return None
+        revisions = await Revisions(client, namespace, component).read()
         # The spec is left out: it may be one that this release cannot read.
         config = ComponentConfig.model_validate(document | {"spec": {}}) if document else None
         refusal = revisions[-1].status.refusal if revisions else None
         return Neighbour(component.name, nodes, config, (refusal and refusal.waits_for) or ())
 
-    nodes = await other_components_nodes(client, own)
-    return list(await together(*(read(COMPONENT_KINDS[name], found) for name, found in nodes.items())))
+    found = await together(*(read(each) for each in COMPONENT_KINDS.values() if each is not own))
+    return list(filter(None, found))

@@ -5,14 +5,19 @@ name gets a new one without waiting for the garbage collector.
 """
 
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
 
 from lastgood.api.components import ComponentKinds
 from lastgood.kube.client import Client, Denied, Json, NotFound
-from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, resource_type
+from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, SERVER_NODES, resource_type
 from lastgood.kube.tasks import together
 from lastgood.rollout.state import Node
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 async def sync_nodes(client: Client, component: ComponentKinds) -> list[Node]:
@@ -43,15 +48,25 @@ async def sync_nodes(client: Client, component: ComponentKinds) -> list[Node]:
 async def read_nodes(client: Client, component: ComponentKinds) -> list[Node]:
     """Return the component's node resources by name, without the Nodes' labels.
 
-    There are none if it is not managed. That includes an older chart, which has no CRD or no rights for it.
+    There are none if it is not managed.
     """
-    try:
-        found = await client.list(resource_type(component.node))
-    except (Denied, NotFound):
-        if not component.elects_leader:
-            raise
-        return []
-    return [Node.model_validate(each | {"labels": {}}) for each in found]
+    found = await if_in_chart(client, component, lambda: client.list(resource_type(component.node)))
+    return [Node.model_validate(each | {"labels": {}}) for each in found or []]
+
+
+async def if_in_chart(
+    client: Client, component: ComponentKinds, read: Callable[[], Awaitable[T]]
+) -> T | None:
+    """Return what `read` gives, or None if the installed chart has no CRD or no rights for the component."""
+    if not component.elects_leader:
+        return await read()
+    with suppress(Denied, NotFound):
+        return await read()
+    # A starting server denies everything. This raises then, or a managed component would be overlooked.
+    await client.list(SERVER_NODES, metadata_only=True)
+    with suppress(Denied, NotFound):
+        return await read()
+    return None
 
 
 def _is_owned_by(member: Json, owner: Json) -> bool:

@@ -94,6 +94,8 @@ def render(base: Manifest, overlay: Overlay, home: PurePosixPath) -> Manifest:
     manifest.annotate(FORCE_ANNOTATION, overlay.force or None)
     manifest.annotate(REVISION_ANNOTATION, home.name)
     move_probes(manifest, base.secure_port)
+    if "bind-address" in overlay.flags:
+        _probe_loopback(manifest)
     return manifest
 
 
@@ -131,3 +133,10 @@ def move_probes(manifest: Manifest, old_port: str) -> None:
         for key in ("port", "containerPort", "hostPort"):
             if str(place.get(key)) == old_port:
                 place[key] = int(new_port)
+
+
+def _probe_loopback(manifest: Manifest) -> None:
+    """Keep the probes answered on a loopback address. If they name no host, the kubelet asks the node's."""
+    if manifest.bind_address in ("127.0.0.1", "::1"):
+        for probe in manifest.http_probes:
+            probe["host"] = probe.get("host") or manifest.bind_address

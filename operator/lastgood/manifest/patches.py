@@ -54,7 +54,7 @@ def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, b
         operations: list[Json] = [{"op": "replace", "path": command, "value": [base.program.name, *words]}]
     else:
         operations = [{"op": "add", "path": f"{command}/-", "value": word} for word in words]
-    if "secure-port" in overlay.flags:
+    if "secure-port" in overlay.flags or rendered.http_probes != base.http_probes:
         moved = (field for field in (*PROBES, "ports") if field in rendered.container)
         operations += [{"op": "add", "path": f"{_SERVER}/{f}", "value": rendered.container[f]} for f in moved]
     names = patch_names(base.program)

@@ -204,10 +204,10 @@ def _unknown_verdict(rollout: Rollout) -> Decision:
 def _take_back(rollout: Rollout) -> Decision:
     """Return the next step after the newest revision failed or was refused: take back, retry or stall."""
     status = rollout.latest.status
+    if not status.verdict and (waiting := neighbours.wait_for_agreement(rollout)):
+        return waiting
     if decision := _move_back(rollout):
         return replace(decision, message=sentences(status.message, decision.message))
-    if waiting := neighbours.wait_for_agreement(rollout):
-        return waiting
     for node in rollout.nodes:
         may_pass = status.refusal and status.refusal.retriable and status.refusal.node == node.name
         if may_pass and (retry := ask_again(rollout, node, rollout.latest)):

@@ -7,6 +7,7 @@ from lastgood.api.base import Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress, TrialSummary
 from lastgood.common.text import sentences
 from lastgood.rollout import deadline, explain, lock_outs, measured, verdicts, warnings
+from lastgood.rollout.neighbours import NO_DEADLINE_SECONDS
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
 
@@ -19,7 +20,8 @@ class _ConditionState(NamedTuple):
 
 def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
     """Return the status for this decision, which counts as a stall once its deadline has passed."""
-    waiting = deadline.waiting(rollout) if decision.phase is Phase.PROGRESSING else None
+    has_deadline = decision.phase is Phase.PROGRESSING and decision.deadline_seconds != NO_DEADLINE_SECONDS
+    waiting = deadline.waiting(rollout) if has_deadline else None
     if waiting and deadline.overdue(rollout, decision.deadline_seconds):
         message = sentences(
             f"no progress in {decision.deadline_seconds} s: {decision.message}",

@@ -195,7 +195,7 @@ def _terms(rollout: Rollout) -> str:
     }
     names = [node.name for node in rollout.nodes]
     shared = {
-        settings.model_dump_json()
+        f"{neighbour.name} {settings.model_dump_json()}"
         for neighbour in rollout.neighbours
         for settings in shared_settings(neighbour.nodes).values()
     }

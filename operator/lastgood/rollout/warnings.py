@@ -26,9 +26,10 @@ def lines(by_node: Mapping[str, Iterable[ConfigWarning]]) -> Sequence[str]:
 
 
 def missing_gates(rollout: Rollout) -> list[ConfigWarning]:
-    """Return a warning about the feature gates that every API server turns on, and this component does not.
+    """Return warnings about the feature gates that only the API servers, or only this component, turn on.
 
-    It cannot be a refusal, since that is the state between the two steps of turning a gate on.
+    The first is the state between the two steps of turning a gate on, so it cannot be a refusal. The second
+    comes about when the API servers are taken back, which nothing may hold up.
     """
     own = shared_settings(rollout.nodes).values()
     servers = [
@@ -39,11 +40,17 @@ def missing_gates(rollout: Rollout) -> list[ConfigWarning]:
     ]
     if not servers:
         return []
+    name, messages = rollout.component.name, []
     on = (gate for gate in servers[0].feature_gates if all(each.feature_gates.get(gate) for each in servers))
-    if not (missing := sorted(gate for gate in on if any(gate not in each.feature_gates for each in own))):
-        return []
-    message = (
-        f"kube-apiserver turns on {some(missing)}, and {rollout.component.name} does not. The API may accept "
-        "objects and fields that nothing acts on. Name the same in feature-gates here, as true or as false"
-    )
-    return [ConfigWarning(reason="FeatureGateMissing", message=message)]
+    if missing := sorted(gate for gate in on if any(gate not in each.feature_gates for each in own)):
+        messages.append(
+            f"kube-apiserver turns on {some(missing)}, and {name} does not. The API may accept objects and "
+            "fields that nothing acts on. Name the same in feature-gates here, as true or as false"
+        )
+    used = {gate for each in own for gate, is_on in each.feature_gates.items() if is_on}
+    if missing := sorted(gate for gate in used if not all(each.feature_gates.get(gate) for each in servers)):
+        messages.append(
+            f"{name} turns on {some(missing)}, and not every kube-apiserver does. After its next restart it "
+            "may wait for an API that is not there. Turn the same on in the APIServerConfig, or off here"
+        )
+    return [ConfigWarning(reason="FeatureGateMissing", message=message) for message in messages]

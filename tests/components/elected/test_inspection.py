@@ -5,12 +5,18 @@ from pathlib import Path
 import pytest
 
 from lastgood.checks.credentials import CheckCredentials, Identity, read_kubeconfig
+from lastgood.common.address import Address
 from lastgood.components.controller_manager.probe import ControllerManagerProbe
+from lastgood.components.controller_manager.program import KUBE_CONTROLLER_MANAGER
 from lastgood.components.elected.api import Api
 from lastgood.components.scheduler.probe import SchedulerProbe
 from lastgood.host.clock import Clock
 from lastgood.manifest.change import Change
+from lastgood.manifest.pod import Manifest
+from lastgood.manifest.risk import RiskKind
 from tests.components.elected.samples import ids, manager, only, scheduler
+from tests.manifest.samples import edited
+from tests.node.elected_model import MANIFEST
 from tests.support.process import free_port
 
 PODS = "/api/v1/namespaces/default/pods"
@@ -49,6 +55,17 @@ def risks(server):
         return list(probe.risks(change, Api(credentials, who, seconds=60)))
 
     return risks
+
+
+def test_a_change_is_refused_for_now_if_the_objects_cannot_be_read():
+    closed = Address("127.0.0.1", free_port())
+    credentials = CheckCredentials(node_name="cp1", namespace="default", service_account="", api=closed)
+    probe = ControllerManagerProbe(Identity.CONTROLLER_MANAGER, lambda: credentials, Clock())
+    unready = edited(Manifest.parse(MANIFEST, KUBE_CONTROLLER_MANAGER), {"secure-port": [str(closed.port)]})
+
+    found = probe.inspect(Change(unready, manager(), unready, manager(), read, read), [], {})
+
+    assert [(risk.id, risk.kind) for risk in found.risks] == [("not-inspected", RiskKind.NODE)]
 
 
 def test_a_range_that_excludes_a_node_is_refused(risks):  # 8

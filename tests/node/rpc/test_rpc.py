@@ -20,6 +20,7 @@ from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.node.inquiry import answer
 from lastgood.node.store.dry_run_dirs import DryRunDirs
 from tests.cli.stage import INQUIRY
+from tests.manifest.samples import ON_LOOPBACK
 from tests.node.model import ALLOCATABLE, ModelNode
 from tests.support.waiting import eventually
 
@@ -28,7 +29,7 @@ SECRET = b"key-of-the-secret-file"
 
 @pytest.fixture
 def node(tmp_path):
-    return ModelNode(tmp_path)
+    return ModelNode(tmp_path, running=ON_LOOPBACK)
 
 
 def question(spec, contents=None, **more):

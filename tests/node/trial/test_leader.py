@@ -99,6 +99,26 @@ def test_a_standby_that_wins_the_lease_does_not_count_against_the_revision(tmp_p
     node.assert_settles(outcome)
 
 
+def test_a_second_trial_that_cannot_prove_the_revision_fails_it(tmp_path):
+    node = ElectedNode(tmp_path, "elsewhere")
+    let_a_standby_win(node, 100)
+    node.roll_out(GOOD)
+    node.assert_settles(Outcome.INCONCLUSIVE)
+    node.number -= 1
+    node.roll_out(GOOD)
+    failure = node.assert_settles(Outcome.FAILED).last_failure
+    assert "two trials could not prove it as the leader" in failure.errors[0]
+    assert failure.risk.startswith("not-leading:")
+
+
+def test_nothing_is_restarted_if_no_check_can_run(tmp_path):
+    node = ElectedNode(tmp_path)
+    node.network.refuses_checks, process = True, node.server
+    assert "none of its checks can run" in node.roll_out(GOOD).trial.message
+    assert node.assert_settles(Outcome.REFUSED).trial.retriable
+    assert node.server is process
+
+
 def test_a_leader_on_a_node_with_the_same_host_name_is_not_taken_for_dead(tmp_path):
     node = ElectedNode(tmp_path, "elsewhere")
     node.world.leader.identity = node.world.lease["spec"]["holderIdentity"] = "cp_twin"

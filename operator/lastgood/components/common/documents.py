@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from lastgood.manifest.yaml_io import document
 
-_UNIT_SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 0.001}
+_UNIT_SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+_DURATION_PART = re.compile(r"(\d+\.?\d*|\.\d+)(h|[mun]?s|m)")
 
 
 @lru_cache(maxsize=16)  # the same few files are read every few seconds
@@ -49,5 +50,8 @@ def host_of(cluster: object) -> str:
 
 def seconds_of(duration: object) -> float:
     """Return a duration of Go's, such as "1m30s", in seconds. Anything else is 0."""
-    parts = re.findall(r"(\d*\.?\d+)(h|ms|m|s)", str(duration))
-    return sum(float(amount) * _UNIT_SECONDS[unit] for amount, unit in parts)
+    text = re.sub("[\u00b5\u03bc]", "u", str(duration))  # Go takes both signs for micro
+    if not re.fullmatch(rf"[-+]?(?:{_DURATION_PART.pattern})+", text):
+        return 0
+    seconds = sum(float(amount) * _UNIT_SECONDS[unit] for amount, unit in _DURATION_PART.findall(text))
+    return -seconds if text.startswith("-") else seconds

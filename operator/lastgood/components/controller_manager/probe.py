@@ -15,6 +15,7 @@ from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import Risk
 
 _HEALTH_CHECK = re.compile(r"^\[[+-]\](\S+)", re.MULTILINE)
+_LISTING = {"verb": "list", "resource": "secrets"}  # its informers, before any service account
 _NO_CONTROLLERS = ("leaderElection", "ping")
 
 
@@ -32,7 +33,7 @@ class ControllerManagerProbe(ElectedProbe):
 
     def risks(self, change: Change, api: Api) -> Iterator[Risk]:
         election = election_of(change.candidate, self.identity)
-        yield from rejected_credentials(change, ControllerManagerInputs(), election, api)
+        yield from rejected_credentials(change, ControllerManagerInputs(), election, _LISTING, api)
         if node_ranges.cluster_ranges(change.candidate):
             nodes = api.items("/api/v1/nodes")
             pod_cidrs = {node["metadata"]["name"]: node["spec"].get("podCIDRs") or [] for node in nodes}

@@ -29,7 +29,9 @@ class Api:
     def request(self, path: str, method: str = "GET", body: object = None, accept: str = JSON) -> Reply:
         """Return the reply to the first identity that is not refused, or else the first refusal."""
         clients, refusals = self.credentials.clients, []
-        for who in (Identity.ADMIN, self.own_identity, Identity.SUPER_ADMIN):
+        # The controller manager could create the checks' Secrets, but not delete them.
+        own = [] if method == "POST" else [self.own_identity]
+        for who in (Identity.ADMIN, *own, Identity.SUPER_ADMIN):
             if who in clients:
                 reply = self.request_as(clients[who], path, method, body, accept)
                 if reply.status not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):

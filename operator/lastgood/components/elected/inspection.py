@@ -9,13 +9,19 @@ from lastgood.checks.lease import Election
 from lastgood.components.elected.api import Api, lease_path
 from lastgood.components.elected.inputs import ElectedInputs
 from lastgood.manifest.change import Change
+from lastgood.manifest.pod import Json
 from lastgood.manifest.risk import Risk
+
+_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 
 
 def rejected_credentials(
-    change: Change, inputs: ElectedInputs, election: Election | None, api: Api
+    change: Change, inputs: ElectedInputs, election: Election | None, right: Json, api: Api
 ) -> Iterator[Risk]:
-    """Yield a risk if the candidate has a new kubeconfig, with which it could not read its Lease."""
+    """Yield a risk if a new kubeconfig may not read the Lease, or lacks a right that the work needs.
+
+    The Lease alone tells too little, since each component may read the other's.
+    """
     sides = ((change.running, change.read_running), (change.candidate, change.read_candidate))
     old, new = (
         read_kubeconfig(file.path, read) if (file := inputs.kubeconfig(config, read)) else None
@@ -28,9 +34,18 @@ def rejected_credentials(
         return
     with Connection(new.server, new.credential, new.trust.authority, name=new.trust.name, direct=False) as to:
         reply = to.request(lease_path(election), api.seconds)
+        review = to.request(
+            _REVIEWS, api.seconds, method="POST", body={"spec": {"resourceAttributes": right}}
+        )
+    obstacle = ""
     if reply.status in (0, HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        obstacle = f"reading its Lease at {new.server} got {reply}"
+    elif review.ok and not review.json()["status"].get("allowed"):
+        resource = "/".join(filter(None, (right["resource"], right.get("subresource"))))
+        obstacle = f"its user may not {right['verb']} {resource}"
+    if obstacle:
         yield Risk(
             "credentials-rejected",
-            f"with its new kubeconfig it could never lead: reading its Lease at {new.server} got {reply}",
+            f"with its new kubeconfig it could never lead and work: {obstacle}",
             "Correct the kubeconfig's server and credentials, or bind its user to the component's roles",
         )

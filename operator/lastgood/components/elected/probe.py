@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
-from lastgood.api.config import ConfigWarning
 from lastgood.checks import capacity
 from lastgood.checks.credentials import CheckCredentials, Credential, Identity
 from lastgood.checks.http import PROBE_SECONDS, Connection, Reply
@@ -24,9 +23,10 @@ from lastgood.host import sockets
 from lastgood.host.clock import Clock
 from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.risk import Risk
+from lastgood.manifest.risk import Risk, RiskKind
 
 _FAILING = re.compile(r"^\[-\]\S+ failed", re.MULTILINE)
+_LIST_SECONDS = 60  # one page of a list with a field selector may take a scan of all pods
 _NO_CREDENTIALS = CheckCredentials(node_name="", namespace="", service_account="")
 
 
@@ -78,16 +78,15 @@ class ElectedProbe:
     def inspect(
         self, change: Change, used_before: Collection[str], outages: Mapping[str, float]
     ) -> Inspection:
-        if not self.check_ready(change.running_manifest).ok:
-            return Inspection(server_was_ready=False)
+        is_ready = self.check_ready(change.running_manifest).ok
         risks: list[Risk] = []
         try:
-            risks.extend(self.risks(change, self._api))
+            risks.extend(self.risks(change, replace(self._api, seconds=_LIST_SECONDS)))
         except Unreadable as why:
-            message = f"the change was not checked against the cluster's objects: {why}. Check those yourself"
-            warning = ConfigWarning(reason="NotInspected", message=message)
-            return Inspection(risks, warnings=[warning], server_was_ready=True)
-        return Inspection(risks, server_was_ready=True)
+            reason = f"it could not be checked against the cluster's objects: {why}"
+            safe_way = "Wait until the API answers that, or check the objects yourself"
+            risks.append(Risk("not-inspected", reason, safe_way, RiskKind.NODE))
+        return Inspection(risks, server_was_ready=is_ready)
 
     def enabled_gates(self, server: Manifest) -> Mapping[str, bool]:
         api = self._api
@@ -121,9 +120,10 @@ class ElectedProbe:
             self._dead_holder = lease.holder
         return lease is not None and lease.has_leader and lease.holder != self._dead_holder
 
-    def begin_checks(self) -> WorkRound:
+    def begin_checks(self, *, of_candidate: bool) -> WorkRound:
         api = self._api
-        return work.Round(api, self.identity, self.checks(api))
+        checks = [each for each in self.checks(api) if of_candidate or not each.is_new]
+        return work.Round(api, self.identity, checks)
 
     def remove_check_objects(self) -> bool:
         api = self._api

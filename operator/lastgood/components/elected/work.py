@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from lastgood.manifest.pod import Json
 
 CHECK_LABEL = f"{GROUP}/check-of"
 PODS = "/api/v1/namespaces/{namespace}/pods"
+
+_TINY = {"cpu": "1m", "memory": "8Mi"}  # quotas and policies refuse a pod that names no resources
 
 
 class Blocked(Exception):
@@ -34,6 +37,9 @@ class Objects:
         return {CHECK_LABEL: self.component, "app.kubernetes.io/instance": self.name}
 
     def create(self, collection: str, body: Json, annotations: dict[str, str] | None = None) -> Json:
+        """Create the object, unless an earlier start of the check has, and return it."""
+        with suppress(Blocked):
+            return self.get(collection)
         metadata = {"name": self.name, "labels": self.labels, "annotations": annotations or {}}
         return self.ask(self.path(collection), "POST", body | {"metadata": metadata})
 
@@ -58,6 +64,7 @@ class Objects:
             "image": self.api.credentials.image,
             "imagePullPolicy": "Never",
             "command": ["true"],
+            "resources": {"requests": _TINY, "limits": _TINY},
             "volumeMounts": [{"name": "missing", "mountPath": "/missing"}],
             "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
         }
@@ -78,14 +85,17 @@ class WorkCheck(NamedTuple):
     start: Callable[[Objects], object]
     is_done: Callable[[Objects], Result]
     """Returns whether the leader has done its part, and otherwise what is missing."""
+    is_new: bool = False
+    """Whether it is about work that only the candidate takes on."""
 
 
 class Round:
     """One run of all checks. Each goes on until it passes."""
 
     def __init__(self, api: Api, component: str, checks: Sequence[WorkCheck]) -> None:
-        self._api, self._component, self._checks = api, component, checks
-        self._started: dict[str, Objects] = {}
+        self._checks = checks
+        self._objects = {check.description: Objects(api, component) for check in checks}
+        self._started: set[str] = set()
         self._passed: dict[str, WorkResult] = {}
 
     def poll(self) -> list[WorkResult]:
@@ -94,11 +104,12 @@ class Round:
 
     def _poll(self, check: WorkCheck) -> WorkResult:
         result = WorkResult(check=check.description, risk=check.risk, state=WorkState.PASSED)
+        objects = self._objects[check.description]
         try:
             if check.description not in self._started:
-                check.start(objects := Objects(self._api, self._component))
-                self._started[check.description] = objects
-            if not (done := check.is_done(self._started[check.description])).ok:
+                check.start(objects)
+                self._started.add(check.description)
+            if not (done := check.is_done(objects)).ok:
                 return result.changed(state=WorkState.PENDING, message=done.message)
         except Blocked as why:
             return result.changed(state=WorkState.BLOCKED, message=str(why))

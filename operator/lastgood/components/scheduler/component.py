@@ -23,7 +23,13 @@ class Scheduler(ElectedComponent):
         return SchedulerRules()
 
     def with_checks_of(self, credentials: CheckCredentials, change: Change) -> CheckCredentials:
-        return super().with_checks_of(credentials, change).changed(scheduler_names=profiles(change.candidate))
+        names = profiles(change.candidate)
+        new = [name for name in names if name not in profiles(change.running)]
+        return (
+            super()
+            .with_checks_of(credentials, change)
+            .changed(scheduler_names=names, new_scheduler_names=new)
+        )
 
     def probe(self, credentials: CredentialSource, clock: Clock) -> LeaderProbe:
         return SchedulerProbe(Identity.SCHEDULER, credentials, clock)

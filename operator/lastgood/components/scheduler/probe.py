@@ -15,6 +15,8 @@ from lastgood.components.scheduler.configuration import DEFAULT_PROFILE, Schedul
 from lastgood.manifest.change import Change
 from lastgood.manifest.risk import Risk
 
+_BINDING = {"verb": "create", "resource": "pods", "subresource": "binding"}
+
 
 class SchedulerProbe(ElectedProbe):
     def checks(self, api: Api) -> Sequence[WorkCheck]:
@@ -22,7 +24,13 @@ class SchedulerProbe(ElectedProbe):
         with suppress(Unreadable):  # then every profile counts as in use
             names = [name for name in names if _is_in_use(name, api)]
         return [
-            WorkCheck(f"a pod of {name} is bound", "pods-not-bound", partial(_create_pod, name), _is_bound)
+            WorkCheck(
+                f"a pod of {name} is bound",
+                "pods-not-bound",
+                partial(_create_pod, name),
+                _is_bound,
+                is_new=name in api.credentials.new_scheduler_names,
+            )
             for name in names
         ]
 
@@ -30,9 +38,8 @@ class SchedulerProbe(ElectedProbe):
         return [PODS]
 
     def risks(self, change: Change, api: Api) -> Iterator[Risk]:
-        yield from rejected_credentials(
-            change, SchedulerInputs(), configuration.election(change.candidate), api
-        )
+        election = configuration.election(change.candidate)
+        yield from rejected_credentials(change, SchedulerInputs(), election, _BINDING, api)
         kept = configuration.profiles(change.candidate)
         dropped = (name for name in configuration.profiles(change.running) if name not in kept)
         if in_use := [name for name in dropped if _is_in_use(name, api)]:

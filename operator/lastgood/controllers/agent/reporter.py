@@ -25,7 +25,7 @@ from lastgood.node.agent.idle import Membership
 from lastgood.node.agent.reconciler import NodeReconciler
 from lastgood.node.store.management import Management
 from lastgood.node.store.peers import Peers
-from lastgood.node.trial.leftovers import other_trial
+from lastgood.node.trial.leftovers import other_trial, trial_to_wait_for
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,8 @@ class Reporter:
             return _RETRY_SECONDS
         target = node.changed(status=status).pending
         if target and status.keys and not status.hold and not self.in_trial:
-            if other_trial(self._reconciler.layout):  # one that the node has started by itself
+            awaited = other_trial if status.ready else trial_to_wait_for
+            if awaited(self._reconciler.layout):  # one that the node has started by itself
                 await self._write(node, status)
                 return 1
             return await self._claim(node, status, target, fleet | {self._name: status.keys}, _peers(nodes))

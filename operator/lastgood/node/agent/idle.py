@@ -66,8 +66,8 @@ class IdleReconciler:
             hold = journal.drift.message
         if names := duplicate_manifests(layout, store.good().manifest.name):
             hold = f"{', '.join(names)} in {layout.manifests} would be loaded as this pod too; move it out"
-        if not (trial or hold or ready or trial_to_wait_for(layout)):
-            journal, trial = self.probation.reconcile(journal)
+        if not (trial or hold or ready):
+            journal, trial = self.probation.reconcile(journal, must_wait=bool(trial_to_wait_for(layout)))
         if trial:
             self.starter.start(journal, trial)
             return ""
@@ -80,6 +80,11 @@ class IdleReconciler:
         if member and not (hold or upgrading):
             store.prune(member.history_limit, journal.folders + self.patches.mounted_revisions() + prepared)
         return hold
+
+    def leave_alone(self) -> None:
+        """Do what is due for a component that has no config. Its last trial may have ended only since."""
+        if self.store.has_good() and self.store.is_live(self.store.good()):
+            self._publish()
 
     def _join(self, journal: Journal, member: Membership | None) -> Journal:
         """Return the journal with the cluster's UIDs and ledger. Adopt the server if no revision is good yet.

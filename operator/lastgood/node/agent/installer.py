@@ -8,10 +8,11 @@ from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.checks.declared import PreparedCheck
+from lastgood.checks.work import UNPROVEN_RISK
 from lastgood.common.address import Address
 from lastgood.components.base import Probe
 from lastgood.manifest.agreement import Others
-from lastgood.manifest.risk import RiskKind, awaited, change_between, rebind
+from lastgood.manifest.risk import RiskKind, awaited, change_between, entry_of, rebind
 from lastgood.node.agent.candidate import Candidates, FileSourceError
 from lastgood.node.agent.starter import TrialFactory
 from lastgood.node.store.journal import Journal, Trial
@@ -47,7 +48,7 @@ class Installer:
 
         A trial that needs no monitor has ended already. No folder is written if it has failed or was refused.
         """
-        target, good = request.target, self.store.good()
+        target, good, last = request.target, self.store.good(), journal.trial
         change = change_between(good.record.revision.digest, target.revision.digest)
         # When an overlay is put back on after an upgrade, the risks that were accepted for it still are.
         still_accepted = (
@@ -60,6 +61,8 @@ class Installer:
             accept_risks=target.accept_risks + still_accepted,
             change=change,
             in_use=journal.in_use,
+            was_unproven=last is not None
+            and (last.revision, last.risk) == (target.revision, entry_of(UNPROVEN_RISK, change)),
         )
         proposal = Proposal(
             revision=target.revision,

@@ -51,12 +51,12 @@ class ProbationWatcher:
             return journal.changed(traffic=watch.changed(compared=True) if watch.lock_out else None)
         return journal.changed(traffic=self.traffic.poll(watch)) if ready else journal
 
-    def reconcile(self, journal: Journal) -> tuple[Journal, Trial | None]:
+    def reconcile(self, journal: Journal, *, must_wait: bool) -> tuple[Journal, Trial | None]:
         """Count the exits of an unready server. Return the journal, and a trial that falls back if due.
 
         Exits that are not the revision's fault are excused in the journal. There is no fallback if it would
-        drop a key that may have been written with. With a fallback, the server's log is saved and probation
-        ends.
+        drop a key that may have been written with. Nor is there while it `must_wait` for another
+        component's trial. With a fallback, the server's log is saved and probation ends.
         """
         probation, good = journal.probation, self.store.good()
         pods = self.kubelet.pods(good.manifest)[-1:]
@@ -70,7 +70,7 @@ class ProbationWatcher:
             return journal.changed(probation=probation.changed(excused=max(exits, probation.excused))), None
         if Incident(failure, self.circumstances.now(trial)).culprit is not Culprit.REVISION:
             return journal.changed(probation=probation.changed(excused=pod.restarts + 1)), None
-        if exits - probation.excused < EXITS:
+        if must_wait or exits - probation.excused < EXITS:
             return journal, None
         # Another node may have gone on since, and written with a newer key.
         if not self.rules.is_safe_to_fall_back(good.record.keys, fallback.record.keys, journal.ledger):

@@ -158,6 +158,7 @@ class NodeReconciler:
                 if self.leftovers.exist():
                     self.leftovers.remove()
                 if not Management(self.layout).is_on:
+                    self.idle.leave_alone()
                     return "", True
                 self.restart_risks.poll(server)
                 return self.idle.reconcile(journal, self.membership, self._prepared, ready=ready), True

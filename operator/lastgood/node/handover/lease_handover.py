@@ -2,7 +2,7 @@
 
 Every write is a compare-and-swap, and the Lease is freed in only two cases. Its holder was a process on this
 node, and none runs here any more. Or a placeholder has held it until a whole lease duration after the last
-renewal, by when client-go has made that holder exit.
+renewal, and until client-go has made that holder exit.
 
 Any standby may take a free Lease, and the first to ask wins. Each asks every few seconds, and at once if that
 is overdue. So this node's instance is paused for those seconds, while it is a standby and the placeholder
@@ -51,6 +51,8 @@ class LeaseHandover:
     server: Manifest
     """Any manifest of the component. Only the pod's name counts."""
     has_standbys: bool
+    longest_overrun: float
+    """For how long a leader with either revision may act after its last renewal."""
     probe: LeaderProbe
     kubelet: Kubelet
     clock: Clock
@@ -113,7 +115,9 @@ class LeaseHandover:
         """Put a placeholder into the Lease, and return what to do then; or None if a renewal came first."""
         lease, now = self._lease, self.clock.uptime()
         is_dead = self._is_abandoned(lease)
-        safe_at = self._unchanged_since + (0 if is_dead else lease.duration_seconds)
+        safe_at = self._unchanged_since + (
+            0 if is_dead else max(lease.duration_seconds, self.longest_overrun + 1)
+        )
         pause = min(self.election.longest_pause, _LONGEST_PAUSE_SECONDS) + 0.1
         # An instance here that has just lost the Lease may still be acting, and must be left to exit.
         may_be_acting = not lease.has_leader and lease.was_taken_from(self.probe.host_name)

@@ -104,6 +104,10 @@ class Trial(Model):
     peers: Peers = Peers()
     work: WorkBaseline | None = None
     """The baseline of a component with a leader. If it is set, the candidate must lead and work."""
+    was_unproven: bool = False
+    """Whether the trial before this one ended because the same candidate got no chance to lead and work."""
+    excused_exits: int = 0
+    """How often lastgood's guards restarted the candidate while it was judged."""
     dependency_answers: bool = Field(default=True, alias="etcdAnswers")
     """False if the dependency works for the server but does not answer lastgood, so it is not asked."""
     reason: FailureReason | None = None
@@ -298,4 +302,5 @@ def _probation_after(trial: Trial) -> Probation:
         boot=trial.boot,
         fallback=trial.fallback,
         options=trial.options,
+        excused=trial.excused_exits,
     )

@@ -3,8 +3,9 @@
 import logging
 from dataclasses import dataclass
 
-from lastgood.checks.work import WorkBaseline, WorkState
-from lastgood.common.result import OK
+from lastgood.checks.work import UNPROVEN_RISK, WorkBaseline, WorkState
+from lastgood.common.result import OK, failed
+from lastgood.common.text import sentences
 from lastgood.components.base import LeaderProbe
 from lastgood.host.clock import Clock
 from lastgood.host.kubelet import Kubelet
@@ -16,7 +17,7 @@ from lastgood.node.trial.blame import Incident
 from lastgood.node.trial.circumstances import CircumstanceProbe
 from lastgood.node.trial.decisions import SwapConditions, needs_baseline
 from lastgood.node.trial.handover import Judgement
-from lastgood.node.trial.leader_judge import UNPROVEN_RISK, LeaderJudge
+from lastgood.node.trial.leader_judge import LeaderJudge
 from lastgood.node.trial.preflight import Preflight
 from lastgood.node.trial.recorder import Recorder
 
@@ -59,8 +60,10 @@ class LeaderHandover:
         if precondition.ok and needs_baseline(trial, old.record) and entry not in trial.accept_risks:
             baseline = self._baseline()
             recorder.record(trial.changed(work=baseline))
-            has_leader = any(each.state is WorkState.PASSED for each in baseline.results)
-            if has_leader and baseline.controllers == [] and not trial.peers.leader:
+            if baseline.is_blocked:
+                why = f"none of its checks can run: {baseline.results[0].message}"
+                precondition = failed(sentences(why, how_to_accept(entry)))
+            elif baseline.had_leader and baseline.controllers == [] and not trial.peers.leader:
                 obstacle = f"no node has reported which controllers the leader runs. {how_to_accept(entry)}"
         return SwapConditions(
             dependency_is_down=self.circumstances.dependency_is_down(trial),
@@ -96,15 +99,14 @@ class LeaderHandover:
 
     def _baseline(self) -> WorkBaseline:
         old, leader = self.recorder.fallback.manifest, self.recorder.trial.peers.leader
-        checks = self.probe.begin_checks()
+        checks = self.probe.begin_checks(of_candidate=False)
         for _ in self.clock.ticks(_BASELINE_SECONDS, every=0.25):
             results = checks.poll()
-            if not any(each.state is WorkState.PENDING for each in results):
+            if all(each.state is WorkState.PASSED for each in results):
                 break
         controllers = self.probe.controllers(old)
-        if (
-            controllers == [] and leader and leader.image == old.image
-        ):  # another version has other controllers
+        # Another version has other controllers.
+        if controllers == [] and leader and leader.image == old.image:
             controllers = leader.controllers
         redacted = [each.changed(message=self.recorder.redact(each.message)) for each in results]
         return WorkBaseline(results=redacted, controllers=controllers)

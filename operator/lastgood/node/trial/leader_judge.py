@@ -9,14 +9,12 @@ from dataclasses import dataclass, field
 
 from lastgood.api.node import CheckNotRun, CheckReport
 from lastgood.checks import work
-from lastgood.checks.work import Shortfall, WorkBaseline, WorkResult, WorkState
+from lastgood.checks.work import UNPROVEN_RISK, Shortfall, WorkBaseline, WorkState, compare_controllers
 from lastgood.common.text import sentences
 from lastgood.components.base import LeaderProbe
 from lastgood.host import container_log
 from lastgood.host.clock import Clock, Stopwatch
 from lastgood.host.kubelet import Kubelet, StaticPod
-from lastgood.manifest.agreement import feature_gates
-from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import entry_of, how_to_accept
 from lastgood.node.handover.lease_handover import LeaseHandover, Standing
@@ -27,10 +25,9 @@ from lastgood.node.trial.handover import Judgement
 from lastgood.node.trial.recorder import Recorder
 from lastgood.node.trial.swap import Swap
 
-UNPROVEN_RISK = "not-leading"
-
 _HAND_OVERS = 3  # each one restarts the leader on another node
 _EXCUSED_EXITS = 2
+_RESTARTED_BY_GUARDS = ServerFailure(Symptom.UNPROVEN, "lastgood's guards kept restarting it")
 
 
 class _Failed(Exception):
@@ -77,6 +74,7 @@ class LeaderJudge:
             except _Exited:
                 if self._was_restarted_on_purpose() and self._run < _EXCUSED_EXITS:
                     self._run += 1
+                    self.recorder.record(self.recorder.trial.changed(excused_exits=self._run))
                     continue
                 failure = self._failure_of_exit()
             return Judgement(Incident(failure, dependency.circumstances()), self._checks)
@@ -102,7 +100,7 @@ class LeaderJudge:
             is_in_place = self._leads() if trial.work else self._stands_by()
             if is_in_place and soak.read() >= trial.options.soak_seconds and self._is_ready():
                 return
-        raise self._not_ready("did not stay ready, with its Lease")
+        raise self._interrupted_by_guards() or self._not_ready("did not stay ready, with its Lease")
 
     def _wait_until_ready(self, dependency: DependencyWatch) -> None:
         seconds = self.recorder.trial.options.startup_timeout_seconds
@@ -126,12 +124,15 @@ class LeaderJudge:
         if not (lease := self.lease):
             return
         patience = 2 * lease.election.longest_pause + 5
+        error, lines_read = "", 0
         for attempt in range(_HAND_OVERS + 1):
             standing = self._wait_for_election(lease, patience, dependency)
             if standing is Standing.LEADS:
                 return
-            error = self.probe.lease_error(self._log())
-            if standing is Standing.IGNORES or (attempt and error):
+            # An error counts if it lasts for two attempts, since the API may have been away for a moment.
+            log, had_error = self._log(), bool(error)
+            error, lines_read = self.probe.lease_error(log[lines_read:]), len(log)
+            if standing is Standing.IGNORES or (had_error and error):
                 raise self._not_leading(error)
             if standing is Standing.COORDINATED:
                 raise self._unproven("the API server chooses the leader, and has chosen another instance")
@@ -149,14 +150,16 @@ class LeaderJudge:
         return standing
 
     def _check_work(self, before: WorkBaseline, dependency: DependencyWatch) -> None:
-        trial, checks = self.recorder.trial, self.probe.begin_checks()
+        trial, checks = self.recorder.trial, self.probe.begin_checks(of_candidate=True)
         missed: list[Shortfall] = []
-        if self._compares_controllers(before):
-            passed = work.compare_controllers([], [])
-            before = before.changed(results=[passed, *before.results])
+        only_gates_differ = self._only_gates_differ()
         for _ in self._ticks(trial.options.startup_timeout_seconds, dependency, every=0.5):
-            controllers = self.probe.controllers(self._manifest)
-            results = [*self._controllers_result(before, controllers), *checks.poll()]
+            controllers, results = self.probe.controllers(self._manifest), checks.poll()
+            if controllers is not None:
+                earlier = before.controllers or []
+                results.insert(
+                    0, compare_controllers(earlier, controllers, only_gates_differ=only_gates_differ)
+                )
             results = [each.changed(message=self.recorder.redact(each.message)) for each in results]
             missed = work.shortfalls(before, results, trial.change, trial.accept_risks)
             # Work that another leader has done meanwhile would prove nothing, but the soak notices that.
@@ -164,25 +167,20 @@ class LeaderJudge:
                 self._checks = work.report(before, results)
                 return
             if controllers and missed[0].result.risk == work.CONTROLLERS_RISK:
-                break  # the list does not grow
-        raise self._falls_short(missed)
+                raise self._falls_short(missed)  # the list does not grow
+        raise self._interrupted_by_guards() or self._falls_short(missed)
 
-    def _compares_controllers(self, before: WorkBaseline) -> bool:
-        """Return whether the candidate must run the old controllers. Some come and go with a gate."""
-        old, new = (
-            EffectiveConfig(each.manifest.flags) for each in (self.recorder.fallback, self.recorder.candidate)
-        )
-        only_gates_decide = old.items("controllers") == new.items("controllers")
-        return bool(before.controllers) and not (
-            only_gates_decide and feature_gates(old) != feature_gates(new)
-        )
+    def _only_gates_differ(self) -> bool:
+        """Return whether no other flag can have changed the controllers. Some come and go with a gate."""
+        old, new = (each.manifest.flags for each in (self.recorder.fallback, self.recorder.candidate))
+        return {name for name in old | new if old.get(name) != new.get(name)} == {"feature-gates"}
 
-    def _controllers_result(self, before: WorkBaseline, now: Sequence[str] | None) -> Iterator[WorkResult]:
-        if now is not None and before.controllers:
-            yield work.compare_controllers(before.controllers, now)
-        elif now is not None:
-            unknown = "no leader of this version was seen before the change"
-            yield work.compare_controllers([], []).changed(state=WorkState.BLOCKED, message=unknown)
+    def _interrupted_by_guards(self) -> _Failed | None:
+        """Return the ending of a candidate that ran out of time because lastgood took its Lease."""
+        lease = self.lease.observe() if self.lease else None
+        if lease and lease.was_taken_from(self.probe.host_name) and not self._leads():
+            return _Failed(_RESTARTED_BY_GUARDS)
+        return None
 
     def _leads(self) -> bool:
         return not self.lease or self.lease.standing() is Standing.LEADS
@@ -236,7 +234,7 @@ class LeaderJudge:
     def _failure_of_exit(self) -> ServerFailure:
         log = self._log()
         if self._was_restarted_on_purpose():
-            return self._unproven("lastgood's guards kept restarting it").failure
+            return _RESTARTED_BY_GUARDS
         failure = ServerFailure.of_exit(self._manifest.program.name, log)
         if not self.probe.lost_leadership(log):
             return failure
@@ -268,7 +266,11 @@ class LeaderJudge:
         return _Failed(ServerFailure(Symptom.FAILED_CHECK, message, log, own.entry))
 
     def _unproven(self, why: str) -> _Failed:
-        return _Failed(ServerFailure(Symptom.UNPROVEN, sentences(why, how_to_accept(self._unproven_entry))))
+        """Return an ending with no verdict. The second time it is a failure: each trial restarts leaders."""
+        symptom, entry = Symptom.UNPROVEN, self._unproven_entry
+        if self.recorder.trial.was_unproven:
+            symptom, why = Symptom.FAILED_CHECK, f"two trials could not prove it as the leader: {why}"
+        return _Failed(ServerFailure(symptom, sentences(why, how_to_accept(entry)), risk=entry))
 
 
 def _with_logged(log: Sequence[str]) -> str:

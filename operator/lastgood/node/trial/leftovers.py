@@ -23,7 +23,8 @@ class Leftovers:
     def remove(self) -> None:
         """Remove them all. The monitor's pod goes last, so that it can repeat this after a crash."""
         self.steering.remove()
-        disk.release(self.layout.manifests)
+        if not other_trial(self.layout):  # all components share that folder
+            disk.release(self.layout.manifests)
         disk.release(self.layout.home)
         disk.remove(self.layout.monitor_config)
         self.layout.heartbeat.unlink(missing_ok=True)

@@ -95,12 +95,18 @@ def _leader_handover(
     node: NodeContext, probe: LeaderProbe, recorder: Recorder, preflight: Preflight
 ) -> Handover:
     clock, kubelet, causes = node.clock, node.kubelet, preflight.circumstances
+    elections = probe.election(of_candidate=True), probe.election()
+    overrun = max((each.overrun for each in elections if each), default=0)
 
     @cache  # one object for both revisions, unless they compete for different Leases
     def lease_for(election: Election | None) -> LeaseHandover | None:
         manifest, has_standbys = recorder.candidate.manifest, recorder.trial.peers.exist
-        return LeaseHandover(election, manifest, has_standbys, probe, kubelet, clock) if election else None
+        return (
+            LeaseHandover(election, manifest, has_standbys, overrun, probe, kubelet, clock)
+            if election
+            else None
+        )
 
-    candidates, fallbacks = lease_for(probe.election(of_candidate=True)), lease_for(probe.election())
+    candidates, fallbacks = map(lease_for, elections)
     judge = LeaderJudge(recorder, node.live, swap_for(node, probe), candidates, kubelet, probe, causes, clock)
     return LeaderHandover(recorder, preflight, judge, candidates, fallbacks, probe, kubelet, causes, clock)
