@@ -16,6 +16,7 @@ class Election(Model):
 
     name: str
     namespace: str = "kube-system"
+    lease_seconds: float = 15
     renew_deadline_seconds: float = 10
     retry_seconds: float = 2
 

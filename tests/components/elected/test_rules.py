@@ -29,6 +29,12 @@ def risks(request):
         ({}, {"leader_elect_resource_name": "other"}, "second-leader", "for the Lease kube-system/other"),
         ({}, {"leader-elect-resource-namespace": "default"}, "second-leader", "for the Lease default/kube-"),
         ({"leader-elect-resource-name": "mine"}, {}, "second-leader", "the holder of kube-system/mine"),
+        (
+            {},
+            {RENEW: "14s"},
+            "second-leader",
+            "would act for 16 s more, and another could take over after 15 s",
+        ),
         ({}, {RENEW: "2s"}, "short-renew-deadline", "with a renew deadline of 2 s"),  # 15
         ({}, {RENEW: "4500ms"}, "short-renew-deadline", "of 4.5 s"),
         ({}, {RENEW: ["10s", "0m3s"]}, "short-renew-deadline", "of 3 s"),

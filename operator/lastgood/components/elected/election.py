@@ -27,6 +27,7 @@ def election_of(config: EffectiveConfig, name: str, section: object = None) -> E
     return Election(
         name=setting("resource-name", "resourceName", name),
         namespace=setting("resource-namespace", "resourceNamespace", "kube-system"),
+        lease_seconds=seconds("lease-duration", "leaseDuration", 15),
         renew_deadline_seconds=seconds("renew-deadline", "renewDeadline", 10),
         retry_seconds=seconds("retry-period", "retryPeriod", 2),
     )
@@ -48,6 +49,13 @@ def election_risks(running: Election | None, candidate: Election | None) -> Iter
             f"it would compete for the Lease {candidate.namespace}/{candidate.name}, and so act beside the "
             f"holder of {running.namespace}/{running.name}",
             "Keep the Lease's name and namespace",
+        )
+    if candidate.overrun > candidate.lease_seconds and candidate != running:
+        yield Risk(
+            "second-leader",
+            f"a leader that cannot renew would act for {candidate.overrun:g} s more, and another could take "
+            f"over after {candidate.lease_seconds:g} s",
+            "Keep the lease duration at the sum of the renew deadline and the retry period, or above",
         )
     seconds = candidate.renew_deadline_seconds
     if seconds < _SHORTEST_RENEW_SECONDS and not (running and running.renew_deadline_seconds <= seconds):
