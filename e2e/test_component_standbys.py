@@ -46,7 +46,7 @@ def test_a_revision_that_fails_only_as_leader_is_undone_with_one_node_touched(th
         leader = manager.await_leader()
 
     assert stalled.reason == "OperandFailedFallback"
-    assert "sa.pub" in stalled.message
+    assert "failed to start kubernetes.io/kubelet-serving certificate controller" in stalled.message
     assert "All 3 nodes still run revision" in stalled.message
     after = manifests(manager)
     assert [name for name in before if after[name] != before[name]] == [three_nodes.node.name]
