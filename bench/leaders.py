@@ -1,7 +1,7 @@
 """Measure the time with no leader in a good change of the controller manager and of the scheduler.
 
-Each is changed by hand and through lastgood, on one node and in one run. The time runs from the end of the old
-process, seen on the node, to the `acquireTime` that the new one writes into its Lease.
+Each is changed by hand and through lastgood, on one node and in one run. The time runs from the end of the
+old process, seen on the node, to the `acquireTime` that the new one writes into its Lease.
 """
 
 import argparse
@@ -69,7 +69,7 @@ def edit_by_hand(component: Component, flush_seconds: int) -> None:
 
 
 def measure(cluster: Cluster, repetitions: int) -> tuple[dict[Component, Gaps], str]:
-    """Return each component's gaps, and a sentence on the API. Raises AssertionError if that was disturbed."""
+    """Return each component's gaps, and a sentence on the API. Raises AssertionError if it failed."""
     gaps = {Component(cluster, kinds): Gaps([], [], []) for kinds in LIMITS}
     for component, found in gaps.items():  # first, since a hand edit must run without lastgood's CPU use
         for number in range(repetitions):
@@ -87,7 +87,10 @@ def measure(cluster: Cluster, repetitions: int) -> tuple[dict[Component, Gaps], 
     assert clients.record.problems() == [], clients.record.problems()
     assert cluster.node.server() == server, "kube-apiserver restarted"
     requests = clients.record.requests
-    return gaps, f"In lastgood's changes, 0 of {requests:,} API requests failed, and kube-apiserver did not restart."
+    return (
+        gaps,
+        f"In lastgood's changes, 0 of {requests:,} API requests failed, and kube-apiserver did not restart.",
+    )
 
 
 def rows(gaps: dict[Component, Gaps]) -> Iterator[list[str]]:
@@ -110,7 +113,9 @@ def main() -> int:
         gaps, api = measure(cluster, repetitions)
     header = ["Time with no leader", "Hand edit", "lastgood", "By its own status", "Ratio", "At most", "Met"]
     machine = f"{version} on kind, {os.cpu_count()} {platform.machine()} cores"
-    text = f"{page.table(header, rows(gaps))}\n\n{machine}. Each is the median of {repetitions} changes. {api}"
+    text = (
+        f"{page.table(header, rows(gaps))}\n\n{machine}. Each is the median of {repetitions} changes. {api}"
+    )
     print(text)
     page.write("make bench-leaders", text)
     return int(any(found.ratio > LIMITS[component.kinds] for component, found in gaps.items()))
