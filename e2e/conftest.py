@@ -107,11 +107,12 @@ def three_nodes(cluster: Cluster) -> Cluster:
 
 
 @pytest.fixture
-def components(cluster: Cluster) -> Iterator[tuple[Component, Component]]:
+def components(cluster: Cluster, request: pytest.FixtureRequest) -> Iterator[tuple[Component, Component]]:
     """Yield the controller manager and the scheduler, and leave both without a config afterwards."""
     both = Component(cluster, CONTROLLER_MANAGER), Component(cluster, SCHEDULER)
     # After an earlier test's change of the API, the guards may be about to restart the controller manager.
-    wait_for("the guards to be lifted", cluster.guards_are_down, 300)
+    if not needs_fresh(request.node):
+        wait_for("the guards to be lifted", cluster.guards_are_down, 300)
     yield both
     if not cluster.spoiled:
         cluster.spoiled = True
