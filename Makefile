@@ -6,7 +6,7 @@ VENV := .venv/.installed
 PROGRAM := $(BIN)/python -m tools.binaries
 OLDEST = $(shell $(PYTHON) -c 'from tools.binaries import OLDEST; print(OLDEST)')
 
-.PHONY: help venv demo test test-slow test-alerts lint lab-images e2e e2e-oldest bench bench-coverage bench-leaders crds requirements clean
+.PHONY: help venv demo test test-slow test-alerts lint lab-images e2e e2e-oldest bench bench-coverage bench-leaders bench-upgrade crds requirements clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9%-]+:.*## / {sub("%", "MARKER", $$1); printf "  %-16s%s\n", $$1, $$2}' Makefile
@@ -32,7 +32,7 @@ lint: $(VENV) ## Check style, types, layers and the chart
 	"$$($(PROGRAM) helm)" lint --strict --quiet charts/lastgood
 
 e2e: export KIND_LAB_ALSO = 1.33.4 $(OLDEST)
-e2e-kubeadm e2e-components: export KIND_LAB_ALSO = 1.33.4
+e2e-kubeadm e2e-components e2e-versions bench-upgrade: export KIND_LAB_ALSO = 1.33.4
 lab-images e2e-core e2e-rollouts: export KIND_LAB_ALSO = $(OLDEST)
 
 lab-images: $(VENV) ## Build what e2e-core needs in the lab ahead of time
@@ -47,7 +47,7 @@ e2e-oldest: $(VENV) ## Run CI's suite on the oldest Kubernetes that lastgood sup
 e2e-%: $(VENV) ## Run one suite on kind: e2e-core is CI's, and e2e/conftest.py lists the others
 	e2e/run pytest e2e -m $* $(ARGS)
 
-bench: $(VENV) $(if $(ARGS),,bench-coverage bench-leaders) ## Measure a hand edit and lastgood side by side on kind, and coverage
+bench: $(VENV) $(if $(ARGS),,bench-coverage bench-leaders bench-upgrade) ## Measure a hand edit and lastgood side by side on kind, and coverage
 	e2e/run python -m bench $(ARGS)
 
 bench-coverage: $(VENV) ## Measure coverage alone; needs no Docker
@@ -55,6 +55,9 @@ bench-coverage: $(VENV) ## Measure coverage alone; needs no Docker
 
 bench-leaders: $(VENV) ## Measure the controller manager's and the scheduler's time with no leader
 	e2e/run python -m bench.leaders
+
+bench-upgrade: $(VENV) ## Measure an upgrade by kubeadm and one by lastgood
+	e2e/run python -m bench.upgrade
 
 crds: $(VENV) ## Generate the CRDs and the reference from the models
 	$(BIN)/python -m lastgood.api.crds crds

@@ -341,6 +341,9 @@ spec:
                         revision:
                           description: The revision that was tried.
                           type: integer
+                        version:
+                          type: string
+                          description: The version of Kubernetes that was tried, if the trial was part of an upgrade.
                         outcome:
                           description: How it ended, as in the node's own resource.
                           type: string

@@ -25,6 +25,7 @@ SUITES = {
     "keys": "the safe sequences for encryption keys, token keys and issuers",
     "kubeadm": "upgrades, hand edits, nodes that come and go, restores",
     "components": "kube-controller-manager and kube-scheduler",
+    "versions": "upgrades of Kubernetes through lastgood",
     "coverage": "discovery coverage and its guards",
     "cli": "every command of the command line",
 }

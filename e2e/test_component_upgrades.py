@@ -6,9 +6,10 @@ import pytest
 import yaml
 
 from e2e.test_components import EXAMPLES
-from e2e.test_upgrades import NEW, PATIENCE, bring_new_version, upgrade
+from e2e.test_upgrades import PATIENCE, upgrade
 from lastgood.api.node import DriftState
 from testbed import Shape, condition, wait_for
+from testbed.upgrade import NEW, bring_new_version
 
 pytestmark = [pytest.mark.components, pytest.mark.fresh, pytest.mark.shape(Shape(version="1.33.4"))]
 
@@ -27,7 +28,7 @@ def await_new_base(component):
 
 
 @pytest.mark.parametrize("patches", [True, False])
-def test_the_overlays_survive(cluster, components, tmp_path, patches):
+def test_the_overlays_survive(cluster, components, patches):
     (manager, scheduler), node, cluster.spoiled = components, cluster.node, True
     before = [each.processes() for each in components]
     cluster.install(PATIENCE)
@@ -37,7 +38,7 @@ def test_the_overlays_survive(cluster, components, tmp_path, patches):
     entry = manager.stall(spec).message.partition('add "')[2].partition('"')[0]
     manager.roll_out(spec | {"acceptRisks": [entry]})
     scheduler.roll_out(yaml.safe_load((EXAMPLES / "scheduler-profile.yaml").read_text())["spec"])
-    bring_new_version(node, tmp_path)
+    bring_new_version(node)
 
     commands = set()
     with ThreadPoolExecutor(1) as thread:

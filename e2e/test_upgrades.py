@@ -11,11 +11,10 @@ from lastgood.api.node import DriftState
 from testbed import QUICK, Shape, run, wait_for
 from testbed.node import LIVE_MANIFEST
 from testbed.shell import CommandFailed
-from tools.binaries import KUBERNETES
+from testbed.upgrade import NEW, bring_new_version
 
 pytestmark = [pytest.mark.kubeadm, pytest.mark.fresh, pytest.mark.shape(Shape(version="1.33.4"))]
 
-NEW = f"v{KUBERNETES}"
 UNATTENDED = " --yes --ignore-preflight-errors=all --etcd-upgrade=false --certificate-renewal=false"
 REMOVED_GATE = "ElasticIndexedJob"  # 1.33 is the last to know it
 PATIENCE = {"drift": {"readySeconds": 15, "rollbackSeconds": 100}}
@@ -30,23 +29,8 @@ def audited(more=None, **args):
     }
 
 
-def bring_new_version(node, tmp_path):
-    """Copy the new kubeadm to the node. In the lab, which cannot pull, copy the new images too."""
-    source = run("docker", "create", Shape().node_image).strip()
-    try:
-        kubeadm = node.sh("type -ap kubeadm").split()[-1]  # in the lab, a script comes first
-        run("docker", "cp", f"{source}:{kubeadm}", tmp_path / "kubeadm")
-        run("docker", "cp", tmp_path / "kubeadm", f"{node.name}:{kubeadm}")
-        if node.exists("/kind/images.tar"):
-            run("docker", "cp", f"{source}:/kind/images.tar", tmp_path / "images.tar")
-            run("docker", "cp", tmp_path / "images.tar", f"{node.name}:/kind/images.tar")
-            node.run("ctr", "--namespace=k8s.io", "images", "import", "/kind/images.tar")
-    finally:
-        run("docker", "rm", source)
-
-
 def upgrade(node, *, patches, check=True):
-    command = documented("upgrades.md", "kubeadm upgrade apply")
+    command = documented("upgrades.md", r"kubeadm upgrade apply \S+ --patches")
     command = command if patches else command.partition(" --patches")[0]
     return node.run("env", f"VERSION={NEW}", "sh", "-c", command + UNATTENDED, check=check, timeout=600)
 
@@ -76,7 +60,7 @@ def test_with_patches_no_server_runs_without_audit_and_encryption_and_without_th
     cluster.roll_out(audited(example("encryption/1-add-key.yaml")))
     cluster.roll_out(audited(encryption))
     cluster.kubectl("create", "secret", "generic", "kept", "--from-literal=a=b")
-    bring_new_version(node, tmp_path)
+    bring_new_version(node)
 
     commands = set()
     with ThreadPoolExecutor(1) as thread:
@@ -104,10 +88,10 @@ def test_with_patches_no_server_runs_without_audit_and_encryption_and_without_th
     assert image(node).endswith(NEW)
 
 
-def test_a_check_names_what_the_new_version_lacks_and_without_patches_the_overlay_returns(cluster, tmp_path):
+def test_a_check_names_what_the_new_version_lacks_and_without_patches_the_overlay_returns(cluster):
     node, cluster.spoiled = cluster.node, True
     cluster.install(PATIENCE)
-    bring_new_version(node, tmp_path)
+    bring_new_version(node)
     new_image = shlex.quote(f"{image(node).rpartition(':')[0]}:{NEW}")
     check = f"IMAGE={new_image}; {documented('upgrades.md', 'check --image')} 2>&1"
 

@@ -11,6 +11,7 @@ from lastgood.api.base import API_VERSION, SINGLETON, Condition
 from lastgood.api.config import APIServerConfig, ComponentConfig, ConfigStatus
 from lastgood.api.coverage import CoverageStatus, DiscoveryCoverage
 from lastgood.api.node import APIServerNode
+from lastgood.api.version import VersionStatus
 from testbed import image
 from testbed.kind import KindCluster, Shape
 from testbed.node import Node, Process
@@ -26,7 +27,7 @@ QUICKEST = QUICK | {"soakSeconds": 0}
 Spec = Mapping[str, Any]
 
 
-def condition(status: ConfigStatus, kind: str) -> Condition:
+def condition(status: ConfigStatus | VersionStatus, kind: str) -> Condition:
     return next(found for found in status.conditions if found.type == kind)
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from lastgood.api.config import ConfigWarning
 from lastgood.api.node import LOCKED_OUT, ClientReport, LockOut
-from lastgood.cli.summary import RolloutState, RolloutSummary
+from lastgood.cli.states import RolloutState
+from lastgood.cli.summary import RolloutSummary
 from tests.rollout import agent
 from tests.rollout.world import World
 

@@ -319,6 +319,45 @@ spec:
                     - message: two checks have the same name; rename one
                       rule: self.all(one, self.exists_one(other, other.name == one.name))
                     description: The admin's own checks, if there are any. An older agent ignores them.
+                  version:
+                    description: Set if the node is to try another version of Kubernetes, with the revision that
+                      it runs.
+                    properties:
+                      before:
+                        description: What the instance runs, and falls back to.
+                        properties:
+                          binary:
+                            description: The release in its image's tag, such as v1.34.3.
+                            type: string
+                          emulated:
+                            description: The minor version that lastgood makes it emulate, such as 1.33. Empty if
+                              there is none.
+                            type: string
+                        required:
+                        - binary
+                        type: object
+                      after:
+                        description: What it tries. If the two are equal, the trial restarts nothing, and only ends
+                          probation.
+                        properties:
+                          binary:
+                            description: The release in its image's tag, such as v1.34.3.
+                            type: string
+                          emulated:
+                            description: The minor version that lastgood makes it emulate, such as 1.33. Empty if
+                              there is none.
+                            type: string
+                        required:
+                        - binary
+                        type: object
+                      terms:
+                        description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                        type: string
+                    required:
+                    - before
+                    - after
+                    - terms
+                    type: object
                 required:
                 - id
                 - revision
@@ -327,6 +366,38 @@ spec:
                 default: 10
                 description: How many revisions to keep on disk, beside those still in use.
                 type: integer
+              upgradeCheck:
+                description: A version to check for all of the node's components. Only an APIServerNode has it.
+                properties:
+                  version:
+                    description: What they are to run.
+                    properties:
+                      binary:
+                        description: The release in its image's tag, such as v1.34.3.
+                        type: string
+                      emulated:
+                        description: The minor version that lastgood makes it emulate, such as 1.33. Empty if there
+                          is none.
+                        type: string
+                    required:
+                    - binary
+                    type: object
+                  terms:
+                    description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                    type: string
+                  attempt:
+                    default: 1
+                    description: Counts up each time that the same check is asked for.
+                    type: integer
+                  acceptRisks:
+                    description: The refusals that the admin has overruled.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - version
+                - terms
+                type: object
             type: object
           status:
             description: What this node's agent reports.
@@ -447,6 +518,44 @@ spec:
                     required:
                     - number
                     - digest
+                    type: object
+                  version:
+                    description: Set if another version of Kubernetes is on trial. Its failure is not the revision's.
+                    properties:
+                      before:
+                        description: What the instance runs, and falls back to.
+                        properties:
+                          binary:
+                            description: The release in its image's tag, such as v1.34.3.
+                            type: string
+                          emulated:
+                            description: The minor version that lastgood makes it emulate, such as 1.33. Empty if
+                              there is none.
+                            type: string
+                        required:
+                        - binary
+                        type: object
+                      after:
+                        description: What it tries. If the two are equal, the trial restarts nothing, and only ends
+                          probation.
+                        properties:
+                          binary:
+                            description: The release in its image's tag, such as v1.34.3.
+                            type: string
+                          emulated:
+                            description: The minor version that lastgood makes it emulate, such as 1.33. Empty if
+                              there is none.
+                            type: string
+                        required:
+                        - binary
+                        type: object
+                      terms:
+                        description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                        type: string
+                    required:
+                    - before
+                    - after
+                    - terms
                     type: object
                   step:
                     type: string
@@ -673,6 +782,179 @@ spec:
                     description: The controllers that a controller manager has started.
                 required:
                 - image
+                type: object
+              version:
+                description: The version of Kubernetes. Unset if the image's tag names none, or the agent is older.
+                properties:
+                  running:
+                    description: The version of the last known good manifest.
+                    properties:
+                      binary:
+                        description: The release in its image's tag, such as v1.34.3.
+                        type: string
+                      emulated:
+                        description: The minor version that lastgood makes it emulate, such as 1.33. Empty if there
+                          is none.
+                        type: string
+                    required:
+                    - binary
+                    type: object
+                  manifest:
+                    description: Identifies that manifest. A check is valid only for the manifest that it was made
+                      from.
+                    type: string
+                  earlier:
+                    description: The releases that lastgood upgraded it from, and whose manifests the node keeps.
+                      Newest first.
+                    items:
+                      type: string
+                    type: array
+                  finalizeBegun:
+                    default: false
+                    description: Whether this binary has been started without emulation, even if that trial failed.
+                    type: boolean
+                  fallback:
+                    description: The other version that it falls back to, if it keeps crashing during probation.
+                    properties:
+                      binary:
+                        description: The release in its image's tag, such as v1.34.3.
+                        type: string
+                      emulated:
+                        description: The minor version that lastgood makes it emulate, such as 1.33. Empty if there
+                          is none.
+                        type: string
+                    required:
+                    - binary
+                    type: object
+                  failure:
+                    description: The last trial of another version that did not pass.
+                    properties:
+                      change:
+                        description: What was tried.
+                        properties:
+                          before:
+                            description: What the instance runs, and falls back to.
+                            properties:
+                              binary:
+                                description: The release in its image's tag, such as v1.34.3.
+                                type: string
+                              emulated:
+                                description: The minor version that lastgood makes it emulate, such as 1.33. Empty
+                                  if there is none.
+                                type: string
+                            required:
+                            - binary
+                            type: object
+                          after:
+                            description: What it tries. If the two are equal, the trial restarts nothing, and only
+                              ends probation.
+                            properties:
+                              binary:
+                                description: The release in its image's tag, such as v1.34.3.
+                                type: string
+                              emulated:
+                                description: The minor version that lastgood makes it emulate, such as 1.33. Empty
+                                  if there is none.
+                                type: string
+                            required:
+                            - binary
+                            type: object
+                          terms:
+                            description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                            type: string
+                        required:
+                        - before
+                        - after
+                        - terms
+                        type: object
+                      reason:
+                        description: 'How it failed. Unset if it was refused. Known values: OperandFailedFallback,
+                          PreflightFailed, InstallerFailed, FallbackFailed.'
+                        type: string
+                      message:
+                        description: What went wrong.
+                        type: string
+                    required:
+                    - change
+                    - message
+                    type: object
+                required:
+                - running
+                - manifest
+                type: object
+              upgradeCheck:
+                description: The answer to the latest check of a version that has ended.
+                properties:
+                  request:
+                    description: What was asked.
+                    properties:
+                      version:
+                        description: What they are to run.
+                        properties:
+                          binary:
+                            description: The release in its image's tag, such as v1.34.3.
+                            type: string
+                          emulated:
+                            description: The minor version that lastgood makes it emulate, such as 1.33. Empty if
+                              there is none.
+                            type: string
+                        required:
+                        - binary
+                        type: object
+                      terms:
+                        description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                        type: string
+                      attempt:
+                        default: 1
+                        description: Counts up each time that the same check is asked for.
+                        type: integer
+                      acceptRisks:
+                        description: The refusals that the admin has overruled.
+                        items:
+                          type: string
+                        type: array
+                    required:
+                    - version
+                    - terms
+                    type: object
+                  time:
+                    description: When the check ended.
+                    format: date-time
+                    type: string
+                  manifests:
+                    additionalProperties:
+                      type: string
+                    description: The manifest of each component that was checked.
+                    type: object
+                  problems:
+                    description: Why the node cannot take the version, each with the fix. Empty if it can.
+                    items:
+                      type: string
+                    type: array
+                  cannotEmulate:
+                    description: Why emulation is not supported with this node's configuration. It was then checked
+                      without.
+                    type: string
+                  warnings:
+                    description: What finalizing would take away from clients.
+                    items:
+                      description: Something about a configuration that is legitimate, but probably not meant. It
+                        stops nothing.
+                      properties:
+                        reason:
+                          description: What it is, as one word for programs.
+                          type: string
+                        message:
+                          description: What follows from it, and how to fix it.
+                          type: string
+                      required:
+                      - reason
+                      - message
+                      type: object
+                    type: array
+                required:
+                - request
+                - time
                 type: object
             type: object
         type: object

@@ -42,6 +42,11 @@ rules:
 - apiGroups: [""]
   resources: [pods]
   verbs: [list]
+# kubeadm renders the manifests of a new version from it.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kubeadm-config]
+  verbs: [get]
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-agent-stand-in" "namespace" "default") $agent) }}
 rules:

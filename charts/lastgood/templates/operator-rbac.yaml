@@ -11,7 +11,7 @@ rules:
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator") $operator) }}
 rules:
 - apiGroups: [lastgood.dev]
-  resources: [apiserverconfigs, controllermanagerconfigs, schedulerconfigs]
+  resources: [apiserverconfigs, controllermanagerconfigs, schedulerconfigs, controlplaneversions]
   verbs: [get, list, watch]
 - apiGroups: [lastgood.dev]
   resources: [apiserverrevisions, controllermanagerrevisions, schedulerrevisions]
@@ -22,6 +22,7 @@ rules:
   - apiserverrevisions/status
   - controllermanagerconfigs/status
   - controllermanagerrevisions/status
+  - controlplaneversions/status
   - schedulerconfigs/status
   - schedulerrevisions/status
   verbs: [patch]
@@ -48,6 +49,14 @@ rules:
 - apiGroups: [""]
   resources: [namespaces]
   verbs: [get, patch]
+
+{{ include "lastgood.role" (merge (dict "name" "lastgood-operator-kubeadm" "namespace" "kube-system") $operator) }}
+rules:
+# Its version tells whether kubeadm's part of an upgrade is still to do.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kubeadm-config]
+  verbs: [get]
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator-events" "namespace" "default") $operator) }}
 rules:

@@ -57,6 +57,7 @@ spec:
         - {name: LASTGOOD_ROLLOUT, value: {{ quote .Values.rollout.enabled }}}
         - {name: LASTGOOD_GUARDS, value: {{ quote .Values.guards.enabled }}}
         - {name: LASTGOOD_RESTART_CONTROLLER_MANAGER, value: {{ quote .Values.guards.restartControllerManager }}}
+        - {name: LASTGOOD_KUBERNETES_DIR, value: {{ quote .Values.agent.kubernetesDir }}}
         - {name: LASTGOOD_METRICS_ADDRESS, value: {{ quote .Values.metrics.bindAddress }}}
         - {name: LASTGOOD_METRICS_PORT, value: {{ int .Values.ports.metrics | quote }}}
         ports:

@@ -35,6 +35,7 @@ class FileSource(Model):
 
 
 Files = Annotated[dict[str, Annotated[FileSource, schema(**HAS_ONE_SOURCE)]], FILE_NAMES]
+AcceptedRisks = Annotated[list[Annotated[str, schema(maxLength=1024)]], schema(maxItems=64)]
 
 
 class StandIn(StrEnum):
@@ -75,9 +76,7 @@ class ConfigSpec(Settings):
     /etc/lastgood. At most 1 MiB in all."""
     rollout: RolloutOptions = RolloutOptions()
     """How revisions are rolled out to the nodes. Changing this creates no revision."""
-    accept_risks: Annotated[list[Annotated[str, schema(maxLength=1024)]], schema(maxItems=64)] = Field(
-        default_factory=list
-    )
+    accept_risks: AcceptedRisks = Field(default_factory=list)
     """Entries that overrule a safety rule's refusal. Copy each from the refusal's message. An entry applies
     to the change that was refused, and again when that revision is put back on after an upgrade."""
     checks: DeclaredChecks = Field(default_factory=list)
@@ -102,6 +101,8 @@ class TrialSummary(Model):
     """The trial's id, as in the node's own resource."""
     revision: int
     """The revision that was tried."""
+    version: str | None = None
+    """The version of Kubernetes that was tried, if the trial was part of an upgrade."""
     outcome: str
     """How it ended, as in the node's own resource."""
     end_time: datetime

@@ -17,6 +17,7 @@ from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
 from lastgood.api.config import ComponentConfig
 from lastgood.api.constraints import HAS_SINGLETON_NAME
 from lastgood.api.coverage import CONSISTENT, DiscoveryCoverage
+from lastgood.api.version import ControlPlaneVersion
 
 Schema = dict[str, Any]
 
@@ -89,6 +90,19 @@ def _kinds_of(component: ComponentKinds) -> Iterator[Kind]:
 
 KINDS = (
     *(kind for component in COMPONENT_KINDS.values() for kind in _kinds_of(component)),
+    Kind(
+        ControlPlaneVersion,
+        [
+            _column("Desired", ".spec.version"),
+            _column("Running", ".status.version"),
+            _column("Emulating", ".status.emulatedVersion"),
+            _column("Ready", _condition("Ready", "status")),
+            _column("Reason", _condition("Ready", "reason")),
+            _AGE,
+            _column("Message", _condition("Ready", "message"), wide=True),
+        ],
+        singleton=True,
+    ),
     Kind(
         DiscoveryCoverage,
         [

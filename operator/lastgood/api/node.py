@@ -15,6 +15,7 @@ from lastgood.api import released
 from lastgood.api.base import Metadata, Model, unreadable_field
 from lastgood.api.checks import DeclaredChecks
 from lastgood.api.config import ConfigWarning, FailureReason, TrialOptions
+from lastgood.api.node_version import UpgradeCheck, UpgradeCheckResult, VersionChange, VersionReport
 
 HEARTBEAT_SECONDS = 20
 LOCKED_OUT = "ClientsLockedOut"
@@ -51,6 +52,8 @@ class Target(Model):
     """The refusals that the admin has overruled."""
     checks: DeclaredChecks | None = None
     """The admin's own checks, if there are any. An older agent ignores them."""
+    version: VersionChange | None = None
+    """Set if the node is to try another version of Kubernetes, with the revision that it runs."""
 
 
 class NodeSpec(Model):
@@ -60,6 +63,8 @@ class NodeSpec(Model):
     """The latest request."""
     revision_history_limit: int = 10
     """How many revisions to keep on disk, beside those still in use."""
+    upgrade_check: UpgradeCheck | None = None
+    """A version to check for all of the node's components. Only an APIServerNode has it."""
 
 
 class Step(StrEnum):
@@ -121,6 +126,8 @@ class TrialReport(Model):
     """The id of the target; a new one if the node began it by itself, to fix a server that is down."""
     revision: RevisionRef
     """The revision on trial."""
+    version: VersionChange | None = None
+    """Set if another version of Kubernetes is on trial. Its failure is not the revision's."""
     step: Step
     """The step being taken. Every trial is at Preflight until its monitor runs, also with the pre-flight off.
     Done means that the trial has also cleaned up."""
@@ -285,6 +292,10 @@ class NodeStatus(Model):
     """What the other components must agree with. An older agent leaves it unset."""
     leader: LeaderReport | None = None
     """Set while this node's controller manager or scheduler is the leader, outside a trial."""
+    version: VersionReport | None = None
+    """The version of Kubernetes. Unset if the image's tag names none, or the agent is older."""
+    upgrade_check: UpgradeCheckResult | None = None
+    """The answer to the latest check of a version that has ended."""
 
     @property
     def running(self) -> TrialReport | None:
@@ -338,6 +349,12 @@ class ComponentNode(Model):
     def busy(self) -> bool:
         """Return whether a trial is pending or running, so that a stand-in may answer at this address."""
         return bool(self.pending or self.status.running)
+
+    @property
+    def version_change(self) -> VersionChange | None:
+        """Return the change of version that is pending or on trial, if there is one."""
+        trying = self.status.running or self.pending
+        return trying.version if trying else None
 
 
 class APIServerNode(ComponentNode):

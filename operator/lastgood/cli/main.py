@@ -184,6 +184,29 @@ def resume(invocation: Invocation, component: options.Component = None, watch: o
 
 
 @command
+def upgrade(
+    invocation: Invocation,
+    version: options.Version = None,
+    rollback: options.Rollback = False,
+    finalize: options.Finalize = False,
+    yes: options.Yes = False,
+    watch: options.Follow = True,
+) -> Exit:
+    """Upgrade Kubernetes on the control plane, roll that back, or finalize it.
+
+    With no VERSION and no option, show where the upgrade stands.
+    """
+    if rollback and (version or finalize):
+        raise typer.BadParameter("it takes no VERSION, and no --finalize", param_hint="--rollback")
+    from lastgood.api.release import Release
+    from lastgood.cli.commands.upgrade import upgrade
+    from lastgood.cli.plans.upgrade import UpgradeRequest
+
+    request = UpgradeRequest(Release.parse(version or ""), rollback, finalize)
+    return invocation.run(lambda client: upgrade(invocation, client, request, yes=yes, watch=watch))
+
+
+@command
 def import_(invocation: Invocation, component: options.Component = None) -> Exit:
     """Print a spec that reproduces manual edits to the manifests."""
     from lastgood.cli.commands.import_config import import_config

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from lastgood.api.release import PATTERN
+
 # lastgood.api.components has the same names, but importing it would slow --help down.
 COMPONENTS = ("apiserver", "controller-manager", "scheduler")
 
@@ -55,6 +57,14 @@ def _image_name(typed: str | None) -> str | None:
     ):
         raise typer.BadParameter(f"{typed!r} is not an image; `kubeadm config images list` shows their names")
     return typed
+
+
+def _release(typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    if not re.fullmatch(PATTERN, name := typed.strip().lower()):
+        raise typer.BadParameter(f"{typed!r} is not a release with its patch number, such as v1.34.3")
+    return name
 
 
 def _component_option(help_text: str) -> object:
@@ -152,6 +162,17 @@ ForceRetiring = Annotated[
     typer.Option(
         "--force", help="Retire the old keys even if objects of unserved types may still need them."
     ),
+]
+Version = Annotated[
+    str | None, typer.Argument(callback=_release, metavar="[VERSION]", help="The release, such as v1.34.3.")
+]
+Rollback = Annotated[bool, typer.Option("--rollback", help="Go back to the version before the upgrade.")]
+Finalize = Annotated[
+    bool, typer.Option("--finalize", help="End the emulation of the old version. This cannot be undone.")
+]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before finalizing.")]
+Follow = Annotated[
+    bool, typer.Option("--watch/--no-watch", "-w", help="Wait for the outcome, which sets the exit status.")
 ]
 Everything = Annotated[bool, typer.Option("--all", "-a", help="List every type, not only gaps.")]
 Leftovers = Annotated[

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
 from rich.text import Text
@@ -13,26 +12,10 @@ from lastgood.api.config import ComponentConfig, ConfigWarning
 from lastgood.api.node import DriftState
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, format_time, section_title, table
+from lastgood.cli.states import NOT_OBSERVED, RolloutState, current_conditions, exit_of, headline, state_of
+from lastgood.cli.upgrade_summary import UpgradeSummary
 from lastgood.rollout import explain, lock_outs, measured, verdicts, warnings
 from lastgood.rollout.state import Fleet, Node
-from lastgood.rollout.steps import Reason
-
-
-class RolloutState(StrEnum):
-    READY = "Ready"
-    STALLED = "Stalled"
-    PROGRESSING = "Progressing"
-    PAUSED = "Paused"
-    UNCONFIGURED = "Unconfigured"
-
-
-_NOT_OBSERVED = "waiting for the operator to see the spec; if this lasts, check that its pod is running"
-_EXITS = {
-    RolloutState.STALLED: Exit.NO,
-    RolloutState.PROGRESSING: Exit.PENDING,
-    RolloutState.PAUSED: Exit.PENDING,
-}
-_STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yellow"}
 
 
 @dataclass(frozen=True)
@@ -44,40 +27,32 @@ class RolloutSummary:
     component: ComponentKinds = API_SERVER
     others: Sequence["RolloutSummary"] = ()
     """Other components to show below this one. They have no part in its state."""
+    upgrade: UpgradeSummary | None = None
+    """The ControlPlaneVersion, to show in one line. It has no part in the state either."""
     unread: Sequence[str] = ()
     """Why another component could not be read, for each of which that is so."""
 
-    def _condition(self, name: str) -> Condition | None:
-        """Return the config's condition of this type, or None if the status is about an older spec."""
-        config = self.config
-        if not config or config.status.observed_generation != config.metadata.generation:
-            return None
-        return next((each for each in config.status.conditions if each.type == name), None)
+    @property
+    def _conditions(self) -> dict[str, Condition]:
+        return current_conditions(self.config.metadata, self.config.status) if self.config else {}
 
     @property
     def state(self) -> RolloutState:
-        if not self.config:
-            return RolloutState.UNCONFIGURED
-        for state in (RolloutState.READY, RolloutState.STALLED):
-            if (found := self._condition(state)) and found.status == "True":
-                return state
-        is_paused = self.reason in (Reason.PAUSED, Reason.CLIENTS_LOCKED_OUT)
-        return RolloutState.PAUSED if is_paused else RolloutState.PROGRESSING
+        return state_of(self._conditions) if self.config else RolloutState.UNCONFIGURED
 
     @property
     def reason(self) -> str:
-        return ready.reason if (ready := self._condition(RolloutState.READY)) else ""
+        return ready.reason if (ready := self._conditions.get("Ready")) else ""
 
     @property
     def message(self) -> str:
         if not self.config:
             return f"there is no {self.component.config.__name__}, so the nodes stay as they are"
-        ready = self._condition(RolloutState.READY)
-        return ready.message if ready else _NOT_OBSERVED
+        return ready.message if (ready := self._conditions.get("Ready")) else NOT_OBSERVED
 
     @property
     def exit(self) -> Exit:
-        return _EXITS.get(self.state, Exit.OK)
+        return exit_of(self.state)
 
     @property
     def revision(self) -> int:
@@ -85,7 +60,7 @@ class RolloutSummary:
 
     @property
     def headline(self) -> Text:
-        return Text.assemble((self.state, _STYLES[self.exit]), f": {self.message}")
+        return headline(self.state, self.message)
 
     def page(self) -> Text:
         """Return the table of nodes, the remarks on them, and the state. The other components follow."""
@@ -93,6 +68,7 @@ class RolloutSummary:
         remarks += [Text(line, "yellow") for line in warnings.lines(self._warnings)]
         paragraphs = [self._table(), Text("\n").join(remarks), self.headline]
         paragraphs += [section_title(other.component.name) + "\n" + other.page() for other in self.others]
+        paragraphs += [section_title("upgrade") + "\n" + self.upgrade.headline] if self.upgrade else []
         return Text("\n\n").join(filter(None, paragraphs))
 
     def wire(self) -> dict[str, Any]:
@@ -109,6 +85,7 @@ class RolloutSummary:
             "warnings": [warning.wire() for warning in warnings.merged(self._warnings)],
             "nodes": list(map(self._node_wire, self.nodes)),
             **others,
+            **({"upgrade": self.upgrade.wire()} if self.upgrade else {}),
         }
 
     def ended_trials(self) -> list[str]:
@@ -152,7 +129,9 @@ class RolloutSummary:
             node.name,
             Text(ready, "green" if ready == "yes" else "yellow"),
             str(node.current_number or "-"),
-            str(trying.revision.number) if trying else "-",
+            (trying.version.after.binary if trying.version else str(trying.revision.number))
+            if trying
+            else "-",
             node.running.step if node.running else "Asked" if trying else "-",
             (last and last.outcome) or "-",
         ]
@@ -176,7 +155,8 @@ class RolloutSummary:
         trial = measured.ended_trial(node)
         if trial is None:
             return None
-        which = f"Trial of revision {trial.revision} on {node.name}, {format_time(trial.end_time)}"
+        tried = trial.version or f"revision {trial.revision}"
+        which = f"Trial of {tried} on {node.name}, {format_time(trial.end_time)}"
         return f"{which}: {trial.outcome}. {measured.describe(trial, self.component)}"
 
     def _outage_so_far(self, node: Node) -> str | None:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from lastgood.api.components import ComponentKinds
+from lastgood.api.node import NodeSpec
 from lastgood.kube.client import Client, Denied, Json, NotFound
 from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, SERVER_NODES, resource_type
 from lastgood.kube.tasks import together
@@ -52,6 +53,12 @@ async def read_nodes(client: Client, component: ComponentKinds) -> list[Node]:
     """
     found = await if_in_chart(client, component, lambda: client.list(resource_type(component.node)))
     return [Node.model_validate(each | {"labels": {}}) for each in found or []]
+
+
+async def write_node_spec(client: Client, component: ComponentKinds, node: Node, spec: NodeSpec) -> None:
+    """Replace the spec. That fails if the agent has meanwhile claimed a target, or begun to fall back."""
+    version = node.metadata.resource_version
+    await client.write_spec(resource_type(component.node), node.name, spec.wire(), resource_version=version)
 
 
 async def if_in_chart(

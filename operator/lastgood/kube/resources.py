@@ -57,6 +57,7 @@ CONTROLLER_MANAGER_NODES = resource_type(CONTROLLER_MANAGER.node)
 SCHEDULER_CONFIGS = resource_type(SCHEDULER.config)
 SCHEDULER_REVISIONS = resource_type(SCHEDULER.revision)
 SCHEDULER_NODES = resource_type(SCHEDULER.node)
+VERSIONS = ResourceType(GROUP, VERSION, "controlplaneversions", "ControlPlaneVersion")
 COVERAGES = ResourceType(GROUP, VERSION, "discoverycoverages", "DiscoveryCoverage")
 
 CONFIG_MAPS = ResourceType("", "v1", "configmaps", "ConfigMap")

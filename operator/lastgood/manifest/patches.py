@@ -19,8 +19,10 @@ from lastgood.manifest.overlay import (
 )
 from lastgood.manifest.pod import PROBES, Json, Manifest
 from lastgood.manifest.program import Program
+from lastgood.manifest.versions import EMULATION_ANNOTATION, EMULATION_FLAG, own_emulation
 
 _APPENDED = "kubeadm"  # in place of a trial's id: the flags are kubeadm's own, and then the overlay's
+_INFIX = "-lastgood-"
 _SERVER = "/spec/containers/0"
 JOIN_PREFIX = "join-"  # begins the name of a folder that holds the files of the patches for `kubeadm join`
 
@@ -30,10 +32,17 @@ class PatchNames(NamedTuple):
 
     merge: str
     flags: str
+    emulation_mark: str
+    emulation_flag: str
 
 
 def patch_names(program: Program) -> PatchNames:
-    return PatchNames(f"{program.name}-lastgood-1+strategic.json", f"{program.name}-lastgood-2+json.json")
+    kinds = ("1+strategic", "2+json", "3+strategic", "4+json")
+    return PatchNames(*(f"{program.name}{_INFIX}{kind}.json" for kind in kinds))
+
+
+def is_lastgoods(file_name: str) -> bool:
+    return file_name.startswith("kube-") and _INFIX in file_name
 
 
 def join_folder_of(manifest: Manifest) -> str | None:
@@ -43,10 +52,20 @@ def join_folder_of(manifest: Manifest) -> str | None:
 
 
 def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, bytes]:
-    """Return the kubeadm patch files that apply this overlay, by file name."""
-    if overlay == Overlay():
-        return {}
-    whole = not _can_append(base, overlay)
+    """Return the kubeadm patch files that apply this overlay and lastgood's emulation, by file name."""
+    whole, names = not _can_append(base, overlay), patch_names(base.program)
+    documents: dict[str, object] = {}
+    if overlay != Overlay():
+        documents[names.merge] = _merge_patch(rendered, overlay, whole=whole)
+        documents[names.flags] = _flags_patch(base, rendered, overlay, whole=whole)
+    if emulated := own_emulation(rendered):
+        documents[names.emulation_mark] = {"metadata": {"annotations": {EMULATION_ANNOTATION: emulated}}}
+        flag = {"op": "add", "path": f"{_SERVER}/command/-", "value": f"--{EMULATION_FLAG}={emulated}"}
+        documents[names.emulation_flag] = [] if whole else [flag]  # the whole command has it already
+    return {name: json.dumps(document, indent=2).encode() for name, document in documents.items() if document}
+
+
+def _flags_patch(base: Manifest, rendered: Manifest, overlay: Overlay, *, whole: bool) -> list[Json]:
     flags = rendered.written_flags if whole else overlay.written_flags
     words = [f"--{name}={value}" for name, values in flags.items() for value in values]
     command = f"{_SERVER}/command"
@@ -57,9 +76,7 @@ def patches(base: Manifest, rendered: Manifest, overlay: Overlay) -> dict[str, b
     if "secure-port" in overlay.flags or rendered.http_probes != base.http_probes:
         moved = (field for field in (*PROBES, "ports") if field in rendered.container)
         operations += [{"op": "add", "path": f"{_SERVER}/{f}", "value": rendered.container[f]} for f in moved]
-    names = patch_names(base.program)
-    documents = {names.merge: _merge_patch(rendered, overlay, whole=whole), names.flags: operations}
-    return {name: json.dumps(document, indent=2).encode() for name, document in documents.items() if document}
+    return operations
 
 
 def kubeadms_flags(patched: Manifest, overlay: Overlay) -> Flags:

@@ -103,3 +103,35 @@ def without_overlay(edited: Manifest, rendered: Manifest, base: Manifest, overla
     if resources[0] or "resources" not in base.container:
         put(result.container, "resources", resources[0])
     return result
+
+
+def with_change_undone(edited: Manifest, after: Manifest, before: Manifest) -> Manifest:
+    """Return `edited` without the change that led from `before` to `after`. Edits made since are kept."""
+    result = edited.copy()
+    result.set_flags(
+        _undo_flags(edited.written_flags, after.written_flags, before.written_flags, before.program)
+    )
+    _undo_list(result.container, after.container, before.container, "env", "name")
+    _undo_list(result.container, after.container, before.container, "volumeMounts", "mountPath")
+    _undo_list(result.spec, after.spec, before.spec, "volumes", "name")
+    _undo_fields(
+        result.container, after.container, before.container, "command", "args", "env", "volumeMounts"
+    )
+    # The container stays the same object, so the list of them is merged by hand.
+    sidecars = (
+        {c["name"]: c for c in m.spec["containers"] if c is not m.container} for m in (result, after, before)
+    )
+    result.spec["containers"] = [result.container, *_undo(*sidecars).values()]
+    _undo_fields(result.spec, after.spec, before.spec, "containers", "volumes")
+    put(result.metadata, "annotations", _undo(edited.annotations, after.annotations, before.annotations))
+    _undo_fields(result.metadata, after.metadata, before.metadata, "annotations")
+    return result
+
+
+def _undo_fields(edited: Json, after: Json, before: Json, *merged_already: str) -> None:
+    kept = {name: value for name, value in edited.items() if name in merged_already}
+    undone = {
+        name: value for name, value in _undo(edited, after, before).items() if name not in merged_already
+    }
+    edited.clear()
+    edited.update(undone | kept)

@@ -9,7 +9,7 @@ from lastgood.api.revision import ADOPTED, ComponentRevision, Verdict, digest_of
 from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences
 from lastgood.rollout import explain, lock_outs, verdicts
-from lastgood.rollout.state import Node, Rollout
+from lastgood.rollout.state import Fleet, Node, Rollout
 from lastgood.rollout.steps import Assign, Decision, Phase, Reason, progress, stall
 
 # The pauses after trials without a verdict. After the last of these the rollout stalls, and goes on slowly.
@@ -48,7 +48,7 @@ def advance(
     may_wait = goal.status.verdict is not Verdict.COMPLETE and not rollout.broken(node)
     if may_wait and (waiting := lock_outs.pause(rollout, goal)):
         return waiting
-    if not (preconditions := _check_preconditions(rollout, node)).ok:
+    if not (preconditions := check_preconditions(rollout, node)).ok:
         return progress(
             Reason.WAITING, f"revision {number} cannot start on {node.name}: {preconditions.message}"
         )
@@ -68,7 +68,7 @@ def ask_again(rollout: Rollout, node: Node, goal: ComponentRevision) -> Decision
     attempts = last.attempt if last and last.revision == node.ref(goal) else 1
     seconds = REFUSAL_BACK_OFF_SECONDS[min(attempts, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
     due = node.pending or rollout.seen(node).seconds_since_trial >= seconds
-    if not due or rollout.config.spec.rollout.paused or not _check_preconditions(rollout, node).ok:
+    if not due or rollout.config.spec.rollout.paused or not check_preconditions(rollout, node).ok:
         return None
     target = _target(rollout, node, goal, attempts + 1)
     message = f"asking {node.name} again to try revision {goal.spec.number}"
@@ -116,29 +116,29 @@ def _priority(rollout: Rollout, node: Node, goal: ComponentRevision) -> tuple[bo
     return not broken, not unready, not was_asked, runs_last_complete, node.name
 
 
-def _check_preconditions(rollout: Rollout, node: Node) -> Result:
+def check_preconditions(fleet: Fleet, node: Node) -> Result:
     """Check that this node can start a trial, and that the other nodes can serve in the meantime.
 
     The other nodes are not checked if this node's server has been unready for a while.
     """
-    for result in (explain.check_reporting(rollout, node), explain.check_no_hold(node)):
+    for result in (explain.check_reporting(fleet, node), explain.check_no_hold(node)):
         if not result.ok:
             return result
     if node.status.current is None:
-        return failed(f"its agent has yet to adopt {rollout.component.instance} that runs there")
-    if rollout.broken(node):
+        return failed(f"its agent has yet to adopt {fleet.component.instance} that runs there")
+    if fleet.broken(node):
         return OK  # restarting a broken server costs no availability, and may fix it
-    peers = (_check_peer(rollout, other) for other in rollout.nodes if other.name != node.name)
+    peers = (_check_peer(fleet, other) for other in fleet.nodes if other.name != node.name)
     return next((result for result in peers if not result.ok), OK)
 
 
-def _check_peer(rollout: Rollout, node: Node) -> Result:
+def _check_peer(fleet: Fleet, node: Node) -> Result:
     """Check that this node can be relied on to serve while another one restarts."""
     # A hold often means that kubeadm is about to restart that server.
-    for result in (explain.check_serving(rollout, node), explain.check_no_hold(node)):
+    for result in (explain.check_serving(fleet, node), explain.check_no_hold(node)):
         if not result.ok:
             return result
-    if not rollout.seen(node).heartbeat_confirmed:
+    if not fleet.seen(node).heartbeat_confirmed:
         return failed(f"the operator has yet to see a new heartbeat from the agent on {node.name}")
     return OK
 

@@ -76,12 +76,13 @@ def _newly_ended(old: NodeProgress, new: NodeProgress) -> TrialSummary | None:
 
 
 def _of_trial(name: str, trial: TrialSummary, component: ComponentKinds) -> Event:
+    tried = trial.version or f"revision {trial.revision}"
     if trial.outcome in _PROMOTIONS:
-        reason, what = Reason.NODE_UPDATED.value, f"{name} now runs revision {trial.revision}"
+        reason, what = Reason.NODE_UPDATED.value, f"{name} now runs {tried}"
     else:
         reason, what = (
             Reason.TRIAL_ENDED,
-            f"the trial of revision {trial.revision} on {name} ended as {trial.outcome}",
+            f"the trial of {tried} on {name} ended as {trial.outcome}",
         )
     # Every change of leader takes a moment, so that is no reason for a warning.
     had_outage = bool(trial.unavailable_seconds) and not component.elects_leader

@@ -47,6 +47,7 @@ def _summary(trial: TrialReport, target: Target | None) -> TrialSummary:
     return TrialSummary(
         id=trial.id,
         revision=trial.revision.number,
+        version=str(trial.version.after) if trial.version else None,
         outcome=trial.outcome or "",
         end_time=trial.step_time,
         unavailable_seconds=availability.unavailable_seconds if availability else None,

@@ -25,9 +25,21 @@ def in_turn(rollout: Rollout, decision: Decision) -> Decision:
     for neighbour in rollout.neighbours:
         if awaited := _awaited_before_trial(rollout, neighbour, action.node, action.target):
             message = f"revision {action.target.revision.number} waits for {awaited}"
-            seconds = NO_DEADLINE_SECONDS if _is_progressing(neighbour) else PROGRESS_DEADLINE_SECONDS
+            has_own_deadline = _is_progressing(neighbour) or any(
+                each.version_change for each in neighbour.nodes
+            )
+            seconds = NO_DEADLINE_SECONDS if has_own_deadline else PROGRESS_DEADLINE_SECONDS
             return progress(Reason.WAITING_FOR_COMPONENT, message, deadline_seconds=seconds)
     return decision
+
+
+def wait_for_upgrade(rollout: Rollout) -> Decision | None:
+    """Return a wait while one of the component's instances tries another version of Kubernetes."""
+    for node in rollout.nodes:
+        if change := node.version_change:
+            message = f"{node.name} is trying {change.after}; see `lastgood upgrade`"
+            return progress(Reason.WAITING_FOR_UPGRADE, message, deadline_seconds=NO_DEADLINE_SECONDS)
+    return None
 
 
 def wait_for_agreement(rollout: Rollout) -> Decision | None:

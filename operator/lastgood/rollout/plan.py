@@ -16,11 +16,10 @@ from lastgood.api.revision import ComponentRevision, Verdict
 from lastgood.common.text import sentences
 from lastgood.rollout import explain, neighbours, restores, verdicts
 from lastgood.rollout.advance import advance, ask_again
-from lastgood.rollout.deadline import overdue
+from lastgood.rollout.deadline import overdue, trial_seconds
 from lastgood.rollout.resolve import Input, Invalid, sources
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import (
-    PROGRESS_DEADLINE_SECONDS,
     Action,
     Assign,
     CreateRevision,
@@ -34,12 +33,12 @@ from lastgood.rollout.steps import (
 
 # How long to wait for silent agents before creating a revision, since they may have seen higher numbers.
 REPORT_SECONDS = 30
-# A busy node stretches its own deadlines up to this many times. See `lastgood.host.clock`.
-_MAX_SLOWDOWN = 5
 
 
 def decide(rollout: Rollout) -> Decision:
     """Choose what happens next. No trial is requested while any node is in one, of any component."""
+    if waiting := neighbours.wait_for_upgrade(rollout):
+        return waiting
     decision = neighbours.in_turn(rollout, _decide(rollout))
     return _still_refused(rollout, _with_pending(rollout, decision))
 
@@ -157,14 +156,12 @@ def _await_trial(rollout: Rollout, node: Node, trial: TrialReport) -> Decision:
         message += f" ({trial.message})"
     if not (reporting := explain.check_reporting(rollout, node)).ok:
         return progress(reason, f"{message}, but {reporting.message}")
-    # A step may wait for the kubelet, for the old server to end, and for a new one to start or get ready.
     options = node.spec.target.options if node.spec.target else rollout.options
-    longest = PROGRESS_DEADLINE_SECONDS + options.drain_seconds + options.startup_timeout_seconds
     if not (no_hold := explain.check_no_hold(node)).ok:
         return progress(
-            reason, f"{message}, but {no_hold.message}", deadline_seconds=longest + options.soak_seconds
+            reason, f"{message}, but {no_hold.message}", deadline_seconds=trial_seconds(options, 1)
         )
-    return progress(reason, message, deadline_seconds=_MAX_SLOWDOWN * longest + options.soak_seconds)
+    return progress(reason, message, deadline_seconds=trial_seconds(options))
 
 
 def _despite_invalid(rollout: Rollout, invalid: Invalid) -> Decision:

@@ -41,16 +41,17 @@ class Node(ComponentNode):
 
     @property
     def answer(self) -> TrialReport | None:
-        """Return the trial that the node ran for its current target, or None until that trial has ended."""
+        """Return the trial that the node ran for the revision in its target, or None until that has ended."""
         target, trial = self.spec.target, self.status.trial
-        return trial if target and trial and trial.id == target.id and not self.running else None
+        is_answer = target and trial and trial.id == target.id and not target.version
+        return trial if is_answer and not self.running else None
 
     @property
     def failure_of_trial(self) -> Failure | None:
         """Return the node's last failure if it is from its latest trial, and None otherwise."""
         trial, failure = self.status.trial, self.status.last_failure
         failed = trial and trial.outcome is Outcome.FAILED and failure and failure.revision == trial.revision
-        return failure if failed else None
+        return failure if failed and trial and not trial.version else None
 
     @property
     def current_number(self) -> int:

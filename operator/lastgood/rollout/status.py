@@ -1,21 +1,14 @@
 """The config's status. All conditions are derived here, from one decision, so they cannot disagree."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from lastgood.api.base import Condition
 from lastgood.api.config import ConfigStatus, FailureReason, NodeProgress, TrialSummary
 from lastgood.common.text import sentences
 from lastgood.rollout import deadline, explain, lock_outs, measured, verdicts, warnings
+from lastgood.rollout.conditions import ConditionState, conditions_of
 from lastgood.rollout.neighbours import NO_DEADLINE_SECONDS
 from lastgood.rollout.state import Node, Rollout
 from lastgood.rollout.steps import Decision, Phase, Reason
-
-
-class _ConditionState(NamedTuple):
-    is_true: bool
-    reason: str
-    message: str = ""
 
 
 def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
@@ -33,7 +26,7 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
         "Available": _available(rollout, ready),
         "Progressing": _in_phase(decision, Phase.PROGRESSING),
         "Degraded": _degraded(rollout, decision),
-        "Ready": _ConditionState(decision.phase is Phase.READY, decision.reason, decision.message),
+        "Ready": ConditionState(decision.phase is Phase.READY, decision.reason, decision.message),
         "Stalled": _in_phase(decision, Phase.STALLED),
     }
     is_ready = decision.phase is Phase.READY
@@ -46,29 +39,31 @@ def derive(rollout: Rollout, decision: Decision) -> ConfigStatus:
         node_statuses=[_progress(node, _last_trial(rollout, node)) for node in rollout.nodes],
         warnings=[*warnings.merged(warned), *(warnings.missing_gates(rollout) if is_ready else [])],
         waiting=waiting,
-        conditions=[_condition(rollout, name, state) for name, state in states.items()],
+        conditions=conditions_of(
+            states, rollout.config.status.conditions, rollout.now, rollout.config.metadata.generation
+        ),
     )
 
 
-def _available(rollout: Rollout, ready: int) -> _ConditionState:
+def _available(rollout: Rollout, ready: int) -> ConditionState:
     what = "instances" if rollout.component.elects_leader else "servers"
     message = f"{ready} of {len(rollout.nodes)} {what} are ready"
     if ready:
-        return _ConditionState(True, Reason.SERVERS_READY, message)
+        return ConditionState(True, Reason.SERVERS_READY, message)
     for node in rollout.nodes:
         if rollout.live(node) and node.status.stood_in_for:
-            return _ConditionState(
+            return ConditionState(
                 True, Reason.STAND_IN_ANSWERS, f"{message}, and a stand-in answers on {node.name}"
             )
-    return _ConditionState(False, Reason.NO_SERVER_READY, message)
+    return ConditionState(False, Reason.NO_SERVER_READY, message)
 
 
-def _in_phase(decision: Decision, phase: Phase) -> _ConditionState:
+def _in_phase(decision: Decision, phase: Phase) -> ConditionState:
     is_true = decision.phase is phase
-    return _ConditionState(is_true, decision.reason, decision.message if is_true else "")
+    return ConditionState(is_true, decision.reason, decision.message if is_true else "")
 
 
-def _degraded(rollout: Rollout, decision: Decision) -> _ConditionState:
+def _degraded(rollout: Rollout, decision: Decision) -> ConditionState:
     """Return the Degraded condition.
 
     A restart risk always appears in the message, even during a trial. It is the reason only if nothing else
@@ -83,10 +78,10 @@ def _degraded(rollout: Rollout, decision: Decision) -> _ConditionState:
         return trouble
     reason = trouble.reason if trouble.is_true else Reason.RESTART_AT_RISK
     advice = f"Fix that before {rollout.component.instance} or its node restarts"
-    return _ConditionState(True, reason, sentences(trouble.message, *risks, advice))
+    return ConditionState(True, reason, sentences(trouble.message, *risks, advice))
 
 
-def _trouble(rollout: Rollout, decision: Decision) -> _ConditionState:
+def _trouble(rollout: Rollout, decision: Decision) -> ConditionState:
     """Return the most serious problem of any node: a failed revision, an unready server, or a hold."""
     for node in rollout.nodes:
         if decision.phase is not Phase.READY and (failed := _unresolved_failure(node)):
@@ -95,34 +90,21 @@ def _trouble(rollout: Rollout, decision: Decision) -> _ConditionState:
         # A trial takes its server down by design, and a new agent needs a moment.
         serving = explain.check_serving(rollout, node)
         if node.status.last_heartbeat_time and not node.busy and not serving.ok:
-            return _ConditionState(True, Reason.NODE_NOT_READY, serving.message)
+            return ConditionState(True, Reason.NODE_NOT_READY, serving.message)
     for node in rollout.nodes:
         if not node.pending and not (no_hold := explain.check_no_hold(node)).ok:
-            return _ConditionState(True, Reason.NODE_HELD, no_hold.message)
-    return _ConditionState(False, Reason.AS_EXPECTED)
+            return ConditionState(True, Reason.NODE_HELD, no_hold.message)
+    return ConditionState(False, Reason.AS_EXPECTED)
 
 
-def _unresolved_failure(node: Node) -> _ConditionState | None:
+def _unresolved_failure(node: Node) -> ConditionState | None:
     """Return Degraded if the node's latest trial failed, or if it is still behind a revision that failed."""
     failure = node.status.last_failure
     if not failure or not (node.failure_of_trial or failure.revision.number > node.current_number):
         return None
     reason = Reason.FALLBACK if failure.reason is FailureReason.FELL_BACK else failure.reason
     runs = f"The last known good revision of {node.name} is {node.current_number}"
-    return _ConditionState(True, reason, sentences(verdicts.failure_message(node.name, failure), runs))
-
-
-def _condition(rollout: Rollout, name: str, state: _ConditionState) -> Condition:
-    old = next((each for each in rollout.config.status.conditions if each.type == name), None)
-    unchanged = old is not None and (old.status == "True") == state.is_true
-    return Condition(
-        type=name,
-        status="True" if state.is_true else "False",
-        reason=state.reason,
-        message=state.message,
-        last_transition_time=old.last_transition_time if old and unchanged else rollout.now,
-        observed_generation=rollout.config.metadata.generation,
-    )
+    return ConditionState(True, reason, sentences(verdicts.failure_message(node.name, failure), runs))
 
 
 def _last_trial(rollout: Rollout, node: Node) -> TrialSummary | None:
@@ -144,7 +126,7 @@ def _progress(node: Node, last_trial: TrialSummary | None) -> NodeProgress:
     progress = NodeProgress(
         node_name=node.name,
         current_revision=node.current_number,
-        target_revision=installing.revision.number if installing else 0,
+        target_revision=installing.revision.number if installing and not installing.version else 0,
         hold=node.status.hold or None,
         drift=f"{drift.state}: {drift.message}" if drift else None,
         drift_changes=drift.changes if drift else None,

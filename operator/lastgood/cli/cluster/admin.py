@@ -51,7 +51,7 @@ class StoredConfig:
 
     @property
     def config(self) -> ComponentConfig:
-        return _parsed(ComponentConfig, self.document)
+        return parsed(ComponentConfig, self.document)
 
     @property
     def spec(self) -> Json:
@@ -102,13 +102,13 @@ class AdminClient:
     async def revisions(self) -> list[ComponentRevision]:
         """Return the revisions, oldest first."""
         documents = await self._list(resource_type(self.component.revision))
-        found = [_parsed(ComponentRevision, each) for each in documents]
+        found = [parsed(ComponentRevision, each) for each in documents]
         return sorted(found, key=lambda revision: revision.spec.number)
 
     async def nodes(self) -> list[Node]:
         """Return the component's node resources in order of name, without the Nodes' labels."""
         documents = await self._list(resource_type(self.component.node))
-        return [_parsed(Node, each | {"labels": {}}) for each in documents]
+        return [parsed(Node, each | {"labels": {}}) for each in documents]
 
     async def control_plane_nodes(self) -> list[ControlPlaneNode]:
         """Return each APIServerNode that has a control-plane Node. Fail if there is none.
@@ -130,7 +130,7 @@ class AdminClient:
         }
         known = (each for each in server_nodes if each["metadata"]["name"] in facts)
         if not (
-            found := [_parsed(ControlPlaneNode, each | facts[each["metadata"]["name"]]) for each in known]
+            found := [parsed(ControlPlaneNode, each | facts[each["metadata"]["name"]]) for each in known]
         ):
             raise PreconditionFailed(
                 "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
@@ -207,7 +207,7 @@ def select_nodes(nodes: Sequence[ControlPlaneNode], name: str | None) -> list[Co
     return found
 
 
-def _parsed(model: type[M], document: Json) -> M:
+def parsed(model: type[M], document: Json) -> M:
     try:
         return model.model_validate(document)
     except ValidationError as error:

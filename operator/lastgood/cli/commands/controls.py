@@ -6,7 +6,8 @@ from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import format_time
 from lastgood.cli.proposals import RETRY
-from lastgood.cli.summary import RolloutState, RolloutSummary
+from lastgood.cli.states import RolloutState
+from lastgood.cli.summary import RolloutSummary
 from lastgood.rollout.steps import Reason
 
 

@@ -17,7 +17,8 @@ from lastgood.components.controller_manager.program import KUBE_CONTROLLER_MANAG
 from lastgood.components.scheduler import kubeadm as scheduler
 from lastgood.components.scheduler.program import KUBE_SCHEDULER
 from lastgood.kube.client import Client, Json
-from lastgood.kube.resources import CONFIG_MAPS, CONTROL_PLANE_LABEL, NODES, PODS
+from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, PODS
+from lastgood.kube.versions import read_cluster_configuration
 from lastgood.manifest import yaml_io
 from lastgood.manifest.overlay import REVISION_ANNOTATION
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
@@ -59,10 +60,9 @@ async def import_config(invocation: Invocation, admin: AdminClient) -> Exit:
 
 async def _cluster_configuration(client: Client) -> ClusterConfiguration:
     """Return kubeadm's ClusterConfiguration, which tells what an unedited manifest would hold."""
-    found = await client.get(CONFIG_MAPS.within("kube-system"), "kubeadm-config") or {}
     try:
-        configuration = yaml.safe_load(found["data"]["ClusterConfiguration"])
-    except (KeyError, yaml.YAMLError):
+        configuration = yaml.safe_load(await read_cluster_configuration(client))
+    except yaml.YAMLError:
         configuration = None
     if not isinstance(configuration, dict):
         raise CommandFailed(

@@ -14,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from lastgood.api.config import ConfigSpec
 from lastgood.api.inquiry import AddKey, KeyAdded
+from lastgood.cli import watching
 from lastgood.cli.cluster import rewrite
 from lastgood.cli.cluster.admin import AdminClient, StoredConfig
 from lastgood.cli.cluster.agents import AgentClient
@@ -22,7 +23,8 @@ from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, note
 from lastgood.cli.plans.rotation import ANNOTATION, Rotation, conflicting_overrides, ran_unchanged
-from lastgood.cli.summary import RolloutState, RolloutSummary
+from lastgood.cli.states import RolloutState
+from lastgood.cli.summary import RolloutSummary
 from lastgood.common.text import some
 from lastgood.components.apiserver.keys.rotation import FLAG, Stage
 from lastgood.components.apiserver.keys.usage import KeyUsage
@@ -90,9 +92,9 @@ async def _wait_until_ready(
 
     Raises CommandFailed if the rollout stalls or is paused.
     """
-    show = status.progress_lines("  ") if invocation.output is Format.TABLE else lambda _: None
+    show = watching.progress_lines("  ") if invocation.output is Format.TABLE else lambda _: None
     while True:
-        summary = await status.wait_for_outcome(lambda: status.read_summary(admin), show)
+        summary = await watching.wait_for_outcome(lambda: status.read_summary(admin), show)
         if summary.state is not RolloutState.READY:
             raise CommandFailed(
                 f"the rollout is {summary.state}: {summary.message} {_AGAIN} once it is Ready",

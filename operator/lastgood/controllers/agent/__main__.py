@@ -19,6 +19,7 @@ from lastgood.controllers.agent import handlers
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.reporter import Reporter
 from lastgood.controllers.agent.settings import AgentSettings
+from lastgood.controllers.agent.upgrade_checks import UpgradeChecks
 from lastgood.controllers.runtime import process
 from lastgood.controllers.runtime.controller import Controller
 from lastgood.host.clock import Clock
@@ -30,6 +31,9 @@ from lastgood.node.handover.gate import Gate, GatedServer
 from lastgood.node.layout import NodeLayout
 from lastgood.node.wiring.agent import reconciler_for
 from lastgood.node.wiring.context import NodeContext
+from lastgood.node.wiring.upgrade import upgrade_checker_for
+
+_HOST = HostFiles(Path("/host"))
 
 
 class _Managed(NamedTuple):
@@ -37,6 +41,8 @@ class _Managed(NamedTuple):
 
     node: NodeContext
     probe: Probe
+    credentials: CredentialCollector
+    reporter: Reporter
     reconciling: Controller
     reporting: Controller
 
@@ -48,6 +54,9 @@ async def agent(client: Client, settings: AgentSettings) -> AsyncIterator[Sequen
         _manage(client, settings, layout.of_component(each.name))
         for each in (API_SERVER, CONTROLLER_MANAGER, SCHEDULER)
     ]
+    others, credentials = (manager.node, scheduler.node), server.credentials.latest
+    checker = upgrade_checker_for(server.node, others, _HOST, settings.image, credentials)
+    server.reporter.upgrade_checks = UpgradeChecks(client, checker, server.reporting.wake)
     reporting = handlers.AgentControllers(server.reporting, manager.reporting, scheduler.reporting)
     controllers = [controller for each in managed for controller in (each.reconciling, each.reporting)]
     with _gate(server.node, server.probe, enabled=settings.gate):
@@ -55,7 +64,7 @@ async def agent(client: Client, settings: AgentSettings) -> AsyncIterator[Sequen
 
 
 def _manage(client: Client, settings: AgentSettings, layout: NodeLayout) -> _Managed:
-    node, host = NodeContext.of_this_node(layout, Clock()), HostFiles(Path("/host"))
+    node, host = NodeContext.of_this_node(layout, Clock()), _HOST
     namespace, account, kinds = (
         settings.namespace,
         settings.service_account,
@@ -80,7 +89,9 @@ def _manage(client: Client, settings: AgentSettings, layout: NodeLayout) -> _Man
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    return _Managed(node, probe, Controller(f"{prefix}node", reconcile_node), reporting)
+    return _Managed(
+        node, probe, credentials, reporter, Controller(f"{prefix}node", reconcile_node), reporting
+    )
 
 
 @contextmanager

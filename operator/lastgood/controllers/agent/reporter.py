@@ -18,6 +18,7 @@ from lastgood.api.node import (
 )
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.trial_resources import TrialResources
+from lastgood.controllers.agent.upgrade_checks import UpgradeChecks
 from lastgood.kube.client import Client
 from lastgood.kube.nodes import read_nodes
 from lastgood.kube.resources import resource_type
@@ -36,6 +37,8 @@ _HOLD_SECONDS = 5
 
 class Reporter:
     def __init__(self, client: Client, reconciler: NodeReconciler, fetcher: RevisionFetcher) -> None:
+        self.upgrade_checks: UpgradeChecks | None = None
+        """Set for kube-apiserver, whose resource stands for all components of the node."""
         self._client, self._reconciler, self._fetcher = client, reconciler, fetcher
         self._name = reconciler.layout.node_name
         self._component = COMPONENT_KINDS[reconciler.layout.component]
@@ -76,6 +79,8 @@ class Reporter:
         await self._update_membership(node, fleet)
         if not (status := self._status):
             return _RETRY_SECONDS
+        if self.upgrade_checks:
+            status = status.changed(upgrade_check=await self.upgrade_checks.result(node, fleet))
         if not await self._clean_up_trial(node, status) and status.trial:
             await self._write(node, status.changed(trial=status.trial.changed(step=Step.CLEAN_UP)))
             return _RETRY_SECONDS

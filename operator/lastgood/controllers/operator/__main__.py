@@ -23,6 +23,7 @@ from lastgood.controllers.operator.metrics import Metrics
 from lastgood.controllers.operator.namespace import label_controller
 from lastgood.controllers.operator.rollout import RolloutController
 from lastgood.controllers.operator.settings import MetricsSettings, OperatorSettings
+from lastgood.controllers.operator.upgrade import UpgradeController
 from lastgood.controllers.runtime.process import Worker, run, running, serving
 from lastgood.kube.client import Client
 
@@ -83,8 +84,10 @@ class Leader:
                 RolloutController(client, namespace, KUBE_CONTROLLER_MANAGER, turn, metrics).controller,
                 RolloutController(client, namespace, KUBE_SCHEDULER, turn, metrics).controller,
             )
-            watcher = handlers.full_watcher(client, namespace, coverage, rollouts)
-            workers += [*rollouts, label_controller(client, namespace), watcher]
+            patches = f"{settings.kubernetes_dir}/lastgood/patches"
+            upgrade = UpgradeController(client, turn, coverage, metrics.observe_upgrade, patches)
+            watcher = handlers.full_watcher(client, namespace, coverage, rollouts, upgrade)
+            workers += [*rollouts, upgrade.controller, label_controller(client, namespace), watcher]
         else:
             workers.append(handlers.coverage_only_watcher(client, namespace, coverage))
         if settings.metrics_address:

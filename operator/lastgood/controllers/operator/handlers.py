@@ -15,6 +15,7 @@ from typing import NamedTuple
 import kopf
 
 from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
+from lastgood.controllers.operator.upgrade import UpgradeController
 from lastgood.controllers.runtime.controller import Controller
 from lastgood.controllers.runtime.watch import Memo, Registry, Watch, Watcher
 from lastgood.kube.client import Client
@@ -34,6 +35,7 @@ from lastgood.kube.resources import (
     SCHEDULER_REVISIONS,
     SECRETS,
     SERVER_NODES,
+    VERSIONS,
 )
 from lastgood.kube.revisions import DIGEST_LABEL
 
@@ -49,6 +51,7 @@ FULL = Registry(
     Watch(SCHEDULER_CONFIGS, optional=True),
     Watch(SCHEDULER_REVISIONS, optional=True),
     Watch(SCHEDULER_NODES, optional=True),
+    Watch(VERSIONS, optional=True),
     Watch(NODES, labels=CONTROL_PLANE_LABEL),
     Watch(CONFIG_MAPS),
     # Helm's Secrets and the revisions' own are large, and no file comes from them.
@@ -77,6 +80,7 @@ class Rollouts(NamedTuple):
 class AllControllers(CoverageControllers):
     server_addresses: Controller
     rollouts: Rollouts
+    upgrade: UpgradeController
 
 
 # One rollout may wait for another, so a config or a revision of any component wakes them all.
@@ -84,6 +88,13 @@ class AllControllers(CoverageControllers):
 @kopf.on.event(*CONTROLLER_MANAGER_CONFIGS.gvr, registry=FULL)
 @kopf.on.event(*SCHEDULER_CONFIGS.gvr, registry=FULL)
 async def config_changed(memo: Memo[AllControllers], **_: object) -> None:
+    memo.controllers.rollouts.wake_all()
+    memo.controllers.upgrade.wake_if_active()
+
+
+@kopf.on.event(*VERSIONS.gvr, registry=FULL)
+async def control_plane_version_changed(memo: Memo[AllControllers], **_: object) -> None:
+    memo.controllers.upgrade.controller.wake_threadsafe()
     memo.controllers.rollouts.wake_all()
 
 
@@ -98,16 +109,19 @@ async def revision_changed(memo: Memo[AllControllers], **_: object) -> None:
 async def server_node_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.rollouts.apiserver.wake_threadsafe()
     memo.controllers.server_addresses.wake_threadsafe()
+    memo.controllers.upgrade.wake_if_active()
 
 
 @kopf.on.event(*CONTROLLER_MANAGER_NODES.gvr, registry=FULL)
 async def controller_manager_node_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.rollouts.controller_manager.wake_threadsafe()
+    memo.controllers.upgrade.wake_if_active()
 
 
 @kopf.on.event(*SCHEDULER_NODES.gvr, registry=FULL)
 async def scheduler_node_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.rollouts.scheduler.wake_threadsafe()
+    memo.controllers.upgrade.wake_if_active()
 
 
 @kopf.on.event(*NODES.gvr, registry=FULL)
@@ -131,9 +145,15 @@ async def terminating_namespace_changed(memo: Memo[CoverageControllers], **_: ob
     memo.controllers.namespaces.wake_threadsafe()
 
 
-def full_watcher(client: Client, namespace: str, coverage: CoveragePublisher, rollouts: Rollouts) -> Watcher:
+def full_watcher(
+    client: Client,
+    namespace: str,
+    coverage: CoveragePublisher,
+    rollouts: Rollouts,
+    upgrade: UpgradeController,
+) -> Watcher:
     """Return the worker that runs all of these handlers."""
-    controllers = AllControllers(coverage.namespaces, coverage.server_addresses, rollouts)
+    controllers = AllControllers(coverage.namespaces, coverage.server_addresses, rollouts, upgrade)
     return Watcher(client, namespace, FULL, controllers)
 
 

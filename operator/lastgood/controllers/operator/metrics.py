@@ -13,6 +13,7 @@ from lastgood.api.base import SINGLETON
 from lastgood.api.components import API_SERVER, SCHEDULER, ComponentKinds
 from lastgood.api.config import ConfigStatus
 from lastgood.api.coverage import CoverageStatus, Guards
+from lastgood.api.version import VersionStatus
 from lastgood.controllers.operator.gauges import PREFIX, conditions_gauge, gauge
 from lastgood.controllers.operator.rollout_metrics import RolloutMetrics
 from lastgood.controllers.runtime.controller import Controller
@@ -34,6 +35,7 @@ class Metrics(Collector):
         self._elected: dict[ComponentKinds, RolloutMetrics] = {}
         self._coverage: CoverageStatus | None = None
         self._blocked_namespaces = 0
+        self._upgrade = VersionStatus()
         self.registry.register(self)
 
     def observe(self, fleet: Fleet, status: ConfigStatus | None) -> None:
@@ -52,6 +54,9 @@ class Metrics(Collector):
         """Drop the series of a component that has no config. Those of kube-apiserver always stay."""
         self._elected.pop(component, None)
 
+    def observe_upgrade(self, status: VersionStatus | None) -> None:
+        self._upgrade = status or VersionStatus()
+
     def coverage_controller(self, client: Client) -> Controller:
         """Return a controller that polls DiscoveryCoverage, so that the metrics show what users see in it."""
 
@@ -69,6 +74,9 @@ class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from self._api_server.collect()
         yield from _by_component(self._elected)
+        yield conditions_gauge(
+            "upgrade_condition", "The ControlPlaneVersion's conditions.", self._upgrade.conditions
+        )
         if self._coverage:
             yield from _of_coverage(self._coverage)
             yield gauge(

@@ -16,18 +16,20 @@ from lastgood.api.args import Flags
 from lastgood.api.base import SINGLETON, now, unreadable_field
 from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
 from lastgood.api.config import ComponentConfig, ConfigSpec, ConfigStatus, RolloutOptions
-from lastgood.api.node import NodeSpec, RevisionRef, Step, Target
+from lastgood.api.node import RevisionRef, Step, Target
 from lastgood.api.revision import RevisionSpec
 from lastgood.common.text import sentences
+from lastgood.controllers.operator.events import emit
 from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
 from lastgood.kube.aggregated import refuse_aggregated_writes
 from lastgood.kube.client import ApiError, Client, Json
 from lastgood.kube.neighbours import find_config, read_neighbours
-from lastgood.kube.nodes import read_nodes, sync_nodes
-from lastgood.kube.resources import EVENTS, ResourceType, resource_type
+from lastgood.kube.nodes import read_nodes, sync_nodes, write_node_spec
+from lastgood.kube.resources import resource_type
 from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
 from lastgood.kube.tasks import together
+from lastgood.kube.versions import find_version
 from lastgood.manifest.overlay import for_node
 from lastgood.manifest.program import Program
 from lastgood.rollout import changes, deadline, events, history, restores, status, verdicts
@@ -157,15 +159,17 @@ class RolloutController:
         """Withdraw unclaimed targets and record the verdicts of earlier trials. No new trial starts.
 
         A component with a leader then stops being managed: its node resources go, which tells the agents.
+        They stay while there is a ControlPlaneVersion.
         """
         self._observer.observe(fleet, None)
         for node in fleet.nodes:
-            if node.pending:
+            if node.pending and not node.version_change:
                 await self._write_spec(node, None, node.spec.revision_history_limit)
         if record := verdicts.unrecorded_verdict(fleet):
             await self._record(record)
             return 0
-        if self._component.elects_leader and not any(node.busy and fleet.live(node) for node in fleet.nodes):
+        is_idle = not any(node.busy and fleet.live(node) for node in fleet.nodes)
+        if self._component.elects_leader and is_idle and not await find_version(self._client):
             for node in fleet.nodes:
                 await self._client.delete(self._node_type, node.name, uid=node.metadata.uid)
         return None
@@ -188,11 +192,7 @@ class RolloutController:
         await self._client.write_status(self._config_type, SINGLETON, new.wire(), resource_version=version)
         for event in events.between(config.status, new, self._component):
             self._log(logging.WARNING if event.warning else logging.INFO, f"{event.reason}: {event.message}")
-            try:
-                # The events of a cluster-scoped object belong in this namespace.
-                await self._client.create(EVENTS.within("default"), _event(self._config_type, config, event))
-            except ApiError as error:
-                log.info("an event was lost: %s", error)
+            await emit(self._client, self._config_type, config.metadata.uid, event)
 
     async def _act(self, rollout: Rollout, action: Action) -> None:
         match action:
@@ -233,10 +233,8 @@ class RolloutController:
             await self._before_trial(*(_flags(rollout, ref, self._program) for ref in refs))
 
     async def _write_spec(self, node: Node, target: Target | None, history_limit: int) -> None:
-        spec = NodeSpec(target=target, revision_history_limit=history_limit)
-        # Fails if the agent has meanwhile claimed a target, or begun to fall back by itself.
-        version = node.metadata.resource_version
-        await self._client.write_spec(self._node_type, node.name, spec.wire(), resource_version=version)
+        spec = node.spec.changed(target=target, revision_history_limit=history_limit)
+        await write_node_spec(self._client, self._component, node, spec)
 
     async def _clean_up(self, rollout: Rollout) -> None:
         """Apply the history limit to the nodes, the revisions and their Secrets."""
@@ -303,18 +301,3 @@ def _flags(fleet: Fleet, ref: RevisionRef | None, program: Program) -> Flags:
         return {}
     overlay = for_node(revision.spec.snapshot, ref.overrides, program)
     return {name: [] for name in overlay.removed} | overlay.flags
-
-
-def _event(kind: ResourceType, config: ComponentConfig, event: events.Event) -> Json:
-    time = now().isoformat()
-    return {
-        "metadata": {"generateName": f"lastgood.{SINGLETON}-"},
-        "involvedObject": kind.reference(SINGLETON, config.metadata.uid),
-        "type": "Warning" if event.warning else "Normal",
-        "reason": event.reason,
-        "message": event.message,
-        "source": {"component": "lastgood"},
-        "firstTimestamp": time,
-        "lastTimestamp": time,
-        "count": 1,
-    }

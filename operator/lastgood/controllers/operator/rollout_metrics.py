@@ -60,7 +60,8 @@ class RolloutMetrics:
     def _count(self, node: Node, trial: TrialReport) -> None:
         self._trials.labels(node.name, trial.outcome).inc()
         self._durations.labels(trial.outcome).observe((trial.step_time - trial.start_time).total_seconds())
-        failure = node.failure_of_trial
+        of_version = node.status.version.failure if node.status.version else None
+        failure = of_version if trial.version and trial.outcome is Outcome.FAILED else node.failure_of_trial
         if failure and failure.reason in (FailureReason.FELL_BACK, FailureReason.FALLBACK_FAILED):
             self._fallbacks.labels(node.name).inc()
 

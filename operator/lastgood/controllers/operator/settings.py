@@ -12,6 +12,8 @@ class OperatorSettings(ProcessSettings, frozen=True):
     guards: Switch = True
     restart_controller_manager: Switch = True
     """Whether the operator may restart kube-controller-manager in order to lift a guard."""
+    kubernetes_dir: str = "/etc/kubernetes"
+    """The nodes' folder, for the commands in a status."""
     pod_uid: str = ""
     metrics_address: str = ""
     """Where to serve metrics. If it is empty, none are served."""

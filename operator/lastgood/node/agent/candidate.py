@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from lastgood.api.config import ConfigWarning
 from lastgood.api.inquiry import Proposal
 from lastgood.api.node import KeyRecord, SharedSettings
+from lastgood.api.node_version import ComponentVersion
 from lastgood.api.revision import ADOPTED
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.base import Rules
@@ -22,12 +23,19 @@ from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between
+from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between, entry_of
 from lastgood.manifest.validation import validate_pod
+from lastgood.manifest.versions import EMULATION_FLAG, own_emulation, version_of
 from lastgood.node.store.revision_metadata import RevisionMetadata
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 ReadGates = Callable[[Manifest], Mapping[str, bool]]
+
+_ENDS_EMULATION = Risk(
+    EMULATION_FLAG,
+    f"it would change the --{EMULATION_FLAG} that keeps the way back from an upgrade open",
+    "Finalize the upgrade or roll it back first",
+)
 
 
 class FileSourceError(Exception):
@@ -42,10 +50,16 @@ class Candidate:
         rules: Rules,
         record: RevisionMetadata,
         files: Mapping[str, bytes],
+        new_base: Manifest | None = None,
     ) -> None:
         self._store, self._host, self._rules, self._record = store, host, rules, record
-        self.good, self.files = store.good(), files
-        self.manifest = render(self.good.base, record.overlay, PurePosixPath())
+        self.good, self.files, self._changes_version = store.good(), files, new_base is not None
+        self.base = new_base or self.good.base
+        self.manifest = render(self.base, record.overlay, PurePosixPath())
+
+    def on(self, base: Manifest) -> "Candidate":
+        """Return the same revision on the base of another version."""
+        return Candidate(self._store, self._host, self._rules, self._record, self.files, base)
 
     @cached_property
     def _config(self) -> EffectiveConfig:
@@ -70,7 +84,8 @@ class Candidate:
 
     @property
     def change(self) -> str:
-        return change_between(self.good.record.revision.digest, self._record.revision.digest)
+        after = str(version_of(self.manifest)) if self._changes_version else self._record.revision.digest
+        return change_between(self.good.record.revision.digest, after)
 
     @property
     def secrets(self) -> list[bytes]:
@@ -94,8 +109,15 @@ class Candidate:
         If the revision is `proven`, which means that every node has run it, only rules about keys apply.
         """
         found = self._rules.refusals(self.comparison.running, self._config, fleet, self.change)
+        if self._changes_version or own_emulation(self.good.manifest):  # the flag is lastgood's own then
+            found = [each for each in found if each.entry != entry_of(EMULATION_FLAG, self.change)]
+            found += [_ENDS_EMULATION.refusal(self.change)] if self._overrides_emulation else []
         kinds = self._risks_despite_proof(fleet) if proven else set(RiskKind)
         return [refusal for refusal in found if refusal.kind in kinds and refusal.entry not in accepted]
+
+    @property
+    def _overrides_emulation(self) -> bool:
+        return not self._changes_version and own_emulation(self.manifest) != own_emulation(self.good.manifest)
 
     @cached_property
     def shared(self) -> SharedSettings:
@@ -146,6 +168,12 @@ class Candidates:
         """Return the last known good revision as a candidate."""
         good = self.store.good()
         return self._make(good.record, good.files)
+
+    def of_version(self, version: ComponentVersion) -> Candidate | None:
+        """Return the last known good revision on another version, or None if that has not been checked."""
+        running = self.running()
+        base = self.store.upgrades.base_for(running.base, version)
+        return running.on(base) if base else None
 
     def of(self, proposal: Proposal) -> Candidate:
         """Return a proposed revision as it would run on this node, or raise FileSourceError.

@@ -12,8 +12,9 @@ from lastgood.checks.work import UNPROVEN_RISK
 from lastgood.common.address import Address
 from lastgood.components.base import Probe
 from lastgood.manifest.agreement import Others
-from lastgood.manifest.risk import RiskKind, awaited, change_between, entry_of, rebind
-from lastgood.node.agent.candidate import Candidates, FileSourceError
+from lastgood.manifest.risk import RiskKind, awaited, entry_of, rebind
+from lastgood.manifest.versions import version_of
+from lastgood.node.agent.candidate import Candidate, Candidates, FileSourceError
 from lastgood.node.agent.starter import TrialFactory
 from lastgood.node.store.journal import Journal, Trial
 from lastgood.node.store.peers import Peers
@@ -48,22 +49,29 @@ class Installer:
 
         A trial that needs no monitor has ended already. No folder is written if it has failed or was refused.
         """
-        target, good, last = request.target, self.store.good(), journal.trial
-        change = change_between(good.record.revision.digest, target.revision.digest)
-        # When an overlay is put back on after an upgrade, the risks that were accepted for it still are.
-        still_accepted = (
-            rebind(target.accept_risks, change) if target.revision == good.record.revision else []
-        )
+        target, good = request.target, self.store.good()
         trial = self.trials.new(target.id, target.revision, good, target.options).changed(
+            version=target.version,
             services=request.services,
             peers=request.peers,
             proven=target.proven,
-            accept_risks=target.accept_risks + still_accepted,
-            change=change,
+            accept_risks=target.accept_risks,
             in_use=journal.in_use,
-            was_unproven=last is not None
-            and (last.revision, last.risk) == (target.revision, entry_of(UNPROVEN_RISK, change)),
         )
+        if target.version:
+            candidate = self.candidates.of_version(target.version.after)
+            is_as_expected = (
+                good.record.revision,
+                version_of(good.manifest),
+                good.record.overlay_missing,
+            ) == (
+                target.revision,
+                target.version.before,
+                False,
+            )
+            if not (candidate and is_as_expected):
+                return trial.ended(Outcome.INCONCLUSIVE, "the manifest has changed since it was checked")
+            return self._install(request, journal, trial, candidate)
         proposal = Proposal(
             revision=target.revision,
             snapshot=request.snapshot,
@@ -74,6 +82,22 @@ class Installer:
             candidate = self.candidates.of(proposal)
         except FileSourceError as error:
             return trial.ended(Outcome.FAILED, str(error), FailureReason.INSTALLER_FAILED)
+        # When an overlay is put back on after an upgrade, the risks that were accepted for it still are.
+        if target.revision == good.record.revision:
+            trial = trial.changed(
+                accept_risks=target.accept_risks + rebind(target.accept_risks, candidate.change)
+            )
+        return self._install(request, journal, trial, candidate)
+
+    def _install(
+        self, request: InstallRequest, journal: Journal, trial: Trial, candidate: Candidate
+    ) -> Trial:
+        target, last, change = request.target, journal.trial, candidate.change
+        trial = trial.changed(
+            change=change,
+            was_unproven=last is not None
+            and (last.revision, last.risk) == (target.revision, entry_of(UNPROVEN_RISK, change)),
+        )
         if candidate.unchanged:
             trial = trial.changed(step=Step.CLEAN_UP, outcome=Outcome.UNCHANGED)
         elif not (valid := candidate.validate(request.allocatable)).ok:
@@ -95,4 +119,4 @@ class Installer:
                 on_node = all(refusal.kind is RiskKind.NODE for refusal in refusals)
                 refused = trial.refused(candidate.describe(refusals), retriable=on_node)
                 return refused.changed(waits_for=awaited(refusals))
-        return trial.changed(candidate=self.store.add(candidate.record, good.base, candidate.files).name)
+        return trial.changed(candidate=self.store.add(candidate.record, candidate.base, candidate.files).name)

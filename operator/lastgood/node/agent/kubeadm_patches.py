@@ -8,7 +8,7 @@ from lastgood.api.revision import digest_of
 from lastgood.components.base import Joining
 from lastgood.host import disk
 from lastgood.manifest import patches
-from lastgood.manifest.overlay import render
+from lastgood.manifest.overlay import Overlay, render
 from lastgood.manifest.pod import UnsupportedManifest
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
@@ -32,6 +32,8 @@ class KubeadmPatches:
             self._replace(self._for_upgrade, patches.patches(good.base, good.manifest, good.record.overlay))
             if self._joining:
                 self._write_for_join(good, self._joining)
+            else:  # a new node needs none of the overlay, but it must emulate as the others do
+                self._replace(self._for_join, patches.patches(good.base, good.base, Overlay()))
         elif patches.join_folder_of(
             good.manifest
         ):  # until its first trial, a new node has those it came with

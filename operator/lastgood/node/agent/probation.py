@@ -65,6 +65,7 @@ class ProbationWatcher:
         pod, fallback = pods[0], self.store.folder(probation.fallback)
         exits = pod.restarts if self.kubelet.processes(pods) else pod.restarts + 1
         trial = self.trials.unrequested(journal, good, fallback, probation.options)
+        trial = trial.changed(version=probation.version)
         failure = ServerFailure.of_exit(good.program.name, pod.exit_log())
         if self.leadership and self.leadership.was_restarted_on_purpose(failure.log):
             return journal.changed(probation=probation.changed(excused=max(exits, probation.excused))), None

@@ -13,6 +13,8 @@ pod_logs=@POD_LOGS@
 fail() { echo "restore: $*" >&2; exit 1; }
 failed() { [ -e "$home/logs/$1.log" ]; }
 image_of() { sed -n 's/.*image"*: *["'\'']*\([^"'\'' ]*'"$program"'[^"'\'' ]*\).*/\1/p' "$1" | head -n 1; }
+emulation_of() { sed -n 's/.*lastgood.dev\/emulation"*: *["'\'']*\([0-9.]*\).*/ emulating \1/p' "$1" | head -n 1; }
+version_of() { echo "$(image_of "$1")$(emulation_of "$1")"; }
 
 [ -r "$home/revisions" ] || fail "cannot read $home/revisions; run this as root"
 good=$(basename "$(dirname "$(readlink "$home/last-known-good")")")
@@ -40,9 +42,10 @@ for folder in $folders $good; do
 done
 [ -n "$chosen" ] || fail "there is no revision $1 on this node; run this without arguments for the list"
 manifest=$home/revisions/$chosen/$program.yaml
-for image in $(image_of "$home/last-known-good") $(image_of "$live" 2>/dev/null); do
-  [ "$image" = "$(image_of "$manifest")" ] || [ "${2:-}" = --force ] ||
-    fail "revision $1 runs $(image_of "$manifest"), not $image. An older version can lose data; add --force to go on"
+for running in "$home/last-known-good" "$live"; do
+  version=$(version_of "$running" 2>/dev/null)
+  [ -z "$version" ] || [ "$version" = "$(version_of "$manifest")" ] || [ "${2:-}" = --force ] ||
+    fail "revision $1 runs $(version_of "$manifest"), not $version. An older version can lose data; add --force to go on"
 done
 
 # The servers that are to go. Only their control groups tell them from a stand-in or a tenant's server.

@@ -60,7 +60,7 @@ class DryRun:
             )
         if not check.preflight:
             return Checked(finding=Finding.PASSED, message="no rule objects; spec.rollout.preflight is off")
-        return self._run_preflight(candidate, check)
+        return self.run_preflight(candidate, check)
 
     def _refusals(self, candidate: Candidate, check: Check, inspection: Inspection) -> list[RuleRefusal]:
         is_repair = inspection.server_was_ready is False
@@ -68,11 +68,12 @@ class DryRun:
         shown = candidate.unaccepted([*inspection.risks, *order], check.accept_risks)
         return candidate.refusals(check.fleet, check.accept_risks) + shown
 
-    def _run_preflight(self, candidate: Candidate, check: Check) -> Checked:
+    def run_preflight(self, candidate: Candidate, check: Check) -> Checked:
+        """Start the candidate in a pod of its own, and return whether it accepts its flags and files."""
         dirs = DryRunDirs(self.layout)
         with dirs.temporary(check.id) as folder:
             store = RevisionStore(self.layout.changed(kubernetes_dir=folder), self.component.program)
-            server = store.add(candidate.record, candidate.good.base, candidate.files).manifest
+            server = store.add(candidate.record, candidate.base, candidate.files).manifest
             make_pod = partial(self._pod, server, check, _free_port())
             seconds = _PULL_SECONDS if check.image else START_SECONDS
             facts = self.facts.collect(server, candidate.files, candidate.good.manifest)

@@ -18,6 +18,7 @@ from lastgood.api.node import (
     Step,
     TrialReport,
 )
+from lastgood.api.node_version import VersionChange, VersionFailure
 from lastgood.checks.results import CheckResults
 from lastgood.checks.work import WorkBaseline
 from lastgood.common.address import Address
@@ -43,6 +44,7 @@ class Trial(Model):
 
     id: str
     revision: RevisionRef
+    version: VersionChange | None = None
     step: Step
     outcome: Outcome | None = None
     message: str = ""
@@ -164,6 +166,7 @@ class Trial(Model):
         return TrialReport(
             id=self.id,
             revision=self.revision,
+            version=self.version,
             step=self.step,
             outcome=self.outcome if self.step in (Step.CLEAN_UP, Step.DONE) else None,
             message=self.message,
@@ -184,6 +187,8 @@ class Probation(Model):
     since: datetime
     fallback: str
     options: TrialOptions
+    version: VersionChange | None = None
+    """Set if the promotion was of another version, and not of a revision."""
     excused: int = 0
     """How many of the server's exits were not the revision's fault."""
     boot: str = ""
@@ -209,6 +214,9 @@ class Journal(Model):
     """What the checks warned of when the running server was promoted."""
     traffic: TrafficWatch | None = None
     """How real clients fare with the running server, if they are watched."""
+    version_failure: VersionFailure | None = None
+    finalized_minor: int = 0
+    """The minor version whose binary was last started without lastgood's emulation, after running with it."""
 
     @property
     def running(self) -> Trial | None:
@@ -252,6 +260,8 @@ class Journal(Model):
         elif trial.step is Step.FALL_BACK:  # the server that they were about is gone
             outlasts = self.traffic and self.traffic.revision <= number_of(trial.fallback)
             journal = journal.changed(warnings=[], traffic=self.traffic if outlasts else None)
+        if trial.version:
+            return journal._with_version_trial(trial, trial.version, earlier)
         if earlier and earlier.report().outcome:
             if earlier.reason is FailureReason.FALLBACK_FAILED and trial.reason is not earlier.reason:
                 return journal.changed(last_failure=self._failure_once_restored(trial))
@@ -267,6 +277,23 @@ class Journal(Model):
                 else 0,
             )
         return journal
+
+    def _with_version_trial(self, trial: Trial, change: VersionChange, earlier: Trial | None) -> Self:
+        """Return the journal with what follows from a trial of another version. No revision is blamed."""
+        outcome, was = trial.report().outcome, earlier.report().outcome if earlier else None
+        if trial.step is Step.SWAP and change.finalizes and not change.skips_emulation:
+            return self.changed(finalized_minor=change.after.release.minor)
+        if outcome in (Outcome.FAILED, Outcome.REFUSED):
+            failure = VersionFailure(change=change, reason=trial.reason, message=trial.message)
+            return self.changed(version_failure=failure)
+        if outcome and was is Outcome.FAILED:  # its fallback had failed, and the version was not to blame
+            return self.changed(version_failure=None)
+        if outcome is Outcome.UNCHANGED:
+            return self.changed(probation=None)
+        # Without emulation, the old binary may be unable to read what a promoted server stores.
+        if outcome is Outcome.PROMOTED and not (was or change.goes_back or change.skips_emulation):
+            return self.changed(probation=_probation_after(trial))
+        return self
 
     def _failure_once_restored(self, trial: Trial) -> Failure | None:
         if not (self.last_failure and trial.reason):
@@ -302,5 +329,6 @@ def _probation_after(trial: Trial) -> Probation:
         boot=trial.boot,
         fallback=trial.fallback,
         options=trial.options,
+        version=trial.version,
         excused=trial.excused_exits,
     )

@@ -24,6 +24,7 @@ from lastgood.manifest.program import Program
 from lastgood.node.layout import NodeLayout
 from lastgood.node.store.failed_logs import FailedLogs
 from lastgood.node.store.revision_metadata import RevisionMetadata, number_of
+from lastgood.node.store.upgrades import Upgrades
 
 _parse = lru_cache(maxsize=8)(Manifest.parse)  # the same few files are read many times a second
 
@@ -72,6 +73,7 @@ class RevisionStore:
         self._layout, self.program = layout, program
         self._revisions = layout.home / "revisions"
         self.logs = FailedLogs(layout.home / "logs")
+        self.upgrades = Upgrades(layout.home / "upgrades", program)
 
     def folder(self, name: str) -> RevisionDir:
         return RevisionDir(self._revisions / name, self.program)

@@ -131,9 +131,10 @@ def after_failed_repair(trial: Trial) -> Trial:
 def after_fallback(trial: Trial, recovery: Recovery, dependency: str, layout: NodeLayout) -> Trial:
     """Return how the trial ends, now that the last known good server is ready or has timed out."""
     number, outcome = number_of(trial.fallback), trial.outcome or Outcome.INCONCLUSIVE
+    good = trial.version.before if trial.version else f"last-known-good revision {number}"
     restored = Ending(
         outcome=outcome,
-        message=f"fell back to last-known-good revision {number}: {trial.message}",
+        message=f"fell back to {good}: {trial.message}",
         reason=FailureReason.FELL_BACK if outcome is Outcome.FAILED else None,
     )
     if recovery.ready.ok:
@@ -143,7 +144,7 @@ def after_fallback(trial: Trial, recovery: Recovery, dependency: str, layout: No
             Outcome.INCONCLUSIVE, f"restored revision {number}, but {cannot_reach(dependency)}"
         )
     message = (
-        f"{trial.message}; and last-known-good revision {number} did not come back: "
+        f"{trial.message}; and {good} did not come back: "
         f"{recovery.ready.message}. On {layout.node_name}, fix that cause, copy {layout.last_known_good} "
         f"over {layout.live}, and restart the kubelet"
     )

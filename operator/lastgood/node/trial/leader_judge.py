@@ -17,6 +17,7 @@ from lastgood.host.clock import Clock, Stopwatch
 from lastgood.host.kubelet import Kubelet, StaticPod
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import entry_of, how_to_accept
+from lastgood.manifest.versions import EMULATION_FLAG
 from lastgood.node.handover.lease_handover import LeaseHandover, Standing
 from lastgood.node.store.live_manifest import LiveManifest
 from lastgood.node.trial.blame import Incident, ServerFailure, Symptom
@@ -173,7 +174,10 @@ class LeaderJudge:
     def _only_gates_differ(self) -> bool:
         """Return whether no other flag can have changed the controllers. Some come and go with a gate."""
         old, new = (each.manifest.flags for each in (self.recorder.fallback, self.recorder.candidate))
-        return {name for name in old | new if old.get(name) != new.get(name)} == {"feature-gates"}
+        differing = {name for name in old | new if old.get(name) != new.get(name)}
+        if self.recorder.trial.version:  # a version brings its own gates
+            return differing <= {EMULATION_FLAG}
+        return differing == {"feature-gates"}
 
     def _interrupted_by_guards(self) -> _Failed | None:
         """Return the ending of a candidate that ran out of time because lastgood took its Lease."""

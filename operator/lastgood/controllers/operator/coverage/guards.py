@@ -58,6 +58,8 @@ class GuardController:
         may_restart: bool,
     ) -> None:
         self.status: Guards | None = None
+        self.hold = ""
+        """While set, no guard is lifted. It completes the sentence "it stays up ..."."""
         self.controller = Controller("guards", self._reconcile)
         self._client = client
         self._poller = poller
@@ -154,6 +156,9 @@ class GuardController:
         This also starts or resets the wait before the lift, and may restart kube-controller-manager. The
         message of a failure completes the sentence "it stays up ...".
         """
+        if self.hold:
+            self._pending_lifts.pop(name, None)
+            return failed(self.hold)
         if not (certainty := self._poller.client_view.certainty).ok:
             self._pending_lifts.pop(name, None)
             return failed(f"while {certainty.message}")

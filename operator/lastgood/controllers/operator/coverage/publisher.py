@@ -59,6 +59,11 @@ class CoveragePublisher:
         known = united(view.served for view in self._poller.client_view.views if view.served)
         await self._guards.expect(forecast(running, target, known.types.values()))
 
+    def hold_guards(self, why: str) -> None:
+        """Keep the guards that are up from being lifted; or with an empty reason, allow that again."""
+        if self._guards:
+            self._guards.hold = why
+
     def _discovery_changed(self) -> None:
         if self._guards:
             self._guards.controller.wake()

@@ -1,0 +1,103 @@
+"""`lastgood upgrade`: show the plan, write the ControlPlaneVersion, and follow what the operator does."""
+
+import sys
+from contextlib import suppress
+from functools import partial
+
+from lastgood.api.base import SINGLETON, now
+from lastgood.cli.cluster.versions import read_upgrade
+from lastgood.cli.invocation import Invocation
+from lastgood.cli.outcome import CommandFailed, Exit
+from lastgood.cli.output import Format, format_time, print_json, print_line, warn
+from lastgood.cli.plans.upgrade import UpgradePlan, UpgradeRequest, plan
+from lastgood.cli.states import RolloutState
+from lastgood.cli.upgrade_summary import UpgradeSummary
+from lastgood.cli.watching import display, wait_for_outcome
+from lastgood.kube.client import Client, Conflict, Json
+from lastgood.kube.resources import VERSIONS
+from lastgood.kube.versions import read_kubelets
+
+
+async def upgrade(
+    invocation: Invocation, client: Client, request: UpgradeRequest, *, yes: bool, watch: bool
+) -> Exit:
+    summary = await read_upgrade(client)
+    if request != UpgradeRequest():
+        _require_versions(summary)
+        spec = summary.desired.spec if summary.desired else None
+        found = plan(request, spec, summary.instances, await read_kubelets(client))
+        _show_plan(invocation, found, summary)
+        if found.finalizes and not yes:
+            _confirm(found)
+        await _write(client, summary, found)
+    if watch:
+        with display(invocation.output) as show:
+            summary = await wait_for_outcome(partial(read_upgrade, client), show)
+    else:
+        summary = await read_upgrade(client)
+    if invocation.output is Format.TABLE:
+        print_line(summary.page())
+    elif not watch:
+        print_json(summary.wire(), one_line=request != UpgradeRequest())
+    return summary.exit
+
+
+def _require_versions(summary: UpgradeSummary) -> None:
+    servers = summary.fleets[0].nodes
+    if not servers:
+        raise CommandFailed(
+            "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
+        )
+    if unknown := [node.name for node in servers if not node.status.version]:
+        raise CommandFailed(
+            f"the agent on {unknown[0]} reports no version: it has only just started, is of an older "
+            "release, or the tag of kube-apiserver's image names no release"
+        )
+
+
+def _show_plan(invocation: Invocation, found: UpgradePlan, summary: UpgradeSummary) -> None:
+    if found.lines:
+        invocation.report(
+            "\n".join([*found.lines, ""]), version=str(found.release), irreversible=found.finalizes
+        )
+    if found.finalizes and summary.desired:
+        for warning in summary.desired.status.warnings:
+            warn(warning.message)
+
+
+def _confirm(found: UpgradePlan) -> None:
+    if not sys.stdin.isatty():
+        raise CommandFailed("finalizing cannot be undone, and there is no terminal to ask on; add --yes")
+    print(f"Finalize {found.release}? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise CommandFailed("nothing was changed")
+
+
+async def _write(client: Client, read: UpgradeSummary, found: UpgradePlan) -> None:
+    """Write the spec, unless someone else has changed it since the plan was made."""
+    version, desired = str(found.release), read.desired
+    changes: Json = {"version": version} | ({"finalize": version} if found.finalizes else {})
+    if not desired:
+        await client.create(VERSIONS, {"metadata": {"name": SINGLETON}, "spec": changes})
+        return
+    if desired.spec.version.removeprefix("v") != version.removeprefix("v"):
+        # Or a later upgrade to the release that it names would be finalized with nobody asked.
+        changes = {"finalize": None} | changes
+    elif not found.finalizes and found.lines and read.state is RolloutState.STALLED:
+        changes["finalize"] = None  # the plan that was shown does not finalize
+    if read.state is RolloutState.STALLED:
+        changes["retry"] = format_time(now())
+    while True:
+        # The operator's status writes cause conflicts too. Retry those, and stop if the spec changed.
+        metadata = (await client.get(VERSIONS, SINGLETON) or {}).get("metadata", {})
+        if (metadata.get("uid"), metadata.get("generation")) != (
+            desired.metadata.uid,
+            desired.metadata.generation,
+        ):
+            raise CommandFailed(
+                "someone else has changed the ControlPlaneVersion meanwhile; look at it, and try again"
+            )
+        with suppress(Conflict):
+            unchanged = {"resourceVersion": metadata["resourceVersion"]}
+            await client.patch(VERSIONS, SINGLETON, {"metadata": unchanged, "spec": changes})
+            return

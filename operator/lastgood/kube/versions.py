@@ -1,0 +1,36 @@
+"""Reads the ControlPlaneVersion, and the versions of what lastgood does not upgrade."""
+
+from contextlib import suppress
+
+from lastgood.api.base import SINGLETON
+from lastgood.api.release import Release
+from lastgood.kube.client import Client, Denied, Json, NotFound
+from lastgood.kube.resources import CONFIG_MAPS, NODES, SERVER_NODES, VERSIONS
+
+_TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
+
+
+async def find_version(client: Client) -> Json | None:
+    """Return the ControlPlaneVersion, or None if there is none, or the installed chart does not know it."""
+    with suppress(Denied, NotFound):
+        return await client.get(VERSIONS, SINGLETON)
+    # A starting server denies everything. This raises then, or an upgrade would be overlooked.
+    await client.list(SERVER_NODES, metadata_only=True)
+    with suppress(Denied, NotFound):
+        return await client.get(VERSIONS, SINGLETON)
+    return None
+
+
+async def read_cluster_configuration(client: Client) -> str:
+    """Return kubeadm's ClusterConfiguration as YAML, or an empty string if the cluster has none."""
+    found = await client.get(CONFIG_MAPS.within("kube-system"), "kubeadm-config") or {}
+    return str((found.get("data") or {}).get("ClusterConfiguration", ""))
+
+
+async def read_kubelets(client: Client) -> dict[str, Release]:
+    """Return each node's kubelet version. It is read from a table, since whole Nodes are large."""
+    query, headers = {"includeObject": "None"}, {"Accept": _TABLE}
+    table = (await client.request("GET", NODES.path(), query=query, headers=headers)).json()
+    column = [each["name"] for each in table["columnDefinitions"]].index("Version")
+    rows = (each["cells"] for each in table["rows"] or [])
+    return {cells[0]: release for cells in rows if (release := Release.parse(cells[column]))}

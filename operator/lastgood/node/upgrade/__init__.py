@@ -1,0 +1,1 @@
+"""Checks a version of Kubernetes on a node, before any component restarts."""
