@@ -33,6 +33,13 @@ groups:
     annotations:
       summary: The API servers' configuration is not rolling out ({{ $labels.reason }}).
       description: "The cause is in: kubectl describe apiserverconfig cluster"
+  - alert: LastgoodUpgradeStalled
+    expr: max by (reason) (lastgood_upgrade_condition{type="Stalled", status="True"}) == 1
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: The control plane is not reaching its desired version ({{ $labels.reason }}).
+      description: "The cause is in: lastgood upgrade"
   - alert: LastgoodNodeNotReady
     expr: max by (node) (lastgood_node_ready) == 0
     for: 10m

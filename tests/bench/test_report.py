@@ -160,7 +160,9 @@ def test_the_picture_leaves_out_a_failed_scenario():
     assert labels({"hand-exits": {"runs": []}}).count("down for 40 s") == 2
 
 
-@pytest.mark.parametrize("block", ["make bench", "make bench-coverage", "make bench-leaders"])
+@pytest.mark.parametrize(
+    "block", ["make bench", "make bench-coverage", "make bench-leaders", "make bench-upgrade"]
+)
 def test_a_block_of_the_page_is_replaced_alone(block):
     text = page.placed(block, "new figures", page.PAGE.read_text())
     assert f"<!-- {block}: begin -->\nnew figures\n<!-- {block}: end -->" in text

@@ -7,6 +7,7 @@ tests:
   - {series: 'lastgood_guard_up{guard="namespaces"}', values: 0x60}
   - {series: 'lastgood_condition{type="Stalled", status="True", reason="Refused"}', values: 1x5 stale}
   - {series: 'lastgood_condition{type="Stalled", status="False", reason="RolledOut"}', values: _x6 1x54}
+  - {series: 'lastgood_upgrade_condition{type="Stalled", status="True", reason="Refused"}', values: 1x5 stale}
   - {series: 'lastgood_fallbacks_total{node="cp1"}', values: 3x60}
   - {series: 'lastgood_node_ready{node="cp1"}', values: 0x3 1x57}
   - {series: 'lastgood_node_held{node="cp1"}', values: 1x6 0x54}
@@ -24,6 +25,7 @@ tests:
   input_series:
   - {series: 'lastgood_condition{type="Stalled", status="True", reason="FallbackFailed"}', values: 1x40}
   - {series: 'lastgood_condition{type="Degraded", status="True", reason="FallbackFailed"}', values: 1x40}
+  - {series: 'lastgood_upgrade_condition{type="Stalled", status="True", reason="Refused"}', values: 1x40}
   - {series: 'lastgood_fallbacks_total{node="cp1"}', values: 0x35 1x5}
   - {series: 'lastgood_node_ready{node="cp1"}', values: 0x40}
   - {series: 'lastgood_node_held{node="cp1"}', values: 1x40}
@@ -44,6 +46,7 @@ tests:
     - {labels: '{alertname="LastgoodRestartAtRisk"}', value: 1}
     - {labels: '{alertname="LastgoodOutageInTrial"}', value: 1}
     - {labels: '{alertname="LastgoodRolloutStalled"}', value: 1}
+    - {labels: '{alertname="LastgoodUpgradeStalled"}', value: 1}
     - {labels: '{alertname="LastgoodNodeNotReady"}', value: 1}
     - {labels: '{alertname="LastgoodNodeHeld"}', value: 1}
     - {labels: '{alertname="LastgoodEditSetAside"}', value: 1}
