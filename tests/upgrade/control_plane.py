@@ -1,5 +1,6 @@
 """A control plane whose agents answer at once, for the decisions of an upgrade."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from lastgood.api.base import Metadata
@@ -57,7 +58,17 @@ class ControlPlane:
         fleets = []
         for name, kinds in COMPONENT_KINDS.items():
             own = [node for (component, _), node in sorted(self.nodes.items()) if component == name]
-            fleets.append(Fleet(own, (), self.now, observed={n.name: seen for n in own}, component=kinds))
+            fleets.append(
+                Fleet(
+                    own,
+                    (),
+                    self.now,
+                    observed={
+                        n.name: seen if n.status.ready else replace(seen, unready_seconds=60) for n in own
+                    },
+                    component=kinds,
+                )
+            )
         return Upgrade(self.desired, fleets, self.configs, self.kubelets, None, self.now)
 
     @property
@@ -140,7 +151,12 @@ class ControlPlane:
                 self.report(key, finalize_begun=False)
             fallback = None if change.goes_back or change.skips_emulation else change.before
             self.report(
-                key, running=change.after, manifest=str(change.after), earlier=earlier, fallback=fallback
+                key,
+                running=change.after,
+                manifest=str(change.after),
+                earlier=earlier,
+                fallback=fallback,
+                failure=None,
             )
         elif outcome is Outcome.FAILED:
             self.report(
@@ -151,7 +167,7 @@ class ControlPlane:
         trial = TrialReport(
             id=target.id, revision=REVISION, version=change, step=Step.DONE, outcome=outcome, **times
         )
-        self.set_status(key, trial=trial)
+        self.set_status(key, trial=trial, ready=node.status.ready or outcome is Outcome.PROMOTED)
 
 
 def is_stalled(decision, reason):

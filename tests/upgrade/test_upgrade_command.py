@@ -20,8 +20,8 @@ def planned(plane, version="", **options):
     [
         (NEW, False, False, "undoes it until you finalize it"),
         (NEW, True, True, "This cannot be undone"),
-        ("v1.33.7", False, False, "undoes it at any time"),
-        ("v1.33.7", True, False, "undoes it at any time"),
+        ("v1.33.7", False, False, "undoes it until kubeadm"),
+        ("v1.33.7", True, False, "undoes it until kubeadm"),
     ],
 )
 def test_the_plan_says_what_can_be_undone(version, finalize, asks, words):

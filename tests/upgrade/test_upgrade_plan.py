@@ -106,7 +106,7 @@ def test_a_failure_in_finalizing_stalls_with_no_way_back(plane):
     assert "The guards stay up" in plane.reach(NEW, finalize=NEW).message
     assert (plane.versions, is_finalizing(plane.upgrade.instances)) == ({EMULATING}, True)
     assert is_stalled(plane.reach(OLD), "AlreadyFinalized")
-    assert plane.reach(NEW, finalize=NEW).reason == "UpToDate"
+    assert plane.reach(NEW, finalize=NEW, retry="again").reason == "UpToDate"
 
 
 def test_no_server_can_return_to_the_old_binary_once_one_is_finalized(plane):
@@ -214,8 +214,8 @@ def test_without_emulation_an_upgrade_needs_finalize_and_cannot_be_taken_back_af
     assert (is_stalled(plane.reach(NEW), "CannotEmulate"), plane.restarts) == (True, [])
     plane.outcomes = {(SERVER, "cp1"): [Outcome.FAILED], (SERVER, "cp2"): [Outcome.FAILED]}
     assert (plane.reach(NEW, finalize=NEW).phase, plane.versions) == (Phase.STALLED, {OLD})
-    assert (plane.reach(NEW, finalize=NEW).phase, plane.versions) == (Phase.STALLED, {OLD, NEW})
-    assert (plane.reach(NEW, finalize=NEW).phase, plane.versions) == (Phase.READY, {NEW})
+    assert (plane.reach(NEW, finalize=NEW, retry="1").phase, plane.versions) == (Phase.STALLED, {OLD, NEW})
+    assert (plane.reach(NEW, finalize=NEW, retry="2").phase, plane.versions) == (Phase.READY, {NEW})
 
 
 def test_a_warning_outlasts_the_server_that_saw_it_until_finalizing(plane):
@@ -255,6 +255,56 @@ def test_a_target_that_has_not_begun_is_withdrawn_when_the_spec_changes(plane):
     assert not decide(plane.upgrade).actions
     plane.ask(OLD)
     assert [each.target for each in decide(plane.upgrade).actions] == [None]
+
+
+def test_a_take_back_never_brings_emulation_back_to_finalized_servers(plane):
+    plane.reach(NEW)
+    plane.outcomes[MANAGER, "cp1"] = [Outcome.FAILED, Outcome.FAILED]
+    plane.reach(NEW, finalize=NEW)
+    plane.reach("v1.34.5")
+    assert {str(each.version) for each in plane.upgrade.instances if each.is_server} == {NEW}
+
+
+def test_a_rollback_begins_with_a_broken_server(plane):
+    plane.reach(NEW)
+    plane.set_status((SERVER, "cp2"), ready=False)
+    assert (plane.reach(OLD).reason, plane.restarts[9]) == ("UpToDate", (SERVER, "cp2", OLD))
+
+
+def test_nothing_else_is_finalized_while_a_crashing_server_may_fall_back(plane):
+    plane.reach(NEW)
+    plane.ask(NEW, finalize=NEW)
+    while (SERVER, "cp3", NEW) not in plane.restarts:
+        plane.step()
+    plane.set_status((SERVER, "cp3"), ready=False)
+    assert ("may yet fall back" in plane.settle().message, plane.restarts[-1][0]) == (True, SERVER)
+
+
+def test_an_old_kubelet_also_stops_an_upgrade_that_cannot_emulate(plane):
+    plane.findings["cp1"], plane.kubelets = {"cannot_emulate": "alpha"}, {"old": Release(30, 0)}
+    assert (is_stalled(plane.reach(NEW, finalize=NEW), "VersionSkew"), plane.restarts) == (True, [])
+
+
+def test_a_node_that_joined_with_the_new_version_is_rolled_back_too(plane):
+    plane.reach(NEW)
+    for component in (SERVER, MANAGER, SCHEDULER):
+        plane.report((component, "cp1"), earlier=[])
+    assert (plane.reach(OLD).reason, plane.versions) == ("UpToDate", {OLD})
+
+
+def test_asking_to_finalize_does_not_hide_a_crash_on_probation(plane):
+    plane.reach(NEW)
+    plane.ask(NEW, finalize=NEW)
+    plane.crash_on_probation((SCHEDULER, "cp1"))
+    assert (plane.settle().phase, plane.versions) == (Phase.STALLED, {OLD})
+
+
+def test_an_api_that_comes_into_use_during_the_rest_is_warned_of(plane):
+    plane.reach(NEW)
+    plane.findings["cp3"] = {"warnings": [ConfigWarning(reason="RemovedAPIInUse", message="used")]}
+    plane.now += timedelta(minutes=5)
+    assert plane.settle().reason == "Emulating"
+    assert [each.message for each in plane.desired.status.warnings] == ["used"]
 
 
 VERSIONS = st.sampled_from([OLD, "v1.33.7", NEW, "v1.34.5", "v1.35.0"])

@@ -71,8 +71,7 @@ spec:
                 maxItems: 64
                 type: array
               retry:
-                description: Any text. An upgrade that has failed is tried again when the spec changes, so change
-                  this if nothing else has to.
+                description: Any text. Change it to try again a version that has failed.
                 maxLength: 256
                 type: string
             required:

@@ -351,8 +351,13 @@ spec:
                         - binary
                         type: object
                       terms:
-                        description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                        description: A digest of the spec's version, acceptRisks and retry. A failure counts until
+                          it changes.
                         type: string
+                      generation:
+                        default: 0
+                        description: The generation of the ControlPlaneVersion that asked for it.
+                        type: integer
                     required:
                     - before
                     - after
@@ -550,8 +555,13 @@ spec:
                         - binary
                         type: object
                       terms:
-                        description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                        description: A digest of the spec's version, acceptRisks and retry. A failure counts until
+                          it changes.
                         type: string
+                      generation:
+                        default: 0
+                        description: The generation of the ControlPlaneVersion that asked for it.
+                        type: integer
                     required:
                     - before
                     - after
@@ -860,8 +870,13 @@ spec:
                             - binary
                             type: object
                           terms:
-                            description: Identifies the generation of the ControlPlaneVersion that asked for it.
+                            description: A digest of the spec's version, acceptRisks and retry. A failure counts
+                              until it changes.
                             type: string
+                          generation:
+                            default: 0
+                            description: The generation of the ControlPlaneVersion that asked for it.
+                            type: integer
                         required:
                         - before
                         - after

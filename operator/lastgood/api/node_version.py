@@ -38,7 +38,9 @@ class VersionChange(Model):
     after: ComponentVersion
     """What it tries. If the two are equal, the trial restarts nothing, and only ends probation."""
     terms: str
-    """Identifies the generation of the ControlPlaneVersion that asked for it."""
+    """A digest of the spec's version, acceptRisks and retry. A failure counts until it changes."""
+    generation: int = 0
+    """The generation of the ControlPlaneVersion that asked for it."""
 
     @property
     def goes_back(self) -> bool:

@@ -24,8 +24,7 @@ class VersionSpec(Model):
     accept_risks: AcceptedRisks = Field(default_factory=list)
     """Entries that overrule a refusal. Copy each from the refusal's message."""
     retry: Annotated[str, schema(maxLength=256)] = ""
-    """Any text. An upgrade that has failed is tried again when the spec changes, so change this if nothing
-    else has to."""
+    """Any text. Change it to try again a version that has failed."""
 
 
 class InstanceVersion(Model):

@@ -49,6 +49,13 @@ def effective_minor(manifest: Manifest) -> int | None:
     return next(filter(None, map(minor_of, (*emulated, _split(manifest.image)[1]))), None)
 
 
+def ended_emulation(old: Manifest, new: Manifest) -> int | None:
+    """Return the minor version that `new` behaves as, if `old` runs its binary with lastgood's emulation."""
+    version = version_of(old)
+    has_ended = version and version.emulated and effective_minor(new) == version.release.minor
+    return version.release.minor if version and has_ended else None
+
+
 def emulating(base: Manifest, emulated: str) -> Manifest:
     """Return the base with lastgood's flag set to this minor version, or without it if that is empty."""
     result = base.copy()

@@ -97,7 +97,9 @@ def _checks(trial: TrialSummary) -> str:
         # Any other trial may have ended before there was a server to check.
         return "The node did not report which checks ran" if trial.outcome == Outcome.PROMOTED else ""
     if not trial.checks_run and not trial.checks_not_run:
-        return "No checks were needed, because the revision has run before"
+        return (
+            f"No checks were needed, because the {'version' if trial.version else 'revision'} has run before"
+        )
     ran = "1 check ran" if trial.checks_run == 1 else f"{trial.checks_run} checks ran"
     if not trial.checks_not_run:
         return ran

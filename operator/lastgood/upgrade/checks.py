@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lastgood.api.node_version import ComponentVersion, UpgradeCheck, UpgradeCheckResult
+from lastgood.api.revision import digest_of
 from lastgood.common.text import sentences, some
 from lastgood.rollout.advance import REFUSAL_BACK_OFF_SECONDS
 from lastgood.rollout.state import Node
@@ -11,6 +12,7 @@ from lastgood.upgrade.state import Instance, Upgrade
 from lastgood.upgrade.steps import AskToCheck, Decision, UpgradeReason, stall
 
 _DEADLINE_SECONDS = 900  # a node may wait five minutes for an image
+_REFRESH_SECONDS = 300
 _ASKED_AGAIN = (
     "The check is repeated when a config changes, and otherwise after 1 minute at first and every 10 minutes "
     "in the end. The upgrade goes on once it passes"
@@ -54,8 +56,29 @@ def checked_goal(
     )
 
 
+def refreshes(upgrade: Upgrade, goal: ComponentVersion) -> list[AskToCheck]:
+    """Return the checks that keep the warnings about finalizing current while the upgrade rests.
+
+    Every instance runs the goal then, so these only read the servers' metrics.
+    """
+    return [
+        AskToCheck(node, _next_request(upgrade, goal, node))
+        for node in upgrade.fleets[0].nodes
+        if not (node.busy or _is_checking(upgrade, goal, node))
+        and (not (result := node.status.upgrade_check) or _age(upgrade, result) >= _REFRESH_SECONDS)
+    ]
+
+
+def _terms(upgrade: Upgrade) -> str:
+    return digest_of([upgrade.terms, upgrade.generation])
+
+
+def _age(upgrade: Upgrade, result: UpgradeCheckResult) -> float:
+    return abs((upgrade.now - result.time).total_seconds())
+
+
 def _asks_for(upgrade: Upgrade, goal: ComponentVersion, request: UpgradeCheck | None) -> bool:
-    return request is not None and (request.version, request.terms) == (goal, upgrade.terms)
+    return request is not None and (request.version, request.terms) == (goal, _terms(upgrade))
 
 
 def _valid_result(
@@ -81,7 +104,7 @@ def _is_checking(upgrade: Upgrade, goal: ComponentVersion, node: Node) -> bool:
 def _next_request(upgrade: Upgrade, goal: ComponentVersion, node: Node) -> UpgradeCheck:
     last = node.spec.upgrade_check
     attempt = last.attempt + 1 if last and _asks_for(upgrade, goal, last) else 1
-    return UpgradeCheck(version=goal, terms=upgrade.terms, attempt=attempt, accept_risks=upgrade.risks)
+    return UpgradeCheck(version=goal, terms=_terms(upgrade), attempt=attempt, accept_risks=upgrade.risks)
 
 
 def _refused(
@@ -110,4 +133,4 @@ def _refused(
 
 def _is_due(upgrade: Upgrade, result: UpgradeCheckResult) -> bool:
     seconds = REFUSAL_BACK_OFF_SECONDS[min(result.request.attempt, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
-    return abs((upgrade.now - result.time).total_seconds()) >= seconds
+    return _age(upgrade, result) >= seconds

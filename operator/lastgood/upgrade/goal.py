@@ -44,7 +44,7 @@ def is_finalizing(instances: Sequence[Instance]) -> bool:
 
 def can_return_to(instances: Sequence[Instance], release: Release) -> bool:
     """Return whether every instance that is newer than this release can go back to it."""
-    was_run = any(str(release) in each.report.earlier for each in instances)
+    was_run = any(str(release) in (each.version.binary, *each.report.earlier) for each in instances)
     return release.minor >= committed_minor(instances) and all(
         str(release) in each.report.earlier or (was_run and bool(each.version.emulated))
         for each in instances
@@ -125,7 +125,7 @@ def _kubelets_outside(kubelets: Mapping[str, Release], lowest: int, highest: int
 
 def _no_way_back(ahead: Sequence[Instance], release: Release, committed: int) -> Decision:
     newest = max(ahead, key=lambda each: each.version.release)
-    fix = f"Set spec.version to {newest.version.binary}"
+    fix = f"Set spec.version to {newest.version.binary}, or delete the ControlPlaneVersion"
     if release.minor < committed:
         return stall(
             UpgradeReason.FINALIZED,
@@ -136,5 +136,5 @@ def _no_way_back(ahead: Sequence[Instance], release: Release, committed: int) ->
     return stall(
         Reason.NODES_AHEAD,
         f"{newest} runs {newest.version}, and lastgood goes back only to a version that it has itself "
-        f"upgraded from, which {release} is not. {fix}, or delete the ControlPlaneVersion",
+        f"upgraded from, which {release} is not. {fix}",
     )

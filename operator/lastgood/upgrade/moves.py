@@ -21,6 +21,8 @@ def move(
     """Return the decision to start the next trial, or to wait until it can start. No trial may be running."""
     instance = _next(goal, behind)
     if server := _may_fall_below(upgrade, goal, instance):
+        if not server.node.status.ready:
+            return wait(f"{server} is not ready, and may yet fall back to {server.report.fallback}")
         message = f"ending the probation of {server}, so that it cannot fall back to {server.report.fallback}"
         target = _target(upgrade, server, server.version, 1)
         return Decision(
@@ -38,8 +40,7 @@ def move(
     if pause := _back_off(instance, attempts):
         return pause
     target = _target(upgrade, instance, goal, attempts + 1)
-    change = VersionChange(before=instance.version, after=goal, terms=upgrade.terms)
-    reason = reason_of(change, after_failure=after_failure)
+    reason = reason_of(_change(upgrade, instance, goal), after_failure=after_failure)
     actions = [Assign(instance.fleet.component, instance.node, target)]
     return Decision(Phase.PROGRESSING, reason, f"asking {instance} to try {goal}", actions)
 
@@ -55,10 +56,12 @@ def reason_of(change: VersionChange, *, after_failure: bool) -> AnyReason:
 def _next(goal: ComponentVersion, behind: Sequence[Instance]) -> Instance:
     """Return the instance that goes next: the servers first on the way up, and last on the way back.
 
-    Within a component, one that is not ready goes first, since the others would wait for it.
+    Within a component, one that is not ready goes first, since the others would wait for it. So does a
+    broken server on the way back: the others on its node need it, and they do not behave as a later version.
     """
     ahead = [each for each in behind if each.version.release > goal.release]
-    ordered = ahead[::-1] or list(behind)
+    broken = [each for each in ahead if each.is_server and each.fleet.broken(each.node)]
+    ordered = broken or ahead[::-1] or list(behind)
     return min(
         (each for each in ordered if each.component == ordered[0].component),
         key=lambda each: each.node.status.ready,
@@ -76,7 +79,7 @@ def _may_fall_below(upgrade: Upgrade, goal: ComponentVersion, moving: Instance) 
     for each in upgrade.instances:
         if each.is_server and each != moving and (fallback := each.report.fallback):
             minor = fallback.release.minor if moving.is_server else fallback.effective_minor
-            if minor < goal.effective_minor and each.node.status.ready:
+            if minor < goal.effective_minor:
                 return each
     return None
 
@@ -110,9 +113,15 @@ def _back_off(instance: Instance, attempts: int) -> Decision | None:
     return replace(waiting, phase=Phase.STALLED) if slowly else waiting
 
 
+def _change(upgrade: Upgrade, instance: Instance, goal: ComponentVersion) -> VersionChange:
+    return VersionChange(
+        before=instance.version, after=goal, terms=upgrade.terms, generation=upgrade.generation
+    )
+
+
 def _target(upgrade: Upgrade, instance: Instance, goal: ComponentVersion, attempt: int) -> Target:
     node, spec = instance.node, _spec_of(upgrade, instance)
-    change = VersionChange(before=instance.version, after=goal, terms=upgrade.terms)
+    change = _change(upgrade, instance, goal)
     after = node.status.trial.id if node.status.trial else ""
     has_checks = spec.checks and not change.goes_back and not any(check_problems(spec.checks))
     return Target(

@@ -18,12 +18,12 @@ from lastgood.rollout.deadline import trial_seconds
 from lastgood.rollout.neighbours import NO_DEADLINE_SECONDS
 from lastgood.rollout.steps import Phase, Reason
 from lastgood.upgrade import goal as goals
-from lastgood.upgrade.checks import checked_goal
+from lastgood.upgrade.checks import checked_goal, refreshes
 from lastgood.upgrade.moves import move, reason_of
 from lastgood.upgrade.state import Instance, Upgrade
 from lastgood.upgrade.steps import Assign, Decision, UpgradeReason, stall, wait
 
-_RETRY = "To try again, run `lastgood upgrade {}`, or change spec.retry"
+_RETRY = "Once the cause is fixed, run `lastgood upgrade {}`, or change spec.retry"
 
 
 def decide(upgrade: Upgrade) -> Decision:
@@ -45,7 +45,8 @@ def decide(upgrade: Upgrade) -> Decision:
     checked = checked_goal(upgrade, goal, behind)
     if isinstance(checked, Decision):
         return _in_turn(upgrade, checked)
-    return _in_turn(upgrade, move(upgrade, checked, behind))
+    too_old = goals.kubelet_refusal(instances, checked, upgrade.kubelets)  # it may have lost its emulation
+    return too_old or _in_turn(upgrade, move(upgrade, checked, behind))
 
 
 def what_runs(instances: Sequence[Instance]) -> str:
@@ -68,7 +69,7 @@ def _during_trial(upgrade: Upgrade) -> Decision | None:
             continue
         reason = reason_of(change, after_failure=bool(_failures(upgrade)))
         if not (trial := node.running):
-            if change.terms != upgrade.terms:
+            if (change.terms, change.generation) != (upgrade.terms, upgrade.generation):
                 message = f"withdrawing {change.after} from {each}, which has not begun"
                 return Decision(
                     Phase.PROGRESSING, reason, message, [Assign(each.fleet.component, node, None)]
@@ -147,14 +148,17 @@ def _after_failure(upgrade: Upgrade, failures: Sequence[tuple[Instance, VersionF
     ahead = [each for each in instances if each.version.release > before.release]
     is_stuck = any(failure.change.goes_back for _, failure in failures)
     if ahead and not is_stuck and goals.can_return_to(instances, before.release):
-        decision = _in_turn(upgrade, move(upgrade, before, ahead, after_failure=True))
+        goal = goals.goal_of(instances, before.release, may_finalize=False)
+        decision = _in_turn(upgrade, move(upgrade, goal, ahead, after_failure=True))
         return replace(decision, message=sentences(told, f"Going back: {decision.message}"))
     guards = (
         "The guards stay up, and the old binary can no longer be restored"
         if goals.is_finalizing(instances)
         else ""
     )
-    retry = _RETRY.format("--finalize" if first.change.finalizes else upgrade.release)
+    retry = _RETRY.format(
+        "--rollback" if is_stuck else "--finalize" if first.change.finalizes else upgrade.release
+    )
     return stall(first.reason or Reason.REFUSED, sentences(told, what_runs(instances), guards, retry))
 
 
@@ -169,4 +173,6 @@ def _settle(upgrade: Upgrade, goal: ComponentVersion) -> Decision:
     advice = (
         "`lastgood upgrade --finalize` ends the emulation, and until then `--rollback` undoes the upgrade"
     )
-    return Decision(Phase.READY, UpgradeReason.EMULATING, sentences(message, advice))
+    return Decision(
+        Phase.READY, UpgradeReason.EMULATING, sentences(message, advice), refreshes(upgrade, goal)
+    )

@@ -37,7 +37,7 @@ def remaining_steps(release: Release, patches: str, *, nodes: int) -> list[Remai
         RemainingStep(
             name="etcd",
             message=f"{where}, unless etcd is external. It restarts etcd, and then the three "
-            f"components. {outage}.",
+            f"components. {outage}. After it, lastgood can no longer roll a patch upgrade back.",
             commands=[f"kubeadm upgrade node phase control-plane --patches {patches}"],
         ),
         RemainingStep(

@@ -76,6 +76,10 @@ class Upgrade:
         return sorted(set(self.desired.spec.accept_risks))
 
     @property
+    def generation(self) -> int:
+        return self.desired.metadata.generation or 0
+
+    @property
     def terms(self) -> str:
-        """Return a digest that changes with the spec. A failure counts only while it stays the same."""
-        return digest_of([self.desired.metadata.uid, self.desired.metadata.generation])
+        """Return a digest of what a failure depends on. Asking to finalize does not make one count less."""
+        return digest_of([self.desired.metadata.uid, self.release, self.risks, self.desired.spec.retry])

@@ -8,6 +8,7 @@ from lastgood.api.config import TrialOptions
 from lastgood.api.node import Outcome, Step, Target
 from lastgood.api.node_version import ComponentVersion, VersionChange
 from lastgood.api.revision import Snapshot
+from lastgood.manifest.drift import DriftTimeouts
 from lastgood.manifest.versions import version_of
 from lastgood.node.agent.installer import InstallRequest
 from lastgood.node.store.upgrades import upgraded
@@ -145,6 +146,28 @@ def test_what_kubeadm_has_upgraded_to_has_no_way_back(node):
     node.layout.live.write_bytes(kubeadm(NEW.binary, node.layout.patches).dump())
     report = node.wait(70).version
     assert (report.running, report.earlier) == (NEW, [])
+
+
+def test_a_server_that_ran_without_emulation_by_hand_counts_as_finalized(node):
+    move(node, EMULATING)
+    emulating = node.layout.live.read_bytes()
+    node.layout.live.write_bytes(edited(node.store.live(), {"emulated-version": []}).dump())
+    node.patience = DriftTimeouts(ready_seconds=600, rollback_seconds=600)
+    node.restart_agent()
+    node.wait(80)
+    node.layout.live.write_bytes(emulating)
+    report = node.wait(10).version
+    assert (report.running, report.finalize_begun) == (EMULATING, True)
+
+
+def test_a_finalizing_that_was_undone_by_force_does_not_carry_over(node):
+    old = node.layout.live.read_bytes()
+    move(node, EMULATING)
+    move(node, NEW)
+    node.layout.live.write_bytes(old)
+    assert node.wait(100).version.running == OLD
+    report = move(node, EMULATING).version
+    assert (report.running, report.finalize_begun) == (EMULATING, False)
 
 
 def test_the_restore_script_does_not_bring_emulation_back_unforced(node):

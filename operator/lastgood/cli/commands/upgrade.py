@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from lastgood.api.base import SINGLETON, now
+from lastgood.api.release import Release
 from lastgood.cli.cluster.versions import read_upgrade
 from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
@@ -76,16 +77,20 @@ def _confirm(found: UpgradePlan) -> None:
 async def _write(client: Client, read: UpgradeSummary, found: UpgradePlan) -> None:
     """Write the spec, unless someone else has changed it since the plan was made."""
     version, desired = str(found.release), read.desired
-    changes: Json = {"version": version} | ({"finalize": version} if found.finalizes else {})
+    # An earlier request to finalize must not outlast a plan that does not.
+    changes: Json = {"version": version, "finalize": version if found.finalizes else None}
     if not desired:
-        await client.create(VERSIONS, {"metadata": {"name": SINGLETON}, "spec": changes})
+        await client.create(
+            VERSIONS,
+            {
+                "metadata": {"name": SINGLETON},
+                "spec": {name: value for name, value in changes.items() if value},
+            },
+        )
         return
-    if desired.spec.version.removeprefix("v") != version.removeprefix("v"):
-        # Or a later upgrade to the release that it names would be finalized with nobody asked.
-        changes = {"finalize": None} | changes
-    elif not found.finalizes and found.lines and read.state is RolloutState.STALLED:
-        changes["finalize"] = None  # the plan that was shown does not finalize
-    if read.state is RolloutState.STALLED:
+    if not found.lines and read.state is RolloutState.READY:
+        return
+    if read.state is RolloutState.STALLED or Release.parse(desired.spec.version) != found.release:
         changes["retry"] = format_time(now())
     while True:
         # The operator's status writes cause conflicts too. Retry those, and stop if the spec changed.

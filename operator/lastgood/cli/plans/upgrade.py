@@ -65,7 +65,10 @@ def _release_for(request: UpgradeRequest, spec: VersionSpec | None, instances: S
         return newest  # no instance has moved yet, or all were taken back
     earlier = (Release.parse(name) for each in instances for name in each.report.earlier[:1])
     if not (release := goals.rollback_release(instances) or max(filter(None, earlier), default=None)):
-        raise CommandFailed(f"there is nothing to roll back: lastgood has not upgraded to {newest}", Exit.NO)
+        raise CommandFailed(
+            f"there is nothing to roll back: the manifests of {newest} are not from lastgood's upgrade",
+            Exit.NO,
+        )
     return release
 
 
@@ -89,5 +92,5 @@ def _way_back(instances: Sequence[Instance], goal: ComponentVersion, *, goes_bac
         return "What was written meanwhile stays readable, and you can upgrade again."
     if goal.effective_minor > oldest:
         return f"This cannot be undone: from the first server on, there is no way back to {series(oldest)}."
-    until = "until you finalize it" if goal.emulated else "at any time"
+    until = "until you finalize it" if goal.emulated else "until kubeadm next rewrites the manifests"
     return f"A failure takes everything back, and `lastgood upgrade --rollback` undoes it {until}."

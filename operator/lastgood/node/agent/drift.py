@@ -15,6 +15,7 @@ from lastgood.host.kubelet import Kubelet, StaticPod
 from lastgood.manifest.difference import differences
 from lastgood.manifest.drift import DriftAction, DriftTimeouts, ObservedDrift, next_action
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
+from lastgood.manifest.versions import ended_emulation
 from lastgood.node.agent.adoption import AdoptedManifest, Adopter, duplicate_manifests
 from lastgood.node.agent.starter import TrialFactory
 from lastgood.node.layout import NodeLayout
@@ -77,6 +78,8 @@ class DriftWatcher:
         adopted = self.adopter.rebase(live, good) if live else None
         if live and live.image != good.manifest.image and self._foreign_pod(live):
             journal = journal.changed(other_image_ran=True)
+        if live and ready and (minor := ended_emulation(good.manifest, live)) and self._foreign_pod(live):
+            journal = journal.changed(finalized_minor=minor)  # it counts even if the edit is undone
         action, words = next_action(self._observed_drift(journal, seen, live, flaw, adopted), self.timeouts)
         trial, message = None, f"someone else wrote {self.layout.live}: it {words}"
         if adopted:

@@ -281,7 +281,9 @@ class Journal(Model):
     def _with_version_trial(self, trial: Trial, change: VersionChange, earlier: Trial | None) -> Self:
         """Return the journal with what follows from a trial of another version. No revision is blamed."""
         outcome, was = trial.report().outcome, earlier.report().outcome if earlier else None
-        if trial.step is Step.SWAP and change.finalizes and not change.skips_emulation:
+        if trial.step is Step.SWAP and change.before.release.minor != change.after.release.minor:
+            return self.changed(finalized_minor=0)  # an admin may have undone an earlier one by force
+        if trial.step is Step.SWAP and change.finalizes:
             return self.changed(finalized_minor=change.after.release.minor)
         if outcome in (Outcome.FAILED, Outcome.REFUSED):
             failure = VersionFailure(change=change, reason=trial.reason, message=trial.message)
@@ -290,9 +292,12 @@ class Journal(Model):
             return self.changed(version_failure=None)
         if outcome is Outcome.UNCHANGED:
             return self.changed(probation=None)
-        # Without emulation, the old binary may be unable to read what a promoted server stores.
-        if outcome is Outcome.PROMOTED and not (was or change.goes_back or change.skips_emulation):
-            return self.changed(probation=_probation_after(trial))
+        if outcome is Outcome.PROMOTED and not was:
+            # Without emulation, the old binary may be unable to read what a promoted server stores.
+            has_probation = not (change.goes_back or change.skips_emulation)
+            return self.changed(
+                probation=_probation_after(trial) if has_probation else None, version_failure=None
+            )
         return self
 
     def _failure_once_restored(self, trial: Trial) -> Failure | None:
