@@ -9,7 +9,7 @@ import yaml
 
 from lastgood.api.node import Drift, DriftState
 from testbed import PROJECT, Cluster, condition, run, wait_for
-from testbed.node import LIVE_MANIFEST, Node
+from testbed.node import LIVE_MANIFEST, STORE, Node
 from tests.support.pki import write_token_key
 
 # Tests cannot wait the minutes that kubeadm is given by default.
@@ -70,3 +70,22 @@ def await_overlay(cluster: Cluster, timeout: float = 240) -> None:
         return settled and condition(cluster.config().status, "Ready").status == "True"
 
     wait_for("the overlay to be back", done, timeout)
+
+
+def leave(cluster: Cluster, node: Node) -> None:
+    """Reset a control-plane node, and delete its Node."""
+    node.sh("cp -a /etc/kubernetes/pki /root/pki; rm /var/lib/kubelet/config.yaml")
+    node.restart_kubelet()  # stops it for good: kubeadm cannot, as the lab has no systemd
+    node.run("kubeadm", "reset", "--force")
+    # Servers may be restarting, and kind's load balancer takes seconds to drop each.
+    wait_for("the Node to go", lambda: not cluster.kubectl("delete", "node", node.name, "--ignore-not-found"))
+
+
+def join_again(node: Node, member: Node) -> None:
+    """Join a node that has left, with the patches that a member keeps for that."""
+    node.sh("cp -a /root/pki /etc/kubernetes")
+    fetch = documented("upgrades.md", "lastgood/join").replace("| tar", '| docker exec -i "$NEW" tar')
+    run("env", f"MEMBER={member.name}", f"NEW={node.name}", "sh", "-c", fetch.replace("ssh", "docker exec"))
+    patched = f"s#^kind: JoinConfiguration#&\\npatches: {{directory: {STORE}/join}}#"
+    node.run("sed", "-i", patched, "/kind/kubeadm.conf")
+    node.run("kubeadm", "join", "--config=/kind/kubeadm.conf", "--ignore-preflight-errors=all", timeout=400)

@@ -5,10 +5,10 @@ import shutil
 import pytest
 import yaml
 
-from e2e.kubeadm import await_overlay, documented, example, give_keys
+from e2e.kubeadm import await_overlay, example, give_keys, join_again, leave
 from e2e.trials import await_step, leftovers
 from lastgood.api.node import Outcome, Step
-from testbed import NAMESPACE, PROJECT, QUICK, condition, run, wait_for
+from testbed import NAMESPACE, PROJECT, QUICK, condition, wait_for
 from testbed.node import MANIFESTS, STORE
 
 pytestmark = pytest.mark.kubeadm
@@ -112,21 +112,12 @@ def test_a_node_leaves_in_mid_rollout_and_joins_again_under_its_name_with_encryp
     cluster.roll_out(step("1-add-key.yaml"))
     cluster.configure(step("2-write-with-key.yaml"))
     await_step(first, Step.JUDGE)
-    last.sh("cp -a /etc/kubernetes/pki /root/pki; rm /var/lib/kubelet/config.yaml")
-    last.restart_kubelet()  # stops it for good: kubeadm cannot, as the lab has no systemd
-    last.run("kubeadm", "reset", "--force")
-    # Servers are restarting with no stand-in, and kind's load balancer takes seconds to drop each.
-    wait_for("the Node to go", lambda: not cluster.kubectl("delete", "node", last.name, "--ignore-not-found"))
+    leave(cluster, last)
     status = cluster.settle()
     assert (condition(status, "Ready").status, len(status.node_statuses)) == ("True", 2)
     cluster.kubectl("create", "secret", "generic", "kept", "--from-literal=a=b")
 
-    last.sh("cp -a /root/pki /etc/kubernetes")
-    fetch = documented("upgrades.md", "lastgood/join").replace("| tar", '| docker exec -i "$NEW" tar')
-    run("env", f"MEMBER={first.name}", f"NEW={last.name}", "sh", "-c", fetch.replace("ssh", "docker exec"))
-    patched = f"s#^kind: JoinConfiguration#&\\npatches: {{directory: {STORE}/join}}#"
-    last.run("sed", "-i", patched, "/kind/kubeadm.conf")
-    last.run("kubeadm", "join", "--config=/kind/kubeadm.conf", "--ignore-preflight-errors=all", timeout=400)
+    join_again(last, first)
 
     wait_for("the third node", lambda: len(cluster.config().status.node_statuses) == 3)
     await_overlay(cluster)

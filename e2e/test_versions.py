@@ -6,11 +6,20 @@ import subprocess
 
 import pytest
 
-from e2e.kubeadm import await_drift, documented, edit_by_hand, example, give_keys, with_flag
+from e2e.kubeadm import (
+    await_drift,
+    documented,
+    edit_by_hand,
+    example,
+    give_keys,
+    join_again,
+    leave,
+    with_flag,
+)
 from e2e.test_upgrades import PATIENCE, REMOVED_GATE, audited
 from lastgood.api.node import DriftState, Step
 from testbed import Shape, condition, wait_for
-from testbed.cluster import SHORT_SOAK
+from testbed.cluster import QUICKEST, SHORT_SOAK
 from testbed.node import STORE
 from testbed.traffic import traffic
 from testbed.upgrade import (
@@ -191,10 +200,15 @@ def test_an_upgrade_outlasts_reboots_and_kubeadm_and_a_failed_finalizing_keeps_t
     )
     assert running_versions(cluster) == EMULATING
 
-    patches = f"--patches={STORE}/patches"
-    rendered = node.sh(f"kubeadm init phase control-plane all --dry-run --kubernetes-version={NEW} {patches}")
+    node.reboot()
+    wait_for("the instances to return", lambda: node.server_ready() and all(processes(cluster).values()))
+    assert running_versions(cluster) == EMULATING
+    render = f"kubeadm init phase control-plane all --dry-run --kubernetes-version={NEW}"
+    node.sh(f"mkdir /root/new; KUBEADM_INIT_DRYRUN_DIR=/root/new {render} --patches={STORE}/patches")
+    rendered = node.sh("cat /root/new/*.yaml")
     assert rendered.count("--emulated-version=1.33") == rendered.count("lastgood.dev/emulation") == 3
 
+    wait_for("the agent to return", lambda: node.processes(".*lastgood.controllers.agent"))
     lastgood(cluster, FINALIZE, "--yes --no-watch", code=4)
     node.kill(await_judging(cluster, node))
     stalled = await_outcome(cluster)
@@ -226,3 +240,20 @@ def test_a_failure_on_the_second_node_leaves_all_three_on_the_old_version(cluste
     assert stalled.reason == "OperandFailedFallback"
     assert f"failed for kube-apiserver on {second.name}: fell back to {OLD}" in stalled.message
     assert (running_versions(cluster), third.server()) == ({(OLD, "")}, untouched)
+
+
+@THREE_NODES
+def test_a_node_that_joins_while_the_upgrade_rests_is_upgraded_too(cluster):
+    first, _, last = cluster.control_planes
+    prepare(cluster)
+    cluster.roll_out({"rollout": QUICKEST})
+    leave(cluster, last)
+    lastgood(cluster, UP)
+
+    join_again(last, first)
+
+    def has_all_nine():
+        return [each.emulated_version for each in desired_version(cluster).status.instances] == ["1.33"] * 9
+
+    wait_for("the new node to be upgraded", has_all_nine, upgrade_seconds(cluster))
+    assert (await_outcome(cluster).reason, running_versions(cluster)) == ("Emulating", EMULATING)
