@@ -20,7 +20,7 @@ from lastgood.components.apiserver.program import KUBE_APISERVER
 from lastgood.controllers.operator.metrics import Metrics
 from lastgood.coverage.guards import RESTARTED_ANNOTATION
 from lastgood.kube import guards, revisions
-from lastgood.manifest import overlay, patches, trial_pods
+from lastgood.manifest import overlay, patches, trial_pods, versions
 from lastgood.node.handover import gate, nft_steering
 from lastgood.node.layout import NodeLayout
 from tests.compat import resources
@@ -87,6 +87,7 @@ def metrics(coverage: dict) -> dict[str, str]:
 def constants() -> dict[str, object]:
     """Return the names that one release leaves in the cluster or on a node, and another must find there."""
     layout = NodeLayout(node_name="cp", manifest=Path("/srv/manifests/api.yaml"))
+    patch = patches.patch_names(KUBE_APISERVER)
     return {
         "annotations": {
             "revision": overlay.REVISION_ANNOTATION,
@@ -94,12 +95,15 @@ def constants() -> dict[str, object]:
             "write": overlay.WRITE_ANNOTATION,
             "rotation": rotation.ANNOTATION,
             "restarted": RESTARTED_ANNOTATION,
+            "emulation": versions.EMULATION_ANNOTATION,
+            "upgraded from": versions.UPGRADED_FROM_ANNOTATION,
         },
         "labels": {"trial": trial_pods.TRIAL_LABEL, "digest": revisions.DIGEST_LABEL},
         "guards": [guards.NAMESPACE_GUARD, guards.COLLECTOR_GUARD],
         "static pods": {kind.name: kind.value for kind in trial_pods.TrialPod} | {"CHECK": CHECK_POD},
         "volumes": overlay.VOLUME_PREFIX,
-        "patches": [*patches.patch_names(KUBE_APISERVER), patches.JOIN_PREFIX],
+        "patches": [patch.merge, patch.flags, patches.JOIN_PREFIX],
+        "emulation's patches": [patch.emulation_mark, patch.emulation_flag],
         "nft": {"steering": nft_steering.TABLE.name, "gate": gate.TABLE.name, "mark": address.DIRECT_MARK},
         "monitor's variables": layout.environment(),
         "inquiry": list(agents.COMMAND),

@@ -12,6 +12,7 @@ from lastgood.api.config import ComponentConfig, ConfigSpec, ConfigWarning, Roll
 from lastgood.api.node import Outcome, Target
 from lastgood.api.node_version import ComponentVersion
 from lastgood.api.release import Release
+from lastgood.manifest.risk import how_to_accept
 from lastgood.rollout.steps import Phase
 from lastgood.upgrade.goal import committed_minor, is_finalizing
 from lastgood.upgrade.plan import decide
@@ -200,6 +201,11 @@ def test_a_refusal_on_the_last_node_restarts_nothing_and_is_asked_again(plane):
     assert is_stalled(plane.settle(), "Refused")
     plane.now += timedelta(seconds=60)
     assert plane.settle().reason == "Emulating"
+
+
+def test_a_refusal_says_whose_accept_risks_it_means(plane):
+    plane.findings["cp1"] = {"problems": [how_to_accept("base-differs:1")]}
+    assert "to the ControlPlaneVersion's spec.acceptRisks" in plane.reach(NEW).message
 
 
 def test_a_manifest_that_changes_after_its_check_is_checked_again(plane):

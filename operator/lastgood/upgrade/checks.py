@@ -9,7 +9,7 @@ from lastgood.rollout.advance import REFUSAL_BACK_OFF_SECONDS
 from lastgood.rollout.state import Node
 from lastgood.rollout.steps import Phase, Reason
 from lastgood.upgrade.state import Instance, Upgrade
-from lastgood.upgrade.steps import AskToCheck, Decision, UpgradeReason, stall
+from lastgood.upgrade.steps import AskToCheck, Decision, UpgradeReason, from_node, stall
 
 _DEADLINE_SECONDS = 900  # a node may wait five minutes for an image
 _REFRESH_SECONDS = 300
@@ -112,7 +112,7 @@ def _refused(
 ) -> Decision:
     """Return a stall that names the first node's problems, and asks again those nodes that are due."""
     first, *others = refusing
-    problems = " Also: ".join(map(sentences, results[first.name].problems))
+    problems = from_node(" Also: ".join(map(sentences, results[first.name].problems)))
     message = sentences(
         f"{goal} was refused on {first.name}, and the check restarted nothing: {problems}",
         f"It was also refused on {some([node.name for node in others])}" if others else "",

@@ -21,7 +21,7 @@ from lastgood.upgrade import goal as goals
 from lastgood.upgrade.checks import checked_goal, refreshes
 from lastgood.upgrade.moves import move, reason_of
 from lastgood.upgrade.state import Instance, Upgrade
-from lastgood.upgrade.steps import Assign, Decision, UpgradeReason, stall, wait
+from lastgood.upgrade.steps import Assign, Decision, UpgradeReason, from_node, stall, wait
 
 _RETRY = "Once the cause is fixed, run `lastgood upgrade {}`, or change spec.retry"
 
@@ -137,7 +137,7 @@ def _describe(instance: Instance, failure: VersionFailure) -> str:
         if failure.reason in (FailureReason.FELL_BACK, FailureReason.FALLBACK_FAILED)
         else "was refused"
     )
-    return f"{failure.change.after} {how} for {instance}: {failure.message}"
+    return f"{failure.change.after} {how} for {instance}: {from_node(failure.message)}"
 
 
 def _after_failure(upgrade: Upgrade, failures: Sequence[tuple[Instance, VersionFailure]]) -> Decision:

@@ -61,3 +61,8 @@ def wait(message: str) -> Decision:
 
 def stall(reason: AnyReason, message: str) -> Decision:
     return Decision(Phase.STALLED, reason, message)
+
+
+def from_node(message: str) -> str:
+    """Return a node's message with the resource named. A config's acceptRisks does not apply here."""
+    return message.replace("to spec.acceptRisks", "to the ControlPlaneVersion's spec.acceptRisks")
