@@ -12,10 +12,13 @@ COMPONENTS = {"apiserver": "apiserver", "controllermanager": "controller_manager
 OWN_INPUTS = [f"{prefix}{kind}" for prefix in COMPONENTS for kind in ("configs", "revisions")]
 ROLLOUT_INPUTS = (*OWN_INPUTS, "nodes", "configmaps", "secrets")
 COVERAGE = {"namespaces": {"namespaces"}}
+UPGRADE = "upgrade.wake_if_active"
 FULL = {plural: {"rollouts.wake_all"} for plural in ROLLOUT_INPUTS} | {
-    "apiservernodes": {"rollouts.apiserver", "server_addresses"},
-    "controllermanagernodes": {"rollouts.controller_manager"},
-    "schedulernodes": {"rollouts.scheduler"},
+    "apiservernodes": {"rollouts.apiserver", "server_addresses", UPGRADE},
+    "controllermanagernodes": {"rollouts.controller_manager", UPGRADE},
+    "schedulernodes": {"rollouts.scheduler", UPGRADE},
+    "controlplaneversions": {"rollouts.wake_all", "upgrade.controller"},
+    **{f"{prefix}configs": {"rollouts.wake_all", UPGRADE} for prefix in COMPONENTS},
 }
 
 
