@@ -10,6 +10,8 @@ RUN cd /source && /build/bin/hatchling build --target wheel
 
 FROM ${BASE_IMAGE}
 ENV PATH=/opt/lastgood/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin PYTHONUNBUFFERED=1
+# Each thread would keep a heap of its own, which costs memory and gains nothing under the GIL.
+ENV MALLOC_ARENA_MAX=1
 # Steering and the start-up gate are nftables rules.
 RUN if command -v nft; then :; \
     elif command -v apk; then apk add --no-cache nftables; \
