@@ -22,6 +22,7 @@ jobs:
         - e2e-keys
         - e2e-kubeadm
         - e2e-components
+        - e2e-versions
         - e2e-coverage
         - e2e-cli
     steps:
