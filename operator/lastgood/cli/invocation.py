@@ -36,7 +36,7 @@ class Invocation:
         async def connected() -> Exit:
             try:
                 async with connect(*self.cluster) as client:
-                    return await work(client)
+                    return await work(client.patient())
             except ApiError as error:
                 raise CommandFailed(f"{client.server}: {error}") from None
             except (NoCredentials, PreconditionFailed) as error:

@@ -1,7 +1,7 @@
 """A client for the Kubernetes API that works on plain JSON, with a deadline on every call.
 
 Only the official client's raw calls are used: its typed API classes cost 24 MiB and seconds of start-up.
-Nothing is retried here. After a failure the caller reads the state again, so it never repeats a stale write.
+No write is retried here. After a failure the caller reads the state again, so it never repeats a stale one.
 """
 
 import asyncio
@@ -35,6 +35,8 @@ Json = dict[str, Any]
 WriteGate = Callable[[], Awaitable[float]]
 
 DEADLINE_SECONDS = 10.0
+_READ_ATTEMPTS = 10
+_RETRY_AFTER_SECONDS = 1.0  # what a server asks for while its cache fills
 # The API server takes the name of a write's field manager from the user agent.
 MANAGER = "lastgood"
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
@@ -114,6 +116,17 @@ class Client:
         self.proxy: str | None = configuration.proxy
         self.ssl_context: ssl.SSLContext = self._rest.ssl_context
         self._gate: WriteGate | None = None
+        self._read_attempts = 1
+
+    def patient(self) -> "Client":
+        """Return a client that repeats a read which gets 429, as kubectl does. It shares these connections.
+
+        A server that has just started answers so until it has filled its cache of a type. That is for a
+        command, which has no next reconcile.
+        """
+        client = copy.copy(self)
+        client._read_attempts = _READ_ATTEMPTS
+        return client
 
     def gated(self, gate: WriteGate) -> "Client":
         """Return a client whose every write must pass the gate. It shares this one's connections."""
@@ -158,11 +171,17 @@ class Client:
         sent = {"Accept": "application/json", **await self.common_headers(), **(headers or {})}
         if self._gate and method != "GET":
             deadline = min(deadline, await self._gate())
+        attempts = self._read_attempts if method == "GET" else 1
         try:
-            answer = await self._rest.request(  # type: ignore[no-untyped-call]
-                method, url, headers=sent, body=body, _request_timeout=deadline
-            )
-            return Response(f"{method} {path}", answer.status, answer.headers, await answer.read())
+            while True:
+                answer = await self._rest.request(  # type: ignore[no-untyped-call]
+                    method, url, headers=sent, body=body, _request_timeout=deadline
+                )
+                response = Response(f"{method} {path}", answer.status, answer.headers, await answer.read())
+                attempts -= 1
+                if response.status != HTTPStatus.TOO_MANY_REQUESTS or not attempts:
+                    return response
+                await asyncio.sleep(_RETRY_AFTER_SECONDS)
         except (aiohttp.ClientError, OSError) as error:
             cause = f"no answer in {deadline:.3g} s" if isinstance(error, TimeoutError) else error
             raise Unreachable(f"{method} {path}: {cause}") from error
