@@ -65,11 +65,14 @@ async def if_in_chart(
     client: Client, component: ComponentKinds, read: Callable[[], Awaitable[T]]
 ) -> T | None:
     """Return what `read` gives, or None if the installed chart has no CRD or no rights for the component."""
-    if not component.elects_leader:
-        return await read()
+    return await (if_served(client, read) if component.elects_leader else read())
+
+
+async def if_served(client: Client, read: Callable[[], Awaitable[T]]) -> T | None:
+    """Return what `read` gives, or None if an older chart has no CRD or no rights for its kind."""
     with suppress(Denied, NotFound):
         return await read()
-    # A starting server denies everything. This raises then, or a managed component would be overlooked.
+    # A starting server denies everything. This raises then, or an object that exists would be overlooked.
     await client.list(SERVER_NODES, metadata_only=True)
     with suppress(Denied, NotFound):
         return await read()

@@ -1,24 +1,17 @@
 """Reads the ControlPlaneVersion, and the versions of what lastgood does not upgrade."""
 
-from contextlib import suppress
-
 from lastgood.api.base import SINGLETON
 from lastgood.api.release import Release
-from lastgood.kube.client import Client, Denied, Json, NotFound
-from lastgood.kube.resources import CONFIG_MAPS, NODES, SERVER_NODES, VERSIONS
+from lastgood.kube.client import Client, Json
+from lastgood.kube.nodes import if_served
+from lastgood.kube.resources import CONFIG_MAPS, NODES, VERSIONS
 
 _TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 
 
 async def find_version(client: Client) -> Json | None:
     """Return the ControlPlaneVersion, or None if there is none, or the installed chart does not know it."""
-    with suppress(Denied, NotFound):
-        return await client.get(VERSIONS, SINGLETON)
-    # A starting server denies everything. This raises then, or an upgrade would be overlooked.
-    await client.list(SERVER_NODES, metadata_only=True)
-    with suppress(Denied, NotFound):
-        return await client.get(VERSIONS, SINGLETON)
-    return None
+    return await if_served(client, lambda: client.get(VERSIONS, SINGLETON))
 
 
 async def read_cluster_configuration(client: Client) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lastgood.api.base import is_known
 from lastgood.api.node import Outcome, Target
-from lastgood.api.revision import ADOPTED, ComponentRevision, Verdict, digest_of
+from lastgood.api.revision import ADOPTED, ComponentRevision, Verdict
 from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences
 from lastgood.rollout import explain, lock_outs, verdicts
@@ -66,13 +66,23 @@ def ask_again(rollout: Rollout, node: Node, goal: ComponentRevision) -> Decision
     """
     last = node.spec.target
     attempts = last.attempt if last and last.revision == node.ref(goal) else 1
-    seconds = REFUSAL_BACK_OFF_SECONDS[min(attempts, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
-    due = node.pending or rollout.seen(node).seconds_since_trial >= seconds
+    due = node.pending or rollout.seen(node).seconds_since_trial >= pause_after_refusals(attempts)
     if not due or rollout.config.spec.rollout.paused or not check_preconditions(rollout, node).ok:
         return None
     target = _target(rollout, node, goal, attempts + 1)
     message = f"asking {node.name} again to try revision {goal.spec.number}"
     return progress(Reason.ROLLING_OUT, message, Assign(node, target))
+
+
+def pause_after_refusals(attempts: int) -> int:
+    """Return the seconds until a node that has refused this often is asked again."""
+    return REFUSAL_BACK_OFF_SECONDS[min(attempts, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
+
+
+def pause_without_verdict(attempts: int) -> tuple[int, bool]:
+    """Return the seconds to wait after this many trials with no verdict, and whether that is a stall."""
+    slowly = attempts > len(BACK_OFF_SECONDS)
+    return SLOW_RETRY_SECONDS if slowly else BACK_OFF_SECONDS[attempts - 1], slowly
 
 
 def _stall_on(rollout: Rollout, node: Node, goal: ComponentRevision) -> Decision | None:
@@ -155,8 +165,7 @@ def _back_off(rollout: Rollout, node: Node, attempts: int) -> Decision | None:
     """Return a decision to wait after attempts without a verdict, or None if the next one is due."""
     if not attempts or not (answer := node.answer):
         return None
-    slowly = attempts > len(BACK_OFF_SECONDS)
-    seconds = SLOW_RETRY_SECONDS if slowly else BACK_OFF_SECONDS[attempts - 1]
+    seconds, slowly = pause_without_verdict(attempts)
     if rollout.seen(node).seconds_since_trial >= seconds:
         return None
     message = sentences(
@@ -171,7 +180,7 @@ def _back_off(rollout: Rollout, node: Node, attempts: int) -> Decision | None:
 
 def _target(rollout: Rollout, node: Node, goal: ComponentRevision, attempt: int) -> Target:
     """Return the target that asks this node to try the goal."""
-    ref, after = node.ref(goal), node.status.trial.id if node.status.trial else ""
+    ref = node.ref(goal)
     # New labels bring flags that this node never ran, however old the revision is.
     relabelled = node.runs(goal) and node.status.current != ref
     # So do the labels of a joining node, if no other node runs the same overrides.
@@ -179,8 +188,8 @@ def _target(rollout: Rollout, node: Node, goal: ComponentRevision, attempt: int)
     first = joins and bool(ref.overrides) and all(other.status.current != ref for other in rollout.nodes)
     proven = goal.status.verdict is Verdict.COMPLETE and not (relabelled or first)
     return Target(
-        id=digest_of([node.metadata.uid, node.metadata.resource_version, after, rollout.now.isoformat()]),
-        after=after,
+        id=node.new_target_id(rollout.now),
+        after=node.last_trial_id,
         revision=ref,
         attempt=attempt,
         proven=proven,

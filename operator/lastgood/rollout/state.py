@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from lastgood.api.checks import DeclaredCheck
 from lastgood.api.components import API_SERVER, ComponentKinds
-from lastgood.api.config import ComponentConfig, TrialOptions
+from lastgood.api.config import ComponentConfig, ConfigSpec, TrialOptions
 from lastgood.api.node import (
     HEARTBEAT_SECONDS,
     ComponentNode,
@@ -16,7 +16,7 @@ from lastgood.api.node import (
     SharedSettings,
     TrialReport,
 )
-from lastgood.api.revision import ComponentRevision, Verdict
+from lastgood.api.revision import ComponentRevision, Verdict, digest_of
 from lastgood.rollout.observation import Observed
 from lastgood.rollout.resolve import Input, Invalid
 from lastgood.rollout.validation import check_problems
@@ -56,6 +56,15 @@ class Node(ComponentNode):
     @property
     def current_number(self) -> int:
         return self.status.current.number if self.status.current else 0
+
+    @property
+    def last_trial_id(self) -> str:
+        return self.status.trial.id if self.status.trial else ""
+
+    def new_target_id(self, now: datetime) -> str:
+        return digest_of(
+            [self.metadata.uid, self.metadata.resource_version, self.last_trial_id, now.isoformat()]
+        )
 
     def ref(self, revision: ComponentRevision) -> RevisionRef:
         """Return a reference to the revision, with the node overrides that match this node's labels."""
@@ -158,7 +167,7 @@ class Rollout(Fleet):
 
     @property
     def options(self) -> TrialOptions:
-        return TrialOptions.model_validate(self.config.spec.rollout.model_dump())
+        return trial_options(self.config.spec)
 
     @property
     def risks(self) -> list[str]:
@@ -166,6 +175,13 @@ class Rollout(Fleet):
 
     @property
     def checks(self) -> list[DeclaredCheck] | None:
-        """Return the checks to put in a target, or None. The API would refuse a target with invalid ones."""
-        checks = self.config.spec.checks
-        return checks if checks and not any(check_problems(checks)) else None
+        return trial_checks(self.config.spec)
+
+
+def trial_options(spec: ConfigSpec) -> TrialOptions:
+    return TrialOptions.model_validate(spec.rollout.model_dump())
+
+
+def trial_checks(spec: ConfigSpec) -> list[DeclaredCheck] | None:
+    """Return the checks to put in a target, or None. The API would refuse a target with invalid ones."""
+    return spec.checks if spec.checks and not any(check_problems(spec.checks)) else None

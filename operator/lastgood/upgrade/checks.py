@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lastgood.api.node_version import ComponentVersion, UpgradeCheck, UpgradeCheckResult
 from lastgood.api.revision import digest_of
 from lastgood.common.text import sentences, some
-from lastgood.rollout.advance import REFUSAL_BACK_OFF_SECONDS
+from lastgood.rollout.advance import pause_after_refusals
 from lastgood.rollout.state import Node
 from lastgood.rollout.steps import Phase, Reason
 from lastgood.upgrade.state import Instance, Upgrade
@@ -132,5 +132,4 @@ def _refused(
 
 
 def _is_due(upgrade: Upgrade, result: UpgradeCheckResult) -> bool:
-    seconds = REFUSAL_BACK_OFF_SECONDS[min(result.request.attempt, len(REFUSAL_BACK_OFF_SECONDS)) - 1]
-    return _age(upgrade, result) >= seconds
+    return _age(upgrade, result) >= pause_after_refusals(result.request.attempt)

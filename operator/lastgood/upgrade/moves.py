@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lastgood.api.config import ConfigSpec, TrialOptions
+from lastgood.api.config import ConfigSpec
 from lastgood.api.node import Outcome, RevisionRef, Target
 from lastgood.api.node_version import ComponentVersion, VersionChange
-from lastgood.api.revision import digest_of
 from lastgood.common.text import sentences
-from lastgood.rollout.advance import BACK_OFF_SECONDS, SLOW_RETRY_SECONDS, check_preconditions
+from lastgood.rollout.advance import check_preconditions, pause_without_verdict
+from lastgood.rollout.state import trial_checks, trial_options
 from lastgood.rollout.steps import Phase, Reason
-from lastgood.rollout.validation import check_problems
 from lastgood.upgrade.state import Instance, Upgrade
 from lastgood.upgrade.steps import AnyReason, Assign, Decision, UpgradeReason, wait
 
@@ -101,8 +100,7 @@ def _back_off(instance: Instance, attempts: int) -> Decision | None:
     """Return a decision to wait after attempts without a verdict, or None if the next one is due."""
     if not attempts or not (trial := instance.node.status.trial):
         return None
-    slowly = attempts > len(BACK_OFF_SECONDS)
-    seconds = SLOW_RETRY_SECONDS if slowly else BACK_OFF_SECONDS[attempts - 1]
+    seconds, slowly = pause_without_verdict(attempts)
     if instance.fleet.seen(instance.node).seconds_since_trial >= seconds:
         return None
     message = sentences(
@@ -122,16 +120,14 @@ def _change(upgrade: Upgrade, instance: Instance, goal: ComponentVersion) -> Ver
 def _target(upgrade: Upgrade, instance: Instance, goal: ComponentVersion, attempt: int) -> Target:
     node, spec = instance.node, _spec_of(upgrade, instance)
     change = _change(upgrade, instance, goal)
-    after = node.status.trial.id if node.status.trial else ""
-    has_checks = spec.checks and not change.goes_back and not any(check_problems(spec.checks))
     return Target(
-        id=digest_of([node.metadata.uid, node.metadata.resource_version, after, upgrade.now.isoformat()]),
-        after=after,
+        id=node.new_target_id(upgrade.now),
+        after=node.last_trial_id,
         revision=node.status.current or RevisionRef(number=0, digest=""),
         version=change,
         attempt=attempt,
         proven=change.goes_back,  # nothing may hold up the return to a version that has run
-        options=TrialOptions.model_validate(spec.rollout.model_dump()),
+        options=trial_options(spec),
         accept_risks=upgrade.risks,
-        checks=spec.checks if has_checks else None,
+        checks=None if change.goes_back else trial_checks(spec),
     )

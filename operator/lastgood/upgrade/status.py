@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lastgood.api.config import ConfigWarning, Waiting
+from lastgood.api.node_version import ComponentVersion
 from lastgood.api.revision import digest_of
 from lastgood.api.version import InstanceVersion, RemainingStep, VersionStatus
 from lastgood.common.text import sentences
@@ -67,12 +68,8 @@ def events_between(old: VersionStatus, new: VersionStatus) -> list[Event]:
     return events + [each for each in outcomes[1] if each not in outcomes[0]]
 
 
-def _version(instance: InstanceVersion) -> str:
-    return (
-        f"{instance.version} emulating {instance.emulated_version}"
-        if instance.emulated_version
-        else instance.version
-    )
+def _version(instance: InstanceVersion) -> ComponentVersion:
+    return ComponentVersion(binary=instance.version, emulated=instance.emulated_version)
 
 
 def _instances(upgrade: Upgrade) -> list[InstanceVersion]:
