@@ -363,6 +363,26 @@ spec:
                     - after
                     - terms
                     type: object
+                  task:
+                    description: Set if the node is to renew its certificates, or restart the revision that it runs.
+                    properties:
+                      id:
+                        description: Identifies the request, and the task in it.
+                        type: string
+                      operation:
+                        enum:
+                        - Renew
+                        - Restart
+                        type: string
+                        description: What to do.
+                      onlyIfLater:
+                        default: false
+                        description: If true, a certificate is replaced only by one that expires later.
+                        type: boolean
+                    required:
+                    - id
+                    - operation
+                    type: object
                 required:
                 - id
                 - revision
@@ -566,6 +586,23 @@ spec:
                     - before
                     - after
                     - terms
+                    type: object
+                  task:
+                    description: Set if it is a renewal of certificates, or a restart. Its failure is not the revision's.
+                    properties:
+                      id:
+                        description: Identifies the request, and the task in it.
+                        type: string
+                      operation:
+                        type: string
+                        description: 'What to do. Known values: Renew, Restart.'
+                      onlyIfLater:
+                        default: false
+                        description: If true, a certificate is replaced only by one that expires later.
+                        type: boolean
+                    required:
+                    - id
+                    - operation
                     type: object
                   step:
                     type: string

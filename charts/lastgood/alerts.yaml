@@ -40,6 +40,35 @@ groups:
     annotations:
       summary: The control plane is not reaching its desired version ({{ $labels.reason }}).
       description: "The cause is in: lastgood upgrade"
+  - alert: LastgoodCertificateExpiresSoon
+    expr: min by (node, certificate) (lastgood_certificate_expiration_timestamp_seconds) - time() < 30 * 86400
+    # Automatic renewal begins at the same moment, and gets this long.
+    for: 1h
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.certificate }} on {{ $labels.node }} expires within 30 days."
+      description: "What to do is in: lastgood certs"
+  - alert: LastgoodCertificateAboutToExpire
+    expr: min by (node, certificate) (lastgood_certificate_expiration_timestamp_seconds) - time() < 3 * 86400
+    for: 5m
+    labels: {severity: critical}
+    annotations:
+      summary: "{{ $labels.certificate }} on {{ $labels.node }} expires within 3 days, or has expired."
+      description: "What to do is in: lastgood certs"
+  - alert: LastgoodCertificateNotLoaded
+    expr: max by (node, certificate, used_by) (lastgood_certificate_not_loaded) == 1
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.used_by }} on {{ $labels.node }} has not loaded the renewed {{ $labels.certificate }}."
+      description: "What to do is in: lastgood certs"
+  - alert: LastgoodMaintenanceFailed
+    expr: max by (reason) (lastgood_maintenance_condition{type="Stalled", status="True"}) == 1
+    for: 15m
+    labels: {severity: warning}
+    annotations:
+      summary: The last renewal of certificates or restart has failed ({{ $labels.reason }}).
+      description: "The cause is in: lastgood certs"
   - alert: LastgoodNodeNotReady
     expr: max by (node) (lastgood_node_ready) == 0
     for: 10m

@@ -34,6 +34,12 @@ gate:
   # Keep clients away from an API server that is starting, until it is ready.
   enabled: true
 
+certificates:
+  # Renew kubeadm's certificates when they are due, as `lastgood certs renew` does.
+  autoRenew: false
+  # A certificate is due this many days before it expires, or in the last third of its life if that is later.
+  renewBeforeDays: 30
+
 metrics:
   # Where the operator serves /metrics, with no authentication and on its node's network. Empty turns it off.
   bindAddress: 127.0.0.1

@@ -158,6 +158,14 @@ spec:
                   type: object
                 maxItems: 64
                 type: array
+              certSANs:
+                description: More DNS names and IP addresses for the serving certificate. A change of these alone
+                  restarts nothing.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
+                type: array
               forceRedeploymentReason:
                 description: Changing this text creates a new revision and restarts the servers.
                 maxLength: 1024
@@ -536,6 +544,9 @@ spec:
                         version:
                           type: string
                           description: The version of Kubernetes that was tried, if the trial was part of an upgrade.
+                        operation:
+                          type: string
+                          description: Renew or Restart, if the trial was part of a maintenance.
                         outcome:
                           description: How it ended, as in the node's own resource.
                           type: string

@@ -363,6 +363,26 @@ spec:
                     - after
                     - terms
                     type: object
+                  task:
+                    description: Set if the node is to renew its certificates, or restart the revision that it runs.
+                    properties:
+                      id:
+                        description: Identifies the request, and the task in it.
+                        type: string
+                      operation:
+                        enum:
+                        - Renew
+                        - Restart
+                        type: string
+                        description: What to do.
+                      onlyIfLater:
+                        default: false
+                        description: If true, a certificate is replaced only by one that expires later.
+                        type: boolean
+                    required:
+                    - id
+                    - operation
+                    type: object
                 required:
                 - id
                 - revision
@@ -566,6 +586,23 @@ spec:
                     - before
                     - after
                     - terms
+                    type: object
+                  task:
+                    description: Set if it is a renewal of certificates, or a restart. Its failure is not the revision's.
+                    properties:
+                      id:
+                        description: Identifies the request, and the task in it.
+                        type: string
+                      operation:
+                        type: string
+                        description: 'What to do. Known values: Renew, Restart.'
+                      onlyIfLater:
+                        default: false
+                        description: If true, a certificate is replaced only by one that expires later.
+                        type: boolean
+                    required:
+                    - id
+                    - operation
                     type: object
                   step:
                     type: string
@@ -970,6 +1007,77 @@ spec:
                 required:
                 - request
                 - time
+                type: object
+              certificates:
+                description: The certificates of all of the node's components. Only an APIServerNode has them.
+                properties:
+                  items:
+                    description: One entry for each certificate that the node has.
+                    items:
+                      description: One certificate of a node.
+                      properties:
+                        name:
+                          description: Its name, as in `kubeadm certs check-expiration`.
+                          type: string
+                        path:
+                          description: The file on the node. Empty if the certificate exists only in memory.
+                          type: string
+                        issued:
+                          description: When it was issued.
+                          format: date-time
+                          type: string
+                        notAfter:
+                          description: When it expires.
+                          format: date-time
+                          type: string
+                        fingerprint:
+                          description: The SHA-256 digest of the certificate.
+                          type: string
+                        authority:
+                          description: The name of the node's CA that signed it. Empty if none did.
+                          type: string
+                        renewedBy:
+                          type: string
+                          description: 'Who can renew it. Known values: Kubeadm, Restart, Kubelet, Admin.'
+                        usedBy:
+                          description: The program on the node that presents it. Empty if none does.
+                          type: string
+                        use:
+                          type: string
+                          description: 'Whether that program''s running process has this very certificate. Known
+                            values: Loaded, NotLoaded, Reloads, Unknown.'
+                        loadedNotAfter:
+                          format: date-time
+                          type: string
+                          description: When the other one expires that the process has in its place, if that is
+                            known.
+                      required:
+                      - name
+                      - issued
+                      - notAfter
+                      - fingerprint
+                      - renewedBy
+                      type: object
+                    type: array
+                  externalCA:
+                    default: false
+                    description: Whether the node lacks the key of the cluster's CA. lastgood then changes no certificate.
+                    type: boolean
+                  unreadable:
+                    description: The files that exist, and in which no certificate was found.
+                    items:
+                      type: string
+                    type: array
+                  serverNames:
+                    description: The names and addresses in kube-apiserver's serving certificate.
+                    items:
+                      type: string
+                    type: array
+                  clientNames:
+                    description: Those by which the node's kubeconfigs reach the API.
+                    items:
+                      type: string
+                    type: array
                 type: object
             type: object
         type: object

@@ -167,6 +167,14 @@ spec:
                       type: object
                     maxItems: 64
                     type: array
+                  certSANs:
+                    description: More DNS names and IP addresses for the serving certificate. A change of these
+                      alone restarts nothing.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 128
+                    type: array
                   forceRedeploymentReason:
                     description: Changing this text creates a new revision and restarts the servers.
                     maxLength: 1024

@@ -344,6 +344,9 @@ spec:
                         version:
                           type: string
                           description: The version of Kubernetes that was tried, if the trial was part of an upgrade.
+                        operation:
+                          type: string
+                          description: Renew or Restart, if the trial was part of a maintenance.
                         outcome:
                           description: How it ended, as in the node's own resource.
                           type: string

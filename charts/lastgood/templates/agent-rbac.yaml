@@ -42,10 +42,18 @@ rules:
 - apiGroups: [""]
   resources: [pods]
   verbs: [list]
-# kubeadm renders the manifests of a new version from it.
+# kubeadm makes manifests and certificates from the first. Both tell by which name clients reach the API.
 - apiGroups: [""]
   resources: [configmaps]
-  resourceNames: [kubeadm-config]
+  resourceNames: [kubeadm-config, kube-proxy]
+  verbs: [get]
+
+{{ include "lastgood.role" (merge (dict "name" "lastgood-agent-cluster-info" "namespace" "kube-public") $agent) }}
+rules:
+# It tells by which name the workers' kubelets reach the API.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [cluster-info]
   verbs: [get]
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-agent-stand-in" "namespace" "default") $agent) }}

@@ -13,6 +13,10 @@ rules:
 - apiGroups: [lastgood.dev]
   resources: [apiserverconfigs, controllermanagerconfigs, schedulerconfigs, controlplaneversions]
   verbs: [get, list, watch]
+# It writes the spec only for certificates.autoRenew.
+- apiGroups: [lastgood.dev]
+  resources: [controlplanemaintenances]
+  verbs: [get, list, watch, create, patch]
 - apiGroups: [lastgood.dev]
   resources: [apiserverrevisions, controllermanagerrevisions, schedulerrevisions]
   verbs: [list, watch, create, delete]
@@ -22,6 +26,7 @@ rules:
   - apiserverrevisions/status
   - controllermanagerconfigs/status
   - controllermanagerrevisions/status
+  - controlplanemaintenances/status
   - controlplaneversions/status
   - schedulerconfigs/status
   - schedulerrevisions/status

@@ -58,6 +58,10 @@ spec:
         - {name: LASTGOOD_GUARDS, value: {{ quote .Values.guards.enabled }}}
         - {name: LASTGOOD_RESTART_CONTROLLER_MANAGER, value: {{ quote .Values.guards.restartControllerManager }}}
         - {name: LASTGOOD_KUBERNETES_DIR, value: {{ quote .Values.agent.kubernetesDir }}}
+        {{- /* `helm upgrade --reuse-values` from an earlier release brings none of these. */}}
+        {{- $certificates := .Values.certificates | default dict }}
+        - {name: LASTGOOD_AUTO_RENEW, value: {{ $certificates.autoRenew | default false | quote }}}
+        - {name: LASTGOOD_RENEW_BEFORE_DAYS, value: {{ $certificates.renewBeforeDays | default 30 | int | quote }}}
         - {name: LASTGOOD_METRICS_ADDRESS, value: {{ quote .Values.metrics.bindAddress }}}
         - {name: LASTGOOD_METRICS_PORT, value: {{ int .Values.ports.metrics | quote }}}
         ports:

@@ -103,6 +103,8 @@ class TrialSummary(Model):
     """The revision that was tried."""
     version: str | None = None
     """The version of Kubernetes that was tried, if the trial was part of an upgrade."""
+    operation: str | None = None
+    """Renew or Restart, if the trial was part of a maintenance."""
     outcome: str
     """How it ended, as in the node's own resource."""
     end_time: datetime

@@ -17,11 +17,12 @@ from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
 from lastgood.api.config import ComponentConfig
 from lastgood.api.constraints import HAS_SINGLETON_NAME
 from lastgood.api.coverage import CONSISTENT, DiscoveryCoverage
+from lastgood.api.maintenance import ControlPlaneMaintenance
 from lastgood.api.version import ControlPlaneVersion
 
 Schema = dict[str, Any]
 
-SERVER_ONLY_FIELDS = ("spec.checks", "spec.rollout.standIn", "spec.rollout.drainSeconds")
+SERVER_ONLY_FIELDS = ("spec.checks", "spec.certSANs", "spec.rollout.standIn", "spec.rollout.drainSeconds")
 
 _HEADER = "# Generated from the models by `make crds`. Do not edit.\n"
 
@@ -71,6 +72,7 @@ def _kinds_of(component: ComponentKinds) -> Iterator[Kind]:
             _column("Digest", ".spec.digest", wide=True),
             _column("Message", ".status.message", wide=True),
         ],
+        without=("spec.snapshot.certSANs",) if component.elects_leader else (),
     )
     yield Kind(
         component.node,
@@ -85,6 +87,7 @@ def _kinds_of(component: ComponentKinds) -> Iterator[Kind]:
             _column("Heartbeat", ".status.lastHeartbeatTime", "date", wide=True),
             _column("Hold", ".status.hold", wide=True),
         ],
+        without=("status.certificates",) if component.elects_leader else (),
     )
 
 
@@ -99,6 +102,16 @@ KINDS = (
             _column("Ready", _condition("Ready", "status")),
             _column("Reason", _condition("Ready", "reason")),
             _AGE,
+            _column("Message", _condition("Ready", "message"), wide=True),
+        ],
+        singleton=True,
+    ),
+    Kind(
+        ControlPlaneMaintenance,
+        [
+            _column("Ready", _condition("Ready", "status")),
+            _column("Reason", _condition("Ready", "reason")),
+            _column("Since", _condition("Progressing", "lastTransitionTime"), "date"),
             _column("Message", _condition("Ready", "message"), wide=True),
         ],
         singleton=True,

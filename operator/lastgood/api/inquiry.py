@@ -52,6 +52,8 @@ class Check(Message):
     accept_risks: list[str] = Field(default_factory=list)
     others: dict[str, dict[str, SharedSettings]] = Field(default_factory=dict)
     """What each other managed component runs with, by its name and then by node."""
+    client_names: dict[str, str] = Field(default_factory=dict)
+    """Each host by which the cluster's own clients reach the API, with words for one such client."""
 
 
 class Finding(StrEnum):
@@ -96,6 +98,8 @@ class DiffResult(Message):
     restarts: bool
     manifest: list[str] = Field(default_factory=list)
     files: list[FileChange] = Field(default_factory=list)
+    cert_sans: list[str] | None = Field(default=None, alias="certSANs")
+    """The names that come (+) and go (-) in spec.certSANs. Unset if there are none."""
     warnings: list[ConfigWarning] | None = None
     """What is probably not meant in `new`. Unset if the agent is too old to look."""
 

@@ -15,6 +15,8 @@ from lastgood.api import released
 from lastgood.api.base import Metadata, Model, unreadable_field
 from lastgood.api.checks import DeclaredChecks
 from lastgood.api.config import ConfigWarning, FailureReason, TrialOptions
+from lastgood.api.maintenance import TaskRef
+from lastgood.api.node_certificates import NodeCertificates
 from lastgood.api.node_version import UpgradeCheck, UpgradeCheckResult, VersionChange, VersionReport
 
 HEARTBEAT_SECONDS = 20
@@ -54,6 +56,12 @@ class Target(Model):
     """The admin's own checks, if there are any. An older agent ignores them."""
     version: VersionChange | None = None
     """Set if the node is to try another version of Kubernetes, with the revision that it runs."""
+    task: TaskRef | None = None
+    """Set if the node is to renew its certificates, or restart the revision that it runs."""
+
+    @property
+    def is_of_revision(self) -> bool:
+        return not (self.version or self.task)
 
 
 class NodeSpec(Model):
@@ -128,6 +136,8 @@ class TrialReport(Model):
     """The revision on trial."""
     version: VersionChange | None = None
     """Set if another version of Kubernetes is on trial. Its failure is not the revision's."""
+    task: TaskRef | None = None
+    """Set if it is a renewal of certificates, or a restart. Its failure is not the revision's."""
     step: Step
     """The step being taken. Every trial is at Preflight until its monitor runs, also with the pre-flight off.
     Done means that the trial has also cleaned up."""
@@ -151,6 +161,10 @@ class TrialReport(Model):
     """When it began."""
     step_time: datetime
     """When the current step began."""
+
+    @property
+    def is_of_revision(self) -> bool:
+        return not (self.version or self.task)
 
 
 class Failure(Model):
@@ -296,6 +310,8 @@ class NodeStatus(Model):
     """The version of Kubernetes. Unset if the image's tag names none, or the agent is older."""
     upgrade_check: UpgradeCheckResult | None = None
     """The answer to the latest check of a version that has ended."""
+    certificates: NodeCertificates | None = None
+    """The certificates of all of the node's components. Only an APIServerNode has them."""
 
     @property
     def running(self) -> TrialReport | None:
@@ -355,6 +371,12 @@ class ComponentNode(Model):
         """Return the change of version that is pending or on trial, if there is one."""
         trying = self.status.running or self.pending
         return trying.version if trying else None
+
+    @property
+    def task(self) -> TaskRef | None:
+        """Return the renewal or restart that is pending or on trial, if there is one."""
+        trying = self.status.running or self.pending
+        return trying.task if trying else None
 
 
 class APIServerNode(ComponentNode):

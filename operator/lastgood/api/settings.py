@@ -15,6 +15,7 @@ FILES_MOUNT = "/etc/lastgood"
 # Flags as the user typed them. `lastgood.api.args` normalizes them.
 Args = Annotated[dict[str, Any], schema(maxProperties=256)]
 FlagNames = Annotated[list[str], schema(maxItems=256)]
+CertSANs = Annotated[list[Annotated[str, schema(maxLength=512)]], schema(maxItems=128)]
 
 
 class HostMount(Model):
@@ -65,5 +66,8 @@ class Settings(Model):
     """Requests and limits of the server's container."""
     node_overrides: Annotated[list[NodeOverride], schema(maxItems=64)] = Field(default_factory=list)
     """Flags for some nodes only. Every match applies, in order, so the last one wins."""
+    cert_sans: CertSANs = Field(default_factory=list, alias="certSANs")
+    """More DNS names and IP addresses for the serving certificate. A change of these alone restarts
+    nothing."""
     force_redeployment_reason: Annotated[str, schema(maxLength=1024)] = ""
     """Changing this text creates a new revision and restarts the servers."""

@@ -166,12 +166,19 @@ class Connection:
                 # Headers and body are separate writes, and the second would wait for a delayed ACK.
                 self._http.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 if self._tls:
-                    context = _tls(self._credential.certificate, self._authority, bool(self._name))
+                    context = _tls(
+                        self._credential.certificate, self._authority, bool(self._authority and self._name)
+                    )
                     self._http.sock = context.wrap_socket(self._http.sock, server_hostname=self._name or None)
             self._http.sock.settimeout(timeout)
         except _FAILURES as error:
             return self._failed(error)
         return None
+
+    def server_certificate(self, timeout: float) -> bytes | None:
+        """Connect, and return the certificate that the server presents, in DER; or None if that fails."""
+        stream = None if self.open(timeout) else self._http.sock
+        return stream.getpeercert(binary_form=True) if isinstance(stream, ssl.SSLSocket) else None
 
     def begin(
         self, path: str, timeout: float, *, method: str = "GET", length: int = 0, accept: str = JSON

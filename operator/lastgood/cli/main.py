@@ -207,6 +207,50 @@ def upgrade(
 
 
 @command
+def certs(
+    invocation: Invocation,
+    action: options.Renew = None,
+    node: options.OnlyNode = None,
+    yes: options.Yes = False,
+    watch: options.WatchTasks = False,
+    accept_risk: options.AcceptRisk = None,
+) -> Exit:
+    """Show when each certificate expires and whether it is in use, or renew them.
+
+    With --watch and no action, follow the renewal or restart that is under way.
+    """
+    if not action and (yes or accept_risk):
+        raise typer.BadParameter("--yes and --accept-risk belong to `lastgood certs renew`")
+    from lastgood.cli.commands.certs import renew, show_certificates
+    from lastgood.cli.commands.maintenance import follow
+
+    if action:
+        return invocation.run(
+            lambda client: renew(invocation, client, node, accept_risk or [], yes=yes, watch=watch)
+        )
+    if watch:
+        return invocation.run(lambda client: follow(invocation, client))
+    return invocation.run(lambda client: show_certificates(invocation, client, node))
+
+
+@command
+def restart(
+    invocation: Invocation,
+    components: options.Restarted = None,
+    node: options.OnlyNode = None,
+    watch: options.WatchTasks = False,
+    accept_risk: options.AcceptRisk = None,
+) -> Exit:
+    """Restart a component by a trial on each node, with nothing changed."""
+    from lastgood.cli.commands.maintenance import restart
+
+    names = list(dict.fromkeys(components or ["kube-apiserver"]))
+    return invocation.run(
+        lambda client: restart(invocation, client, names, node, accept_risk or [], watch=watch)
+    )
+
+
+@command
 def import_(invocation: Invocation, component: options.Component = None) -> Exit:
     """Print a spec that reproduces manual edits to the manifests."""
     from lastgood.cli.commands.import_config import import_config

@@ -67,6 +67,14 @@ def _release(typed: str | None) -> str | None:
     return name
 
 
+def _renew(typed: str | None) -> str | None:
+    if typed not in (None, "renew"):
+        raise typer.BadParameter(
+            f"{typed!r} is not an action; give `renew`, or none to list the certificates"
+        )
+    return typed
+
+
 def _component_option(help_text: str) -> object:
     return typer.Option(
         "--component",
@@ -170,7 +178,34 @@ Rollback = Annotated[bool, typer.Option("--rollback", help="Go back to the versi
 Finalize = Annotated[
     bool, typer.Option("--finalize", help="End the emulation of the old version. This cannot be undone.")
 ]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before finalizing.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+Renew = Annotated[
+    str | None,
+    typer.Argument(
+        callback=_renew, autocompletion=lambda: ["renew"], metavar="[renew]", help="Renew the certificates."
+    ),
+]
+Restarted = Annotated[
+    list[str] | None,
+    typer.Argument(
+        parser=_program_name,
+        autocompletion=lambda: list(COMPONENTS),
+        metavar="[COMPONENT]...",
+        help="apiserver (the default), controller-manager or scheduler.",
+    ),
+]
+OnlyNode = Annotated[str | None, typer.Option("--node", metavar="NAME", help="Only this node.")]
+WatchTasks = Annotated[
+    bool, typer.Option("--watch", "-w", help="Wait for the outcome, which sets the exit status.")
+]
+AcceptRisk = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--accept-risk",
+        metavar="ENTRY",
+        help="Overrule the refusal of a restart that names this entry. Can be repeated.",
+    ),
+]
 Follow = Annotated[
     bool, typer.Option("--watch/--no-watch", "-w", help="Wait for the outcome, which sets the exit status.")
 ]

@@ -9,6 +9,8 @@ from enum import StrEnum
 from rich.console import Console
 from rich.text import Text
 
+from lastgood.cli.outcome import CommandFailed
+
 Cell = str | Text
 
 
@@ -30,6 +32,15 @@ def warn(message: str) -> None:
 def note(message: str) -> None:
     """Print a remark on stderr, so that it stays out of piped output."""
     print(f"note: {message}", file=sys.stderr)
+
+
+def confirm(question: str, why: str) -> None:
+    """Ask on the terminal, and end the command unless the answer is yes."""
+    if not sys.stdin.isatty():
+        raise CommandFailed(f"{why}, and there is no terminal to ask on; add --yes")
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise CommandFailed("nothing was changed")
 
 
 def print_line(line: Cell = "") -> None:

@@ -1,4 +1,4 @@
-"""The one word for where a rollout or an upgrade stands, and the exit status that goes with it."""
+"""The one word for where a rollout, an upgrade or a maintenance stands, and its exit status."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -7,6 +7,7 @@ from rich.text import Text
 
 from lastgood.api.base import Condition, Metadata
 from lastgood.api.config import ConfigStatus
+from lastgood.api.maintenance import MaintenanceStatus
 from lastgood.api.version import VersionStatus
 from lastgood.cli.outcome import Exit
 from lastgood.rollout.steps import Reason
@@ -29,7 +30,9 @@ _EXITS = {
 _STYLES = {Exit.OK: "bold green", Exit.NO: "bold red", Exit.PENDING: "bold yellow"}
 
 
-def current_conditions(metadata: Metadata, status: ConfigStatus | VersionStatus) -> dict[str, Condition]:
+def current_conditions(
+    metadata: Metadata, status: ConfigStatus | VersionStatus | MaintenanceStatus
+) -> dict[str, Condition]:
     """Return the conditions by type, or none if the status is about an older spec."""
     is_current = status.observed_generation == metadata.generation
     return {each.type: each for each in status.conditions if is_current}

@@ -9,7 +9,7 @@ from rich.text import Text
 from lastgood.api.base import Condition, now
 from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.config import ComponentConfig, ConfigWarning
-from lastgood.api.node import DriftState
+from lastgood.api.node import DriftState, Target, TrialReport
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, format_time, section_title, table
 from lastgood.cli.states import NOT_OBSERVED, RolloutState, current_conditions, exit_of, headline, state_of
@@ -129,9 +129,7 @@ class RolloutSummary:
             node.name,
             Text(ready, "green" if ready == "yes" else "yellow"),
             str(node.current_number or "-"),
-            (trying.version.after.binary if trying.version else str(trying.revision.number))
-            if trying
-            else "-",
+            _tried(trying) if trying else "-",
             node.running.step if node.running else "Asked" if trying else "-",
             (last and last.outcome) or "-",
         ]
@@ -155,8 +153,7 @@ class RolloutSummary:
         trial = measured.ended_trial(node)
         if trial is None:
             return None
-        tried = trial.version or f"revision {trial.revision}"
-        which = f"Trial of {tried} on {node.name}, {format_time(trial.end_time)}"
+        which = f"Trial of {measured.subject(trial)} on {node.name}, {format_time(trial.end_time)}"
         return f"{which}: {trial.outcome}. {measured.describe(trial, self.component)}"
 
     def _outage_so_far(self, node: Node) -> str | None:
@@ -166,3 +163,9 @@ class RolloutSummary:
         what = "there has been no leader" if self.component.elects_leader else "clients have got no answer"
         outage = measured.seconds(availability.unavailable_seconds)
         return f"In the running trial on {node.name}, {what} for {outage} so far."
+
+
+def _tried(trying: Target | TrialReport) -> str:
+    if trying.task:
+        return trying.task.operation
+    return trying.version.after.binary if trying.version else str(trying.revision.number)

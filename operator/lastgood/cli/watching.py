@@ -1,4 +1,4 @@
-"""Follows a rollout or an upgrade until it has an outcome, and shows it meanwhile."""
+"""Follows a rollout, an upgrade or a maintenance until it has an outcome, and shows it meanwhile."""
 
 import asyncio
 import time
@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.live import Live
 
 from lastgood.cli.cluster.admin import PreconditionFailed
+from lastgood.cli.maintenance_summary import MaintenanceSummary
 from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.output import Format, note, print_json, print_line
 from lastgood.cli.states import RolloutState
@@ -17,7 +18,7 @@ from lastgood.cli.summary import RolloutSummary
 from lastgood.cli.upgrade_summary import UpgradeSummary
 from lastgood.kube.client import ApiError
 
-Summary = RolloutSummary | UpgradeSummary
+Summary = RolloutSummary | UpgradeSummary | MaintenanceSummary
 S = TypeVar("S", bound=Summary)
 
 _POLL_SECONDS = 0.5

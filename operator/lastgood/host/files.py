@@ -65,6 +65,17 @@ class HostFiles:
         except (OSError, ValueError):
             return None
 
+    def real_path(self, path: str) -> Path:
+        """Return the node's path of a file, with symlinks resolved."""
+        return Path("/") / self._resolve(path).relative_to(self._root)
+
+    def modified(self, path: str) -> float | None:
+        """Return when a file was last written, as Unix time, or None if that cannot be seen."""
+        try:
+            return self._resolve(path).stat().st_mtime
+        except OSError:
+            return None
+
     def lacks(self, path: str) -> bool:
         """Return whether the path certainly does not exist.
 

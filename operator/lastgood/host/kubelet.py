@@ -89,6 +89,11 @@ class Kubelet:
         """Return the id of the process that runs in the pod of this name, if one does."""
         return next(iter(self.processes(self.pods(manifest))), None)
 
+    def start_uptime(self, pid: int) -> float | None:
+        """Return when a process started, in seconds since boot, or None if it is gone."""
+        fields = _read(pid, "stat").rpartition(")")[2].split()
+        return int(fields[19]) / os.sysconf("SC_CLK_TCK") if fields else None
+
     def latest_log(self, manifest: Manifest) -> list[str]:
         """Return the log of the newest pod of this name; empty if none has started."""
         return [line for pod in self.pods(manifest)[-1:] for line in pod.log()]

@@ -17,6 +17,16 @@ async def find_config(client: Client, component: ComponentKinds) -> Json | None:
     )
 
 
+async def read_configs(client: Client) -> dict[str, ComponentConfig]:
+    """Return the configs that exist, by component and without their statuses."""
+    documents = await together(*(find_config(client, each) for each in COMPONENT_KINDS.values()))
+    return {
+        name: ComponentConfig.model_validate(document | {"status": {}})
+        for name, document in zip(COMPONENT_KINDS, documents, strict=True)
+        if document
+    }
+
+
 async def other_components_nodes(client: Client, own: ComponentKinds) -> dict[str, list[Node]]:
     """Return the node resources of each other managed component, by its name."""
     others = [each for each in COMPONENT_KINDS.values() if each is not own]

@@ -58,6 +58,7 @@ SCHEDULER_CONFIGS = resource_type(SCHEDULER.config)
 SCHEDULER_REVISIONS = resource_type(SCHEDULER.revision)
 SCHEDULER_NODES = resource_type(SCHEDULER.node)
 VERSIONS = ResourceType(GROUP, VERSION, "controlplaneversions", "ControlPlaneVersion")
+MAINTENANCES = ResourceType(GROUP, VERSION, "controlplanemaintenances", "ControlPlaneMaintenance")
 COVERAGES = ResourceType(GROUP, VERSION, "discoverycoverages", "DiscoveryCoverage")
 
 CONFIG_MAPS = ResourceType("", "v1", "configmaps", "ConfigMap")

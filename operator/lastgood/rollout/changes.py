@@ -30,6 +30,7 @@ def _parts(source: Input) -> dict[str, object]:
     parts |= {f"env {name}": value for name, value in snapshot.env.items()}
     parts |= {f"{name} request": amount for name, amount in snapshot.resources.requests.items()}
     parts |= {f"{name} limit": amount for name, amount in snapshot.resources.limits.items()}
+    parts |= {f"certSANs entry {name}": True for name in snapshot.cert_sans}
     if snapshot.node_overrides:
         parts["nodeOverrides"] = snapshot.node_overrides
     if snapshot.force_redeployment_reason:

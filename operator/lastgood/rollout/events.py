@@ -76,8 +76,8 @@ def _newly_ended(old: NodeProgress, new: NodeProgress) -> TrialSummary | None:
 
 
 def _of_trial(name: str, trial: TrialSummary, component: ComponentKinds) -> Event:
-    tried = trial.version or f"revision {trial.revision}"
-    if trial.outcome in _PROMOTIONS:
+    tried = measured.subject(trial)
+    if trial.outcome in _PROMOTIONS and not trial.operation:
         reason, what = Reason.NODE_UPDATED.value, f"{name} now runs {tried}"
     else:
         reason, what = (

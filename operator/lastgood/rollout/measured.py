@@ -6,6 +6,7 @@ An agent of an older release measures nothing. Its figures stay unset, and are n
 from lastgood.api.checks import described
 from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.config import TrialSummary
+from lastgood.api.maintenance import Operation
 from lastgood.api.node import ComponentNode, NodeStatus, Outcome, Target, TrialReport
 from lastgood.common.text import sentences, some
 
@@ -48,6 +49,7 @@ def _summary(trial: TrialReport, target: Target | None) -> TrialSummary:
         id=trial.id,
         revision=trial.revision.number,
         version=str(trial.version.after) if trial.version else None,
+        operation=trial.task.operation if trial.task else None,
         outcome=trial.outcome or "",
         end_time=trial.step_time,
         unavailable_seconds=availability.unavailable_seconds if availability else None,
@@ -59,7 +61,16 @@ def _summary(trial: TrialReport, target: Target | None) -> TrialSummary:
 
 def describe(trial: TrialSummary, component: ComponentKinds = API_SERVER) -> str:
     """Return sentences on whether the component kept working, and on which checks ran."""
+    if trial.operation == Operation.RENEW:
+        return "Nothing was restarted for it."
     return sentences(_leadership(trial) if component.elects_leader else _availability(trial), _checks(trial))
+
+
+def subject(trial: TrialSummary) -> str:
+    """Return what was tried, as in "the trial of revision 3"."""
+    if trial.operation:
+        return "new certificates" if trial.operation == Operation.RENEW else "a restart"
+    return trial.version or f"revision {trial.revision}"
 
 
 def seconds(amount: float) -> str:

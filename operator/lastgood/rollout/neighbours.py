@@ -7,9 +7,11 @@ as soon as its settings have changed. So specs that arrive together find their o
 
 from collections.abc import Collection
 
+from lastgood.api.maintenance import Operation
 from lastgood.api.node import Target
 from lastgood.common.text import sentences
 from lastgood.rollout import explain
+from lastgood.rollout.deadline import trial_seconds
 from lastgood.rollout.state import Neighbour, Node, Rollout
 from lastgood.rollout.steps import PROGRESS_DEADLINE_SECONDS, Assign, Decision, Reason, progress
 
@@ -26,16 +28,23 @@ def in_turn(rollout: Rollout, decision: Decision) -> Decision:
         if awaited := _awaited_before_trial(rollout, neighbour, action.node, action.target):
             message = f"revision {action.target.revision.number} waits for {awaited}"
             has_own_deadline = _is_progressing(neighbour) or any(
-                each.version_change for each in neighbour.nodes
+                each.version_change or each.task for each in neighbour.nodes
             )
             seconds = NO_DEADLINE_SECONDS if has_own_deadline else PROGRESS_DEADLINE_SECONDS
             return progress(Reason.WAITING_FOR_COMPONENT, message, deadline_seconds=seconds)
     return decision
 
 
-def wait_for_upgrade(rollout: Rollout) -> Decision | None:
-    """Return a wait while one of the component's instances tries another version of Kubernetes."""
+def wait_for_other_work(rollout: Rollout) -> Decision | None:
+    """Return a wait while one of the component's instances is part of an upgrade or a maintenance."""
     for node in rollout.nodes:
+        if task := node.task:
+            is_renewal = task.operation is Operation.RENEW
+            doing = "renewing its certificates" if is_renewal else f"restarting {rollout.component.name}"
+            message = f"{node.name} is {doing}; see `lastgood certs --watch`"
+            return progress(
+                Reason.WAITING_FOR_MAINTENANCE, message, deadline_seconds=_task_seconds(rollout, node)
+            )
         if change := node.version_change:
             message = f"{node.name} is trying {change.after}; see `lastgood upgrade`"
             return progress(Reason.WAITING_FOR_UPGRADE, message, deadline_seconds=NO_DEADLINE_SECONDS)
@@ -54,6 +63,11 @@ def wait_for_agreement(rollout: Rollout) -> Decision | None:
         explain.what_runs(rollout),
     )
     return progress(Reason.WAITING_FOR_COMPONENT, message, deadline_seconds=NO_DEADLINE_SECONDS)
+
+
+def _task_seconds(rollout: Rollout, node: Node) -> int:
+    """Return the deadline for a task. A maintenance ends without waiting for a trial that is stuck."""
+    return trial_seconds(rollout.options) if node.running else NO_DEADLINE_SECONDS
 
 
 def _awaited_before_trial(rollout: Rollout, neighbour: Neighbour, node: Node, target: Target) -> str:

@@ -37,7 +37,7 @@ REPORT_SECONDS = 30
 
 def decide(rollout: Rollout) -> Decision:
     """Choose what happens next. No trial is requested while any node is in one, of any component."""
-    if waiting := neighbours.wait_for_upgrade(rollout):
+    if waiting := neighbours.wait_for_other_work(rollout):
         return waiting
     decision = neighbours.in_turn(rollout, _decide(rollout))
     return _still_refused(rollout, _with_pending(rollout, decision))

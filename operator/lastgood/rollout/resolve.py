@@ -13,6 +13,7 @@ from lastgood.api.config import ConfigSpec, FileSource
 from lastgood.api.revision import RevisionFile, Snapshot
 from lastgood.api.settings import Args, HostMount, NodeOverride, Resources
 from lastgood.common.text import some
+from lastgood.manifest import server_names
 from lastgood.rollout import validation
 
 # What one Secret can hold.
@@ -99,6 +100,7 @@ def _snapshot(spec: ConfigSpec) -> Snapshot:
             )
             for override in spec.node_overrides
         ],
+        cert_sans=sorted(set(map(server_names.normal, spec.cert_sans))),
         force_redeployment_reason=spec.force_redeployment_reason,
         files={
             name: RevisionFile(

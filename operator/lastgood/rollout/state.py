@@ -43,7 +43,7 @@ class Node(ComponentNode):
     def answer(self) -> TrialReport | None:
         """Return the trial that the node ran for the revision in its target, or None until that has ended."""
         target, trial = self.spec.target, self.status.trial
-        is_answer = target and trial and trial.id == target.id and not target.version
+        is_answer = target and trial and trial.id == target.id and target.is_of_revision
         return trial if is_answer and not self.running else None
 
     @property
@@ -51,7 +51,7 @@ class Node(ComponentNode):
         """Return the node's last failure if it is from its latest trial, and None otherwise."""
         trial, failure = self.status.trial, self.status.last_failure
         failed = trial and trial.outcome is Outcome.FAILED and failure and failure.revision == trial.revision
-        return failure if failed and trial and not trial.version else None
+        return failure if failed and trial and trial.is_of_revision else None
 
     @property
     def current_number(self) -> int:

@@ -126,7 +126,7 @@ def _progress(node: Node, last_trial: TrialSummary | None) -> NodeProgress:
     progress = NodeProgress(
         node_name=node.name,
         current_revision=node.current_number,
-        target_revision=installing.revision.number if installing and not installing.version else 0,
+        target_revision=installing.revision.number if installing and installing.is_of_revision else 0,
         hold=node.status.hold or None,
         drift=f"{drift.state}: {drift.message}" if drift else None,
         drift_changes=drift.changes if drift else None,

@@ -21,6 +21,7 @@ class Reason(StrEnum):
     WAITING = "WaitingForNode"  # for an agent, a server or a hold
     WAITING_FOR_COMPONENT = "WaitingForComponent"  # for another component's trial, or for its settings
     WAITING_FOR_UPGRADE = "WaitingForUpgrade"  # a node tries another version of Kubernetes
+    WAITING_FOR_MAINTENANCE = "WaitingForMaintenance"  # a node renews its certificates, or restarts
     PAUSED = "Paused"  # there is work, and spec.rollout.paused forbids it
     CLIENTS_LOCKED_OUT = LOCKED_OUT  # paused, because a promoted server seems to refuse real clients
     INVALID_SPEC = "InvalidSpec"  # no revision can be created from the spec

@@ -13,6 +13,7 @@ from lastgood.api.args import flag_name
 from lastgood.api.checks import DeclaredCheck
 from lastgood.api.config import ConfigSpec
 from lastgood.api.settings import FILES_MOUNT, HostMount, Settings
+from lastgood.manifest import server_names
 
 # Linux refuses to start a program with one argument or variable of 128 KiB.
 MAX_SETTINGS_BYTES = 100 * 1024
@@ -30,6 +31,7 @@ def problems(settings: ConfigSpec) -> Iterator[str]:
         yield from _flags(f"spec.nodeOverrides[{position}]", override.args, override.remove_args)
     yield from _env(settings.env)
     yield from _host_mounts(settings.host_mounts)
+    yield from _cert_sans(settings.cert_sans)
     yield from check_problems(settings.checks)
     size = len(settings.model_dump_json(include=set(Settings.model_fields)).encode())
     if size > MAX_SETTINGS_BYTES:
@@ -119,3 +121,14 @@ def _host_mounts(mounts: Sequence[HostMount]) -> Iterator[str]:
             yield f"{where} overlaps {files}, where spec.files appear; mount a path beside it"
         elif (first := seen.setdefault(path, position)) != position:
             yield f"{where} repeats spec.hostMounts[{first}].path; keep one"
+
+
+def _cert_sans(names: Sequence[str]) -> Iterator[str]:
+    for position, typed in enumerate(names):
+        if not server_names.is_valid(server_names.normal(typed)):
+            fix = (
+                "give one DNS name or IP address, such as api.example.com, with no scheme, port or range"
+                if typed.isascii()
+                else "write a DNS name in ASCII, or in its form that begins with xn--"
+            )
+            yield f"spec.certSANs[{position}] is {_quoted(typed)}; {fix}"

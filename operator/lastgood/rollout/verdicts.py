@@ -156,7 +156,10 @@ def _was_not_to_blame(fleet: Fleet, revision: ComponentRevision) -> bool:
     """
     trials = (node.status.trial for node in fleet.nodes)
     return revision.status.reason is FailureReason.FALLBACK_FAILED and any(
-        trial and refers_to(trial.revision, revision) and trial.outcome is Outcome.INCONCLUSIVE
+        trial
+        and not trial.task
+        and refers_to(trial.revision, revision)
+        and trial.outcome is Outcome.INCONCLUSIVE
         for trial in trials
     )
 
@@ -180,7 +183,7 @@ def _relapsed(node: Node, failure: Failure) -> bool:
     if trial is None or node.pending or node.current_number >= failure.revision.number:
         return False
     if target and target.revision == failure.revision:
-        return not target.proven and trial.id != target.id
+        return (target.task is not None or not target.proven) and trial.id != target.id
     # With no target, either a pause has withdrawn it, or the ComponentNode was recreated to retry a join.
     return trial.revision == failure.revision and (target is not None or node.current_number != ADOPTED)
 

@@ -2,13 +2,13 @@
 
 import pytest
 import yaml
+from lastgood.node.upgrade.kubeadm import CannotRender, configuration, pod
 
 from lastgood.api.release import Release
 from lastgood.components.common.metrics import Metrics
 from lastgood.manifest.overlay import Overlay
 from lastgood.manifest.versions import emulating
 from lastgood.node.upgrade import findings
-from lastgood.node.upgrade.kubeadm import CannotRender, configuration, pod
 from tests.manifest.samples import USUAL, edited, written_by_kubeadm
 from tests.node.agent.test_upgrades import kubeadm
 

@@ -19,6 +19,7 @@ from lastgood.cli.output import Cell, Format, print_json, print_line, print_tabl
 from lastgood.cli.plans.check_order import NodeCheck, Shared, passed_settings, repeat_after
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.kube.client import Json
+from lastgood.kube.client_names import read_client_names
 from lastgood.kube.neighbours import other_components_nodes
 from lastgood.kube.tasks import together
 from lastgood.rollout import warnings
@@ -76,6 +77,7 @@ async def _checker(admin: AdminClient, file: SpecFile | None, image: str, node_n
     spec = file.specs[component] if file else None
     keys = {each.name: each.status.keys for each in nodes if each.status.keys}
     others = await other_components_nodes(admin.client, component)
+    client_names = await read_client_names(admin.client) if file and component is API_SERVER else {}
     requests = {
         node.name: Check(
             id=_new_id(),
@@ -86,6 +88,7 @@ async def _checker(admin: AdminClient, file: SpecFile | None, image: str, node_n
             allocatable=node.allocatable,
             accept_risks=spec.accept_risks if spec else [],
             others={name: shared_settings(found) for name, found in others.items()},
+            client_names=client_names,
         )
         for node in select_nodes(nodes, node_name)
     }

@@ -26,7 +26,7 @@ _Answers = Mapping[ComponentKinds, Mapping[str, DiffResult]]
 async def diff(
     invocation: Invocation, admin: AdminClient, file: SpecFile | None, numbers: Sequence[int]
 ) -> Exit:
-    """Print the differences on each node, and return PENDING if any node would restart.
+    """Print the differences on each node, and return PENDING if any node would change.
 
     Two revisions, or a revision and a file, are compared with each other. One alone is compared with what
     runs now. With a file, its configs choose the components.
@@ -40,8 +40,10 @@ async def diff(
         print_json(list(_entries(answers)))
     else:
         print_line(Text("\n\n").join(_sections(answers)))
-    restarts = any(answer.restarts for by_node in answers.values() for answer in by_node.values())
-    return Exit.PENDING if restarts else Exit.OK
+    differs = any(
+        each.restarts or each.cert_sans for by_node in answers.values() for each in by_node.values()
+    )
+    return Exit.PENDING if differs else Exit.OK
 
 
 async def _differences(
@@ -82,8 +84,11 @@ def _sections(answers: _Answers) -> Iterator[Text]:
 
 def _lines(component: ComponentKinds, answers: Mapping[str, DiffResult]) -> Iterator[Text]:
     restarting = [node for node, answer in answers.items() if answer.restarts]
-    for node in restarting:
-        answer = answers[node]
+    differing = {node: answer for node, answer in answers.items() if answer.restarts or answer.cert_sans}
+    for node, answer in differing.items():
+        if answer.cert_sans:
+            yield Text(f"{node}: names in the serving certificate", "bold")
+            yield from _hunks(answer.cert_sans)
         if answer.manifest:
             yield Text(f"{node}: {component.name}.yaml", "bold")
             yield from _hunks(answer.manifest)
@@ -95,7 +100,7 @@ def _lines(component: ComponentKinds, answers: Mapping[str, DiffResult]) -> Iter
     for line in warnings.lines({node: answer.warnings or [] for node, answer in answers.items()}):
         yield Text(line, "yellow")
     if not restarting:
-        yield Text("No difference on any node, so nothing restarts.")
+        yield Text("Nothing restarts." if differing else "No difference on any node, so nothing restarts.")
         return
     others = [node for node in answers if node not in restarting]
     yield Text(

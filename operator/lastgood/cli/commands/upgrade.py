@@ -1,6 +1,5 @@
 """`lastgood upgrade`: show the plan, write the ControlPlaneVersion, and follow what the operator does."""
 
-import sys
 from contextlib import suppress
 from functools import partial
 
@@ -9,7 +8,7 @@ from lastgood.api.release import Release
 from lastgood.cli.cluster.versions import read_upgrade
 from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
-from lastgood.cli.output import Format, format_time, print_json, print_line, warn
+from lastgood.cli.output import Format, confirm, format_time, print_json, print_line, warn
 from lastgood.cli.plans.upgrade import UpgradePlan, UpgradeRequest, plan
 from lastgood.cli.states import RolloutState
 from lastgood.cli.upgrade_summary import UpgradeSummary
@@ -29,7 +28,7 @@ async def upgrade(
         found = plan(request, spec, summary.instances, await read_kubelets(client))
         _show_plan(invocation, found, summary)
         if found.finalizes and not yes:
-            _confirm(found)
+            confirm(f"Finalize {found.release}?", "finalizing cannot be undone")
         await _write(client, summary, found)
     if watch:
         with display(invocation.output) as show:
@@ -64,14 +63,6 @@ def _show_plan(invocation: Invocation, found: UpgradePlan, summary: UpgradeSumma
     if found.finalizes and summary.desired:
         for warning in summary.desired.status.warnings:
             warn(warning.message)
-
-
-def _confirm(found: UpgradePlan) -> None:
-    if not sys.stdin.isatty():
-        raise CommandFailed("finalizing cannot be undone, and there is no terminal to ask on; add --yes")
-    print(f"Finalize {found.release}? [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise CommandFailed("nothing was changed")
 
 
 async def _write(client: Client, read: UpgradeSummary, found: UpgradePlan) -> None:

@@ -52,6 +52,19 @@ def common_name(certificate: x509.Certificate) -> str:
     return str(names[-1].value) if names else ""
 
 
+def public_key_of(certificate: x509.Certificate) -> bytes:
+    return _der(certificate.public_key())
+
+
+def names_in(certificate: x509.Certificate) -> set[str]:
+    """Return the DNS names and IP addresses that a certificate is valid for."""
+    lists = (
+        each.value for each in certificate.extensions if isinstance(each.value, x509.SubjectAlternativeName)
+    )
+    names = (name for each in lists for name in each if isinstance(name, x509.DNSName | x509.IPAddress))
+    return {str(name.value).lower() for name in names}
+
+
 def _blocks(pem: bytes | None) -> Iterator[tuple[bytes, bytes]]:
     return ((block[1], block[0]) for block in _BLOCK.finditer(pem or b""))
 

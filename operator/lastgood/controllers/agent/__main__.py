@@ -5,9 +5,10 @@ reconciles the node and needs no API. The second writes the node's status, and f
 """
 
 import threading
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +17,9 @@ from lastgood.checks.credentials import CheckCredentials
 from lastgood.common.environment import read_environment
 from lastgood.components.base import Probe
 from lastgood.controllers.agent import handlers
+from lastgood.controllers.agent.certificate_work import CertificateWork
 from lastgood.controllers.agent.fetcher import RevisionFetcher
-from lastgood.controllers.agent.reporter import Reporter
+from lastgood.controllers.agent.reporter import NodeWork, Reporter
 from lastgood.controllers.agent.settings import AgentSettings
 from lastgood.controllers.agent.upgrade_checks import UpgradeChecks
 from lastgood.controllers.runtime import process
@@ -27,9 +29,12 @@ from lastgood.host.files import HostFiles
 from lastgood.kube.client import Client
 from lastgood.manifest.pod import UnsupportedManifest
 from lastgood.node.agent.credentials import CredentialCollector
+from lastgood.node.agent.reconciler import NodeReconciler
 from lastgood.node.handover.gate import Gate, GatedServer
+from lastgood.node.kubeadm.jobs import Jobs
 from lastgood.node.layout import NodeLayout
-from lastgood.node.wiring.agent import reconciler_for
+from lastgood.node.wiring.agent import candidates_for, reconciler_for
+from lastgood.node.wiring.certificates import certificates_for
 from lastgood.node.wiring.context import NodeContext
 from lastgood.node.wiring.upgrade import upgrade_checker_for
 
@@ -37,12 +42,15 @@ _HOST = HostFiles(Path("/host"))
 
 
 class _Managed(NamedTuple):
-    """What the agent runs for one component."""
+    """What works on one component of the node."""
 
     node: NodeContext
     probe: Probe
     credentials: CredentialCollector
-    reporter: Reporter
+    reconciler: NodeReconciler
+
+
+class _Controllers(NamedTuple):
     reconciling: Controller
     reporting: Controller
 
@@ -50,48 +58,75 @@ class _Managed(NamedTuple):
 @asynccontextmanager
 async def agent(client: Client, settings: AgentSettings) -> AsyncIterator[Sequence[process.Worker]]:
     layout = read_environment(NodeLayout)
-    server, manager, scheduler = managed = [
-        _manage(client, settings, layout.of_component(each.name))
+    server, manager, scheduler = (
+        _manage(settings, layout.of_component(each.name))
         for each in (API_SERVER, CONTROLLER_MANAGER, SCHEDULER)
-    ]
-    others, credentials = (manager.node, scheduler.node), server.credentials.latest
-    checker = upgrade_checker_for(server.node, others, _HOST, settings.image, credentials)
-    server.reporter.upgrade_checks = UpgradeChecks(client, checker, server.reporting.wake)
-    reporting = handlers.AgentControllers(server.reporting, manager.reporting, scheduler.reporting)
-    controllers = [controller for each in managed for controller in (each.reconciling, each.reporting)]
-    with _gate(server.node, server.probe, enabled=settings.gate):
-        yield [*controllers, handlers.watcher(client, settings.namespace, reporting)]
-
-
-def _manage(client: Client, settings: AgentSettings, layout: NodeLayout) -> _Managed:
-    node, host = NodeContext.of_this_node(layout, Clock()), _HOST
-    namespace, account, kinds = (
-        settings.namespace,
-        settings.service_account,
-        COMPONENT_KINDS[layout.component],
     )
+    work = partial(_node_work, client, settings, server, (manager.node, scheduler.node))
+    pairs = [
+        _controllers(client, settings, server, work),
+        _controllers(client, settings, manager),
+        _controllers(client, settings, scheduler),
+    ]
+    reporting = handlers.AgentControllers(*(each.reporting for each in pairs))
+    with _gate(server.node, server.probe, enabled=settings.gate):
+        yield [*chain(*pairs), handlers.watcher(client, settings.namespace, reporting)]
+
+
+def _manage(settings: AgentSettings, layout: NodeLayout) -> _Managed:
+    node = NodeContext.of_this_node(layout, Clock())
     names = CheckCredentials(
         node_name=layout.node_name,
-        namespace=namespace,
-        service_account=account,
+        namespace=settings.namespace,
+        service_account=settings.service_account,
         kubernetes_dir=str(layout.kubernetes_dir),
         image=settings.image,
     )
-    credentials = CredentialCollector(names, node.component, node.store, host, node.clock)
+    credentials = CredentialCollector(names, node.component, node.store, _HOST, node.clock)
     probe = node.component.probe(credentials.latest, node.clock)
-    reconciler = reconciler_for(node, host, credentials, probe, settings.image, settings.drift_timeouts)
-    reporter = Reporter(client, reconciler, RevisionFetcher(client, namespace, account, kinds))
+    reconciler = reconciler_for(node, _HOST, credentials, probe, settings.image, settings.drift_timeouts)
+    return _Managed(node, probe, credentials, reconciler)
+
+
+def _node_work(
+    client: Client,
+    settings: AgentSettings,
+    server: _Managed,
+    others: Sequence[NodeContext],
+    on_end: Callable[[], None],
+) -> NodeWork:
+    node = server.node
+    jobs = Jobs(node.layout, settings.image, node.clock)
+    checker = upgrade_checker_for(node, others, _HOST, jobs, server.credentials.latest)
+    reporter, renewer = certificates_for(node, others, _HOST, jobs)
+    return NodeWork(
+        UpgradeChecks(client, checker, on_end),
+        CertificateWork(client, reporter, renewer, candidates_for(node, _HOST), on_end),
+    )
+
+
+def _controllers(
+    client: Client,
+    settings: AgentSettings,
+    managed: _Managed,
+    node_work: Callable[[Callable[[], None]], NodeWork] | None = None,
+) -> _Controllers:
+    """Return a component's controllers. `node_work` takes the function that asks for a report."""
+    kinds = COMPONENT_KINDS[managed.node.layout.component]
     prefix = f"{kinds.short_name} " if kinds.elects_leader else ""
-    reporting = Controller(f"{prefix}reporting", reporter.report)
+
+    async def report() -> float:
+        return await reporter.report()
 
     async def reconcile_node() -> float:
         if await reporter.reconcile_node():
             reporting.wake()
         return 0.25 if reporter.in_trial else 1
 
-    return _Managed(
-        node, probe, credentials, reporter, Controller(f"{prefix}node", reconcile_node), reporting
-    )
+    reporting = Controller(f"{prefix}reporting", report)
+    fetcher = RevisionFetcher(client, settings.namespace, settings.service_account, kinds)
+    reporter = Reporter(client, managed.reconciler, fetcher, node_work(reporting.wake) if node_work else None)
+    return _Controllers(Controller(f"{prefix}node", reconcile_node), reporting)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from lastgood.api.revision import ComponentRevision, Snapshot, revision_name
 from lastgood.common.address import Address
 from lastgood.controllers.agent.check_secrets import prepare_checks
 from lastgood.kube.client import Client, Json, NotFound
+from lastgood.kube.client_names import read_client_names
 from lastgood.kube.neighbours import other_components_nodes
 from lastgood.kube.resources import (
     NAMESPACES,
@@ -76,6 +77,7 @@ class RevisionFetcher:
             token=token,
             declared=await prepare_checks(self._client, self._namespace, target.checks or []),
             others={name: shared_settings(nodes) for name, nodes in others.items()},
+            client_names={} if self._component.elects_leader else await read_client_names(self._client),
         )
 
     async def _token(self, target: Target) -> str:

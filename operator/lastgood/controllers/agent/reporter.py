@@ -5,6 +5,7 @@ import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
+from typing import NamedTuple
 
 from lastgood.api.base import now
 from lastgood.api.components import COMPONENT_KINDS
@@ -16,6 +17,7 @@ from lastgood.api.node import (
     Step,
     Target,
 )
+from lastgood.controllers.agent.certificate_work import CertificateWork
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.trial_resources import TrialResources
 from lastgood.controllers.agent.upgrade_checks import UpgradeChecks
@@ -35,10 +37,23 @@ _RETRY_SECONDS = 0.25
 _HOLD_SECONDS = 5
 
 
+class NodeWork(NamedTuple):
+    """What is done for all components of a node at once. kube-apiserver's resource stands for them."""
+
+    upgrade_checks: UpgradeChecks
+    certificates: CertificateWork
+
+
 class Reporter:
-    def __init__(self, client: Client, reconciler: NodeReconciler, fetcher: RevisionFetcher) -> None:
-        self.upgrade_checks: UpgradeChecks | None = None
-        """Set for kube-apiserver, whose resource stands for all components of the node."""
+    def __init__(
+        self,
+        client: Client,
+        reconciler: NodeReconciler,
+        fetcher: RevisionFetcher,
+        node_work: NodeWork | None = None,
+    ) -> None:
+        self._upgrade_checks = node_work.upgrade_checks if node_work else None
+        self._certificates = node_work.certificates if node_work else None
         self._client, self._reconciler, self._fetcher = client, reconciler, fetcher
         self._name = reconciler.layout.node_name
         self._component = COMPONENT_KINDS[reconciler.layout.component]
@@ -79,13 +94,20 @@ class Reporter:
         await self._update_membership(node, fleet)
         if not (status := self._status):
             return _RETRY_SECONDS
-        if self.upgrade_checks:
-            status = status.changed(upgrade_check=await self.upgrade_checks.result(node, fleet))
+        if self._upgrade_checks:
+            status = status.changed(upgrade_check=await self._upgrade_checks.result(node, fleet))
+        # Read first: work that ends in between must not be claimed with the certificates from before it.
+        is_working = self._certificates is not None and self._certificates.is_running
+        if self._certificates:
+            status = await self._certificates.with_certificates(status)
         if not await self._clean_up_trial(node, status) and status.trial:
             await self._write(node, status.changed(trial=status.trial.changed(step=Step.CLEAN_UP)))
             return _RETRY_SECONDS
         target = node.changed(status=status).pending
-        if target and status.keys and not status.hold and not self.in_trial:
+        is_idle = not (status.hold or self.in_trial or is_working)
+        if is_idle and not target and status.current and self._certificates:
+            await self._certificates.between_trials()
+        if is_idle and target and status.keys:
             awaited = other_trial if status.ready else trial_to_wait_for
             if awaited(self._reconciler.layout):  # one that the node has started by itself
                 await self._write(node, status)
@@ -124,11 +146,16 @@ class Reporter:
 
         Return the seconds until the next report. The claim publishes the candidate's write keys, and a
         cluster's only server first gets an EndpointSlice. If the resource has changed since it was read,
-        this raises Conflict and no trial starts. A disk error is reported as a hold.
+        this raises Conflict and no trial starts. A disk error is reported as a hold. If the target needs new
+        certificates, this only starts the work on them.
         """
         request = replace(await self._fetcher.fetch(self._name, target, fleet), peers=peers)
         try:
             trial = await asyncio.to_thread(self._reconciler.prepare, request)
+            if self._certificates:
+                if not (ready := await self._certificates.before_trial(target, trial)):
+                    return 0
+                trial = ready
             # Published before the candidate can run: a server that fails may have written with its keys.
             own = fleet[self._name]
             keys = own.changed(ledger=sorted({*own.ledger, *self._reconciler.writes(trial)}))

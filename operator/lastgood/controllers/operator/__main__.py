@@ -19,6 +19,7 @@ from lastgood.components.scheduler.program import KUBE_SCHEDULER
 from lastgood.controllers.operator import handlers
 from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
 from lastgood.controllers.operator.lease import Election, Term
+from lastgood.controllers.operator.maintenance import MaintenanceController
 from lastgood.controllers.operator.metrics import Metrics
 from lastgood.controllers.operator.namespace import label_controller
 from lastgood.controllers.operator.rollout import RolloutController
@@ -86,8 +87,10 @@ class Leader:
             )
             patches = f"{settings.kubernetes_dir}/lastgood/patches"
             upgrade = UpgradeController(client, turn, coverage, metrics.observe_upgrade, patches)
-            watcher = handlers.full_watcher(client, namespace, coverage, rollouts, upgrade)
-            workers += [*rollouts, upgrade.controller, label_controller(client, namespace), watcher]
+            maintenance = MaintenanceController(client, turn, settings, metrics.observe_maintenance)
+            watcher = handlers.full_watcher(client, namespace, coverage, rollouts, upgrade, maintenance)
+            workers += [*rollouts, upgrade.controller, maintenance.controller]
+            workers += [label_controller(client, namespace), watcher]
         else:
             workers.append(handlers.coverage_only_watcher(client, namespace, coverage))
         if settings.metrics_address:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import kopf
 
 from lastgood.controllers.operator.coverage.publisher import CoveragePublisher
+from lastgood.controllers.operator.maintenance import MaintenanceController
 from lastgood.controllers.operator.upgrade import UpgradeController
 from lastgood.controllers.runtime.controller import Controller
 from lastgood.controllers.runtime.watch import Memo, Registry, Watch, Watcher
@@ -27,6 +28,7 @@ from lastgood.kube.resources import (
     CONTROLLER_MANAGER_CONFIGS,
     CONTROLLER_MANAGER_NODES,
     CONTROLLER_MANAGER_REVISIONS,
+    MAINTENANCES,
     NAMESPACES,
     NODES,
     REVISIONS,
@@ -52,6 +54,7 @@ FULL = Registry(
     Watch(SCHEDULER_REVISIONS, optional=True),
     Watch(SCHEDULER_NODES, optional=True),
     Watch(VERSIONS, optional=True),
+    Watch(MAINTENANCES, optional=True),
     Watch(NODES, labels=CONTROL_PLANE_LABEL),
     Watch(CONFIG_MAPS),
     # Helm's Secrets and the revisions' own are large, and no file comes from them.
@@ -81,6 +84,11 @@ class AllControllers(CoverageControllers):
     server_addresses: Controller
     rollouts: Rollouts
     upgrade: UpgradeController
+    maintenance: MaintenanceController
+
+    def wake_other_work(self) -> None:
+        self.upgrade.wake_if_active()
+        self.maintenance.wake_if_active()
 
 
 # One rollout may wait for another, so a config or a revision of any component wakes them all.
@@ -89,12 +97,18 @@ class AllControllers(CoverageControllers):
 @kopf.on.event(*SCHEDULER_CONFIGS.gvr, registry=FULL)
 async def config_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.rollouts.wake_all()
-    memo.controllers.upgrade.wake_if_active()
+    memo.controllers.wake_other_work()
 
 
 @kopf.on.event(*VERSIONS.gvr, registry=FULL)
 async def control_plane_version_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.upgrade.controller.wake_threadsafe()
+    memo.controllers.rollouts.wake_all()
+
+
+@kopf.on.event(*MAINTENANCES.gvr, registry=FULL)
+async def maintenance_changed(memo: Memo[AllControllers], **_: object) -> None:
+    memo.controllers.maintenance.controller.wake_threadsafe()
     memo.controllers.rollouts.wake_all()
 
 
@@ -109,19 +123,19 @@ async def revision_changed(memo: Memo[AllControllers], **_: object) -> None:
 async def server_node_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.rollouts.apiserver.wake_threadsafe()
     memo.controllers.server_addresses.wake_threadsafe()
-    memo.controllers.upgrade.wake_if_active()
+    memo.controllers.wake_other_work()
 
 
 @kopf.on.event(*CONTROLLER_MANAGER_NODES.gvr, registry=FULL)
 async def controller_manager_node_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.rollouts.controller_manager.wake_threadsafe()
-    memo.controllers.upgrade.wake_if_active()
+    memo.controllers.wake_other_work()
 
 
 @kopf.on.event(*SCHEDULER_NODES.gvr, registry=FULL)
 async def scheduler_node_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.rollouts.scheduler.wake_threadsafe()
-    memo.controllers.upgrade.wake_if_active()
+    memo.controllers.wake_other_work()
 
 
 @kopf.on.event(*NODES.gvr, registry=FULL)
@@ -151,9 +165,12 @@ def full_watcher(
     coverage: CoveragePublisher,
     rollouts: Rollouts,
     upgrade: UpgradeController,
+    maintenance: MaintenanceController,
 ) -> Watcher:
     """Return the worker that runs all of these handlers."""
-    controllers = AllControllers(coverage.namespaces, coverage.server_addresses, rollouts, upgrade)
+    controllers = AllControllers(
+        coverage.namespaces, coverage.server_addresses, rollouts, upgrade, maintenance
+    )
     return Watcher(client, namespace, FULL, controllers)
 
 

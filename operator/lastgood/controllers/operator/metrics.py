@@ -4,7 +4,7 @@ Gauges are computed at each scrape from what the operator last read. So a scrape
 series of a removed node disappear.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from prometheus_client import CollectorRegistry, Metric, ProcessCollector
 from prometheus_client.registry import Collector
@@ -13,7 +13,9 @@ from lastgood.api.base import SINGLETON
 from lastgood.api.components import API_SERVER, SCHEDULER, ComponentKinds
 from lastgood.api.config import ConfigStatus
 from lastgood.api.coverage import CoverageStatus, Guards
+from lastgood.api.maintenance import MaintenanceStatus
 from lastgood.api.version import VersionStatus
+from lastgood.controllers.operator.certificate_metrics import certificate_metrics
 from lastgood.controllers.operator.gauges import PREFIX, conditions_gauge, gauge
 from lastgood.controllers.operator.rollout_metrics import RolloutMetrics
 from lastgood.controllers.runtime.controller import Controller
@@ -21,7 +23,7 @@ from lastgood.coverage import terminating
 from lastgood.kube.client import Client
 from lastgood.kube.namespaces import TERMINATING
 from lastgood.kube.resources import COVERAGES, NAMESPACES
-from lastgood.rollout.state import Fleet
+from lastgood.rollout.state import Fleet, Node
 
 _COVERAGE_SECONDS = 10.0
 
@@ -36,6 +38,8 @@ class Metrics(Collector):
         self._coverage: CoverageStatus | None = None
         self._blocked_namespaces = 0
         self._upgrade = VersionStatus()
+        self._maintenance = MaintenanceStatus()
+        self._server_nodes: Sequence[Node] = ()
         self.registry.register(self)
 
     def observe(self, fleet: Fleet, status: ConfigStatus | None) -> None:
@@ -45,6 +49,7 @@ class Metrics(Collector):
         """
         if fleet.component == API_SERVER:
             self._api_server.observe(fleet, status)
+            self._server_nodes = fleet.nodes
             return
         if fleet.component not in self._elected:
             self._elected[fleet.component] = RolloutMetrics(fleet.component)
@@ -56,6 +61,9 @@ class Metrics(Collector):
 
     def observe_upgrade(self, status: VersionStatus | None) -> None:
         self._upgrade = status or VersionStatus()
+
+    def observe_maintenance(self, status: MaintenanceStatus | None) -> None:
+        self._maintenance = status or MaintenanceStatus()
 
     def coverage_controller(self, client: Client) -> Controller:
         """Return a controller that polls DiscoveryCoverage, so that the metrics show what users see in it."""
@@ -77,6 +85,10 @@ class Metrics(Collector):
         yield conditions_gauge(
             "upgrade_condition", "The ControlPlaneVersion's conditions.", self._upgrade.conditions
         )
+        yield conditions_gauge(
+            "maintenance_condition", "The ControlPlaneMaintenance's conditions.", self._maintenance.conditions
+        )
+        yield from certificate_metrics(self._server_nodes)
         if self._coverage:
             yield from _of_coverage(self._coverage)
             yield gauge(

@@ -23,6 +23,7 @@ from lastgood.controllers.operator.events import emit
 from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
 from lastgood.kube.aggregated import refuse_aggregated_writes
 from lastgood.kube.client import ApiError, Client, Json
+from lastgood.kube.maintenance import find_maintenance
 from lastgood.kube.neighbours import find_config, read_neighbours
 from lastgood.kube.nodes import read_nodes, sync_nodes, write_node_spec
 from lastgood.kube.resources import resource_type
@@ -159,20 +160,24 @@ class RolloutController:
         """Withdraw unclaimed targets and record the verdicts of earlier trials. No new trial starts.
 
         A component with a leader then stops being managed: its node resources go, which tells the agents.
-        They stay while there is a ControlPlaneVersion.
+        They stay while there is a ControlPlaneVersion, or a maintenance is under way.
         """
         self._observer.observe(fleet, None)
         for node in fleet.nodes:
-            if node.pending and not node.version_change:
+            if node.pending and node.pending.is_of_revision:
                 await self._write_spec(node, None, node.spec.revision_history_limit)
         if record := verdicts.unrecorded_verdict(fleet):
             await self._record(record)
             return 0
         is_idle = not any(node.busy and fleet.live(node) for node in fleet.nodes)
-        if self._component.elects_leader and is_idle and not await find_version(self._client):
+        if self._component.elects_leader and is_idle and not await self._is_needed_elsewhere():
             for node in fleet.nodes:
                 await self._client.delete(self._node_type, node.name, uid=node.metadata.uid)
         return None
+
+    async def _is_needed_elsewhere(self) -> bool:
+        version, maintenance = await together(find_version(self._client), find_maintenance(self._client))
+        return bool(version or (maintenance and not maintenance.end))
 
     def _log(self, level: int, message: str) -> None:
         log.log(level, "%s%s", f"{self._component.name}: " if self._component.elects_leader else "", message)

@@ -1,6 +1,6 @@
 """The operator's settings. The chart passes each field as a LASTGOOD_* variable."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt
 
 from lastgood.common.environment import Port, Switch
 from lastgood.controllers.runtime.settings import ProcessSettings
@@ -14,6 +14,8 @@ class OperatorSettings(ProcessSettings, frozen=True):
     """Whether the operator may restart kube-controller-manager in order to lift a guard."""
     kubernetes_dir: str = "/etc/kubernetes"
     """The nodes' folder, for the commands in a status."""
+    auto_renew: Switch = False
+    renew_before_days: PositiveInt = 30
     pod_uid: str = ""
     metrics_address: str = ""
     """Where to serve metrics. If it is empty, none are served."""

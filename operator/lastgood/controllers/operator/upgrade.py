@@ -12,7 +12,6 @@ from typing import NamedTuple, Protocol
 from lastgood.api.args import Flags
 from lastgood.api.base import SINGLETON, now
 from lastgood.api.components import API_SERVER, COMPONENT_KINDS, ComponentKinds
-from lastgood.api.config import ComponentConfig
 from lastgood.api.node import Step, Target
 from lastgood.api.node_version import ComponentVersion
 from lastgood.api.release import Release
@@ -21,7 +20,7 @@ from lastgood.components.common.kubeadm import ClusterConfiguration
 from lastgood.controllers.operator.events import emit
 from lastgood.controllers.runtime.controller import Controller
 from lastgood.kube.client import Client
-from lastgood.kube.neighbours import find_config
+from lastgood.kube.neighbours import read_configs
 from lastgood.kube.nodes import read_nodes, sync_nodes, write_node_spec
 from lastgood.kube.resources import VERSIONS
 from lastgood.kube.tasks import together
@@ -125,17 +124,11 @@ class UpgradeController:
         self._may_have_asked, self._surroundings = False, None
 
     async def _read(self, desired: ControlPlaneVersion) -> Upgrade:
-        components = list(COMPONENT_KINDS.values())
-        fleets, documents, surroundings = await together(
-            together(*map(self._read_fleet, components)),
-            together(*(find_config(self._client, each) for each in components)),
+        fleets, configs, surroundings = await together(
+            together(*map(self._read_fleet, COMPONENT_KINDS.values())),
+            read_configs(self._client),
             self._read_surroundings(desired.metadata.generation),
         )
-        configs = {
-            component.name: ComponentConfig.model_validate(document | {"status": {}})
-            for component, document in zip(components, documents, strict=True)
-            if document
-        }
         return Upgrade(desired, fleets, configs, surroundings.kubelets, surroundings.kubeadm, now())
 
     async def _read_fleet(self, component: ComponentKinds) -> Fleet:

@@ -24,8 +24,10 @@ from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between, entry_of
+from lastgood.manifest.server_names import NameChange
 from lastgood.manifest.validation import validate_pod
 from lastgood.manifest.versions import EMULATION_FLAG, own_emulation, version_of
+from lastgood.node.agent.server_names import SERVING_FLAG, name_change
 from lastgood.node.store.revision_metadata import RevisionMetadata
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
@@ -51,8 +53,11 @@ class Candidate:
         record: RevisionMetadata,
         files: Mapping[str, bytes],
         new_base: Manifest | None = None,
+        *,
+        must_restart: bool = False,
     ) -> None:
         self._store, self._host, self._rules, self._record = store, host, rules, record
+        self._must_restart = must_restart
         self.good, self.files, self._changes_version = store.good(), files, new_base is not None
         self.base = new_base or self.good.base
         self.manifest = render(self.base, record.overlay, PurePosixPath())
@@ -72,8 +77,25 @@ class Candidate:
 
     @cached_property
     def unchanged(self) -> bool:
-        """Return whether it renders to what already runs."""
-        return fingerprint(self.manifest, self.files) == self._store.fingerprint(self.good.manifest)
+        """Return whether it renders to what already runs, so that it needs no restart."""
+        is_same = fingerprint(self.manifest, self.files) == self._store.fingerprint(self.good.manifest)
+        return is_same and not self._must_restart
+
+    @property
+    def cert_sans(self) -> list[str]:
+        return self._record.cert_sans or []
+
+    @cached_property
+    def name_change(self) -> NameChange:
+        """Return what its certSANs change in the certificate that it would serve."""
+        # lastgood has added names only to kubeadm's certificate.
+        is_kubeadms = SERVING_FLAG not in self._record.overlay.flags
+        added = self._store.certificates.issued.read().added_names if is_kubeadms else []
+        return name_change(self._host, self.manifest, self.files, self.cert_sans, added)
+
+    def name_refusals(self, clients: Mapping[str, str], accepted: Collection[str]) -> list[RuleRefusal]:
+        """Return the refusal to drop a name that a client uses. `clients` says who dials each host."""
+        return self.unaccepted(self.name_change.risks(clients), accepted)
 
     @property
     def record(self) -> RevisionMetadata:
@@ -169,6 +191,15 @@ class Candidates:
         good = self.store.good()
         return self._make(good.record, good.files)
 
+    def restarted(self) -> Candidate:
+        """Return the last known good revision as a new process would run it, with today's files."""
+        good = self.store.good()
+        return Candidate(self.store, self.host, self.rules, good.record, good.files, must_restart=True)
+
+    def stored(self, name: str) -> Candidate:
+        folder = self.store.folder(name)
+        return self._make(folder.record, folder.files)
+
     def of_version(self, version: ComponentVersion) -> Candidate | None:
         """Return the last known good revision on another version, or None if that has not been checked."""
         running = self.running()
@@ -188,6 +219,7 @@ class Candidates:
                 revision=wanted,
                 overlay=for_node(snapshot, wanted.overrides, self.store.program),
                 secret_files=sorted(name for name, file in snapshot.files.items() if file.secret),
+                cert_sans=snapshot.cert_sans or None,
             )
             return self._make(record, stored[0].files if stored else _files(self.host, proposal))
         # The API's copy of the revision has been changed or deleted, so use this node's copy.

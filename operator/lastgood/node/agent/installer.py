@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from lastgood.api.config import FailureReason
 from lastgood.api.inquiry import Proposal
+from lastgood.api.maintenance import Operation
 from lastgood.api.node import KeyRecord, Outcome, Step, Target
 from lastgood.api.revision import Snapshot
 from lastgood.checks.declared import PreparedCheck
@@ -35,6 +36,7 @@ class InstallRequest:
     declared: Sequence[PreparedCheck] = ()
     others: Others = field(default_factory=dict)
     peers: Peers = field(default_factory=Peers)
+    client_names: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,15 @@ class Installer:
         target, good = request.target, self.store.good()
         trial = self.trials.new(target.id, target.revision, good, target.options).changed(
             version=target.version,
+            task=target.task,
             services=request.services,
             peers=request.peers,
             proven=target.proven,
             accept_risks=target.accept_risks,
             in_use=journal.in_use,
         )
+        if target.task:
+            return self._of_task(request, journal, trial, target.task.operation)
         if target.version:
             candidate = self.candidates.of_version(target.version.after)
             is_as_expected = (
@@ -89,6 +94,21 @@ class Installer:
             )
         return self._install(request, journal, trial, candidate)
 
+    def _of_task(
+        self, request: InstallRequest, journal: Journal, trial: Trial, operation: Operation
+    ) -> Trial:
+        """Return the trial of a renewal or a restart. Neither changes what the manifest says."""
+        record = self.store.good().record
+        if record.revision != request.target.revision:
+            return trial.ended(Outcome.INCONCLUSIVE, "the revision has changed since it was asked for")
+        if operation is Operation.RENEW:
+            return trial.ended(Outcome.UNCHANGED, "")
+        if operation is not Operation.RESTART:
+            return trial.refused(f"this agent's release cannot do {operation}", retriable=False)
+        if record.overlay_missing:  # rendering it would put the overlay back
+            return trial.changed(change=self.candidates.running().change)
+        return self._install(request, journal, trial, self.candidates.restarted())
+
     def _install(
         self, request: InstallRequest, journal: Journal, trial: Trial, candidate: Candidate
     ) -> Trial:
@@ -98,6 +118,9 @@ class Installer:
             was_unproven=last is not None
             and (last.revision, last.risk) == (target.revision, entry_of(UNPROVEN_RISK, change)),
         )
+        may_drop_names = target.is_of_revision and not target.proven
+        if may_drop_names and (in_use := candidate.name_refusals(request.client_names, trial.accept_risks)):
+            return trial.refused(candidate.describe(in_use), retriable=True)
         if candidate.unchanged:
             trial = trial.changed(step=Step.CLEAN_UP, outcome=Outcome.UNCHANGED)
         elif not (valid := candidate.validate(request.allocatable)).ok:

@@ -20,10 +20,11 @@ class _Side(NamedTuple):
     manifest: Manifest
     files: Mapping[str, bytes]
     secrets: list[bytes]
+    cert_sans: list[str]
 
     @classmethod
     def of(cls, candidate: Candidate) -> Self:
-        return cls(candidate.manifest, candidate.files, candidate.secrets)
+        return cls(candidate.manifest, candidate.files, candidate.secrets, candidate.cert_sans)
 
 
 def compare(
@@ -43,14 +44,22 @@ def compare(
     else:
         running = store.good().manifest
         origin = store.revision_dir_of(running)
-        old = _Side(running, origin.files if origin else {}, origin.secrets if origin else [])
+        old = _Side(
+            running,
+            origin.files if origin else {},
+            origin.secrets if origin else [],
+            store.good().record.cert_sans or [],
+        )
+    names = [f"-{each}" for each in old.cert_sans if each not in new.cert_sans]
+    names += [f"+{each}" for each in new.cert_sans if each not in old.cert_sans]
     if fingerprint(old.manifest, old.files) == fingerprint(new.manifest, new.files):
-        return Compared(restarts=False, warnings=warnings)
+        return Compared(restarts=False, cert_sans=names or None, warnings=warnings)
     secrets = old.secrets + new.secrets
     return Compared(
         restarts=True,
         manifest=_diff(_text(old.manifest), _text(new.manifest), secrets),
         files=list(_file_changes(old.files, new.files, secrets)),
+        cert_sans=names or None,
         warnings=warnings,
     )
 

@@ -50,7 +50,12 @@ class DryRun:
         return self._judge(candidate, check, inspection).changed(warnings=warnings, shared=candidate.shared)
 
     def _judge(self, candidate: Candidate, check: Check, inspection: Inspection) -> Checked:
+        if check.proposal and (in_use := candidate.name_refusals(check.client_names, check.accept_risks)):
+            return Checked(finding=Finding.REFUSED, message=candidate.describe(in_use))
         if candidate.unchanged and not check.image:
+            if check.proposal and candidate.name_change:
+                message = "the names in its certificate would change, and it would not restart"
+                return Checked(finding=Finding.PASSED, message=message)
             return Checked(finding=Finding.UNCHANGED, message="it runs this already, and would not restart")
         if not (valid := candidate.validate(check.allocatable)).ok:
             return Checked(finding=Finding.FAILED, message=valid.message)

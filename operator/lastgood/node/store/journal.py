@@ -8,6 +8,7 @@ from pydantic import Field
 
 from lastgood.api.base import Model
 from lastgood.api.config import ConfigWarning, FailureReason, TrialOptions
+from lastgood.api.maintenance import TaskRef
 from lastgood.api.node import (
     Availability,
     CheckReport,
@@ -45,6 +46,7 @@ class Trial(Model):
     id: str
     revision: RevisionRef
     version: VersionChange | None = None
+    task: TaskRef | None = None
     step: Step
     outcome: Outcome | None = None
     message: str = ""
@@ -167,6 +169,7 @@ class Trial(Model):
             id=self.id,
             revision=self.revision,
             version=self.version,
+            task=self.task,
             step=self.step,
             outcome=self.outcome if self.step in (Step.CLEAN_UP, Step.DONE) else None,
             message=self.message,
@@ -248,6 +251,8 @@ class Journal(Model):
         journal = self.changed(
             trial=trial, highest_revision=max(self.highest_revision, trial.revision.number)
         )
+        if trial.task:
+            return journal._with_task(trial)
         earlier = self.trial if self.trial and self.trial.id == trial.id else None
         promotion_is_undone = (
             earlier and earlier.outcome is Outcome.PROMOTED and trial.outcome is not Outcome.PROMOTED
@@ -277,6 +282,12 @@ class Journal(Model):
                 else 0,
             )
         return journal
+
+    def _with_task(self, trial: Trial) -> Self:
+        """Return the journal after a step of a renewal or a restart. What it says of the revision stands."""
+        if self.probation and trial.step is Step.SWAP:  # the exits of the new pod count from zero
+            return self.changed(probation=self.probation.changed(excused=0))
+        return self
 
     def _with_version_trial(self, trial: Trial, change: VersionChange, earlier: Trial | None) -> Self:
         """Return the journal with what follows from a trial of another version. No revision is blamed."""

@@ -15,6 +15,8 @@ class RevisionMetadata(Model):
     revision: RevisionRef
     overlay: Overlay = Overlay()
     secret_files: list[str] = Field(default_factory=list)
+    cert_sans: list[str] | None = None
+    """Unset if there are none, so that the names of folders stay as they were in earlier releases."""
     keys: Keys = Keys()
     """The keys when the folder was made. A key file outside this folder can change under a running server."""
     overlay_missing: bool = False

@@ -22,6 +22,7 @@ from lastgood.manifest.overlay import REVISION_ANNOTATION, render
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 from lastgood.manifest.program import Program
 from lastgood.node.layout import NodeLayout
+from lastgood.node.store.certificates import CertificateNotes
 from lastgood.node.store.failed_logs import FailedLogs
 from lastgood.node.store.revision_metadata import RevisionMetadata, number_of
 from lastgood.node.store.upgrades import Upgrades
@@ -74,6 +75,7 @@ class RevisionStore:
         self._revisions = layout.home / "revisions"
         self.logs = FailedLogs(layout.home / "logs")
         self.upgrades = Upgrades(layout.home / "upgrades", program)
+        self.certificates = CertificateNotes(layout.home / "certificates")
 
     def folder(self, name: str) -> RevisionDir:
         return RevisionDir(self._revisions / name, self.program)

@@ -134,7 +134,9 @@ def after_fallback(trial: Trial, recovery: Recovery, dependency: str, layout: No
     good = trial.version.before if trial.version else f"last-known-good revision {number}"
     restored = Ending(
         outcome=outcome,
-        message=f"fell back to {good}: {trial.message}",
+        message=f"it runs {good} as before, but {trial.message}"
+        if trial.task
+        else f"fell back to {good}: {trial.message}",
         reason=FailureReason.FELL_BACK if outcome is Outcome.FAILED else None,
     )
     if recovery.ready.ok:

@@ -22,11 +22,12 @@ from lastgood.manifest.pod import Manifest
 from lastgood.manifest.risk import Risk
 from lastgood.manifest.versions import emulating, own_emulation, release_of, version_of
 from lastgood.node.agent.candidate import Candidate
+from lastgood.node.kubeadm.configuration import KubeadmFailed
 from lastgood.node.rpc.dry_run import DryRun
 from lastgood.node.store.revisions import RevisionDir
 from lastgood.node.store.upgrades import upgraded
 from lastgood.node.upgrade import findings
-from lastgood.node.upgrade.kubeadm import CannotRender, Kubeadm
+from lastgood.node.upgrade.render import Renderer
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class CheckInputs:
 class UpgradeChecker:
     dry_runs: Mapping[str, DryRun]
     """By component."""
-    kubeadm: Kubeadm
+    renderer: Renderer
     read_metrics: Callable[[Manifest], Metrics | None]
 
     def run(self, inputs: CheckInputs) -> UpgradeCheckResult:
@@ -64,7 +65,7 @@ class UpgradeChecker:
         behind = {name: each for name, each in running.items() if version_of(each.manifest) != version}
         try:
             problems = list(self._store_new_bases(inputs, running)) or self._judge(inputs, version, behind)
-        except CannotRender as error:
+        except KubeadmFailed as error:
             problems = [str(error)]
         removes_apis = version.release.minor > (version_of(server) or version).effective_minor
         return UpgradeCheckResult(
@@ -83,7 +84,7 @@ class UpgradeChecker:
         if not older:
             return
         bases = {name: each.base for name, each in running.items()}
-        rendered = self.kubeadm.render(release, inputs.cluster_configuration, bases)
+        rendered = self.renderer.render(release, inputs.cluster_configuration, bases)
         for name in older:
             if release_of(rendered[name]) != release:
                 yield f"kubeadm gives {name} the image {rendered[name].image}. Remove the patch that sets it"
@@ -100,7 +101,7 @@ class UpgradeChecker:
             f"kubeadm's new manifest of {good.program.name} differs from the present one in more than the "
             f"version: it has {some(found, '; ')}",
             "Put hand edits into lastgood's spec, or into the ConfigMap kube-system/kubeadm-config, and copy "
-            f"your own patches into {self.kubeadm.layout.patches}",
+            f"your own patches into {self.renderer.patches}",
         )
         refusal = risk.refusal(digest_of([request.version.binary, good.program.name, found])[:8])
         return "" if refusal.entry in request.accept_risks else refusal.message

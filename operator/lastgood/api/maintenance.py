@@ -1,0 +1,105 @@
+"""ControlPlaneMaintenance: a request to renew certificates or restart components, and how far it is."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from lastgood.api.base import Condition, Metadata, Model
+from lastgood.api.config import AcceptedRisks, Waiting
+from lastgood.api.constraints import ObjectName, schema
+
+ComponentName = Annotated[str, schema(enum=["kube-apiserver", "kube-controller-manager", "kube-scheduler"])]
+
+
+class Operation(StrEnum):
+    RENEW = "Renew"
+    RESTART = "Restart"
+
+
+class TaskRef(Model):
+    """The task of a maintenance that a node is to carry out. The revision stays the same."""
+
+    id: str
+    """Identifies the request, and the task in it."""
+    operation: Operation
+    """What to do."""
+    only_if_later: bool = False
+    """If true, a certificate is replaced only by one that expires later."""
+
+
+class MaintenanceSpec(Model):
+    """What to do once. Every change of the spec is a new request."""
+
+    renew_certificates: bool = False
+    """Renew kubeadm's certificates, and restart what does not load the new ones by itself."""
+    only_if_due: bool = False
+    """Renew only on nodes where a certificate is due, and never to an earlier expiry."""
+    restart: Annotated[list[ComponentName], schema(maxItems=3)] = Field(default_factory=list)
+    """The components to restart in any case, with nothing changed."""
+    nodes: Annotated[list[ObjectName], schema(maxItems=64)] = Field(default_factory=list)
+    """The nodes to do it on. Empty means all control-plane nodes."""
+    accept_risks: AcceptedRisks = Field(default_factory=list)
+    """Entries that overrule the refusal of a restart. Copy each from the refusal's message."""
+    reason: Annotated[str, schema(maxLength=1024)] = ""
+    """Any text. Change it to do the same again."""
+
+
+class TaskState(StrEnum):
+    PENDING = "Pending"
+    DONE = "Done"
+    SKIPPED = "Skipped"
+    FAILED = "Failed"
+
+
+class Task(Model):
+    """One step of the request, on one node."""
+
+    node_name: str
+    """The name of the node."""
+    operation: Operation
+    """What is done."""
+    component: str = ""
+    """The component that is restarted."""
+    state: TaskState = TaskState.PENDING
+    """How it stands."""
+    message: str = ""
+    """How it ended."""
+
+    def __str__(self) -> str:
+        what = f"restart of {self.component}" if self.component else "renewal"
+        return f"the {what} on {self.node_name}"
+
+
+class MaintenanceStatus(Model):
+    """The state of the latest request."""
+
+    observed_generation: int = -1
+    """The generation that this status is about."""
+    tasks: list[Task] = Field(default_factory=list)
+    """The steps, in order. A node that joins later gets none."""
+    waiting: Waiting | None = None
+    """Since when the present task has made no progress. Unset once the request has ended."""
+    conditions: list[Condition] = Field(default_factory=list)
+    """Ready, Progressing and Stalled. A stalled request has ended, and nothing more is done for it."""
+
+
+class ControlPlaneMaintenance(Model):
+    """The latest request to renew certificates or restart components. There is at most one, named `cluster`.
+    `lastgood certs renew`, `lastgood restart` and automatic renewal write it."""
+
+    metadata: Metadata
+    spec: MaintenanceSpec = MaintenanceSpec()
+    status: MaintenanceStatus = MaintenanceStatus()
+
+    @property
+    def is_observed(self) -> bool:
+        return self.status.observed_generation == self.metadata.generation
+
+    @property
+    def end(self) -> Condition | None:
+        """Return the condition Ready or Stalled once the request has ended, and None until then."""
+        ends = (
+            each for each in self.status.conditions if each.type != "Progressing" and each.status == "True"
+        )
+        return next(ends, None) if self.is_observed else None

@@ -1,0 +1,1 @@
+"""Renewals of certificates, and restarts with nothing changed. Pure."""

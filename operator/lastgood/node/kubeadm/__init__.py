@@ -1,0 +1,1 @@
+"""Runs the node's own kubeadm, in a short-lived static pod."""
