@@ -26,6 +26,7 @@ SUITES = {
     "kubeadm": "upgrades, hand edits, nodes that come and go, restores",
     "components": "kube-controller-manager and kube-scheduler",
     "versions": "upgrades of Kubernetes through lastgood",
+    "certificates": "renewals, restarts and names in the serving certificate",
     "coverage": "discovery coverage and its guards",
     "cli": "every command of the command line",
 }

@@ -15,9 +15,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
+from types import MappingProxyType
 from typing import Any
 
 from lastgood.api.config import TrialOptions
+from lastgood.api.maintenance import Operation, TaskRef
 from lastgood.api.node import Availability, NodeStatus, RevisionRef, Target
 from lastgood.api.revision import Snapshot
 from lastgood.checks.credentials import CheckCredentials
@@ -416,6 +418,7 @@ class ModelCredentials(CredentialCollector):
 
 class ModelNode:
     component_name = KUBE_APISERVER.name
+    client_names: Mapping[str, str] = MappingProxyType({})
 
     def __init__(self, root: Path, manifest: Path | None = None, running: bytes = KUBEADM) -> None:
         self.layout = layout = NodeLayout(
@@ -473,8 +476,29 @@ class ModelNode:
             options=TrialOptions.model_validate({"soakSeconds": 2, "startupTimeoutSeconds": 10} | options),
         )
         request = InstallRequest(
-            target, snapshot, contents or {}, {}, ALLOCATABLE, [], "", peers=self.peers()
+            target,
+            snapshot,
+            contents or {},
+            {},
+            ALLOCATABLE,
+            [],
+            "",
+            peers=self.peers(),
+            client_names=self.client_names,
         )
+        self.reconciler.begin(self.reconciler.prepare(request), "", last.id if last else "")
+
+    def ask_to_restart(self, *, proven: bool = False) -> None:
+        status, last = self.tend(), self.journal.read().trial
+        assert status.current
+        target = Target(
+            id=f"restart-{self.world.time}",
+            revision=status.current,
+            task=TaskRef(id="task", operation=Operation.RESTART),
+            proven=proven,
+            options=TrialOptions(soak_seconds=2, startup_timeout_seconds=60),
+        )
+        request = InstallRequest(target, Snapshot(), {}, {}, ALLOCATABLE, [], "", peers=self.peers())
         self.reconciler.begin(self.reconciler.prepare(request), "", last.id if last else "")
 
     def run_monitor(self) -> None:

@@ -14,11 +14,12 @@ _MISTYPED_ADDRESS = re.compile(r"[0-9.]+")
 
 def normal(typed: str) -> str:
     """Return a name or an address as a certificate spells it."""
-    name = typed.strip().lower().removesuffix(".")
+    name = typed.strip().removesuffix(".")
     try:
-        return str(ipaddress.ip_address(name.removeprefix("[").removesuffix("]")))
+        address = ipaddress.ip_address(name.removeprefix("[").removesuffix("]"))
     except ValueError:
-        return name
+        return name.lower() if name.isascii() else name
+    return str(getattr(address, "ipv4_mapped", None) or address)
 
 
 def is_address(name: str) -> bool:

@@ -2,13 +2,13 @@
 
 import pytest
 import yaml
-from lastgood.node.upgrade.kubeadm import CannotRender, configuration, pod
 
-from lastgood.api.release import Release
 from lastgood.components.common.metrics import Metrics
 from lastgood.manifest.overlay import Overlay
 from lastgood.manifest.versions import emulating
+from lastgood.node.kubeadm.configuration import KubeadmFailed, cluster_configuration, configuration
 from lastgood.node.upgrade import findings
+from lastgood.node.upgrade.render import proxy_variables
 from tests.manifest.samples import USUAL, edited, written_by_kubeadm
 from tests.node.agent.test_upgrades import kubeadm
 
@@ -112,18 +112,17 @@ def test_a_dropped_setting_is_traced_to_its_source(error, fix):
 @pytest.mark.parametrize(("address", "port"), [("192.0.2.7", 7443), ("2001:db8::7", 6443)])
 def test_kubeadm_gets_the_nodes_own_address_and_port(address, port):
     server = written_by_kubeadm(address=address, port=port)
-    node, cluster = yaml.safe_load_all(configuration(yaml.safe_dump(USUAL), Release(35, 1), "cp", server))
+    node, cluster = yaml.safe_load_all(configuration(USUAL, "cp", server, {}))
     assert node["localAPIEndpoint"] == {"advertiseAddress": address, "bindPort": port}
-    assert cluster["kubernetesVersion"] == "v1.35.1"
+    assert cluster == USUAL
 
 
 @pytest.mark.parametrize("text", ["", "[", "- a", "kind: ClusterConfiguration"])
-def test_a_missing_cluster_configuration_is_named(old, text):
-    with pytest.raises(CannotRender, match="holds no ClusterConfiguration"):
-        configuration(text, Release(34, 3), "cp", old)
+def test_a_missing_cluster_configuration_is_named(text):
+    with pytest.raises(KubeadmFailed, match="holds no ClusterConfiguration"):
+        cluster_configuration(text)
 
 
-def test_kubeadm_gets_the_proxy_variables_alone(old, tmp_path):
+def test_kubeadm_gets_the_proxy_variables_alone(old):
     variables = [{"name": name, "value": "a"} for name in ("https_proxy", "NO_PROXY", "LD_PRELOAD")]
-    container = pod("id", "image", tmp_path, edited(old, env=variables))["spec"]["containers"][0]
-    assert container["env"] == variables[:2]
+    assert proxy_variables(edited(old, env=variables)) == variables[:2]

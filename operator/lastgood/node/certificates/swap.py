@@ -92,10 +92,12 @@ def _require_unchanged(together: Sequence[Replacement]) -> None:
 
 
 def _write_like(original: Path, path: Path, content: bytes) -> None:
-    disk.fill(path, b"")
-    shutil.copystat(original, path)  # the mode, and extended attributes such as ACLs
-    os.chown(path, original.stat().st_uid, original.stat().st_gid)
-    disk.fill(path, content)
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        shutil.copystat(original, path)  # the mode, and extended attributes such as ACLs
+        os.chown(path, original.stat().st_uid, original.stat().st_gid)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def carry_out(work: Path) -> None:

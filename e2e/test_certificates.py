@@ -1,0 +1,329 @@
+"""Renewals, restarts and names in the serving certificate, by the commands of docs/certificates.md."""
+
+import json
+import re
+import subprocess
+import time
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from e2e.kubeadm import documented
+from lastgood.api.components import CONTROLLER_MANAGER, SCHEDULER
+from testbed import Shape, condition, wait_for
+from testbed.certificates import (
+    KUBERNETES,
+    PORTS,
+    SERVING,
+    await_maintenance,
+    configure_kubeadm,
+    is_valid_for,
+    leaves,
+    maintenance,
+    maintenance_seconds,
+    presented,
+)
+from testbed.cluster import NAMESPACE, QUICKEST
+from testbed.component import Component
+from testbed.node import MONITOR, STORE
+from testbed.shell import CommandFailed
+from testbed.traffic import traffic
+
+pytestmark = [
+    pytest.mark.certificates,
+    pytest.mark.parametrize(
+        "nodes",
+        [pytest.param(n, marks=pytest.mark.shape(Shape(control_planes=n)), id=f"{n}cp") for n in (1, 3)],
+    ),
+]
+
+AGENT, OPERATOR = (f"[^ ]*python3? -m lastgood.controllers.{name}" for name in ("agent", "operator"))
+KUBEADM_JOB, SWAP_JOB = (
+    f"[^ ]*python3? -m lastgood.node.{n}" for n in ("kubeadm.program", "certificates.swap")
+)
+NAMES = ["api.example.com", "203.0.113.7"]
+
+
+def lastgood(cluster, command, code=0):
+    done = subprocess.run(
+        ["sh", "-c", f"{command} 2>&1"],
+        env=cluster.env,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=maintenance_seconds(cluster),
+        check=False,
+    )
+    print(done.stdout)
+    assert done.returncode == code, done.stdout
+    return done.stdout
+
+
+def renew(cluster, more="--yes", code=0):
+    return lastgood(cluster, f"{documented('certificates.md', 'certs renew')} {more}", code)
+
+
+def uses(cluster):
+    """Return what lastgood reports of each certificate's use, by node and name."""
+    listed = json.loads(lastgood(cluster, "lastgood certs -o json"))
+    return {
+        (node["node"], each["name"]): each.get("use") for node in listed["nodes"] for each in node["items"]
+    }
+
+
+def elected(cluster):
+    return {
+        "controller-manager.conf": Component(cluster, CONTROLLER_MANAGER),
+        "scheduler.conf": Component(cluster, SCHEDULER),
+    }
+
+
+def assert_all_in_use(cluster, node):
+    on_disk = leaves(node)
+    assert {file: presented(node, port) for file, port in PORTS.items()} == {
+        file: on_disk[file] for file in PORTS
+    }
+    # A container has the very file that was there when it started, and a renewal puts another in its place.
+    for file, component in elected(cluster).items():
+        process = wait_for(f"{component.name} to run", lambda c=component: c.process(node))
+        assert node.read(f"/proc/{process.pid}/root{KUBERNETES}/{file}") == node.read(f"{KUBERNETES}/{file}")
+
+
+def assert_works(cluster, name):
+    """Have both leaders work, and each server call a kubelet."""
+    pod = {
+        "containers": [
+            {"name": "say", "image": cluster.image, "command": ["python3", "-c", "print('hello')"]}
+        ],
+        "restartPolicy": "Never",
+        "tolerations": [{"operator": "Exists"}],
+    }
+    metadata = {"name": name, "namespace": "default"}
+    cluster.apply(
+        {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": {"template": {"spec": pod}}}
+    )
+    wait_for("the Job to succeed", lambda: cluster.get("job", name)["status"].get("succeeded"), 240)
+    for node in cluster.control_planes:
+        server = f"--server=https://{node.address}:{node.port}"
+        assert cluster.kubectl("logs", f"job/{name}", server) == "hello\n"
+
+
+def test_a_renewal_changes_every_leaf_and_each_process_uses_its_new_one(cluster, nodes):
+    wait_for("the guards to be lifted", cluster.guards_are_down, 300)
+    shown = lastgood(cluster, documented("certificates.md", "certs$"))
+    for name, use in (
+        ("apiserver-loopback", "yes"),
+        ("etcd-peer", "yes"),
+        ("scheduler.conf", "yes"),
+        ("ca", "-"),
+    ):
+        assert len(re.findall(rf"^\S+ +{name} +\S+Z +\d+[dy] +{use} ", shown, re.MULTILINE)) == nodes
+    assert "add --yes" in renew(cluster, more="", code=1)
+    before, servers = {node: leaves(node) for node in cluster.control_planes}, cluster.servers()
+
+    with traffic(cluster) as clients:
+        said = renew(cluster)
+    assert clients.record.problems() == []
+
+    assert "Copies of admin.conf" in said.splitlines()[-1]
+    assert cluster.servers() == servers
+    for node, old in before.items():
+        assert [
+            file for file, new in leaves(node).items() if new.public_key() == old[file].public_key()
+        ] == []
+        assert_all_in_use(cluster, node)
+        assert (node.ls(f"{STORE}/checks"), node.trial_pods()) == ([], [])
+    assert set(uses(cluster).values()) == {"Loaded", "Reloads", None}
+    wait_for(
+        "the components to be left alone again", lambda: not any(c.nodes() for c in elected(cluster).values())
+    )
+    told = cluster.kubectl("get", "lastgood,events", "--all-namespaces", "-o=yaml")
+    told += cluster.kubectl(
+        "logs", f"--namespace={NAMESPACE}", "--selector=app.kubernetes.io/name=lastgood", "--tail=-1"
+    )
+    assert "installing apiserver" in told
+    assert "PRIVATE KEY" not in told + said
+    assert "client-key-data" not in told + said
+
+
+def test_a_renewal_by_hand_is_reported_until_a_restart_by_a_trial(cluster, nodes):
+    node = cluster.control_planes[-1]
+    revision, scheduler = (
+        cluster.config().status.latest_available_revision,
+        elected(cluster)["scheduler.conf"],
+    )
+    node.run("kubeadm", "certs", "renew", "scheduler.conf")
+    wait_for(
+        "it to be noticed",
+        lambda: "Run `lastgood restart scheduler`" in lastgood(cluster, "lastgood certs"),
+        every=10,
+    )
+    servers, schedulers = cluster.servers(), scheduler.processes()
+
+    with traffic(cluster) as clients:
+        lastgood(
+            cluster, f"{documented('certificates.md', 'restart scheduler')} apiserver --node {node.name}"
+        )
+    assert clients.record.problems() == []
+
+    assert uses(cluster)[node.name, "scheduler.conf"] == "Loaded"
+    for old, new in ((servers, cluster.servers()), (schedulers, scheduler.processes())):
+        assert [name for name in old if old[name] != new[name]] == [node.name]
+    assert cluster.settle().latest_available_revision == revision
+
+
+def test_a_new_name_verifies_from_outside_survives_kubeadm_and_is_undone(cluster, nodes):
+    def valid_names():
+        return {(n, name) for n in cluster.control_planes for name in NAMES if is_valid_for(cluster, n, name)}
+
+    everywhere, servers = (
+        {(node, name) for node in cluster.control_planes for name in NAMES},
+        cluster.servers(),
+    )
+    assert valid_names() == set()
+    with traffic(cluster) as clients:
+        cluster.roll_out({"certSANs": NAMES})
+        assert valid_names() == everywhere
+        cluster.node.run("kubeadm", "certs", "renew", "apiserver")  # as `kubeadm upgrade` does
+        wait_for(
+            "the reload", lambda: presented(cluster.node, PORTS[SERVING]) == leaves(cluster.node)[SERVING]
+        )
+        assert valid_names() == everywhere
+
+        endpoint = cluster.get("configmap", "kube-proxy", "--namespace=kube-system")["data"][
+            "kubeconfig.conf"
+        ]
+        point_kube_proxy(cluster, re.sub("https://[^:]+", f"https://{NAMES[0]}", endpoint))
+        assert "kube-system/kube-proxy uses" in lastgood(cluster, "lastgood undo --watch", code=3)
+        assert valid_names() == everywhere
+        point_kube_proxy(cluster, endpoint)
+        wait_for(
+            "the undo to pass", lambda: condition(cluster.config().status, "Ready").status == "True", 400
+        )
+        assert valid_names() == set()
+
+        failing = cluster.stall({"certSANs": NAMES, "args": {"no-such-flag": 1}})
+        assert condition(failing, "Stalled").reason == "PreflightFailed"
+        wait_for("the names to fall back", lambda: not valid_names())
+    assert clients.record.problems() == []
+    assert cluster.servers() == servers
+
+
+def point_kube_proxy(cluster, kubeconfig):
+    patch = json.dumps({"data": {"kubeconfig.conf": kubeconfig}})
+    cluster.kubectl("patch", "configmap", "kube-proxy", "--namespace=kube-system", f"--patch={patch}")
+
+
+def stop_in_job(node, pattern, when):
+    """Stop the next process of a job at the first moment at which a test of bash holds, and return it."""
+    script = f"""
+        pattern=$(cat)
+        until pid=$(pgrep -xf "$pattern"); do sleep 0.02; done
+        until {when}; do test -e "/proc/$pid" || exit 1; done
+        kill -STOP $pid
+    """
+    node.run("nice", "-n", "-20", "bash", "-c", script, stdin=pattern, timeout=400)
+    (process,) = node.processes(pattern)
+    return process
+
+
+def test_a_renewal_that_is_killed_at_each_step_leaves_a_working_node(cluster, nodes):
+    node = cluster.control_planes[-1]
+    in_mid_swap, in_etcds_swap = (
+        f"test -L {KUBERNETES}/{each}/.lastgood/current" for each in ("pki", "pki/etcd")
+    )
+    before = leaves(node)
+
+    def kill(pattern, where=node):
+        where.kill(*wait_for("the process", lambda: where.processes(pattern)))
+
+    def kill_agent_and_await_its_successor(stopped_job, pattern):
+        kill(AGENT)
+        wait_for("the abandoned job to be ended", lambda: stopped_job not in node.processes(pattern), 240)
+
+    lastgood(cluster, f"lastgood certs renew --yes --node {node.name}")
+    node.kill(stop_in_job(node, KUBEADM_JOB, "true"))
+    kill_agent_and_await_its_successor(stop_in_job(node, KUBEADM_JOB, "true"), KUBEADM_JOB)
+    assert leaves(node) == before
+
+    kill_agent_and_await_its_successor(stop_in_job(node, SWAP_JOB, in_mid_swap), SWAP_JOB)
+    assert leaves(node).keys() == before.keys()
+    kill(OPERATOR, next(each for each in cluster.control_planes if each.processes(OPERATOR)))
+    node.kill(stop_in_job(node, SWAP_JOB, in_mid_swap))
+    assert (leaves(node).keys(), node.server_ready()) == (before.keys(), True)
+
+    stop_in_job(node, SWAP_JOB, in_etcds_swap)
+    node.reboot()
+    wait_for("the server to return", node.server_ready, 240)
+    assert leaves(node).keys() == before.keys()
+
+    # The reboot has restarted the components, but the renewal starts over, and gives them new kubeconfigs.
+    wait_for("a restart's trial", lambda: node.processes(MONITOR), 600)
+    kill(MONITOR)
+    ended = await_maintenance(cluster)
+    assert ended.type == "Ready", ended.message
+    assert [file for file, new in leaves(node).items() if new == before[file]] == []
+    assert_all_in_use(cluster, node)
+    assert node.sh('find "$1" -type l -o -name ".*"', f"{KUBERNETES}/pki") == ""
+    assert node.trial_pods() == []
+    assert_works(cluster, "after-kills")
+
+
+def sleep_until(moment):
+    time.sleep(max(0, (moment - datetime.now(UTC)).total_seconds()))
+
+
+def expiries(cluster):
+    return [each.not_valid_after_utc for node in cluster.control_planes for each in leaves(node).values()]
+
+
+def test_short_lived_certificates_are_outlived_with_auto_renew_and_not_without(cluster, nodes):
+    cluster.spoiled = True
+    cluster.roll_out({"certSANs": NAMES, "rollout": QUICKEST})
+    configure_kubeadm(cluster, certificateValidityPeriod=f"{4 + 2 * nodes}m")
+    cluster.install({"certificates": {"autoRenew": True}})
+    servers = cluster.servers()
+
+    with traffic(cluster) as clients:
+        renew(cluster)
+        first_expiry, asked = max(expiries(cluster)), maintenance(cluster).metadata.generation
+        sleep_until(first_expiry + timedelta(seconds=5))
+    assert clients.record.problems() == []
+
+    assert 1 <= maintenance(cluster).metadata.generation - asked <= 2 * nodes
+    cluster.install({"certificates": {"autoRenew": False}})
+    assert await_maintenance(cluster).type == "Ready"
+    for (
+        node
+    ) in cluster.control_planes:  # the server must connect again, and its first certificate has expired
+        node.kill(*node.processes("[^ ]*etcd .*")[-1:])
+        wait_for("etcd to return", lambda n=node: presented_or_none(n) and n.server_ready())
+    assert_works(cluster, "after-the-first-expiry")
+    assert cluster.servers() == servers
+
+    sleep_until(max(expiries(cluster)) + timedelta(seconds=5))
+    with pytest.raises(CommandFailed, match="certificate has expired"):
+        cluster.kubectl("get", "nodes")
+
+    commands = documented("recovery.md", "certs renew all").splitlines()
+    assert commands.pop() == "systemctl restart kubelet"
+    for node in cluster.control_planes:
+        node.run("sh", "-ec", "\n".join(commands), timeout=300)
+        node.restart_kubelet()
+    for node in cluster.control_planes:
+        wait_for(
+            "the server to return", lambda n=node: n.server() != servers[n.name] and n.server_ready(), 240
+        )
+    wait_for("the API to answer", lambda: cluster.get("nodes"))
+    assert_works(cluster, "after-the-recovery")
+    assert all(is_valid_for(cluster, node, NAMES[0]) for node in cluster.control_planes)
+    wait_for(
+        "the agents to report", lambda: "Expired" not in lastgood(cluster, "lastgood certs"), 240, every=10
+    )
+
+
+def presented_or_none(node):
+    try:
+        return presented(node, PORTS["pki/etcd/server.crt"])
+    except OSError:
+        return None
