@@ -375,10 +375,12 @@ spec:
                         - Restart
                         type: string
                         description: What to do.
-                      onlyIfLater:
-                        default: false
-                        description: If true, a certificate is replaced only by one that expires later.
-                        type: boolean
+                      due:
+                        description: The certificates for whose sake it renews. If there are any, no certificate
+                          is replaced by one that expires earlier, and none at all unless these would last longer.
+                        items:
+                          type: string
+                        type: array
                     required:
                     - id
                     - operation
@@ -596,10 +598,12 @@ spec:
                       operation:
                         type: string
                         description: 'What to do. Known values: Renew, Restart.'
-                      onlyIfLater:
-                        default: false
-                        description: If true, a certificate is replaced only by one that expires later.
-                        type: boolean
+                      due:
+                        description: The certificates for whose sake it renews. If there are any, no certificate
+                          is replaced by one that expires earlier, and none at all unless these would last longer.
+                        items:
+                          type: string
+                        type: array
                     required:
                     - id
                     - operation

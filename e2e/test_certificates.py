@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -41,6 +42,7 @@ AGENT, OPERATOR = (f"[^ ]*python3? -m lastgood.controllers.{name}" for name in (
 KUBEADM_JOB, SWAP_JOB = (
     f"[^ ]*python3? -m lastgood.node.{n}" for n in ("kubeadm.program", "certificates.swap")
 )
+ETCD = "[^ ]*etcd[^ ]* --.*"
 NAMES = ["api.example.com", "203.0.113.7"]
 
 
@@ -148,6 +150,7 @@ def test_a_renewal_changes_every_leaf_and_each_process_uses_its_new_one(cluster,
 
 def test_a_renewal_by_hand_is_reported_until_a_restart_by_a_trial(cluster, nodes):
     node = cluster.control_planes[-1]
+    cluster.roll_out({})  # a restart takes its options from the config
     revision, scheduler = (
         cluster.config().status.latest_available_revision,
         elected(cluster)["scheduler.conf"],
@@ -214,45 +217,44 @@ def point_kube_proxy(cluster, kubeconfig):
     cluster.kubectl("patch", "configmap", "kube-proxy", "--namespace=kube-system", f"--patch={patch}")
 
 
-def stop_in_job(node, pattern, when):
-    """Stop the next process of a job at the first moment at which a test of bash holds, and return it."""
+def stop_next_job(node, pattern, when="true", *, killing=None):
+    """Kill a process, stop the job's next process at the first moment that a test holds, and return it."""
     script = f"""
         pattern=$(cat)
-        until pid=$(pgrep -xf "$pattern"); do sleep 0.02; done
+        earlier=$(pgrep -xf "$pattern")
+        test -z "$1" || kill -KILL "$1"
+        until pid=$(pgrep -xf "$pattern" | grep -vxF "${{earlier:-none}}"); do sleep 0.02; done
         until {when}; do test -e "/proc/$pid" || exit 1; done
         kill -STOP $pid
     """
-    node.run("nice", "-n", "-20", "bash", "-c", script, stdin=pattern, timeout=400)
-    (process,) = node.processes(pattern)
-    return process
+    victim = str(killing.pid) if killing else ""
+    node.run("nice", "-n", "-20", "bash", "-c", script, "bash", victim, stdin=pattern, timeout=400)
+    return node.processes(pattern)[-1]
 
 
 def test_a_renewal_that_is_killed_at_each_step_leaves_a_working_node(cluster, nodes):
     node = cluster.control_planes[-1]
-    in_mid_swap, in_etcds_swap = (
-        f"test -L {KUBERNETES}/{each}/.lastgood/current" for each in ("pki", "pki/etcd")
-    )
     before = leaves(node)
 
     def kill(pattern, where=node):
         where.kill(*wait_for("the process", lambda: where.processes(pattern)))
 
-    def kill_agent_and_await_its_successor(stopped_job, pattern):
-        kill(AGENT)
-        wait_for("the abandoned job to be ended", lambda: stopped_job not in node.processes(pattern), 240)
+    def stop_in_swap(folder, killing):
+        stopped = stop_next_job(
+            node, SWAP_JOB, f"test -d {KUBERNETES}/{folder}/.lastgood/new", killing=killing
+        )
+        assert (leaves(node).keys(), node.server_ready()) == (before.keys(), True)
+        return stopped
 
-    lastgood(cluster, f"lastgood certs renew --yes --node {node.name}")
-    node.kill(stop_in_job(node, KUBEADM_JOB, "true"))
-    kill_agent_and_await_its_successor(stop_in_job(node, KUBEADM_JOB, "true"), KUBEADM_JOB)
+    with ThreadPoolExecutor(1) as thread:
+        stopping = thread.submit(stop_next_job, node, KUBEADM_JOB)
+        lastgood(cluster, f"lastgood certs renew --yes --node {node.name}")
+    stop_next_job(node, KUBEADM_JOB, killing=stopping.result())
     assert leaves(node) == before
-
-    kill_agent_and_await_its_successor(stop_in_job(node, SWAP_JOB, in_mid_swap), SWAP_JOB)
-    assert leaves(node).keys() == before.keys()
+    swap = stop_in_swap("pki", killing=node.processes(AGENT)[-1])
     kill(OPERATOR, next(each for each in cluster.control_planes if each.processes(OPERATOR)))
-    node.kill(stop_in_job(node, SWAP_JOB, in_mid_swap))
-    assert (leaves(node).keys(), node.server_ready()) == (before.keys(), True)
-
-    stop_in_job(node, SWAP_JOB, in_etcds_swap)
+    stop_in_swap(".", killing=swap)
+    stop_in_swap("pki/etcd", killing=node.processes(AGENT)[-1])
     node.reboot()
     wait_for("the server to return", node.server_ready, 240)
     assert leaves(node).keys() == before.keys()
@@ -291,16 +293,16 @@ def test_short_lived_certificates_are_outlived_with_auto_renew_and_not_without(c
     assert clients.record.problems() == []
 
     assert 1 <= maintenance(cluster).metadata.generation - asked <= 2 * nodes
-    cluster.install({"certificates": {"autoRenew": False}})
     assert await_maintenance(cluster).type == "Ready"
-    for (
-        node
-    ) in cluster.control_planes:  # the server must connect again, and its first certificate has expired
-        node.kill(*node.processes("[^ ]*etcd .*")[-1:])
-        wait_for("etcd to return", lambda n=node: presented_or_none(n) and n.server_ready())
+    # Each server must connect to etcd again, and its first certificate has expired.
+    for node in cluster.control_planes:
+        node.kill(etcd := node.processes(ETCD)[-1])
+        wait_for("etcd to return", lambda n=node, e=etcd: {*n.processes(ETCD)} - {e} and n.server_ready())
     assert_works(cluster, "after-the-first-expiry")
     assert cluster.servers() == servers
 
+    cluster.install({"certificates": {"autoRenew": False}})
+    await_maintenance(cluster)
     sleep_until(max(expiries(cluster)) + timedelta(seconds=5))
     with pytest.raises(CommandFailed, match="certificate has expired"):
         cluster.kubectl("get", "nodes")
@@ -320,10 +322,3 @@ def test_short_lived_certificates_are_outlived_with_auto_renew_and_not_without(c
     wait_for(
         "the agents to report", lambda: "Expired" not in lastgood(cluster, "lastgood certs"), 240, every=10
     )
-
-
-def presented_or_none(node):
-    try:
-        return presented(node, PORTS["pki/etcd/server.crt"])
-    except OSError:
-        return None

@@ -123,7 +123,7 @@ def test_the_shell_completes_commands_and_options():
         env = {"_LASTGOOD_COMPLETE": "complete_bash", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
         return CliRunner().invoke(app, prog_name="lastgood", env=env).stdout.split()
 
-    assert completions("lastgood re") == ["retry", "resume"]
+    assert completions("lastgood re") == ["retry", "resume", "restart"]
     assert completions("lastgood check --of") == ["--offline"]
     assert completions("lastgood retry --component s") == ["scheduler"]
 

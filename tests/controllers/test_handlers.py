@@ -12,13 +12,14 @@ COMPONENTS = {"apiserver": "apiserver", "controllermanager": "controller_manager
 OWN_INPUTS = [f"{prefix}{kind}" for prefix in COMPONENTS for kind in ("configs", "revisions")]
 ROLLOUT_INPUTS = (*OWN_INPUTS, "nodes", "configmaps", "secrets")
 COVERAGE = {"namespaces": {"namespaces"}}
-UPGRADE = "upgrade.wake_if_active"
+OTHER_WORK = "wake_other_work"
 FULL = {plural: {"rollouts.wake_all"} for plural in ROLLOUT_INPUTS} | {
-    "apiservernodes": {"rollouts.apiserver", "server_addresses", UPGRADE},
-    "controllermanagernodes": {"rollouts.controller_manager", UPGRADE},
-    "schedulernodes": {"rollouts.scheduler", UPGRADE},
+    "apiservernodes": {"rollouts.apiserver", "server_addresses", OTHER_WORK},
+    "controllermanagernodes": {"rollouts.controller_manager", OTHER_WORK},
+    "schedulernodes": {"rollouts.scheduler", OTHER_WORK},
+    "controlplanemaintenances": {"rollouts.wake_all", "maintenance.controller"},
     "controlplaneversions": {"rollouts.wake_all", "upgrade.controller"},
-    **{f"{prefix}configs": {"rollouts.wake_all", UPGRADE} for prefix in COMPONENTS},
+    **{f"{prefix}configs": {"rollouts.wake_all", OTHER_WORK} for prefix in COMPONENTS},
 }
 
 

@@ -72,7 +72,7 @@ def test_a_trial_without_a_verdict_is_repeated_a_few_times(interruptions, end):
     assert (site.carry_out(restart=[SERVER]).type, len(site.done)) == (end, 4)
 
 
-def test_a_dead_node_in_mid_trial_holds_up_restarts_but_no_renewal():
+def test_a_dead_node_in_mid_trial_holds_up_a_plain_restart_but_no_other_nodes_renewal():
     site = Site()
     times = {"start_time": site.now, "step_time": site.now}
     site.set_status(
@@ -81,7 +81,9 @@ def test_a_dead_node_in_mid_trial_holds_up_restarts_but_no_renewal():
     )
     site.silent.add("cp1")
     assert site.carry_out(renew_certificates=True).type == "Stalled"
-    assert site.done == [("renew", "cp2"), ("renew", "cp3")]
+    assert site.done == [(what, node) for node in NODES[1:] for what in ("renew", MANAGER, SCHEDULER)]
+    site.done.clear()
+    assert (site.carry_out(restart=[SCHEDULER], nodes=["cp2"]).type, site.done) == ("Stalled", [])
 
 
 def test_a_target_that_nobody_claims_is_withdrawn():
@@ -132,7 +134,7 @@ def test_a_kubeconfig_that_was_renewed_by_hand_gets_its_restart_once():
 
 def test_a_ca_that_is_about_to_expire_causes_one_renewal_and_a_warning():
     site = Site(1, ca_lifetime=YEAR + 10 * DAY)
-    assert (site.live(3 * YEAR, DAY) >= {"ca"}, renewals(site)) == (True, ["cp1"])
+    assert ("ca" in site.live(2.5 * YEAR, DAY), renewals(site)) == (True, ["cp1"])
     assert "The CA ca expires earlier" in site.request.end.message
 
 

@@ -55,6 +55,26 @@ tests:
     - {labels: '{alertname="LastgoodNamespacesHeldByGuard"}', value: 1}
     - {labels: '{alertname="LastgoodNamespacesHeldByDeadAPI"}', value: 1}
     - {labels: '{alertname="LastgoodOperatorAbsent"}', value: 1}
+- name: a certificate is announced 30 days ahead, unless it is renewed within the hour
+  interval: 1m
+  input_series:
+  - {series: 'lastgood_guard_up{guard="namespaces"}', values: 0x120}
+  - {series: 'lastgood_certificate_expiration_timestamp_seconds{node="cp1", certificate="ca"}', values: 2700000x120}
+  - {series: 'lastgood_certificate_expiration_timestamp_seconds{node="cp1", certificate="apiserver"}', values: 2592000x20 31536000x100}
+  - {series: 'lastgood_certificate_expiration_timestamp_seconds{node="cp2", certificate="apiserver"}', values: 2592000x120}
+  - {series: 'lastgood_certificate_expiration_timestamp_seconds{node="cp3", certificate="apiserver"}', values: 86400x120}
+  - {series: 'lastgood_certificate_not_loaded{node="cp1", certificate="scheduler.conf", used_by="kube-scheduler"}', values: 0x20 1x5 0x95}
+  - {series: 'lastgood_certificate_not_loaded{node="cp2", certificate="scheduler.conf", used_by="kube-scheduler"}', values: 1x120}
+  - {series: 'lastgood_maintenance_condition{type="Stalled", status="True", reason="TaskFailed"}', values: 1x120}
+  promql_expr_test:
+  - expr: count by (alertname, node) (count_over_time(ALERTS{alertstate="firing"}[2h]))
+    eval_time: 2h
+    exp_samples:
+    - {labels: '{alertname="LastgoodCertificateExpiresSoon", node="cp2"}', value: 1}
+    - {labels: '{alertname="LastgoodCertificateExpiresSoon", node="cp3"}', value: 1}
+    - {labels: '{alertname="LastgoodCertificateAboutToExpire", node="cp3"}', value: 1}
+    - {labels: '{alertname="LastgoodCertificateNotLoaded", node="cp2"}', value: 1}
+    - {labels: '{alertname="LastgoodMaintenanceFailed"}', value: 1}
 - name: a restart risk is raised at once, for its node alone, and ends with its cause
   interval: 1m
   input_series:

@@ -46,7 +46,7 @@ def test_the_crds_are_the_generated_ones_and_outlive_the_release(render):
     rendered = render("CustomResourceDefinition")
 
     assert [crd["spec"] for crd in rendered] == [crd["spec"] for crd in generated]
-    assert [crd["metadata"]["annotations"]["helm.sh/resource-policy"] for crd in rendered] == ["keep"] * 11
+    assert [crd["metadata"]["annotations"]["helm.sh/resource-policy"] for crd in rendered] == ["keep"] * 12
     assert render("CustomResourceDefinition", {"crds": {"install": False}}) == []
 
 

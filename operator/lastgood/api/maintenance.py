@@ -24,8 +24,9 @@ class TaskRef(Model):
     """Identifies the request, and the task in it."""
     operation: Operation
     """What to do."""
-    only_if_later: bool = False
-    """If true, a certificate is replaced only by one that expires later."""
+    due: list[str] = Field(default_factory=list)
+    """The certificates for whose sake it renews. If there are any, no certificate is replaced by one that
+    expires earlier, and none at all unless these would last longer."""
 
 
 class MaintenanceSpec(Model):

@@ -5,10 +5,11 @@ too. But once a restarted instance has failed its trial, no other is touched.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lastgood.api.components import ComponentKinds
-from lastgood.api.maintenance import Operation, Task, TaskRef, TaskState
+from lastgood.api.config import ConfigSpec
+from lastgood.api.maintenance import Operation, Task, TaskState
 from lastgood.api.node import Outcome, RevisionRef, Target, TrialReport
 from lastgood.common.result import OK, Result, failed
 from lastgood.common.text import sentences
@@ -53,24 +54,24 @@ class End:
 Decision = Wait | Assign | End
 
 
-def withdrawal(state: Maintenance, current: TaskRef | None) -> Assign | None:
+def withdrawal(state: Maintenance, current_id: str) -> Assign | None:
     """Return the withdrawal of an unclaimed target, if one is left from an earlier task or request."""
     for fleet in state.fleets.values():
         for node in fleet.nodes:
-            if node.pending and node.pending.task not in (None, current):
+            if node.pending and node.pending.task and node.pending.task.id != current_id:
                 return Assign(f"withdrawing an earlier task from {node.name}", fleet.component, node, None)
     return None
 
 
 def decide(state: Maintenance, position: int) -> Decision:
     """Choose what happens next for the first task that has not ended."""
-    task, ref = state.tasks[position], state.ref(position)
+    task, task_id = state.tasks[position], state.id_of(position)
     if not (node := state.node_of(task)):
         return End(TaskState.FAILED, f"{task.node_name} is not a control-plane node")
     fleet, trial = state.fleet_of(task), node.status.trial
-    if node.pending and node.pending.task == ref:
+    if node.pending and node.pending.task and node.pending.task.id == task_id:
         return _await_claim(task, fleet, node)
-    if trial and trial.task == ref:
+    if trial and trial.task and trial.task.id == task_id:
         return _after_claim(state, position, node, trial)
     if not (certificates := state.certificates_on(node.name)):
         return Wait(f"the agent on {node.name} reports no certificates; it may be of an older release")
@@ -125,14 +126,22 @@ def _start(state: Maintenance, position: int, node: Node, attempt: int) -> Decis
     """Return the decision to give the node its target, or to wait until it can have it."""
     task = state.tasks[position]
     fleet, is_renewal = state.fleet_of(task), task.operation is Operation.RENEW
+    # A node that is down must not make the certificates of the others expire.
+    is_urgent = is_renewal or (
+        fleet.component.elects_leader and task.component not in state.request.spec.restart
+    )
     for other_fleet in state.fleets.values():
         for other in (each for each in other_fleet.nodes if each.busy):
             message = f"{task} waits for the trial of {other_fleet.component.name} on {other.name} to end"
             if other_fleet.live(other) and not other.status.hold and not _has_failed(other):
                 return Wait(message, NO_DEADLINE_SECONDS)
-            if other.name == node.name or not is_renewal:  # a renewal restarts nothing, and needs no peer
+            if other.name == node.name or not (is_renewal or (is_urgent and not other_fleet.live(other))):
                 return Wait(message)
-    if not (ready := _check_able(fleet, node) if is_renewal else _check_restart(state, task, node)).ok:
+    if is_urgent:
+        fleet = replace(fleet, nodes=list(filter(fleet.live, fleet.nodes)))
+    if not (
+        ready := _check_able(fleet, node) if is_renewal else _check_restart(state.spec_of(task), fleet, node)
+    ).ok:
         return Wait(f"{task} cannot start: {ready.message}")
     spec, now = state.spec_of(task), state.calendar.now
     # Once one instance has led and worked after its restart, the others need not take the Lease from it.
@@ -163,8 +172,7 @@ def _check_able(fleet: Fleet, node: Node) -> Result:
     return next((each for each in results if not each.ok), OK)
 
 
-def _check_restart(state: Maintenance, task: Task, node: Node) -> Result:
-    fleet = state.fleet_of(task)
-    if state.spec_of(task).rollout.paused:
+def _check_restart(spec: ConfigSpec, fleet: Fleet, node: Node) -> Result:
+    if spec.rollout.paused:
         return failed(f"the {fleet.component.config.__name__} is paused")
     return check_preconditions(fleet, node)

@@ -61,13 +61,14 @@ class Maintenance:
     def tasks(self) -> list[Task]:
         return tasks_of(self.request, [node.name for node in self.servers.nodes])
 
+    def id_of(self, position: int) -> str:
+        return f"{self.request.metadata.uid}/{self.request.metadata.generation}/{position}"
+
     def ref(self, position: int) -> TaskRef:
-        metadata = self.request.metadata
-        return TaskRef(
-            id=f"{metadata.uid}/{metadata.generation}/{position}",
-            operation=self.tasks[position].operation,
-            only_if_later=self.request.spec.only_if_due,
-        )
+        task = self.tasks[position]
+        certificates = self.certificates_on(task.node_name) if self.request.spec.only_if_due else None
+        due = self.calendar.to_renew(certificates) if certificates else []
+        return TaskRef(id=self.id_of(position), operation=task.operation, due=[each.name for each in due])
 
     def fleet_of(self, task: Task) -> Fleet:
         return self.fleets[component_of(task)]

@@ -34,7 +34,7 @@ def advance(state: Maintenance) -> tuple[MaintenanceStatus, Assign | None]:
     """Return the status of a request that has not ended, and the target to write or withdraw."""
     tasks = state.tasks
     position = next((at for at, each in enumerate(tasks) if each.state is TaskState.PENDING), None)
-    decision = withdrawal(state, None if position is None else state.ref(position))
+    decision = withdrawal(state, "" if position is None else state.id_of(position))
     if decision:
         return _progressing(state, tasks, decision.message, None), decision
     if position is None:
@@ -81,7 +81,7 @@ def _with_end(tasks: Sequence[Task], position: int, end: End) -> list[Task]:
 def _waiting(state: Maintenance, position: int, wait: Wait) -> Waiting:
     node = state.node_of(state.tasks[position])
     trial = node.status.trial if node else None
-    progress = [state.ref(position).id, wait.deadline_seconds, trial and [trial.id, trial.step]]
+    progress = [state.id_of(position), wait.deadline_seconds, trial and [trial.id, trial.step]]
     return waiting_since(digest_of(progress), state.request.status.waiting, state.calendar.now)
 
 

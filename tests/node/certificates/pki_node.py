@@ -60,7 +60,9 @@ class LocalJobs(Jobs):
 def _server():
     server = Manifest.parse(ON_LOOPBACK, KUBE_APISERVER).copy()
     server.annotate(ENDPOINT, "203.0.113.1:6443")  # only written into certificates and kubeconfigs
-    server.set_flags({"etcd-servers": ["https://127.0.0.1:1"]})
+    server.set_flags(
+        {"etcd-servers": ["https://127.0.0.1:1"], "tls-cert-file": ["/etc/kubernetes/pki/apiserver.crt"]}
+    )
     return server
 
 
@@ -86,6 +88,7 @@ class PkiNode(ModelNode):
         for volume in server.spec["volumes"]:
             if volume["name"] == "k8s-certs":
                 volume["hostPath"]["path"] = str(self.etc / "pki")
+        server.container["image"] = f"kube-apiserver:v{version or binaries.KUBERNETES}"
         server.set_flags({"secure-port": [str(port)]})
         super().__init__(root, running=server.dump())
         for name, content in _made_by_kubeadm().items():
@@ -99,8 +102,8 @@ class PkiNode(ModelNode):
     def files(self):
         return files_in(self.etc)
 
-    def renew(self, *, only_if_later=False, **fields):
-        return self.renewer.renew(yaml.safe_dump(QUICK | fields), only_if_later=only_if_later)
+    def renew(self, *, due=(), **fields):
+        return self.renewer.renew(yaml.safe_dump(QUICK | fields), due)
 
     def set_names(self, *names):
         """Promote a revision with these certSANs, and give the certificate what it asks for."""

@@ -20,6 +20,8 @@ from tests.support.pki import Authority
 from tests.support.process import free_port
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 class Recorder:
     """A TLS server that notes each client's certificate. It passes the stream on to a port, or ends it."""

@@ -49,7 +49,7 @@ def test_the_oldest_kubeadm_renews_too(tmp_path):
         "kind": "ClusterConfiguration",
         "kubernetesVersion": "v1.30.3",
     }
-    node.renewer.renew(yaml.safe_dump(old), only_if_later=False)
+    node.renewer.renew(yaml.safe_dump(old))
     assert unchanged(before, node) == NEVER_RENEWED
 
 
@@ -60,11 +60,31 @@ def test_a_certificate_of_two_minutes_is_not_due_at_once_although_kubeadm_backda
     assert due == [0, 11]
 
 
-def test_automatic_renewal_never_shortens_a_certificate(node):
+def test_automatic_renewal_shortens_no_certificate_and_replaces_none_unless_a_due_one_gains(node):
+    long_lived = node.files
+    node.renew(certificateValidityPeriod="10m")
+    for name in long_lived.keys() - {"scheduler.conf"}:
+        (node.etc / name).write_bytes(long_lived[name])
     before = node.files
     with pytest.raises(CannotInstall, match="Raise certificateValidityPeriod"):
-        node.renew(only_if_later=True, certificateValidityPeriod="1h")
+        node.renew(due=["apiserver"], certificateValidityPeriod="1h")
     assert node.files == before
+    node.renew(due=["scheduler.conf"], certificateValidityPeriod="1h")
+    assert before.keys() - unchanged(before, node) == {"scheduler.conf"}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"kubernetesVersion": "v1.31.0"},
+        {"etcd": {"external": {"endpoints": ["https://127.0.0.1:1"]}}},
+        {"certificatesDir": "/somewhere/else"},
+    ],
+)
+def test_the_cluster_configuration_does_not_decide_what_is_renewed(node, fields):
+    before = node.files
+    node.renew(**fields)
+    assert unchanged(before, node) == NEVER_RENEWED
 
 
 def another_key(staged):
@@ -108,7 +128,7 @@ def test_one_bad_new_file_keeps_all_out(node, tamper, words):
 
 
 def test_kubeadms_error_is_quoted(node):
-    with pytest.raises(KubeadmFailed, match="kubeadm v1 failed: .*soon"):
+    with pytest.raises(KubeadmFailed, match=r"kubeadm v1 failed: .*soon"):
         node.renew(certificateValidityPeriod="soon")
 
 

@@ -41,7 +41,7 @@ def test_a_server_that_would_not_start_again_is_left_running(node):
     server = node.server
     node.world.errors.update(dict.fromkeys((6443, 6444, 6445), "a file is gone"))
     status = restart(node)
-    assert (status.trial.outcome in (Outcome.FAILED, Outcome.REFUSED), node.server) == (True, server)
+    assert (status.trial.outcome, node.server) == (Outcome.INCONCLUSIVE, server)
     assert (status.last_failure, "a file is gone" in status.trial.message) == (None, True)
 
 

@@ -16,7 +16,7 @@ from lastgood.api.config import ConfigWarning, FailureReason
 from lastgood.api.maintenance import Operation
 from lastgood.api.node import NodeStatus, Outcome, Step, Target
 from lastgood.api.node_certificates import NodeCertificates, Use
-from lastgood.common.result import Result, failed
+from lastgood.common.result import OK, Result, failed
 from lastgood.kube.client import Client
 from lastgood.kube.client_names import read_client_names
 from lastgood.kube.versions import read_cluster_configuration
@@ -52,6 +52,7 @@ class CertificateWork:
         self._work: asyncio.Task[Result] | None = None
         self._target_id = _BETWEEN_TRIALS
         self._found: NodeCertificates | None = None
+        self._reading = OK
         self._read_in: tuple[bool, str] | None = None
         self._read_at = self._retry_at = -math.inf
         self._is_checked = False
@@ -70,11 +71,17 @@ class CertificateWork:
         if is_old or (state != self._read_in and not status.running):
             self._read_at, self._is_checked = time.monotonic(), False
             self._read_in = None if status.running else state
-            self._found = await asyncio.to_thread(self._read)
-        if (result := self._result_for(_BETWEEN_TRIALS)) and not result.ok:
-            warning = ConfigWarning(reason="CertificateNotUpdated", message=result.message)
-            status = status.changed(warnings=[*status.warnings, warning])
-        return status.changed(certificates=self._found)
+            self._reading = await asyncio.to_thread(self._read)
+        results = {
+            "CertificatesNotRead": self._reading,
+            "CertificateNotUpdated": self._result_for(_BETWEEN_TRIALS),
+        }
+        warnings = (
+            ConfigWarning(reason=reason, message=result.message)
+            for reason, result in results.items()
+            if result and not result.ok
+        )
+        return status.changed(certificates=self._found, warnings=[*status.warnings, *warnings])
 
     async def before_trial(self, target: Target, trial: Trial) -> Trial | None:
         """Return the trial as it is to begin; or None, after starting the work that it needs first."""
@@ -90,7 +97,7 @@ class CertificateWork:
         if task := target.task:
             if task.operation is not Operation.RENEW:
                 return trial
-            await self._start(target.id, partial(self._renewer.renew, only_if_later=task.only_if_later))
+            await self._start(target.id, partial(self._renewer.renew, due=task.due))
             return None
         if target.version or not (
             change := await self._name_change(trial.candidate, may_drop=not target.proven)
@@ -111,12 +118,14 @@ class CertificateWork:
         else:
             self._work = None
 
-    def _read(self) -> NodeCertificates | None:
+    def _read(self) -> Result:
+        """Read the certificates. If that fails, the last report stays, so that its alerts still come."""
         try:
-            return self._reporter.report()
-        except Exception:  # a node that reports nothing at all could take no revision
+            self._found = self._reporter.report()
+        except Exception as error:  # a node that reports nothing at all could take no revision
             log.exception("the certificates could not be read")
-            return None
+            return failed(f"reading the certificates ends with {type(error).__name__}. See the agent's log")
+        return OK
 
     async def _name_change(self, folder: str, *, may_drop: bool) -> NameChange:
         """Return what a revision changes. Unless it `may_drop` them, names stay that clients use."""

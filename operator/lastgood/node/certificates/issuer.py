@@ -8,6 +8,7 @@ from lastgood.components.common.documents import field_of
 from lastgood.host import disk
 from lastgood.host.files import HostFiles
 from lastgood.manifest.pod import Json, Manifest
+from lastgood.manifest.versions import release_of
 from lastgood.node.certificates.catalog import SERVING_CERTIFICATE
 from lastgood.node.certificates.inventory import Folders, Inventory, Stored
 from lastgood.node.kubeadm.configuration import KubeadmFailed, cluster_configuration, configuration
@@ -46,9 +47,14 @@ class Issuer:
     def _issue(
         self, inputs: Sequence[Stored], commands: Sequence[Sequence[str]], server: Manifest, cluster: Json
     ) -> Inventory:
-        config = configuration(
-            cluster | {"certificatesDir": _STAGED.pki}, self.jobs.layout.node_name, server, {}
-        )
+        # kubeadm refuses a version in the ConfigMap that has fallen behind. And with an external etcd it
+        # skips etcd's certificates, also those that it has made on this node.
+        own = {name: value for name, value in cluster.items() if name != "etcd"} | {
+            "certificatesDir": _STAGED.pki
+        }
+        if release := release_of(server):
+            own["kubernetesVersion"] = str(release)
+        config = configuration(own, self.jobs.layout.node_name, server, {})
         files = {_STAGED.path_of(name): content for each in inputs for name, content in each.files.items()}
         with self.jobs.folder("kubeadm") as folder:
             for path, content in (files | {_CONFIG: config}).items():

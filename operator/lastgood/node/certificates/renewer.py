@@ -41,8 +41,11 @@ class Renewer:
     issued: Note[Issued]
     clock: Clock
 
-    def renew(self, cluster: str, *, only_if_later: bool) -> str:
-        """Renew every certificate that kubeadm can, and return a sentence on what was done."""
+    def renew(self, cluster: str, due: Collection[str] = ()) -> str:
+        """Renew every certificate that kubeadm can, and return a sentence on what was done.
+
+        `due` is as in `TaskRef`. Without that rule, one that stays due would cause renewals forever.
+        """
         present = self.inventory()
         if present.has_external_ca:
             raise CannotInstall(f"{_EXTERNAL_CA}. Have your CA renew them, and then run `lastgood restart`")
@@ -52,9 +55,10 @@ class Renewer:
             )
         staged = self.issuer.renew(present, old, self.base(), cluster)
         new = [self._proven(present, each, staged, pem.names_in(each.certificate)) for each in old]
-        if only_if_later and not (new := [each for each in new if _is_later(each, present)]):
+        new = [each for each in new if not due or _is_later(each, present)]
+        if due and not any(each.entry.name in due for each in new):
             raise CannotInstall(
-                "the new certificates would expire no later than the present ones. Raise "
+                f"a new {some(list(due), shown=3)} would expire no later than the present one. Raise "
                 "certificateValidityPeriod in the ConfigMap kube-system/kubeadm-config"
             )
         self._install(present, new)
