@@ -20,6 +20,9 @@ jobs:
     - uses: actions/setup-python@v5
       with:
         python-version: "3.11"
+    - name: Allow the user namespaces in which the tests run kubeadm
+      if: matrix.target == 'test'
+      run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
     - run: make ${{ matrix.target }}
     - name: Test steering and the gate, which e2e-core skips without root
       if: matrix.target == 'e2e-core'

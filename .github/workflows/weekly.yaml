@@ -23,6 +23,7 @@ jobs:
         - e2e-kubeadm
         - e2e-components
         - e2e-versions
+        - e2e-certificates
         - e2e-coverage
         - e2e-cli
     steps:
