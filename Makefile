@@ -6,7 +6,7 @@ VENV := .venv/.installed
 PROGRAM := $(BIN)/python -m tools.binaries
 OLDEST = $(shell $(PYTHON) -c 'from tools.binaries import OLDEST; print(OLDEST)')
 
-.PHONY: help venv demo test test-slow test-alerts lint lab-images e2e e2e-oldest bench bench-coverage bench-leaders bench-upgrade crds requirements clean
+.PHONY: help venv demo test test-slow test-alerts lint lab-images e2e e2e-oldest bench bench-coverage bench-leaders bench-upgrade crds known-flags release requirements clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9%-]+:.*## / {sub("%", "MARKER", $$1); printf "  %-16s%s\n", $$1, $$2}' Makefile
@@ -59,10 +59,17 @@ bench-leaders: $(VENV) ## Measure the controller manager's and the scheduler's t
 bench-upgrade: $(VENV) ## Measure an upgrade by kubeadm and one by lastgood
 	e2e/run python -m bench.upgrade
 
-crds: $(VENV) ## Generate the CRDs and the reference from the models
+crds: $(VENV) ## Generate the CRDs, the JSON Schemas and the reference from the models
 	$(BIN)/python -m lastgood.api.crds crds
 	$(BIN)/python -m lastgood.api.crds charts/lastgood/definitions
 	$(BIN)/python -m lastgood.api.reference > docs/reference.md
+	$(BIN)/python -m lastgood.api.json_schemas schemas
+
+known-flags: $(VENV) ## Ask the real binaries for their flags and feature gates, for the offline check
+	$(BIN)/python -m tools.known_flags
+
+release: $(VENV) ## Build everything that a release consists of into dist/; ARGS=--help lists the options
+	e2e/run python -m tools.release $(ARGS)
 
 requirements: COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate $(ARGS)
 requirements: $(VENV) ## Pin the dependencies anew; ARGS=--upgrade takes the latest
@@ -83,5 +90,5 @@ $(VENV): pyproject.toml requirements/dev.txt
 clean: ## Remove the clusters, images, downloads and folders that the other targets made
 	e2e/lab/lab clean
 	if test -e .work/docker-used && docker info >/dev/null 2>&1; then $(BIN)/python -m testbed.clean; fi
-	rm -rf .venv .work .hypothesis .*_cache "$${XDG_CACHE_HOME:-$$HOME/.cache}/lastgood"
+	rm -rf .venv .work dist .hypothesis .*_cache "$${XDG_CACHE_HOME:-$$HOME/.cache}/lastgood"
 	find . -name __pycache__ -prune -exec rm -rf {} +

@@ -22,12 +22,16 @@ spec:
     - name: Consistent
       type: string
       jsonPath: .status.conditions[?(@.type=="Consistent")].status
-    - name: Message
+    - name: Reason
       type: string
-      jsonPath: .status.conditions[?(@.type=="Consistent")].message
+      jsonPath: .status.conditions[?(@.type=="Consistent")].reason
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - name: Message
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Consistent")].message
+      priority: 1
     - name: Namespace-Guard
       type: boolean
       jsonPath: .status.guards.namespaces.up

@@ -1012,5 +1012,20 @@ spec:
                 - request
                 - time
                 type: object
+              base:
+                description: For `lastgood diff` without access to the node. An older agent leaves it unset.
+                properties:
+                  manifest:
+                    description: The base in YAML, without annotations, the values of variables, and whatever else
+                      could be secret.
+                    type: string
+                  fileDigests:
+                    additionalProperties:
+                      type: string
+                    description: The SHA-256 digest of each of the revision's files that is not secret.
+                    type: object
+                required:
+                - manifest
+                type: object
             type: object
         type: object

@@ -25,6 +25,7 @@ jobs:
         - e2e-versions
         - e2e-certificates
         - e2e-coverage
+        - e2e-workflow
         - e2e-cli
     steps:
     - uses: actions/checkout@v4

@@ -46,6 +46,8 @@ metrics:
   # Both need the Prometheus Operator's CRDs. Their labels are for its selectors.
   serviceMonitor: {enabled: false, labels: {}}
   alerts: {enabled: false, labels: {}}
+  # A ConfigMap with a Grafana dashboard. The label is the one that Grafana's sidecar looks for.
+  dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
 
 # What becomes of a managed component's manifest that someone else wrote: an upgrade, or a hand edit.
 drift:

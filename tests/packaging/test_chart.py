@@ -217,3 +217,9 @@ def test_a_bad_value_is_refused_by_name(template, values, named):
 
     assert done.returncode != 0
     assert named in done.stderr
+
+
+def test_the_dashboard_reaches_grafanas_sidecar_whole(render):
+    (found,) = render("ConfigMap", {"metrics": {"dashboard": {"enabled": True}}})
+    assert found["metadata"]["labels"]["grafana_dashboard"] == "1"
+    assert found["data"] == {"lastgood.json": (ROOT / "charts/lastgood/dashboard.json").read_text()}

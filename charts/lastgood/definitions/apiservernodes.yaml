@@ -1012,6 +1012,21 @@ spec:
                 - request
                 - time
                 type: object
+              base:
+                description: For `lastgood diff` without access to the node. An older agent leaves it unset.
+                properties:
+                  manifest:
+                    description: The base in YAML, without annotations, the values of variables, and whatever else
+                      could be secret.
+                    type: string
+                  fileDigests:
+                    additionalProperties:
+                      type: string
+                    description: The SHA-256 digest of each of the revision's files that is not secret.
+                    type: object
+                required:
+                - manifest
+                type: object
               certificates:
                 description: The certificates of all of the node's components. Only an APIServerNode has them.
                 properties:

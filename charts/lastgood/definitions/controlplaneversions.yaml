@@ -37,6 +37,7 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+      priority: 1
     - name: Message
       type: string
       jsonPath: .status.conditions[?(@.type=="Ready")].message

@@ -22,12 +22,16 @@ spec:
     - name: Verdict
       type: string
       jsonPath: .status.verdict
-    - name: Reason
+    - name: Failure
       type: string
-      jsonPath: .spec.reason
+      jsonPath: .status.reason
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - name: Reason
+      type: string
+      jsonPath: .spec.reason
+      priority: 1
     - name: Digest
       type: string
       jsonPath: .spec.digest

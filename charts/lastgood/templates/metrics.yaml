@@ -40,3 +40,14 @@ metadata:
   labels: {{- merge (dict) $labels $metrics.alerts.labels | toYaml | nindent 4 }}
 spec: {{- .Files.Get "alerts.yaml" | fromYaml | toYaml | nindent 2 }}
 {{- end }}
+{{- if ($metrics.dashboard | default dict).enabled }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: lastgood-dashboard
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- merge (dict) $labels $metrics.dashboard.labels | toYaml | nindent 4 }}
+data:
+  lastgood.json: {{ .Files.Get "dashboard.json" | quote }}
+{{- end }}

@@ -40,7 +40,10 @@ _AGE = _column("Age", ".metadata.creationTimestamp", "date")
 
 @dataclass(frozen=True)
 class Kind:
-    """One custom resource: its model, its `kubectl get` columns, and whether a cluster has only one."""
+    """One custom resource: its model, its `kubectl get` columns, and whether a cluster has only one.
+
+    A row must fit 80 characters, so a column of free text is always `wide`.
+    """
 
     model: type[Model]
     columns: Sequence[Schema]
@@ -67,8 +70,9 @@ def _kinds_of(component: ComponentKinds) -> Iterator[Kind]:
         component.revision,
         [
             _column("Verdict", ".status.verdict"),
-            _column("Reason", ".spec.reason"),
+            _column("Failure", ".status.reason"),
             _AGE,
+            _column("Reason", ".spec.reason", wide=True),
             _column("Digest", ".spec.digest", wide=True),
             _column("Message", ".status.message", wide=True),
         ],
@@ -101,7 +105,7 @@ KINDS = (
             _column("Emulating", ".status.emulatedVersion"),
             _column("Ready", _condition("Ready", "status")),
             _column("Reason", _condition("Ready", "reason")),
-            _AGE,
+            _AGE | {"priority": 1},
             _column("Message", _condition("Ready", "message"), wide=True),
         ],
         singleton=True,
@@ -120,8 +124,9 @@ KINDS = (
         DiscoveryCoverage,
         [
             _column(CONSISTENT, _condition(CONSISTENT, "status")),
-            _column("Message", _condition(CONSISTENT, "message")),
+            _column("Reason", _condition(CONSISTENT, "reason")),
             _AGE,
+            _column("Message", _condition(CONSISTENT, "message"), wide=True),
             _column("Namespace-Guard", ".status.guards.namespaces.up", "boolean", wide=True),
             _column("GC-Guard", ".status.guards.garbageCollector.up", "boolean", wide=True),
         ],

@@ -102,6 +102,10 @@ class DiffResult(Message):
     """The names that come (+) and go (-) in spec.certSANs. Unset if there are none."""
     warnings: list[ConfigWarning] | None = None
     """What is probably not meant in `new`. Unset if the agent is too old to look."""
+    refusals: list[str] | None = None
+    """Why the node would refuse it. Only a preview with read-only rights sets this, and the next."""
+    unchecked: list[str] | None = None
+    """What could not be checked with those rights."""
 
 
 class ReadLog(Message):

@@ -260,6 +260,15 @@ class SharedSettings(Model):
     """Fingerprints of the CAs behind a server's certificate, or that a controller manager gives to pods."""
 
 
+class PublishedBase(Model):
+    """What a preview needs of the last known good revision on a node."""
+
+    manifest: str
+    """The base in YAML, without annotations, the values of variables, and whatever else could be secret."""
+    file_digests: dict[str, str] = Field(default_factory=dict)
+    """The SHA-256 digest of each of the revision's files that is not secret."""
+
+
 class LeaderReport(Model):
     """An instance that holds its component's Lease."""
 
@@ -310,6 +319,8 @@ class NodeStatus(Model):
     """The version of Kubernetes. Unset if the image's tag names none, or the agent is older."""
     upgrade_check: UpgradeCheckResult | None = None
     """The answer to the latest check of a version that has ended."""
+    base: PublishedBase | None = None
+    """For `lastgood diff` without access to the node. An older agent leaves it unset."""
     certificates: NodeCertificates | None = None
     """The certificates of all of the node's components. Only an APIServerNode has them."""
 

@@ -41,7 +41,7 @@ class Snapshot(Settings):
 
         Defaults are left out, so that a field added by a later release changes no digest.
         """
-        hashes = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
+        hashes = {name: file_digest(content) for name, content in contents.items()}
         parts: list[object] = [self.model_dump(mode="json", exclude_defaults=True), hashes]
         if any("/" in name for name in self.files):
             # An agent too old for subfolders then computes another digest, and safely refuses the revision.
@@ -140,6 +140,10 @@ def file_name_of(key: str) -> str:
         return key
     slashes = match[1].split("-")
     return "".join("/" if str(at) in slashes else character for at, character in enumerate(match[2]))
+
+
+def file_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def digest_of(value: object) -> str:

@@ -35,7 +35,9 @@ def _run_change(
 
 
 def _require_one_config(file: "SpecFile | None", what: str) -> None:
-    """Refuse a file with several configs, where `what` belongs to one component."""
+    """Refuse a file with several configs or none, where `what` belongs to one component."""
+    if file and not file.specs:
+        raise typer.BadParameter(f"{what} belongs to one component, and {file.name} configures none")
     if file and len(file.specs) > 1:
         names = ", ".join(each.short_name for each in file.specs)
         raise typer.BadParameter(
@@ -69,6 +71,7 @@ def check(
     path: options.File = None,
     component: options.ComponentOfFile = None,
     offline: options.Offline = False,
+    kubernetes_version: options.KubernetesVersion = None,
     image: options.Image = None,
     node: options.OneNode = None,
 ) -> Exit:
@@ -77,12 +80,18 @@ def check(
         raise typer.BadParameter("give -f FILE, --image IMAGE, or both")
     if offline and (image or node):
         raise typer.BadParameter("--image and --node need a cluster", param_hint="--offline")
+    if kubernetes_version and not offline:
+        raise typer.BadParameter(
+            "it needs --offline; a node knows its own", param_hint="--kubernetes-version"
+        )
     from lastgood.cli.commands.check_offline import report_offline
     from lastgood.cli.specfile.loader import load
 
-    file = load(path, component) if path else None
+    file = load(path, component, kubernetes_version) if path else None
     if file and (offline or file.mistakes):
-        return report_offline(file, invocation.output)
+        return report_offline(file, invocation.output, kubernetes_version)
+    if file and not file.specs:
+        raise CommandFailed(f"{file.name} has no config to check; `lastgood diff` previews its version")
     if image:
         _require_one_config(file, "an image")
     from lastgood.cli.commands.check import check

@@ -67,6 +67,12 @@ def _release(typed: str | None) -> str | None:
     return name
 
 
+def _minor(typed: str) -> int:
+    if not (match := re.fullmatch(r"v?1\.([1-9][0-9]{0,2})(\.[0-9]+([-+].*)?)?", typed.strip().lower())):
+        raise typer.BadParameter(f"{typed!r} is not a version of Kubernetes, such as 1.34")
+    return int(match[1])
+
+
 def _renew(typed: str | None) -> str | None:
     if typed not in (None, "renew"):
         raise typer.BadParameter(
@@ -101,7 +107,7 @@ File = Annotated[
         "--filename",
         "-f",
         metavar="FILE",
-        help="A file with an APIServerConfig, a ControllerManagerConfig or a SchedulerConfig, "
+        help="A file or folder with an APIServerConfig, a ControllerManagerConfig or a SchedulerConfig, "
         "or one of each; - is stdin.",
     ),
 ]
@@ -127,6 +133,14 @@ Timeout = Annotated[
     ),
 ]
 Offline = Annotated[bool, typer.Option("--offline", help="Only validate the file. Needs no cluster.")]
+KubernetesVersion = Annotated[
+    int | None,
+    typer.Option(
+        parser=_minor,
+        metavar="VERSION",
+        help="With --offline, check flags and feature gates for this version, such as 1.34.",
+    ),
+]
 Image = Annotated[
     str | None,
     typer.Option(

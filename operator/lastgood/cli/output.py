@@ -17,6 +17,7 @@ Cell = str | Text
 class Format(StrEnum):
     TABLE = "table"
     JSON = "json"
+    MARKDOWN = "markdown"
 
 
 def format_time(time: datetime) -> str:

@@ -61,6 +61,8 @@ def command(work: Callable[Concatenate[Invocation, ...], Exit]) -> None:
         invocation = Invocation(
             kubeconfig or before.kubeconfig, context or before.context, output or before.output
         )
+        if invocation.output is Format.MARKDOWN and work.__name__ != "diff":
+            raise typer.BadParameter("only `lastgood diff` prints markdown", param_hint="--output")
         with reporting():
             code = work(invocation, **own)
         raise typer.Exit(code)

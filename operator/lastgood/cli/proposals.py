@@ -1,6 +1,6 @@
 """Turning a spec file or a stored revision into the proposal that is sent to a node's agent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lastgood.api.base import Metadata
@@ -14,7 +14,7 @@ from lastgood.common.text import some
 from lastgood.kube.aggregated import refuse_aggregated_writes
 from lastgood.kube.revisions import Revisions
 from lastgood.kube.sources import read_sources
-from lastgood.rollout.resolve import Invalid, resolve, sources
+from lastgood.rollout.resolve import Input, Invalid, Source, resolve, sources
 
 RETRY = "lastgood retry"
 
@@ -37,8 +37,8 @@ class ProposedRevision:
 
     def as_new(self) -> "ProposedRevision":
         """Return the same configuration as a new revision, which would get today's hostPath files."""
-        unnumbered = self.revision.spec.changed(number=0)
-        return ProposedRevision(self.revision.changed(spec=unnumbered), self.contents, past=False)
+        spec = self.revision.spec.changed(number=0)
+        return ProposedRevision(self.revision.changed(spec=spec), self.contents, past=False)
 
 
 def find(revisions: Sequence[ComponentRevision], number: int) -> ComponentRevision:
@@ -65,29 +65,41 @@ async def of_revision(admin: AdminClient, namespace: str, revision: ComponentRev
 
 async def of_file(admin: AdminClient, namespace: str, file: SpecFile) -> ProposedRevision:
     """Return the revision that the operator would make of the component's spec. Fail if it is invalid."""
-    spec = await _as_applied(admin, file.specs[admin.component])
+    spec = await as_applied(admin, file.specs[admin.component])
     found = await read_sources(admin.client, namespace, sources(spec) - file.included.keys()) | file.included
+    wanted = await resolved(admin, namespace, file, spec, found)
+    # If the file matches the newest revision, the operator would create no new one. So use that revision:
+    # a node that runs it would not copy its hostPath files again.
+    same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
+    return ProposedRevision(
+        same[0] if same else unnumbered(wanted.digest, wanted.snapshot), dict(wanted.contents), past=False
+    )
+
+
+async def resolved(
+    admin: AdminClient,
+    namespace: str,
+    file: SpecFile,
+    spec: ConfigSpec,
+    found: Mapping[Source, Mapping[str, bytes]],
+) -> Input:
+    """Return the input of the revision for a spec of the file. Fail if it is invalid."""
     wanted = resolve(spec, found, namespace)
     if not isinstance(wanted, Invalid):
         wanted = await refuse_aggregated_writes(admin.client, spec.checks) or wanted
     if isinstance(wanted, Invalid):
         where = f"{file.name}: {admin.kind}" if len(file.specs) > 1 else file.name
         raise CommandFailed(f"{where}: {wanted.message}", Exit.NO)
-    # If the file matches the newest revision, the operator would create no new one. So use that revision:
-    # a node that runs it would not copy its hostPath files again.
-    same = [each for each in (await admin.revisions())[-1:] if each.spec.digest == wanted.digest]
-    return ProposedRevision(
-        same[0] if same else _unnumbered(wanted.digest, wanted.snapshot), dict(wanted.contents), past=False
-    )
+    return wanted
 
 
-def _unnumbered(digest: str, snapshot: Snapshot) -> ComponentRevision:
+def unnumbered(digest: str, snapshot: Snapshot) -> ComponentRevision:
     """Return a revision that exists only in memory. It has the number 0, which no stored one has."""
     spec = RevisionSpec.model_construct(number=0, digest=digest, reason="", snapshot=snapshot)
     return ComponentRevision(metadata=Metadata(name=revision_name(0)), spec=spec)
 
 
-async def _as_applied(admin: AdminClient, spec: ConfigSpec) -> ConfigSpec:
+async def as_applied(admin: AdminClient, spec: ConfigSpec) -> ConfigSpec:
     """Return the spec as it would be after `kubectl apply`.
 
     A `forceRedeploymentReason` that `lastgood retry` has set stays, unless the file sets its own.

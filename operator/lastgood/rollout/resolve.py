@@ -48,7 +48,7 @@ class Invalid:
 
 def sources(spec: ConfigSpec) -> set[Source]:
     """Return the ConfigMaps and Secrets that the spec refers to."""
-    return {reference[0] for file in spec.files.values() if (reference := _reference(file))}
+    return {reference[0] for file in spec.files.values() if (reference := reference_of(file))}
 
 
 def resolve(spec: ConfigSpec, found: Mapping[Source, Mapping[str, bytes]], namespace: str) -> Input | Invalid:
@@ -56,7 +56,7 @@ def resolve(spec: ConfigSpec, found: Mapping[Source, Mapping[str, bytes]], names
     problems = list(validation.problems(spec))
     contents = {name: file.content.encode() for name, file in spec.files.items() if file.content is not None}
     for name, file in spec.files.items():
-        if reference := _reference(file):
+        if reference := reference_of(file):
             source, key = reference
             where = f'{validation.field("spec.files", name)} refers to {source.kind} "{source.name}"'
             if source not in found:
@@ -75,7 +75,7 @@ def resolve(spec: ConfigSpec, found: Mapping[Source, Mapping[str, bytes]], names
     return Invalid(some(problems, ". ")) if problems else Input(_snapshot(spec), contents)
 
 
-def _reference(file: FileSource) -> tuple[Source, str] | None:
+def reference_of(file: FileSource) -> tuple[Source, str] | None:
     if ref := file.config_map_key_ref:
         return Source("ConfigMap", ref.name), ref.key
     if ref := file.secret_key_ref:

@@ -4,6 +4,7 @@ from lastgood.api.base import SINGLETON, now
 from lastgood.api.components import COMPONENT_KINDS
 from lastgood.api.version import ControlPlaneVersion
 from lastgood.cli.cluster.admin import AdminClient, KindUnavailable, parsed
+from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.upgrade_summary import UpgradeSummary
 from lastgood.kube.client import Client, NotFound
 from lastgood.kube.resources import VERSIONS
@@ -24,3 +25,16 @@ async def read_upgrade(client: Client) -> UpgradeSummary:
     nodes = await together(*(AdminClient(client, each).nodes() for each in components))
     fleets = [Fleet(own, (), now(), component=each) for each, own in zip(components, nodes, strict=True)]
     return UpgradeSummary(parsed(ControlPlaneVersion, document) if document else None, fleets)
+
+
+def require_versions(summary: UpgradeSummary) -> None:
+    servers = summary.fleets[0].nodes
+    if not servers:
+        raise CommandFailed(
+            "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
+        )
+    if unknown := [node.name for node in servers if not node.status.version]:
+        raise CommandFailed(
+            f"the agent on {unknown[0]} reports no version: it has only just started, is of an older "
+            "release, or the tag of kube-apiserver's image names no release"
+        )

@@ -3,23 +3,34 @@
 from collections.abc import Sequence
 
 from lastgood.api.components import API_SERVER
+from lastgood.api.release import series
 from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Format, note, print_json, print_line
+from lastgood.cli.specfile.known_flags import known_flags
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.rollout.resolve import sources
 
 
-def report_offline(file: SpecFile, output: Format) -> Exit:
-    """Print a file's mistakes, or that it is valid. Return the exit code."""
+def report_offline(file: SpecFile, output: Format, minor: int | None) -> Exit:
+    """Print a file's mistakes, or that it is valid. `minor` is the version that it was checked for."""
     if output is Format.JSON:
         print_json(json_report(file, passed=not file.mistakes))
     else:
         print_line("\n".join(file.error_lines) or f"{file.name}: valid")
     if file.mistakes:
         return Exit.NO
-    if output is Format.TABLE:
+    if minor and not known_flags().knows(minor):
+        first, *_, last = known_flags().releases
+        note(
+            f"Kubernetes {series(minor)} is unknown, so no flag or gate was checked: "
+            f"this release knows {first} to {last}"
+        )
+    elif output is Format.TABLE and file.specs:
         subject = "each component" if len(file.specs) > 1 else next(iter(file.specs)).instance
-        note(f"only a node can tell whether {subject} takes these flags: run this without --offline")
+        what = "the values of these flags" if minor else "these flags"
+        note(f"only a node can tell whether {subject} takes {what}: run this without --offline")
+        if not minor:
+            note("--kubernetes-version checks the names of flags and feature gates")
     needed = {source for spec in file.specs.values() for source in sources(spec)}
     for kind, name in sorted(needed - file.included.keys()):
         note(f'the {kind} "{name}" is not in this file, and was not checked')
@@ -31,9 +42,9 @@ def json_report(file: SpecFile | None, *, passed: bool, nodes: Sequence[object] 
 
     `spec` is that of the file's first component, and `components` has the specs of the others.
     """
-    mistakes = [mistake._asdict() for mistake in file.mistakes] if file else []
+    mistakes = [{k: v for k, v in each._asdict().items() if v} for each in file.mistakes] if file else []
     report: dict[str, object] = {"passed": passed, "mistakes": mistakes, "nodes": nodes, "spec": None}
-    if not file or mistakes:
+    if not file or mistakes or not file.specs:
         return report
     first, *others = (
         ({} if component is API_SERVER else {"component": component.name})

@@ -16,6 +16,7 @@ from lastgood.components.controller_manager import kubeadm as controller_manager
 from lastgood.components.controller_manager.program import KUBE_CONTROLLER_MANAGER
 from lastgood.components.scheduler import kubeadm as scheduler
 from lastgood.components.scheduler.program import KUBE_SCHEDULER
+from lastgood.components.static_rules import PROGRAMS
 from lastgood.kube.client import Client, Json
 from lastgood.kube.resources import CONTROL_PLANE_LABEL, NODES, PODS
 from lastgood.kube.versions import read_cluster_configuration
@@ -24,7 +25,6 @@ from lastgood.manifest.overlay import REVISION_ANNOTATION
 from lastgood.manifest.pod import Manifest, UnsupportedManifest
 
 _HOSTNAME = "kubernetes.io/hostname"
-_PROGRAMS = {each.name: each for each in (KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBE_SCHEDULER)}
 _EXPECTATIONS = {
     KUBE_APISERVER.name: apiserver.expected_pod,
     KUBE_CONTROLLER_MANAGER.name: controller_manager.expected_pod,
@@ -81,7 +81,7 @@ def _running(component: ComponentKinds, node: Json, mirrors: dict[str, Json]) ->
             f"{name} has no mirror pod of {component.name}; wait until its kubelet has made one"
         )
     try:
-        manifest = Manifest(mirrors[name], _PROGRAMS[component.name])
+        manifest = Manifest(mirrors[name], PROGRAMS[component.name])
     except UnsupportedManifest as error:
         raise CommandFailed(f"the manifest on {name} {error}") from None
     if REVISION_ANNOTATION in manifest.annotations:

@@ -5,7 +5,7 @@ from functools import partial
 
 from lastgood.api.base import SINGLETON, now
 from lastgood.api.release import Release
-from lastgood.cli.cluster.versions import read_upgrade
+from lastgood.cli.cluster.versions import read_upgrade, require_versions
 from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
 from lastgood.cli.output import Format, confirm, format_time, print_json, print_line, warn
@@ -23,7 +23,7 @@ async def upgrade(
 ) -> Exit:
     summary = await read_upgrade(client)
     if request != UpgradeRequest():
-        _require_versions(summary)
+        require_versions(summary)
         spec = summary.desired.spec if summary.desired else None
         found = plan(request, spec, summary.instances, await read_kubelets(client))
         _show_plan(invocation, found, summary)
@@ -40,19 +40,6 @@ async def upgrade(
     elif not watch:
         print_json(summary.wire(), one_line=request != UpgradeRequest())
     return summary.exit
-
-
-def _require_versions(summary: UpgradeSummary) -> None:
-    servers = summary.fleets[0].nodes
-    if not servers:
-        raise CommandFailed(
-            "lastgood knows no control-plane node; is its operator running, with rollout.enabled?"
-        )
-    if unknown := [node.name for node in servers if not node.status.version]:
-        raise CommandFailed(
-            f"the agent on {unknown[0]} reports no version: it has only just started, is of an older "
-            "release, or the tag of kube-apiserver's image names no release"
-        )
 
 
 def _show_plan(invocation: Invocation, found: UpgradePlan, summary: UpgradeSummary) -> None:

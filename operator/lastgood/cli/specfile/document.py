@@ -45,14 +45,16 @@ _COMMON_MISTAKES = {
 class Mistake(NamedTuple):
     line: int
     message: str
+    file: str = ""
+    """Set if the input is a folder."""
 
 
 class UnreadableDocument(Exception):
     """A mistake after which the rest of the file cannot be checked."""
 
-    def __init__(self, line: int, message: str) -> None:
+    def __init__(self, line: int, message: str, file: str = "") -> None:
         super().__init__(message)
-        self.mistake = Mistake(line, message)
+        self.mistake = Mistake(line, message, file)
 
 
 @dataclass
@@ -67,6 +69,8 @@ class LocatedValue:
     """With `characters` and `depth`, its size. Each alias to it counts that much against the limits."""
     characters: int = 0
     depth: int = 0
+    file: str = ""
+    """Where an object is from, if the input is a folder."""
 
     def line_of(self, path: FieldPath) -> int:
         """Return the line of the field at this path, or of its nearest parent that exists."""

@@ -1,4 +1,4 @@
-"""Loading the components' configs from a file, with every mistake that can be found without a cluster.
+"""Loading the components' configs from a file or a folder, with the mistakes that need no cluster.
 
 ConfigMaps and Secrets in the same file are used instead of the cluster's, since `kubectl apply` would write
 them too. Other documents are ignored.
@@ -8,25 +8,30 @@ import base64
 import posixpath
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from lastgood.api import args
+from lastgood.api.base import Model
 from lastgood.api.components import ComponentKinds
 from lastgood.api.config import ConfigSpec
 from lastgood.api.crds import KINDS, Kind, root_schema
 from lastgood.api.settings import FILES_MOUNT
+from lastgood.api.version import ControlPlaneVersion, VersionSpec
 from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.specfile import document, schema
 from lastgood.cli.specfile.document import FieldPath, LocatedValue, Mistake, UnreadableDocument
-from lastgood.cli.specfile.kinds import find_configs
+from lastgood.cli.specfile.kinds import find_configs, find_version
+from lastgood.cli.specfile.known_flags import places_of_flags, unknown_names
 from lastgood.rollout import validation
 from lastgood.rollout.resolve import Invalid, Source, resolve, sources
 
 _SHOWN_MISTAKES = 50
+_EXTENSIONS = (".yaml", ".yml", ".json")
+_KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _OWN_FILE = re.compile(rf"(?<![^ ,]){FILES_MOUNT}/([\w./-]{{1,253}})(?![^ ,:])")
 
 
@@ -39,47 +44,86 @@ class SpecFile:
     included: dict[Source, dict[str, bytes]] = field(default_factory=dict, repr=False)
     """The data of the ConfigMaps and Secrets that a spec refers to and the file itself holds."""
 
+    version: VersionSpec | None = None
+
     @property
     def error_lines(self) -> list[str]:
         """Return each mistake as `file:line: message`, which editors and CI systems turn into links."""
-        return [f"{self.name}:{line}: {message}" for line, message in self.mistakes]
+        return [f"{file or self.name}:{line}: {message}" for line, message, file in self.mistakes]
 
 
-def load(path: str, only: str | None = None) -> SpecFile:
-    """Return the specs and the mistakes of the file at this path. `-` is stdin.
+def load(path: str, only: str | None = None, minor: int | None = None) -> SpecFile:
+    """Return the specs and the mistakes of the file or folder at this path. `-` is stdin.
 
-    With `only`, the name of a component, the configs of the other components are ignored.
+    With `only`, the name of a component, the configs of the other components are ignored. With `minor`, a
+    flag or gate that this version of Kubernetes lacks is a mistake.
     """
     try:
         if path == "-":
             if not sys.stdin:
                 raise CommandFailed("cannot read stdin: it is closed")
-            return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1), only)
-        with Path(path).open("rb") as file:
-            return parse(path, file.read(document.MAX_BYTES + 1), only)
+            return parse("<stdin>", sys.stdin.buffer.read(document.MAX_BYTES + 1), only, minor)
+        if path and Path(path).is_dir():
+            return _parse_all(path, ((str(each), _read(each)) for each in _files_in(Path(path))), only, minor)
+        return parse(path, _read(Path(path)), only, minor)
     except OSError as error:
-        raise CommandFailed(f"cannot read {path}: {error.strerror}") from None
+        raise CommandFailed(f"cannot read {error.filename or path}: {error.strerror}") from None
 
 
-def parse(name: str, content: bytes, only: str | None = None) -> SpecFile:
+def parse(name: str, content: bytes, only: str | None = None, minor: int | None = None) -> SpecFile:
     """Return the specs and the mistakes in a file's content. `name` is used in messages."""
+    return _parse_all(name, [("", content)], only, minor)
+
+
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(document.MAX_BYTES + 1)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Return the files that `kubectl apply -f` takes from a folder."""
+    if any((folder / name).exists() for name in _KUSTOMIZATIONS):
+        raise CommandFailed(f"{folder} has a kustomization; pipe `kubectl kustomize {folder}` into `-f -`")
+    return sorted(each for each in folder.iterdir() if each.suffix in _EXTENSIONS and not each.is_dir())
+
+
+def _parse_all(
+    name: str, files: Iterable[tuple[str, bytes]], only: str | None, minor: int | None
+) -> SpecFile:
     mistakes: list[Mistake] = []
     specs: dict[ComponentKinds, ConfigSpec] = {}
     included: dict[Source, dict[str, bytes]] = {}
     try:
-        objects = list(_objects(document.read(content)))
+        objects = [each for file, content in files for each in _objects_in(file, content)]
         for component, config in find_configs(objects, only).items():
-            kind = next(kind for kind in KINDS if kind.model is component.config)
-            data = schema.pruned(config.data, root_schema(kind))
-            if problems := list(islice(_schema_problems(data, kind), _SHOWN_MISTAKES)):
-                mistakes += [Mistake(config.line_of(path), text) for path, text in problems]
+            if (data := _spec_in(config, component.config, mistakes)) is None:
                 continue
-            specs[component] = spec = ConfigSpec.model_validate(data.get("spec", {}))
+            specs[component] = spec = ConfigSpec.model_validate(data)
             included.update(_included_sources(objects, sources(spec)))
-            mistakes += _mistakes_in_values(config, spec, included)
+            unknown = unknown_names(spec, component.name, minor) if minor else ()
+            mistakes += _mistakes_in_values(config, spec, included, unknown)
+        found = find_version(objects, only)
+        version = _spec_in(found, ControlPlaneVersion, mistakes) if found else None
     except UnreadableDocument as error:
         return SpecFile(name, [error.mistake])
-    return SpecFile(name, sorted(mistakes), specs, included)
+    ordered = sorted(mistakes, key=lambda each: (each.file, each))
+    return SpecFile(name, ordered, specs, included, VersionSpec.model_validate(version) if version else None)
+
+
+def _objects_in(file: str, content: bytes) -> list[LocatedValue]:
+    try:
+        return [replace(each, file=file) for each in _objects(document.read(content))]
+    except UnreadableDocument as error:
+        raise UnreadableDocument(error.mistake.line, error.mistake.message, file) from None
+
+
+def _spec_in(value: LocatedValue, model: type[Model], mistakes: list[Mistake]) -> dict[str, Any] | None:
+    """Return an object's spec; or None, after adding to the mistakes how it breaks its schema."""
+    kind = next(kind for kind in KINDS if kind.model is model)
+    data = schema.pruned(value.data, root_schema(kind))
+    problems = list(islice(_schema_problems(data, kind), _SHOWN_MISTAKES))
+    mistakes += [Mistake(value.line_of(path), text, value.file) for path, text in problems]
+    return None if problems else dict(data.get("spec", {}))
 
 
 def _schema_problems(data: dict[str, Any], kind: Kind) -> Iterator[schema.Problem]:
@@ -93,13 +137,13 @@ def _schema_problems(data: dict[str, Any], kind: Kind) -> Iterator[schema.Proble
 
 
 def _mistakes_in_values(
-    config: LocatedValue, spec: ConfigSpec, included: dict[Source, dict[str, bytes]]
+    config: LocatedValue, spec: ConfigSpec, included: dict[Source, dict[str, bytes]], unknown: Iterable[str]
 ) -> list[Mistake]:
     """Return the mistakes that the API would accept, and that the operator or a node would then refuse."""
     texts = list(islice(chain(validation.problems(spec), _missing_files(spec)), _SHOWN_MISTAKES))
-    texts = texts or _unresolvable(spec, included)
+    texts = texts or [*_unresolvable(spec, included), *islice(unknown, _SHOWN_MISTAKES)]
     lines = dict(_field_lines(config, texts))
-    return [Mistake(lines[max(filter(text.startswith, lines), key=len)], text) for text in texts]
+    return [Mistake(lines[max(filter(text.startswith, lines), key=len)], text, config.file) for text in texts]
 
 
 def _objects(documents: Sequence[LocatedValue]) -> Iterator[LocatedValue]:
@@ -132,14 +176,12 @@ def _included_sources(
                 )
             except (AttributeError, TypeError, ValueError):
                 message = f"this {source.kind} must have text in {plain}, and base64 in {encoded}"
-                raise UnreadableDocument(each.line, message) from None
+                raise UnreadableDocument(each.line, message, each.file) from None
 
 
 def _missing_files(spec: ConfigSpec) -> Iterator[str]:
     """Yield a message for each path under /etc/lastgood that a flag names and spec.files lacks."""
-    places = {"spec.args": spec.args}
-    places |= {f"spec.nodeOverrides[{n}].args": each.args for n, each in enumerate(spec.node_overrides)}
-    for place, typed in places.items():
+    for place, typed in places_of_flags(spec).items():
         for flag, value in typed.items():
             for file in _OWN_FILE.findall(" ".join(args.flags({flag: value})[args.flag_name(flag)])):
                 if not _is_given(file, spec):

@@ -2,6 +2,7 @@
 
 from lastgood.api.config import ConfigWarning
 from lastgood.api.node import LOCKED_OUT, ClientReport, KeyRecord, NodeStatus, Step
+from lastgood.node.agent.published import published_base
 from lastgood.node.agent.shared import SharedSettingsCache
 from lastgood.node.agent.versions import version_report
 from lastgood.node.agent.warnings import WarningFinder
@@ -52,5 +53,6 @@ def with_current_revision(
         warnings=list(dict.fromkeys([*warnings.of_running(good), *journal.warnings, *locked_out])),
         clients=clients,
         shared=shared.of(good),
+        base=published_base(good),
         version=version_report(journal, store),
     )

@@ -1,6 +1,5 @@
 """The node's part of `lastgood diff`. Only the node knows its base and its hostPath files."""
 
-import difflib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -9,8 +8,8 @@ from lastgood.components.base import Inspection
 from lastgood.host.excerpts import redact_lines
 from lastgood.manifest.change import Change
 from lastgood.manifest.identity import fingerprint
-from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION
 from lastgood.manifest.pod import Manifest
+from lastgood.manifest.preview import comparable_text, hunks
 from lastgood.node.agent.candidate import Candidate, Candidates
 from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.store.revisions import RevisionStore
@@ -57,22 +56,11 @@ def compare(
     secrets = old.secrets + new.secrets
     return Compared(
         restarts=True,
-        manifest=_diff(_text(old.manifest), _text(new.manifest), secrets),
+        manifest=redact_lines(hunks(*map(comparable_text, (old.manifest, new.manifest))), secrets),
         files=list(_file_changes(old.files, new.files, secrets)),
         cert_sans=names or None,
         warnings=warnings,
     )
-
-
-def _text(manifest: Manifest) -> bytes:
-    """Return the manifest as YAML, without the names that differ between any two revisions."""
-    plain = manifest.copy()
-    plain.annotate(REVISION_ANNOTATION, None)
-    plain.annotate(WRITE_ANNOTATION, None)
-    for volume in plain.spec.get("volumes") or []:
-        if volume["name"] == FILES_VOLUME:
-            volume["hostPath"]["path"] = "<revision>/files"
-    return plain.dump()
 
 
 def _file_changes(
@@ -86,15 +74,5 @@ def _file_changes(
                 name=name,
                 change="added" if before is None else "removed" if after is None else "changed",
                 secret=secret,
-                diff=[] if secret else _diff(before or b"", after or b"", secrets),
+                diff=[] if secret else redact_lines(hunks(before or b"", after or b""), secrets),
             )
-
-
-def _diff(old: bytes, new: bytes, secrets: Sequence[bytes]) -> list[str]:
-    """Return the hunks of a unified diff, or none for a file that is not text."""
-    try:
-        before, after = (side.decode().splitlines() for side in (old, new))
-    except UnicodeDecodeError:
-        return []
-    lines = list(difflib.unified_diff(before, after, lineterm="", n=2))[2:]
-    return redact_lines(lines, secrets)

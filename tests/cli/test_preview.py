@@ -1,0 +1,156 @@
+"""`lastgood diff -f` and the other commands that read, with only the chart's ClusterRole lastgood-view."""
+
+import base64
+import re
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from lastgood.manifest.preview import publishable
+from tests.cli.stage import Stage, document
+from tests.manifest.samples import base, edited
+from tests.support.cluster import ROOT
+from tests.support.waiting import eventually
+from tools import binaries
+
+RBAC = "/apis/rbac.authorization.k8s.io/v1"
+POLICY = "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules:\n- level: {}\n"
+TOKEN = "replace-this-token"
+
+
+@pytest.fixture(scope="module")
+def stage(module_cluster):
+    with Stage(module_cluster, ["cp1", "cp2"]) as stage:
+        command = [
+            binaries.path("helm"),
+            "template",
+            ROOT / "charts/lastgood",
+            "--show-only=templates/view.yaml",
+        ]
+        stage.api.create(f"{RBAC}/clusterroles", yaml.safe_load(subprocess.check_output(command)))
+        subjects, role = [{"kind": "User", "name": "ci"}], {"kind": "ClusterRole", "name": "lastgood-view"}
+        stage.api.create(
+            f"{RBAC}/clusterrolebindings", {"metadata": {"name": "ci"}, "subjects": subjects, "roleRef": role}
+        )
+        stage.viewer = module_cluster.kubeconfig(stage.server, module_cluster.user("ci"))
+        yield stage
+
+
+def preview(stage, exits=4, **file):
+    return stage.json("diff", exits=exits, kubeconfig=stage.viewer, **file)
+
+
+def audited(level, **args):
+    flags = {"audit-policy-file": "/etc/lastgood/audit.yaml", "audit-log-path": "/var/log/audit.log"}
+    return {"args": flags | args, "files": {"audit.yaml": {"content": POLICY.format(level)}}}
+
+
+def test_the_preview_shows_what_the_nodes_themselves_would(stage):
+    stage.apply(audited("Metadata", **{"secure-port": 6443, "v": 2}))
+    on_cp2 = {"nodeSelector": {"kubernetes.io/hostname": "cp2"}, "args": {"profiling": False}}
+    spec = audited("None") | {"nodeOverrides": [on_cp2], "certSANs": ["api.example.com"]}
+
+    found, by_exec = preview(stage, spec=spec), stage.json("diff", spec=spec, exits=4)
+
+    assert [each.pop("refusals") for each in found] == [[], []]
+    assert all("lastgood check" in each.pop("unchecked")[0] for each in found)
+    assert found == by_exec
+    assert (
+        found[0]["manifest"] != found[1]["manifest"],
+        "+- level: None" in found[0]["files"][0]["diff"],
+    ) == (True, True)
+    assert {each["reason"] for each in found[0]["warnings"]} == {
+        "AuditLogNotOnNode",
+        "AuditPolicyRecordsNothing",
+    }
+    assert [
+        each["restarts"]
+        for each in preview(stage, 0, spec=audited("Metadata", **{"secure-port": 6443, "v": 2}))
+    ] == [False] * 2
+
+
+def test_a_refusal_has_the_entry_that_the_node_will_ask_for(stage):
+    stage.apply({})
+    spec = {"args": {"authorization-mode": "AlwaysAllow"}}
+    (refusal,) = preview(stage, spec=spec)[0]["refusals"]
+    assert refusal == stage.json("check", spec=spec, exits=3)["nodes"][0]["message"]
+    assert preview(stage, spec=spec | {"acceptRisks": [refusal.split('"')[1]]})[0]["refusals"] == []
+
+
+def test_what_is_out_of_reach_is_named(stage):
+    stage.apply({})
+    spec = {"files": {"k": {"secretKeyRef": {"name": "s", "key": "k"}}}}
+    documents = [
+        document({"args": {"v": 2}}, "SchedulerConfig"),
+        document({"version": "v1.35.0"}, "ControlPlaneVersion"),
+    ]
+    server, _, scheduler, _, version = preview(stage, spec=spec, documents=documents)
+    assert "Secrets behind k" in server["unchecked"][0]
+    assert (scheduler["restarts"], "no config yet" in scheduler["unchecked"][0]) == (True, True)
+    assert version["plan"][0] == "From v1.34.3 to v1.35.0 emulating 1.34:"
+
+
+def test_each_edit_under_kustomize_is_previewed_with_no_secret_and_cuts_one_revision(stage, tmp_path):
+    folder = shutil.copytree(ROOT / "contrib/kustomize", tmp_path / "kustomize")
+    number = stage.apply({})
+    for name, old, new, secret in (
+        (None, "", "", None),
+        ("audit-policy.yaml", "Metadata", "Request", False),
+        ("audit-webhook.kubeconfig", TOKEN, f"{TOKEN}-2", True),
+    ):
+        if name:
+            (folder / name).write_text((folder / name).read_text().replace(old, new))
+        built = list(yaml.safe_load_all(stage.server.kubectl("kustomize", str(folder)).stdout))
+        files = preview(stage, documents=built)[0]["files"]
+        assert [(each["name"], each["secret"]) for each in files] == [(name, secret)] or (
+            name,
+            len(files),
+        ) == (None, 2)
+        shown = stage.lastgood("diff", documents=built, exits=4, kubeconfig=stage.viewer).output
+        encoded = next(each for each in built if each["kind"] == "Secret")["data"]["audit-webhook.kubeconfig"]
+        assert TOKEN in base64.b64decode(encoded).decode()
+        assert (TOKEN in shown, encoded[:20] in shown) == (False, False)
+
+        stage.server.kubectl("apply", "-k", str(folder)).check_returncode()
+        number += 1
+        eventually(lambda: stage.json("history")[-1]["revision"] >= number)  # noqa: B023
+        assert stage.lastgood("status", "--timeout=90s") and stage.json("status")["revision"] == number
+        assert not any(each["restarts"] or each["unchecked"] for each in preview(stage, 0, documents=built))
+
+
+def test_no_text_of_a_spec_escapes_from_the_markdown(stage):
+    stage.apply({})
+    spec = {"files": {"a": {"content": "````\n@someone\n"}}, "args": {"audit-log-path": "/```/[a](b)"}}
+    page = stage.lastgood("diff", "-o", "markdown", spec=spec, exits=4, kubeconfig=stage.viewer).stdout
+    outside = re.sub(r"(?ms)^(`{3,})\w+\n.*?^\1$", "", page).split()
+    assert (outside, "+@someone" in page) == (
+        ["###", "kube-apiserver", "**Restarts:", "cp1,", "cp2.**"],
+        True,
+    )
+    assert "only `lastgood diff`" in stage.lastgood("status", "-o", "markdown", exits=2).stderr
+
+
+def test_the_role_reads_what_the_other_commands_need_and_nothing_that_is_root(stage):
+    stage.apply({})
+    for command in ("status", "history", "coverage"):
+        result = stage.lastgood(command, kubeconfig=stage.viewer)
+        assert ("cp1" in result.stdout, "warning" in result.stderr) == (True, False)
+    for right in ("get secrets", "get configmaps", "create pods/exec", "patch apiserverconfigs.lastgood.dev"):
+        assert stage.server.kubectl("auth", "can-i", *right.split(), "--as=ci", "-A").stdout.strip() == "no"
+
+
+def test_a_published_base_has_none_of_the_places_where_admins_put_secrets():
+    hook = {"postStart": {"exec": {"command": ["login", "hunter2"]}}}
+    manifest = edited(
+        base(),
+        {"etcd-servers": ["https://a:hunter2@127.0.0.1:1,https://b:hunter2@127.0.0.1:2"]},
+        env=[{"name": "HTTPS_PROXY", "value": "hunter2"}],
+        lifecycle=hook,
+    )
+    manifest.annotate("note", "hunter2")
+    manifest.http_probes[0]["httpHeaders"] = [{"name": "Authorization", "value": "hunter2"}]
+    manifest.spec["containers"].append({"name": "kms", "image": "kms", "args": ["--token=hunter2"]})
+    assert b"hunter2" not in publishable(manifest).dump()
+    assert publishable(manifest).value("etcd-servers").endswith("@127.0.0.1:2")
