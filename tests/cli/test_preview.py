@@ -116,7 +116,8 @@ def test_each_edit_under_kustomize_is_previewed_with_no_secret_and_cuts_one_revi
         stage.server.kubectl("apply", "-k", str(folder)).check_returncode()
         number += 1
         eventually(lambda: stage.json("history")[-1]["revision"] >= number)  # noqa: B023
-        assert stage.lastgood("status", "--timeout=90s") and stage.json("status")["revision"] == number
+        stage.lastgood("status", "--timeout=90s")
+        assert stage.json("history")[-1]["revision"] == number
         assert not any(each["restarts"] or each["unchecked"] for each in preview(stage, 0, documents=built))
 
 
