@@ -34,6 +34,7 @@ def test_the_releases_files_install_and_roll_out_what_a_read_only_job_has_previe
     run("sh", "-c", 'cd "$0" && sha256sum --check SHA256SUMS', release)
     path = f"{install_plugin(release, tmp_path)}:{cluster.env['PATH']}"
     env = {name: value for name, value in cluster.env.items() if name != "PYTHONPATH"} | {"PATH": path}
+    env |= wheels_of_the_lab(tmp_path)
     folder = shutil.copytree(PROJECT / "contrib/kustomize", tmp_path / "contrib/kustomize")
 
     def shell(command, code=0, **more):
@@ -88,6 +89,17 @@ def install_plugin(release, home):
     for name in ("kubectl-lastgood", "lastgood"):
         (home / "bin" / name).symlink_to(home / "store" / platform["bin"])
     return home / "bin"
+
+
+def wheels_of_the_lab(folder):
+    """Return pip's settings for the lab, which has no network and keeps the libraries in its base image."""
+    image = f"{IMAGE}:{VERSION}"
+    if "PIP_FIND_LINKS=/wheels" not in run("docker", "inspect", "--format={{.Config.Env}}", image):
+        return {}
+    container = run("docker", "create", image).strip()
+    run("docker", "cp", f"{container}:/wheels", folder)
+    run("docker", "rm", container)
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder / "wheels")}
 
 
 def with_token(cluster, token, folder):

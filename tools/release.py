@@ -22,7 +22,17 @@ VERSION: str = _PROJECT["version"]
 
 
 def wheel(folder: Path) -> Path:
-    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", f"--wheel-dir={folder}", PROJECT)
+    run(
+        "env",
+        "-C",
+        PROJECT,
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "--target=wheel",
+        f"--directory={folder}",
+    )
     return folder / f"lastgood-{VERSION}-py3-none-any.whl"
 
 

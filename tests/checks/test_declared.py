@@ -6,7 +6,7 @@ from lastgood.api.checks import Expectation
 from lastgood.checks.declared import DeclaredAnswer, DeclaredRound, Finding, verdicts
 from lastgood.checks.report import report
 from lastgood.checks.results import CheckResults, find_regression
-from lastgood.host.redact import redact
+from lastgood.manifest.redact import redact
 
 PASSED, FAILED, NOT_RUN = Finding
 UNASKED = {"obstacle": "the token endpoint answered 503"}

@@ -8,8 +8,9 @@ import subprocess
 import pytest
 import yaml
 
+from lastgood.manifest.pod import Manifest
 from lastgood.manifest.preview import publishable
-from tests.cli.stage import Stage, document
+from tests.cli.stage import OWN, Stage, document
 from tests.manifest.samples import base, edited
 from tests.support.cluster import ROOT
 from tests.support.waiting import eventually
@@ -56,6 +57,8 @@ def test_the_preview_shows_what_the_nodes_themselves_would(stage):
 
     assert [each.pop("refusals") for each in found] == [[], []]
     assert all("lastgood check" in each.pop("unchecked")[0] for each in found)
+    for each in (*found, *by_exec):  # the published base has no annotations, and so other line numbers
+        each["manifest"] = [line for line in each["manifest"] if not line.startswith("@@")]
     assert found == by_exec
     assert (
         found[0]["manifest"] != found[1]["manifest"],
@@ -121,6 +124,51 @@ def test_each_edit_under_kustomize_is_previewed_with_no_secret_and_cuts_one_revi
         assert not any(each["restarts"] or each["unchecked"] for each in preview(stage, 0, documents=built))
 
 
+def test_a_private_key_is_masked_and_one_of_two_changed_secret_files_is_a_difference(stage):
+    def secret(a):
+        return {
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {"name": "two"},
+            "stringData": {"a": a, "b": "b"},
+        }
+
+    spec = {"files": {key: {"secretKeyRef": {"name": "two", "key": key}} for key in "ab"}}
+    stage.api.create(f"{OWN}/secrets", secret("a"))
+    stage.apply(spec)
+    assert preview(stage, 0, spec=spec, documents=[secret("a")])[0]["unchecked"] == []
+    assert (
+        "a, b, which is taken to be changed"
+        in preview(stage, spec=spec, documents=[secret("c")])[0]["unchecked"][0]
+    )
+    key = stage.cluster.ca.key.read_text()
+    shown = preview(stage, spec={"files": {"k": {"content": key}}})
+    assert (key.splitlines()[1] in str(shown), "[redacted]" in str(shown)) == (False, True)
+
+
+def test_a_rule_that_may_hold_already_is_no_refusal(stage):
+    def from_map(level):
+        data = {"a": POLICY.format(level)}
+        return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "policy"}, "data": data}
+
+    spec = {
+        "args": {"audit-policy-file": "/etc/lastgood/a"},
+        "files": {"a": {"configMapKeyRef": {"name": "policy", "key": "a"}}},
+    }
+    stage.api.create(f"{OWN}/configmaps", from_map("None"))
+    stage.apply(spec)
+    found = preview(stage, spec=spec, documents=[from_map("Metadata")])[0]
+    assert (found["refusals"], "the rule audit-without-backend" in found["unchecked"][0]) == ([], True)
+
+
+def test_a_refused_version_does_not_hide_the_rest(stage):
+    stage.apply({})
+    *nodes, version = preview(
+        stage, spec={}, documents=[document({"version": "v1.37.0"}, "ControlPlaneVersion")]
+    )
+    assert (len(nodes), len(version["refusals"])) == (2, 1)
+
+
 def test_no_text_of_a_spec_escapes_from_the_markdown(stage):
     stage.apply({})
     spec = {"files": {"a": {"content": "````\n@someone\n"}}, "args": {"audit-log-path": "/```/[a](b)"}}
@@ -146,12 +194,15 @@ def test_a_published_base_has_none_of_the_places_where_admins_put_secrets():
     hook = {"postStart": {"exec": {"command": ["login", "hunter2"]}}}
     manifest = edited(
         base(),
-        {"etcd-servers": ["https://a:hunter2@127.0.0.1:1,https://b:hunter2@127.0.0.1:2"]},
+        {"etcd-servers": ["https://a:x/hunter2@127.0.0.1:1,https://b:hunter2@127.0.0.1:2"]},
         env=[{"name": "HTTPS_PROXY", "value": "hunter2"}],
         lifecycle=hook,
     )
+    manifest.container["livenessProbe"]["exec"] = {"command": ["curl", "hunter2"]}
     manifest.annotate("note", "hunter2")
     manifest.http_probes[0]["httpHeaders"] = [{"name": "Authorization", "value": "hunter2"}]
     manifest.spec["containers"].append({"name": "kms", "image": "kms", "args": ["--token=hunter2"]})
+    manifest.container["command"][:0] = ["/usr/bin/env", "TOKEN=hunter2"]
+    manifest = Manifest(manifest.document, manifest.program)
     assert b"hunter2" not in publishable(manifest).dump()
     assert publishable(manifest).value("etcd-servers").endswith("@127.0.0.1:2")

@@ -5,8 +5,8 @@ import pytest
 
 from lastgood.components.scheduler.program import KUBE_SCHEDULER
 from lastgood.host.files import MAX_BYTES, HostFiles
-from lastgood.host.redact import redact
 from lastgood.manifest.pod import Manifest
+from lastgood.manifest.redact import redact
 
 
 @pytest.fixture

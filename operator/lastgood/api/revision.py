@@ -41,8 +41,11 @@ class Snapshot(Settings):
 
         Defaults are left out, so that a field added by a later release changes no digest.
         """
-        hashes = {name: file_digest(content) for name, content in contents.items()}
-        parts: list[object] = [self.model_dump(mode="json", exclude_defaults=True), hashes]
+        return self.digest_with({name: file_digest(content) for name, content in contents.items()})
+
+    def digest_with(self, hashes: Mapping[str, str]) -> str:
+        """Return the same digest, from the digests of the files."""
+        parts: list[object] = [self.model_dump(mode="json", exclude_defaults=True), dict(hashes)]
         if any("/" in name for name in self.files):
             # An agent too old for subfolders then computes another digest, and safely refuses the revision.
             parts.append("subfolders")

@@ -2,12 +2,13 @@
 
 import difflib
 import re
+from collections.abc import Sequence
 
 from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION
-from lastgood.manifest.pod import Manifest, put
+from lastgood.manifest.pod import PROBES, Manifest, put
 
 _HIDDEN = "[redacted]"
-_USER_IN_URL = re.compile(r"(?<=://)[^/\s]*@")
+_USER_IN_URL = re.compile(r"(?<=://)[^,\s]*@")
 
 
 def comparable_text(manifest: Manifest) -> bytes:
@@ -30,30 +31,33 @@ def hunks(old: bytes, new: bytes) -> list[str]:
     return list(difflib.unified_diff(before, after, lineterm="", n=2))[2:]
 
 
+def changed_names(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """Return the lines of a diff between two lists of certSANs."""
+    return [
+        *(f"-{each}" for each in old if each not in new),
+        *(f"+{each}" for each in new if each not in old),
+    ]
+
+
 def publishable(base: Manifest) -> Manifest:
     """Return what an overlay can change of a base, without what could hold a secret.
 
-    That leaves out annotations, the values of variables, users in URLs, hooks, the probes' headers, and all
-    but the mounts of other containers.
+    That leaves out annotations, the values of variables, users in URLs, any wrapper of the program, hooks,
+    the probes' commands and headers, and all but the mounts of other containers.
     """
-    public = base.copy()
-    public.set_flags(
-        {
-            name: [_USER_IN_URL.sub(f"{_HIDDEN}@", each) for each in values]
-            for name, values in base.written_flags.items()
-        }
-    )
-    public.metadata.pop("annotations", None)
-    public.container.pop("lifecycle", None)
-    put(
-        public.container,
-        "env",
-        [{"name": each["name"], "value": _HIDDEN} for each in base.container.get("env") or []],
-    )
-    for probe in public.http_probes:
-        probe.pop("httpHeaders", None)
-    for other in (*public.spec["containers"], *(public.spec.get("initContainers") or [])):
-        if other is not public.container:
-            for key in other.keys() - {"name", "image", "volumeMounts"}:
-                del other[key]
-    return public
+    document = base.copy().document
+    others = [*document["spec"]["containers"], *(document["spec"].get("initContainers") or [])]
+    own = others.pop(base.spec["containers"].index(base.container))
+    for other in others:
+        for key in other.keys() - {"name", "image", "volumeMounts"}:
+            del other[key]
+    document["metadata"].pop("annotations", None)
+    flags = (f"--{name}={value}" for name, values in base.written_flags.items() for value in values)
+    own["command"] = [base.program.name, *(_USER_IN_URL.sub(f"{_HIDDEN}@", each) for each in flags)]
+    put(own, "env", [{"name": each["name"], "value": _HIDDEN} for each in own.get("env") or []])
+    for key in ("args", "lifecycle"):
+        own.pop(key, None)
+    for probe in (own.get(name) or {} for name in PROBES):
+        probe.pop("exec", None)
+        (probe.get("httpGet") or {}).pop("httpHeaders", None)
+    return Manifest(document, base.program)

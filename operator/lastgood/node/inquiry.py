@@ -26,8 +26,8 @@ from lastgood.common.environment import read_environment
 from lastgood.components.apiserver.keys.rotation import CannotRotate
 from lastgood.components.registry import COMPONENTS
 from lastgood.host.clock import Clock
-from lastgood.host.excerpts import redact_lines
 from lastgood.host.files import HostFiles
+from lastgood.manifest.excerpts import redact_lines
 from lastgood.manifest.pod import UnsupportedManifest
 from lastgood.node.agent.candidate import FileSourceError
 from lastgood.node.handover.steering import NoSteering

@@ -14,9 +14,9 @@ from lastgood.api.inquiry import AddKey, Check, Finding, Proposal, ReadLog
 from lastgood.api.node import Outcome, RevisionRef
 from lastgood.api.revision import Snapshot
 from lastgood.components.apiserver.keys.rotation import FLAG, CannotRotate, stages
-from lastgood.host.excerpts import redact_lines
 from lastgood.host.files import HostFiles
 from lastgood.manifest.effective_config import EffectiveConfig
+from lastgood.manifest.excerpts import redact_lines
 from lastgood.node.inquiry import answer
 from lastgood.node.store.dry_run_dirs import DryRunDirs
 from tests.cli.stage import INQUIRY

@@ -8,7 +8,7 @@ from lastgood.api.inquiry import DiffResult
 from lastgood.api.revision import Snapshot
 from lastgood.cli import proposals
 from lastgood.cli.cluster.admin import AdminClient
-from lastgood.cli.plans.preview import NodeView, Preview, Proposed, unpublished
+from lastgood.cli.plans.preview import NodeView, Proposed, preview_of, unpublished
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.kube.client import Client, Denied
 from lastgood.kube.neighbours import other_components_nodes
@@ -40,7 +40,9 @@ async def preview(admin: AdminClient, namespace: str, file: SpecFile) -> dict[st
         status = statuses.get(node.name)
         running = next((each for each in revisions if status and refers_to(status.current, each)), None)
         if not (status and status.base and status.current and running):
-            results[node.name] = unpublished(admin.component.name, proposed)
+            results[node.name] = unpublished(
+                admin.component.name, proposed, status.current if status else None
+            )
             continue
         view = NodeView(
             component=admin.component.name,
@@ -52,7 +54,7 @@ async def preview(admin: AdminClient, namespace: str, file: SpecFile) -> dict[st
             fleet=fleet,
             others=others,
         )
-        results[node.name] = Preview(view, proposed).result()
+        results[node.name] = preview_of(view, proposed)
     return results
 
 

@@ -17,17 +17,17 @@ def report_offline(file: SpecFile, output: Format, minor: int | None) -> Exit:
         print_json(json_report(file, passed=not file.mistakes))
     else:
         print_line("\n".join(file.error_lines) or f"{file.name}: valid")
-    if file.mistakes:
-        return Exit.NO
     if minor and not known_flags().knows(minor):
         first, *_, last = known_flags().releases
         note(
             f"Kubernetes {series(minor)} is unknown, so no flag or gate was checked: "
             f"this release knows {first} to {last}"
         )
-    elif output is Format.TABLE and file.specs:
+    if file.mistakes:
+        return Exit.NO
+    if output is Format.TABLE and file.specs:
         subject = "each component" if len(file.specs) > 1 else next(iter(file.specs)).instance
-        what = "the values of these flags" if minor else "these flags"
+        what = "the values of these flags" if minor and known_flags().knows(minor) else "these flags"
         note(f"only a node can tell whether {subject} takes {what}: run this without --offline")
         if not minor:
             note("--kubernetes-version checks the names of flags and feature gates")

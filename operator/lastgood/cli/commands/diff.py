@@ -1,6 +1,7 @@
 """`lastgood diff`: what would change in each node's manifest and files, and which nodes restart."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.inquiry import Compare, DiffResult
@@ -13,9 +14,9 @@ from lastgood.cli.cluster.agents import AgentClient
 from lastgood.cli.cluster.versions import read_upgrade, require_versions
 from lastgood.cli.diff_page import Section, as_markdown, as_text, section_of
 from lastgood.cli.invocation import Invocation
-from lastgood.cli.outcome import Exit
-from lastgood.cli.output import Format, print_json, print_line
-from lastgood.cli.plans.upgrade import UpgradePlan, UpgradeRequest, plan
+from lastgood.cli.outcome import CommandFailed, Exit
+from lastgood.cli.output import Format, note, print_json, print_line
+from lastgood.cli.plans.upgrade import UpgradeRequest, plan
 from lastgood.cli.proposals import ProposedRevision
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.kube.client import Client, Json
@@ -44,16 +45,18 @@ async def diff(
     )
     sections = [
         *(section_of(*each) for each in answers.items()),
-        *([_of_upgrade(upgrade)] if upgrade else []),
+        *([upgrade.section()] if upgrade else []),
     ]
     if invocation.output is Format.JSON:
         print_json(list(_entries(answers, upgrade)))
     else:
         print_line(as_markdown(sections) if invocation.output is Format.MARKDOWN else as_text(sections))
+    if file and file.has_maintenance:
+        note("the ControlPlaneMaintenance is not previewed: any change of its spec is carried out once")
     differs = any(
         each.restarts or each.cert_sans for by_node in answers.values() for each in by_node.values()
     )
-    return Exit.PENDING if differs or (upgrade and upgrade.lines) else Exit.OK
+    return Exit.PENDING if differs or (upgrade and upgrade.differs) else Exit.OK
 
 
 async def _differences(
@@ -80,34 +83,47 @@ async def compare(
     return dict(zip(requests, answers, strict=True))
 
 
-async def _upgrade_plan(client: Client, wanted: VersionSpec) -> UpgradePlan:
+class _Upgrade(NamedTuple):
+    """What a ControlPlaneVersion would do. With neither a plan nor a refusal, that version runs already."""
+
+    version: str
+    plan: Sequence[str] = ()
+    irreversible: bool = False
+    refusals: Sequence[str] = ()
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.plan or self.refusals)
+
+    def section(self) -> Section:
+        if self.refusals:
+            remarks = [f"Would be refused: {each}" for each in self.refusals]
+            return Section(VERSIONS.kind, [], remarks, "Nothing restarts.")
+        if not self.plan:
+            return Section(VERSIONS.kind, [], [], f"The control plane runs {self.version} already.")
+        unchecked = (
+            "Not checked: the nodes' kubeadm, the images and the pre-flights, which the operator checks first"
+        )
+        return Section(
+            VERSIONS.kind, [(self.plan[0], self.plan[1:])], [unchecked], "Restarts: all three components."
+        )
+
+
+async def _upgrade_plan(client: Client, wanted: VersionSpec) -> _Upgrade:
     summary, release = await read_upgrade(client), Release.parse(wanted.version)
-    require_versions(summary)
     request = UpgradeRequest(release, finalize=Release.parse(wanted.finalize or "") == release)
-    return plan(request, wanted, summary.instances, await read_kubelets(client))
+    try:
+        require_versions(summary)
+        found = plan(request, wanted, summary.instances, await read_kubelets(client))
+    except CommandFailed as refusal:
+        return _Upgrade(str(release), refusals=[str(refusal)])
+    return _Upgrade(str(release), found.lines, found.finalizes)
 
 
-def _of_upgrade(found: UpgradePlan) -> Section:
-    if not found.lines:
-        return Section(VERSIONS.kind, [], [], f"The control plane runs {found.release} already.")
-    unchecked = (
-        "Not checked: the nodes' kubeadm, the images and the pre-flights. The operator checks those first"
-    )
-    return Section(
-        VERSIONS.kind, [(found.lines[0], found.lines[1:])], [unchecked], "Restarts: all three components."
-    )
-
-
-def _entries(answers: _Answers, upgrade: UpgradePlan | None) -> Iterator[Json]:
+def _entries(answers: _Answers, upgrade: _Upgrade | None) -> Iterator[Json]:
     """Yield what `-o json` lists. The entries name their component, unless all are about kube-apiserver."""
     for component, by_node in answers.items():
         label = {} if list(answers) == [API_SERVER] else {"component": component.name}
         yield from (label | {"node": node} | answer.wire() for node, answer in by_node.items())
     if upgrade:
-        yield {
-            "kind": VERSIONS.kind,
-            "version": str(upgrade.release),
-            "restarts": bool(upgrade.lines),
-            "irreversible": upgrade.finalizes,
-            "plan": list(upgrade.lines),
-        }
+        yield {"kind": VERSIONS.kind, "restarts": bool(upgrade.plan), **upgrade._asdict()}

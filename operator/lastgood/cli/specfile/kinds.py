@@ -11,6 +11,7 @@ from lastgood.cli.specfile.document import LocatedValue, UnreadableDocument
 from lastgood.cli.specfile.schema import closest_match
 
 _CONFIG_KINDS = [component.config.__name__ for component in COMPONENT_KINDS.values()]
+_VERSION = ControlPlaneVersion.__name__
 _OWN_KINDS = [kind.model.__name__ for kind in KINDS]
 
 
@@ -24,7 +25,9 @@ def find_configs(objects: Sequence[LocatedValue], only: str | None) -> dict[Comp
     found = {each: config for each in wanted if (config := _sole(objects, each.config.__name__))}
     has_any = found or find_version(objects, only)
     # Beside a config, a similar kind of another group is no mistake. KubeSchedulerConfiguration is one.
-    _refuse_misspelt(filter(_is_of_own_group, objects) if has_any else objects, kinds)
+    _refuse_misspelt(
+        filter(_is_of_own_group, objects) if has_any else objects, [*kinds, *([] if only else [_VERSION])]
+    )
     if not has_any:
         raise UnreadableDocument(1, f"no document has {' or '.join(f'`kind: {kind}`' for kind in kinds)}")
     return found
@@ -32,7 +35,7 @@ def find_configs(objects: Sequence[LocatedValue], only: str | None) -> dict[Comp
 
 def find_version(objects: Sequence[LocatedValue], only: str | None) -> LocatedValue | None:
     """Return the ControlPlaneVersion, unless `only` one component is asked for."""
-    return None if only else _sole(objects, ControlPlaneVersion.__name__)
+    return None if only else _sole(objects, _VERSION)
 
 
 def _sole(objects: Sequence[LocatedValue], kind: str) -> LocatedValue | None:
@@ -59,7 +62,7 @@ def _refuse_misspelt(objects: Iterable[LocatedValue], wanted: Sequence[str]) -> 
     """Fail if one of the objects was probably meant to be of a wanted kind."""
     for each in objects:
         typed = str(each.data.get("kind"))
-        if typed not in _OWN_KINDS and (meant := closest_match(typed, _CONFIG_KINDS)) in wanted:
+        if typed not in _OWN_KINDS and (meant := closest_match(typed, [*_CONFIG_KINDS, _VERSION])) in wanted:
             raise UnreadableDocument(
                 each.line_of(("kind",)),
                 f'kind is {json.dumps(typed[:80])}; did you mean "{meant}"?',

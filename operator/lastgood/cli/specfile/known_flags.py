@@ -72,4 +72,4 @@ def _advice(name: str, spans: Spans, minor: int) -> str:
             return f"it was removed in {series(last + 1)}, so remove it"
         return f"it came with {series(first)}" if minor < first else ""
     close = closest_match(name, (each for each, (first, last) in spans.items() if first <= minor <= last))
-    return f'did you mean "{close}"?' if close else "remove it"
+    return f'did you mean "{close}"?' if close else f"no version up to {known_flags().releases[-1]} has it"

@@ -19,6 +19,7 @@ from lastgood.api.base import Model
 from lastgood.api.components import ComponentKinds
 from lastgood.api.config import ConfigSpec
 from lastgood.api.crds import KINDS, Kind, root_schema
+from lastgood.api.maintenance import ControlPlaneMaintenance
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.api.version import ControlPlaneVersion, VersionSpec
 from lastgood.cli.outcome import CommandFailed
@@ -45,6 +46,7 @@ class SpecFile:
     """The data of the ConfigMaps and Secrets that a spec refers to and the file itself holds."""
 
     version: VersionSpec | None = None
+    has_maintenance: bool = False
 
     @property
     def error_lines(self) -> list[str]:
@@ -107,7 +109,15 @@ def _parse_all(
     except UnreadableDocument as error:
         return SpecFile(name, [error.mistake])
     ordered = sorted(mistakes, key=lambda each: (each.file, each))
-    return SpecFile(name, ordered, specs, included, VersionSpec.model_validate(version) if version else None)
+    has_maintenance = any(each.data.get("kind") == ControlPlaneMaintenance.__name__ for each in objects)
+    return SpecFile(
+        name,
+        ordered,
+        specs,
+        included,
+        VersionSpec.model_validate(version) if version else None,
+        has_maintenance,
+    )
 
 
 def _objects_in(file: str, content: bytes) -> list[LocatedValue]:

@@ -126,7 +126,9 @@ def _inner_problems(value: Any, schema: Schema, path: FieldPath, name: str) -> I
                 yield (*path, key), _unknown(key, schema, name)
         if value.keys() <= known.keys():
             yield from (
-                (path, f"{name} needs {key}") for key in schema.get("required", []) if key not in value
+                (path, f"{name or 'the document'} needs {key}")
+                for key in schema.get("required", [])
+                if key not in value
             )
 
 

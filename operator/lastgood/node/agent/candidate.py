@@ -16,13 +16,13 @@ from lastgood.api.revision import ADOPTED
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.base import Rules
 from lastgood.host.files import MAX_BYTES, HostFiles
-from lastgood.host.redact import redact
 from lastgood.manifest.agreement import Others, SharedChange, disagreements
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.pod import Manifest
+from lastgood.manifest.redact import redact
 from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between, entry_of
 from lastgood.manifest.server_names import NameChange
 from lastgood.manifest.validation import validate_pod

@@ -11,7 +11,7 @@ from lastgood.components.base import Rules
 from lastgood.host.clock import Clock
 from lastgood.host.files import HostFiles
 from lastgood.host.kubelet import Kubelet
-from lastgood.host.redact import redact
+from lastgood.manifest.redact import redact
 from lastgood.node.agent.leadership import LeadershipWatcher
 from lastgood.node.agent.starter import TrialFactory
 from lastgood.node.agent.traffic import TrafficWatcher

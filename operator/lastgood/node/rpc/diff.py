@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 
 from lastgood.api.inquiry import Compare, Compared, FileChange
 from lastgood.components.base import Inspection
-from lastgood.host.excerpts import redact_lines
 from lastgood.manifest.change import Change
+from lastgood.manifest.excerpts import redact_lines
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.pod import Manifest
-from lastgood.manifest.preview import comparable_text, hunks
+from lastgood.manifest.preview import changed_names, comparable_text, hunks
 from lastgood.node.agent.candidate import Candidate, Candidates
 from lastgood.node.agent.warnings import WarningFinder
 from lastgood.node.store.revisions import RevisionStore
@@ -49,8 +49,7 @@ def compare(
             origin.secrets if origin else [],
             store.good().record.cert_sans or [],
         )
-    names = [f"-{each}" for each in old.cert_sans if each not in new.cert_sans]
-    names += [f"+{each}" for each in new.cert_sans if each not in old.cert_sans]
+    names = changed_names(old.cert_sans, new.cert_sans)
     if fingerprint(old.manifest, old.files) == fingerprint(new.manifest, new.files):
         return Compared(restarts=False, cert_sans=names or None, warnings=warnings)
     secrets = old.secrets + new.secrets

@@ -11,9 +11,9 @@ from functools import partial
 from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
 from lastgood.components.base import Component, Inspection
 from lastgood.host.files import HostFiles
-from lastgood.host.redact import redact
 from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
+from lastgood.manifest.redact import redact
 from lastgood.manifest.risk import RuleRefusal, awaited
 from lastgood.node.agent.candidate import Candidate, Candidates, FileSourceError, ReadGates
 from lastgood.node.agent.facts import FactFinder

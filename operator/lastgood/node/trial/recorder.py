@@ -8,7 +8,7 @@ from dataclasses import replace
 from lastgood.api.config import ConfigWarning
 from lastgood.api.node import Step
 from lastgood.host.clock import Clock
-from lastgood.host.redact import redact
+from lastgood.manifest.redact import redact
 from lastgood.node.handover.steering import Steering
 from lastgood.node.store.journal import Journal, Trial
 from lastgood.node.store.journal_file import JournalFile

@@ -20,7 +20,7 @@ from lastgood.components.apiserver.checks.run import run_checks
 from lastgood.components.apiserver.readiness import check_ready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.host import container_log, tcp
-from lastgood.host.redact import redact
+from lastgood.manifest.redact import redact
 from tests.components.apiserver.faults import Configuration
 from tests.components.apiserver.faults.rig import HOST, Rig, Trial, address, collect, read
 from tests.support.cluster import NAMESPACE

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from lastgood.host.redact import redact
+from lastgood.manifest.redact import redact
 
 _PIECE_CHARACTERS = 32 * 1024
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lastgood.host.redact import MASK, redact
+from lastgood.manifest.redact import MASK, redact
 from lastgood.manifest.risk import how_to_accept
 
 KEY = b"0ne-very-private-key\xff\x00\x07of-32-byt"
