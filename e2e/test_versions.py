@@ -250,6 +250,10 @@ def test_a_node_that_joins_while_the_upgrade_rests_is_upgraded_too(cluster):
     leave(cluster, last)
     lastgood(cluster, UP)
 
+    # For the old version, the new kubeadm names a later patch of etcd, which a lab with no network lacks.
+    wanted = f"$(kubeadm config images list --kubernetes-version={OLD} | grep etcd)"
+    running = re.search(r"image: (\S+)", first.read("/etc/kubernetes/manifests/etcd.yaml"))[1]
+    last.sh(f'ctr -n k8s.io images tag --force "$1" "{wanted}"', running)
     join_again(last, first)
 
     def has_all_nine():
