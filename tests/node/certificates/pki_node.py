@@ -36,6 +36,11 @@ def kubeadm(*arguments, version=None):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
+class Hurried(Clock):
+    def sleep(self, seconds):
+        super().sleep(min(seconds, 0.1))
+
+
 @dataclass(frozen=True)
 class LocalJobs(Jobs):
     version: str | None = None
@@ -95,7 +100,9 @@ class PkiNode(ModelNode):
             (self.etc / name).parent.mkdir(exist_ok=True)
             (self.etc / name).write_bytes(content)
         self.jobs = LocalJobs(self.layout, "image", Clock(), version)
-        context = type(self.context)(self.layout, self.context.component, Clock(), self.kubelet, self.network)
+        context = type(self.context)(
+            self.layout, self.context.component, Hurried(), self.kubelet, self.network
+        )
         self.reporter, self.renewer = certificates_for(context, [], HostFiles(Path("/")), self.jobs)
 
     @property

@@ -37,6 +37,7 @@ ETCD_CLIENT = Entry(
 )
 ETCD_SERVER = Entry("etcd-server", "pki/etcd/server.crt", _ETCD_CA, ETCD)
 ETCD_PEER = Entry("etcd-peer", "pki/etcd/peer.crt", _ETCD_CA, ETCD)
+ADMIN = Entry("admin.conf", "admin.conf", CLUSTER_CA)
 KUBELET = Entry("kubelet.conf", "kubelet.conf", CLUSTER_CA, "kubelet")
 
 AUTHORITIES = (
@@ -65,7 +66,7 @@ LEAVES = (
         "kubeconfig",
     ),
     Entry("scheduler.conf", "scheduler.conf", CLUSTER_CA, SCHEDULER.name, "kubeconfig"),
-    Entry("admin.conf", "admin.conf", CLUSTER_CA),
+    ADMIN,
     Entry("super-admin.conf", "super-admin.conf", CLUSTER_CA),
     KUBELET,
     ETCD_SERVER,

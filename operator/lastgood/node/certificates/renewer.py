@@ -16,6 +16,7 @@ from lastgood.host.clock import Clock
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.server_names import NameChange
 from lastgood.node.certificates import proof
+from lastgood.node.certificates.catalog import ADMIN
 from lastgood.node.certificates.installer import CannotInstall, FileInstaller
 from lastgood.node.certificates.inventory import Inventory, Stored
 from lastgood.node.certificates.issuer import Issuer
@@ -25,6 +26,7 @@ from lastgood.node.store.certificates import Issued, Note
 log = logging.getLogger(__name__)
 
 _ACCEPT_SECONDS = 5
+_CACHE_SECONDS = 1.1  # client-go reads a client certificate at most once a second
 _RELOAD_SECONDS = 70  # kube-apiserver watches its pair, and also reads it once a minute
 _EXTERNAL_CA = "the key of the cluster's CA is not on the node, so lastgood issues no certificate"
 
@@ -62,6 +64,9 @@ class Renewer:
                 "certificateValidityPeriod in the ConfigMap kube-system/kubeadm-config"
             )
         self._install(present, new)
+        if admin := self.inventory().found.get(ADMIN.name):
+            self.clock.sleep(_CACHE_SECONDS)
+            self.servers.call_kubelet(admin)
         until = min(each.certificate.not_valid_after_utc for each in new)
         return f"{len(new)} certificates are valid until {until:%Y-%m-%dT%H:%M:%SZ}"
 

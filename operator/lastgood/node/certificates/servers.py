@@ -26,6 +26,7 @@ SERVED = (SERVING_CERTIFICATE, *_ETCD_FLAGS)
 
 @dataclass(frozen=True)
 class Servers:
+    node_name: str
     server: Callable[[], Manifest]
     etcd_manifest: str
     read: ReadFile
@@ -53,6 +54,17 @@ class Servers:
             return None
         with Connection(address, Credential(certificate=client.credential)) as connection:
             return connection.request(path, PROBE_SECONDS).ok
+
+    def call_kubelet(self, admin: Stored) -> None:
+        """Have kube-apiserver open a new connection to the node's kubelet, whatever comes of it.
+
+        When it finds a new client certificate, it closes all its connections to kubelets, also the one that
+        it is opening. Without this call, that would be the next `kubectl logs` or `exec`.
+        """
+        never_pooled = (("Connection", "Upgrade"), ("Upgrade", "SPDY/3.1"))
+        credential = Credential(certificate=admin.credential)
+        with Connection(self.server().address, credential, headers=never_pooled) as connection:
+            connection.request(f"/api/v1/nodes/{self.node_name}/proxy/healthz", PROBE_SECONDS)
 
     def _etcd_listener(self, flag: str) -> Address | None:
         containers = field_of(parse_file(self.read(self.etcd_manifest)), "spec", "containers")

@@ -26,7 +26,9 @@ def certificates_for(
     def inventory() -> Inventory:
         return Inventory.read(Folders.of(str(layout.kubernetes_dir), base()), host.find)
 
-    servers = Servers(lambda: store.good().manifest, str(layout.manifests / "etcd.yaml"), host.find)
+    servers = Servers(
+        layout.node_name, lambda: store.good().manifest, str(layout.manifests / "etcd.yaml"), host.find
+    )
     manifests = {node.layout.component: node.store.live for node in (server, *others)}
     return (
         CertificateReporter(inventory, manifests, servers, notes, host, server.kubelet, server.clock),
