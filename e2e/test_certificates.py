@@ -221,10 +221,11 @@ def stop_next_job(node, pattern, when="true", *, killing=None):
     """Kill a process, stop the job's next process at the first moment that a test holds, and return it."""
     script = f"""
         pattern=$(cat)
+        exec 3<> <(:)  # to sleep on, with no new process. At this priority a busy loop would starve etcd.
         earlier=$(pgrep -xf "$pattern")
         test -z "$1" || kill -KILL "$1"
-        until pid=$(pgrep -xf "$pattern" | grep -vxF "${{earlier:-none}}"); do sleep 0.02; done
-        until {when}; do test -e "/proc/$pid" || exit 1; done
+        until pid=$(pgrep -xf "$pattern" | grep -vxF "${{earlier:-none}}"); do read -t 0.04 -u 3; done
+        until {when}; do test -e "/proc/$pid" || exit 1; read -t 0.001 -u 3; done
         kill -STOP $pid
     """
     victim = str(killing.pid) if killing else ""
@@ -233,7 +234,7 @@ def stop_next_job(node, pattern, when="true", *, killing=None):
 
 
 def test_a_renewal_that_is_killed_at_each_step_leaves_a_working_node(cluster, nodes):
-    node = cluster.control_planes[-1]
+    node, cluster.spoiled = cluster.control_planes[-1], True  # until no stopped job is left
     before = leaves(node)
 
     def kill(pattern, where=node):
@@ -269,6 +270,7 @@ def test_a_renewal_that_is_killed_at_each_step_leaves_a_working_node(cluster, no
     assert node.sh('find "$1" -type l -o -name ".*"', f"{KUBERNETES}/pki") == ""
     assert node.trial_pods() == []
     assert_works(cluster, "after-kills")
+    cluster.spoiled = False
 
 
 def sleep_until(moment):
