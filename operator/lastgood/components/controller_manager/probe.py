@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lastgood.components.controller_manager import checks, node_ranges, pod_gc
+from lastgood.components.controller_manager import checks, finished_pods, node_ranges
 from lastgood.components.controller_manager.inputs import ControllerManagerInputs
 from lastgood.components.elected.api import Api
 from lastgood.components.elected.election import election_of
@@ -38,4 +38,4 @@ class ControllerManagerProbe(ElectedProbe):
             nodes = api.items("/api/v1/nodes")
             pod_cidrs = {node["metadata"]["name"]: node["spec"].get("podCIDRs") or [] for node in nodes}
             yield from node_ranges.misfits(change.running, change.candidate, pod_cidrs)
-        yield from pod_gc.deleted_pods(change, api)
+        yield from finished_pods.deleted_pods(change, api)

@@ -1,6 +1,5 @@
 """Refuses what a leading kube-controller-manager would do at once, and no fallback could undo. Pure."""
 
-import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,15 +12,14 @@ from lastgood.components.common.pem import public_keys
 from lastgood.components.common.shared import authority_ids, fingerprint, ranges_of, root_ids
 from lastgood.components.controller_manager import node_ranges, signers
 from lastgood.components.controller_manager.inputs import LEADERS_FILES
+from lastgood.components.controller_manager.pod_gc import threshold_of
 from lastgood.components.controller_manager.program import KUBE_CONTROLLER_MANAGER
 from lastgood.components.elected.election import election_of
 from lastgood.components.elected.rules import ElectedRules
 from lastgood.manifest.agreement import feature_gates
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.risk import Risk
-from lastgood.manifest.yaml_scalars import parse_unquoted
 
-THRESHOLD_FLAG = "terminated-pod-gc-threshold"
 _FEWEST_FINISHED_PODS = 100
 _ZERO = re.compile(r"[-+]?(0|([0.]+(h|m|\D?s))+)")
 
@@ -78,13 +76,6 @@ class ControllerManagerRules(ElectedRules):
             client_cas=sorted({each for bundle in client_cas for each in authority_ids(bundle)}),
             server_cas=root_ids(config.file("root-ca-file")),
         )
-
-
-def threshold_of(config: EffectiveConfig) -> float:
-    """Return how many finished pods are kept. It is infinite if none is ever deleted."""
-    # Go reads a flag's integer as it does one in YAML, so 0100 is 64. The pre-flight refuses anything else.
-    threshold = parse_unquoted(config.value(THRESHOLD_FLAG, "12500"))
-    return threshold if type(threshold) is int and threshold > 0 else math.inf
 
 
 def _stopped_signers(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
