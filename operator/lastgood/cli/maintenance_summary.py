@@ -7,14 +7,16 @@ from rich.text import Text
 
 from lastgood.api.base import Condition
 from lastgood.api.maintenance import ControlPlaneMaintenance, Task, TaskState
-from lastgood.cli.outcome import Exit
 from lastgood.cli.output import table
-from lastgood.cli.states import NOT_OBSERVED, RolloutState, current_conditions, exit_of, headline, state_of
+from lastgood.cli.states import (
+    ConditionSummary,
+    current_conditions,
+)
 from lastgood.maintenance.status import describe
 
 
 @dataclass(frozen=True)
-class MaintenanceSummary:
+class MaintenanceSummary(ConditionSummary):
     request: ControlPlaneMaintenance
 
     @property
@@ -24,22 +26,6 @@ class MaintenanceSummary:
     @property
     def _tasks(self) -> list[Task]:
         return self.request.status.tasks if self.request.is_observed else []
-
-    @property
-    def state(self) -> RolloutState:
-        return state_of(self._conditions)
-
-    @property
-    def message(self) -> str:
-        return ready.message if (ready := self._conditions.get("Ready")) else NOT_OBSERVED
-
-    @property
-    def exit(self) -> Exit:
-        return exit_of(self.state)
-
-    @property
-    def headline(self) -> Text:
-        return headline(self.state, self.message)
 
     def page(self) -> Text:
         rows = (
@@ -51,9 +37,8 @@ class MaintenanceSummary:
 
     def wire(self) -> dict[str, Any]:
         """Return the document that `-o json` prints."""
-        reason = ready.reason if (ready := self._conditions.get("Ready")) else ""
         tasks = [each.wire() for each in self._tasks]
-        return {"state": self.state, "reason": reason, "message": self.message, "tasks": tasks}
+        return {"state": self.state, "reason": self.reason, "message": self.message, "tasks": tasks}
 
     def ended_trials(self) -> list[str]:
         return [describe(each) for each in self._tasks if each.state in (TaskState.DONE, TaskState.FAILED)]

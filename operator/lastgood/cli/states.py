@@ -1,5 +1,6 @@
 """The one word for where a rollout, an upgrade or a maintenance stands, and its exit status."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from enum import StrEnum
 
@@ -53,3 +54,32 @@ def exit_of(state: RolloutState) -> Exit:
 
 def headline(state: RolloutState, message: str) -> Text:
     return Text.assemble((state, _STYLES[exit_of(state)]), f": {message}")
+
+
+class ConditionSummary(ABC):
+    """What the summaries of a rollout, an upgrade and a maintenance derive from their conditions."""
+
+    @property
+    @abstractmethod
+    def _conditions(self) -> Mapping[str, Condition]:
+        """Return the conditions of the current spec, by type."""
+
+    @property
+    def state(self) -> RolloutState:
+        return state_of(self._conditions)
+
+    @property
+    def reason(self) -> str:
+        return ready.reason if (ready := self._conditions.get("Ready")) else ""
+
+    @property
+    def message(self) -> str:
+        return ready.message if (ready := self._conditions.get("Ready")) else NOT_OBSERVED
+
+    @property
+    def exit(self) -> Exit:
+        return exit_of(self.state)
+
+    @property
+    def headline(self) -> Text:
+        return headline(self.state, self.message)

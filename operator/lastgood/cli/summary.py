@@ -10,16 +10,19 @@ from lastgood.api.base import Condition, now
 from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.config import ComponentConfig, ConfigWarning
 from lastgood.api.node import DriftState, Target, TrialReport
-from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, format_time, section_title, table
-from lastgood.cli.states import NOT_OBSERVED, RolloutState, current_conditions, exit_of, headline, state_of
+from lastgood.cli.states import (
+    ConditionSummary,
+    RolloutState,
+    current_conditions,
+)
 from lastgood.cli.upgrade_summary import UpgradeSummary
 from lastgood.rollout import explain, lock_outs, measured, verdicts, warnings
 from lastgood.rollout.state import Fleet, Node
 
 
 @dataclass(frozen=True)
-class RolloutSummary:
+class RolloutSummary(ConditionSummary):
     """A component's config and nodes, as they were read at one moment."""
 
     config: ComponentConfig | None
@@ -38,29 +41,17 @@ class RolloutSummary:
 
     @property
     def state(self) -> RolloutState:
-        return state_of(self._conditions) if self.config else RolloutState.UNCONFIGURED
-
-    @property
-    def reason(self) -> str:
-        return ready.reason if (ready := self._conditions.get("Ready")) else ""
+        return super().state if self.config else RolloutState.UNCONFIGURED
 
     @property
     def message(self) -> str:
         if not self.config:
             return f"there is no {self.component.config.__name__}, so the nodes stay as they are"
-        return ready.message if (ready := self._conditions.get("Ready")) else NOT_OBSERVED
-
-    @property
-    def exit(self) -> Exit:
-        return exit_of(self.state)
+        return super().message
 
     @property
     def revision(self) -> int:
         return self.config.status.latest_available_revision if self.config else 0
-
-    @property
-    def headline(self) -> Text:
-        return headline(self.state, self.message)
 
     def page(self) -> Text:
         """Return the table of nodes, the remarks on them, and the state. The other components follow."""

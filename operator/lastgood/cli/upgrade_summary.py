@@ -8,9 +8,12 @@ from rich.text import Text
 
 from lastgood.api.base import Condition
 from lastgood.api.version import ControlPlaneVersion
-from lastgood.cli.outcome import Exit
 from lastgood.cli.output import Cell, table
-from lastgood.cli.states import NOT_OBSERVED, RolloutState, current_conditions, exit_of, headline, state_of
+from lastgood.cli.states import (
+    ConditionSummary,
+    RolloutState,
+    current_conditions,
+)
 from lastgood.common.text import sentences
 from lastgood.rollout import measured
 from lastgood.rollout.state import Fleet
@@ -18,7 +21,7 @@ from lastgood.upgrade.state import Instance, instances_of
 
 
 @dataclass(frozen=True)
-class UpgradeSummary:
+class UpgradeSummary(ConditionSummary):
     """The ControlPlaneVersion and the instances, as they were read at one moment."""
 
     desired: ControlPlaneVersion | None
@@ -35,25 +38,13 @@ class UpgradeSummary:
 
     @property
     def state(self) -> RolloutState:
-        return state_of(self._conditions) if self.desired else RolloutState.UNCONFIGURED
-
-    @property
-    def reason(self) -> str:
-        return ready.reason if (ready := self._conditions.get("Ready")) else ""
+        return super().state if self.desired else RolloutState.UNCONFIGURED
 
     @property
     def message(self) -> str:
         if not self.desired:
             return "there is no ControlPlaneVersion; `lastgood upgrade VERSION` creates it"
-        return ready.message if (ready := self._conditions.get("Ready")) else NOT_OBSERVED
-
-    @property
-    def exit(self) -> Exit:
-        return exit_of(self.state)
-
-    @property
-    def headline(self) -> Text:
-        return headline(self.state, self.message)
+        return super().message
 
     def page(self) -> Text:
         """Return the table of instances, their last trials, the warnings, the state, and what remains."""
