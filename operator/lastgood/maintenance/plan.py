@@ -11,7 +11,7 @@ from lastgood.api.components import ComponentKinds
 from lastgood.api.config import ConfigSpec
 from lastgood.api.maintenance import Operation, Task, TaskState
 from lastgood.api.node import Outcome, RevisionRef, Target, TrialReport
-from lastgood.common.result import OK, Result, failed
+from lastgood.common.result import Result, failed
 from lastgood.common.text import sentences
 from lastgood.maintenance.state import Maintenance
 from lastgood.rollout import explain, measured
@@ -89,7 +89,7 @@ def decide(state: Maintenance, position: int) -> Decision:
 
 def _await_claim(task: Task, fleet: Fleet, node: Node) -> Wait:
     """Return the wait for a target to be claimed. A renewal is claimed only when it has ended."""
-    if not (able := _check_able(fleet, node)).ok:
+    if not (able := explain.check_can_start(fleet, node)).ok:
         return Wait(f"{task} waits: {able.message}")
     if task.operation is Operation.RENEW:
         return Wait(f"{node.name} is renewing its certificates", _RENEWAL_SECONDS)
@@ -139,11 +139,10 @@ def _start(state: Maintenance, position: int, node: Node, attempt: int) -> Decis
                 return Wait(message)
     if is_urgent:
         fleet = replace(fleet, nodes=list(filter(fleet.live, fleet.nodes)))
-    if not (
-        ready := _check_able(fleet, node) if is_renewal else _check_restart(state.spec_of(task), fleet, node)
-    ).ok:
-        return Wait(f"{task} cannot start: {ready.message}")
     spec, now = state.spec_of(task), state.calendar.now
+    ready = explain.check_can_start(fleet, node) if is_renewal else _check_restart(spec, fleet, node)
+    if not ready.ok:
+        return Wait(f"{task} cannot start: {ready.message}")
     # Once one instance has led and worked after its restart, the others need not take the Lease from it.
     proven = fleet.component.elects_leader and any(
         (each.component, each.state) == (task.component, TaskState.DONE) for each in state.tasks
@@ -165,11 +164,6 @@ def _start(state: Maintenance, position: int, node: Node, attempt: int) -> Decis
 def _has_failed(node: Node) -> bool:
     """Return whether the node's trial has failed. One whose fallback has failed too does not end."""
     return node.running is not None and node.running.outcome is Outcome.FAILED
-
-
-def _check_able(fleet: Fleet, node: Node) -> Result:
-    results = (explain.check_reporting(fleet, node), explain.check_no_hold(node))
-    return next((each for each in results if not each.ok), OK)
 
 
 def _check_restart(spec: ConfigSpec, fleet: Fleet, node: Node) -> Result:

@@ -40,16 +40,14 @@ def advance(state: Maintenance) -> tuple[MaintenanceStatus, Assign | None]:
     if position is None:
         return _concluded(state), None
     step = decide(state, position)
-    waiting = _waiting(state, position, step) if isinstance(step, Wait) else None
-    if isinstance(step, Wait) and waiting and _is_overdue(state, waiting, step.deadline_seconds):
-        step, waiting = (
-            End(TaskState.FAILED, f"no progress in {step.deadline_seconds} s: {step.message}"),
-            None,
-        )
-    if isinstance(step, End):
-        message = f"{tasks[position]} has ended"
-        return _progressing(state, _with_end(tasks, position, step), message, None), None
-    return _progressing(state, tasks, step.message, waiting), step if isinstance(step, Assign) else None
+    if isinstance(step, Assign):
+        return _progressing(state, tasks, step.message, None), step
+    if isinstance(step, Wait):
+        waiting = _waiting(state, position, step)
+        if not _is_overdue(state, waiting, step.deadline_seconds):
+            return _progressing(state, tasks, step.message, waiting), None
+        step = End(TaskState.FAILED, f"no progress in {step.deadline_seconds} s: {step.message}")
+    return _progressing(state, _with_end(tasks, position, step), f"{tasks[position]} has ended", None), None
 
 
 def events_between(old: MaintenanceStatus, new: MaintenanceStatus) -> list[Event]:

@@ -131,9 +131,8 @@ def check_preconditions(fleet: Fleet, node: Node) -> Result:
 
     The other nodes are not checked if this node's server has been unready for a while.
     """
-    for result in (explain.check_reporting(fleet, node), explain.check_no_hold(node)):
-        if not result.ok:
-            return result
+    if not (able := explain.check_can_start(fleet, node)).ok:
+        return able
     if node.status.current is None:
         return failed(f"its agent has yet to adopt {fleet.component.instance} that runs there")
     if fleet.broken(node):

@@ -50,6 +50,12 @@ def check_no_hold(node: Node) -> Result:
     return failed(f"{node.name} is on hold: {node.status.hold}") if node.status.hold else OK
 
 
+def check_can_start(fleet: Fleet, node: Node) -> Result:
+    """Check that the node's agent reports, and that no hold keeps it from taking a target."""
+    reporting = check_reporting(fleet, node)
+    return check_no_hold(node) if reporting.ok else reporting
+
+
 def restart_risk(name: str, risks: Sequence[str], component: ComponentKinds = API_SERVER) -> str:
     """Return a message that says why the node's server would not start again; empty without risks."""
     if not risks:
