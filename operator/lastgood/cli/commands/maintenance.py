@@ -9,7 +9,7 @@ from lastgood.cli.cluster.admin import AdminClient, KindUnavailable, parsed, sel
 from lastgood.cli.invocation import Invocation
 from lastgood.cli.maintenance_summary import MaintenanceSummary
 from lastgood.cli.outcome import CommandFailed, Exit
-from lastgood.cli.output import Format, print_line
+from lastgood.cli.output import Format, format_time, print_line
 from lastgood.cli.states import RolloutState
 from lastgood.cli.watching import display, wait_for_outcome
 from lastgood.common.text import some
@@ -63,7 +63,7 @@ async def submit(
     client: Client, spec: MaintenanceSpec, last: ControlPlaneMaintenance | None, command: str
 ) -> None:
     generation = (last.metadata.generation or 0) if last else 0
-    reason = f"{command}, request {generation + 1} at {now():%Y-%m-%dT%H:%M:%SZ}"
+    reason = f"{command}, request {generation + 1} at {format_time(now())}"
     try:
         await request_maintenance(client, spec.changed(reason=reason), last)
     except Conflict:

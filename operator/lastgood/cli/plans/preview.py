@@ -17,6 +17,7 @@ from lastgood.api.node import KeyRecord, PublishedBase, RevisionRef
 from lastgood.api.revision import Snapshot, file_digest
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.common.text import some
+from lastgood.components.apiserver.rules.evaluate import KEY_FILES
 from lastgood.components.static_rules import PROGRAMS, RULES
 from lastgood.manifest.agreement import Others, SharedChange, disagreements
 from lastgood.manifest.effective_config import EffectiveConfig
@@ -32,8 +33,6 @@ from lastgood.manifest.validation import validate_pod
 
 # These say that the agent cannot read a file. Here none can be read.
 _ABOUT_THE_AGENT = ("unseen-keys", "unreadable-file")
-# Rules name a key of these files only by its name and fingerprint, as the nodes' statuses do.
-_KEY_FLAGS = ("encryption-provider-config", "service-account-key-file", "service-account-signing-key-file")
 _NEEDS_A_NODE = (
     "the rules that read the node's own files or ask the running component, and the pre-flight. "
     "`lastgood check` runs those, with more rights"
@@ -233,7 +232,10 @@ class _Preview:
         return self._config(self._candidate, self.proposed.contents)
 
     def _config(self, manifest: Manifest, contents: Mapping[str, bytes]) -> EffectiveConfig:
-        """Return the flags, with those of the revision's files that rules may see and quote."""
+        """Return the flags, with those of the revision's files that rules may see and quote.
+
+        Rules name a key only by its name and fingerprint, as the nodes' statuses do.
+        """
         secret = {
             n
             for side in (self.node.snapshot, self.proposed.snapshot)
@@ -246,7 +248,7 @@ class _Preview:
                 name = (
                     posixpath.normpath(value).removeprefix(f"{FILES_MOUNT}/") if value.startswith("/") else ""
                 )
-                if name in contents and (name not in secret or flag in _KEY_FLAGS):
+                if name in contents and (name not in secret or flag in KEY_FILES):
                     files[value] = contents[name]
         return EffectiveConfig(manifest.flags, files)
 

@@ -24,7 +24,7 @@ from lastgood.manifest.yaml_io import document
 
 __all__ = ["is_safe_to_fall_back", "keys_of", "refusals", "shared_settings", "warnings"]
 
-_KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service-account-signing-key-file")
+KEY_FILES = ("encryption-provider-config", "service-account-key-file", "service-account-signing-key-file")
 
 
 def refusals(
@@ -53,10 +53,8 @@ def is_safe_to_fall_back(running: Keys, fallback: Keys, ledger: Sequence[str]) -
 
 def _unseen_keys(running: EffectiveConfig, candidate: EffectiveConfig) -> Iterator[Risk]:
     """Yield a risk if the key flags change while the agent cannot read a key file that is in use."""
-    unseen = [
-        path for flag in _KEY_FILES for path in running.flags.get(flag, []) if path not in running.files
-    ]
-    if any(unseen) and any(running.flags.get(flag) != candidate.flags.get(flag) for flag in _KEY_FILES):
+    unseen = [path for flag in KEY_FILES for path in running.flags.get(flag, []) if path not in running.files]
+    if any(unseen) and any(running.flags.get(flag) != candidate.flags.get(flag) for flag in KEY_FILES):
         yield Risk(
             "unseen-keys",
             f"it changes key files, and the agent cannot read {', '.join(unseen)} to see the keys in use",
