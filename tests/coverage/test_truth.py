@@ -20,6 +20,7 @@ pytestmark = pytest.mark.slow
 
 FIRST, SECOND = "127.0.0.1", "127.0.0.2"
 DAEMON_SETS_ON_SECOND = [("apps/v1", "daemonsets", [SECOND])]
+OPERATOR_LEASE = f"/apis/coordination.k8s.io/v1/namespaces/{NAMESPACE}/leases/lastgood-operator"
 
 
 @pytest.fixture
@@ -189,7 +190,7 @@ def test_the_peer_proxy_answers_200_or_503_and_the_gap_still_shows(cluster):
     assert lacking.api.request("GET", path).status == 503
 
 
-def test_at_rest_discovery_costs_only_304s_and_only_the_heartbeat_is_written(cluster):
+def test_at_rest_discovery_costs_only_304s_and_only_the_heartbeat_and_the_lease_are_written(cluster):
     policy, log = cluster.folder / "audit.yaml", cluster.folder / "audit.log"
     rule = {"level": "Metadata", "users": [f"system:serviceaccount:{NAMESPACE}:lastgood-operator"]}
     policy.write_text(json.dumps({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": [rule]}))
@@ -210,6 +211,7 @@ def test_at_rest_discovery_costs_only_304s_and_only_the_heartbeat_is_written(clu
         304
     }
     writes = [each["requestURI"] for each in events if each["verb"] not in ("get", "list", "watch")]
+    writes = [path for path in writes if path != OPERATOR_LEASE]
     assert set(writes) <= {f"{COVERAGE}/status"}
     assert len(writes) <= 2  # each write is logged just after it shows
 

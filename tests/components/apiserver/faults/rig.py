@@ -8,6 +8,7 @@ from pathlib import Path
 from lastgood.checks.credentials import CheckCredentials, with_kubeconfigs
 from lastgood.checks.results import Regression, find_regression
 from lastgood.common.address import Address
+from lastgood.components.apiserver.checks.pods import ordinary_pod
 from lastgood.components.apiserver.checks.run import run_checks
 from lastgood.components.apiserver.credentials import with_server_credentials
 from lastgood.components.apiserver.readiness import check_ready
@@ -154,8 +155,9 @@ class Rig(Cluster):
                 "usage-bootstrap-authentication": "true",
             },
         )
-        labels = {"app": "web"}
-        template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "web", "image": "web"}]}}
+        # Fit for any level of Pod Security, or the good configurations that enforce one would do harm.
+        labels, container = {"app": "web"}, ordinary_pod()["spec"]["containers"][0] | {"image": "web"}
+        template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
         spec = {"selector": {"matchLabels": labels}, "template": template}
         make("/apis/apps/v1/namespaces/default/deployments", "web", spec=spec)
 

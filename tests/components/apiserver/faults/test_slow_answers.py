@@ -173,7 +173,10 @@ def test_hundreds_of_crds_a_dead_conversion_webhook_and_a_dead_api_hide_no_regre
         eventually(lambda: missing_crds(candidate, trial.credentials, before.crds) == [], "it has every CRD")
         after = run_checks(candidate, trial.credentials, before)
     assert find_regression(before, after).reason is RegressionKind.NOT_SERVED
-    assert [gap.check for gap in report(before, after).not_run] == [
+    gaps = report(before, after).not_run
+    assert "could not be read from the new server" in gaps[0].message  # which serves no Deployments
+    assert [gap.check for gap in gaps] == [
+        "creating a pod of Deployment default/web as a dry run",
         "admin.conf, calling the kubelet through the server",
         "kube-controller-manager, reading dead.example.com/v1",
     ]
