@@ -78,9 +78,7 @@ def test_each_example_ends_ready_with_no_warning(neglected, issuer):
 def test_each_distributions_settings_end_ready(neglected, tmp_path):
     neglected.spoiled = True
     give_keys(neglected, tmp_path)
-    # An admin labels such a namespace before enforcing Pod Security. Only kind's own node image has this one.
-    storage = "--selector=kubernetes.io/metadata.name=local-path-storage"
-    neglected.kubectl("label", "namespaces", storage, "pod-security.kubernetes.io/enforce=privileged")
+    neglected.exempt_storage_from_pod_security()
     plain = {name: spec for name, spec in GOOD_SETS.items() if not encrypts(spec)}
     first_key = example("encryption/1-add-key.yaml") | {"rollout": QUICKEST}
 

@@ -80,6 +80,7 @@ def test_a_bad_case_stalls_with_its_cause_and_no_client_notices(one_node, case):
     [pytest.param([CASES["cis-hardening"]], id="one", marks=pytest.mark.core), pytest.param(FINE, id="all")],
 )
 def test_fine_cases_end_ready_and_no_client_notices(one_node, cases):
+    one_node.exempt_storage_from_pod_security()
     with registry(one_node), traffic(one_node) as clients:  # one case turns AlwaysPullImages on
         for case in cases:
             server = one_node.node.server()

@@ -163,6 +163,11 @@ class Cluster(KindCluster):
             for pod in pods
         }
 
+    def exempt_storage_from_pod_security(self) -> None:
+        """Label the storage provisioner's namespace, as an admin would. Only kind's own node image has it."""
+        storage = "--selector=kubernetes.io/metadata.name=local-path-storage"
+        self.kubectl("label", "namespaces", storage, "pod-security.kubernetes.io/enforce=privileged")
+
     def await_deleted_namespaces(self, timeout: float) -> None:
         """Wait until no namespace is terminating."""
 
