@@ -260,6 +260,7 @@ class Watch:
 
     def __init__(self, watched):
         self.watched, self.ready, self.questions = watched, False, 0
+        self.probe_seconds, self.probes = 0, 0
 
     def server(self):
         self.questions += 1
@@ -267,11 +268,17 @@ class Watch:
             raise self.watched
         return self.watched
 
+    def is_ready(self):
+        ready, seconds = self.ready, self.probe_seconds
+        self.probes += 1
+        time.sleep(seconds)
+        return ready
+
 
 @contextmanager
 def gated(watched, wall_clock=time.time):
     watch, stop = Watch(watched), threading.Event()
-    thread = threading.Thread(target=Gate(watch.server, lambda: watch.ready, wall_clock).run, args=(stop,))
+    thread = threading.Thread(target=Gate(watch.server, watch.is_ready, wall_clock).run, args=(stop,))
     thread.start()
     try:
         yield watch
@@ -282,6 +289,16 @@ def gated(watched, wall_clock=time.time):
 
 def wait_for(net, answer):
     eventually(lambda: net.who_answers("outside", V4.node, PORT) == answer, answer)
+
+
+@contextmanager
+def opened(net, pid=None):
+    """A gate that was shut for a starting server, and has opened now that the server is ready."""
+    with gated(GatedServer(pid, PORT)) as watch:
+        wait_for(net, "refused")
+        watch.ready = True
+        wait_for(net, "real")
+        yield watch
 
 
 @both_families
@@ -313,13 +330,7 @@ def test_steering_does_not_hand_clients_back_to_a_shut_gate(net, real, steer):
 
 
 def test_the_gate_rests_through_unreadiness_and_shuts_when_the_process_exits(net, real):
-    with (
-        subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process,
-        gated(GatedServer(process.pid, PORT)) as watch,
-    ):
-        wait_for(net, "refused")
-        watch.ready = True
-        wait_for(net, "real")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process, opened(net, process.pid) as watch:
         watch.ready, questions = False, watch.questions
         throughout(lambda: net.who_answers("outside", V4.node, PORT) == "real", "open", 1.5)
         assert watch.questions == questions
@@ -328,11 +339,27 @@ def test_the_gate_rests_through_unreadiness_and_shuts_when_the_process_exits(net
     assert net.tables() == []
 
 
-def test_the_gate_shuts_when_the_port_closes(net, real):
+def test_an_exit_that_is_noticed_late_does_not_shut_the_gate_on_a_ready_successor(net, real):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process, opened(net, process.pid) as watch:
+        watch.watched, watch.probe_seconds, probes = GatedServer(None, PORT), 1, watch.probes
+        process.kill()
+        eventually(lambda: watch.probes > probes, "the successor is probed")
+        throughout(lambda: net.who_answers("outside", V4.node, PORT) == "real", "open", 1.5)
+
+
+def test_an_answer_from_before_a_hang_does_not_shut_the_gate_again(net, real, monkeypatch):
+    monkeypatch.setattr(gate.TABLE, "timeout_seconds", 2)
     with gated(GatedServer(None, PORT)) as watch:
         wait_for(net, "refused")
-        watch.ready = True
-        wait_for(net, "real")
+        watch.probe_seconds, probes = 4, watch.probes
+        eventually(lambda: watch.probes > probes + 1, "a probe hangs", 10)
+        watch.ready, watch.probe_seconds, probes = True, 1, watch.probes
+        eventually(lambda: watch.probes > probes, "the hang ends", 10)
+        throughout(lambda: net.who_answers("outside", V4.node, PORT) == "real", "open", 1.5)
+
+
+def test_the_gate_shuts_when_the_port_closes(net, real):
+    with opened(net):
         real.close()
         eventually(lambda: net.tables() == [gate.TABLE.name])
 

@@ -6,8 +6,8 @@ shuts when the server exits, well before its successor listens, and opens when t
 
 A stuck gate is an outage, so it fails open. The kernel expires it unless the same loop that asks the
 server renews it; it opens for a server that stays unready; and loopback is never gated. A server that
-has been ready once is not gated again, and a new agent gates none that is past its start. While
-the gate is open there is no table.
+has been ready once is not gated again, and a new agent gates none that is past its start. An agent
+that wakes from a hang looks again before it shuts the gate. While the gate is open there is no table.
 """
 
 import logging
@@ -140,6 +140,7 @@ class Gate:
         TABLE.remove()
 
     def _step(self, stop: threading.Event) -> None:
+        began = time.monotonic()
         watched = self._server()
         if watched is None:
             self._open("this node has no server")
@@ -148,13 +149,16 @@ class Gate:
         seconds = self._age_seconds(watched)
         verdict = decide(seconds, ready=seconds is not None and self._is_ready())
         if verdict.shut:
-            self._shut(watched, verdict.reason)
+            # After a hang the rules have expired, and what was seen before it may no longer be so.
+            if time.monotonic() - began < TABLE.timeout_seconds:
+                self._shut(watched, verdict.reason)
             stop.wait(LOOK_SECONDS)
             return
         self._open(verdict.reason)
         _wait_for_exit(watched, stop)
-        if not stop.is_set():
-            self._listening = None
+        self._listening = None
+        # If the exit was noticed late, a successor has the port and may be ready. The next step asks it.
+        if not stop.is_set() and not watched.is_listening():
             self._shut(watched, decide(None, ready=False).reason)
 
     def _age_seconds(self, watched: GatedServer) -> float | None:
