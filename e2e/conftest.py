@@ -28,7 +28,7 @@ SUITES = {
     "versions": "upgrades of Kubernetes through lastgood",
     "certificates": "renewals, restarts and names in the serving certificate",
     "coverage": "discovery coverage and its guards",
-    "workflow": "the release's files, kustomize, read-only previews and the dashboard",
+    "workflow": "the release's files, kustomize, read-only previews, the dashboard and eject",
     "cli": "every command of the command line",
 }
 SHAPES = {"one_node": Shape(), "three_nodes": Shape(control_planes=3)}

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -10,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from e2e.kubeadm import documented
+from e2e.terminal import typed
 from lastgood.api.components import CONTROLLER_MANAGER, SCHEDULER
 from testbed import Shape, condition, wait_for
 from testbed.certificates import (
@@ -47,18 +47,7 @@ NAMES = ["api.example.com", "203.0.113.7"]
 
 
 def lastgood(cluster, command, code=0):
-    done = subprocess.run(
-        ["sh", "-c", f"{command} 2>&1"],
-        env=cluster.env,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=maintenance_seconds(cluster),
-        check=False,
-    )
-    print(done.stdout)
-    assert done.returncode == code, done.stdout
-    return done.stdout
+    return typed(cluster, command, code, maintenance_seconds(cluster))
 
 
 def renew(cluster, more="--yes", code=0):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 
 import pytest
 
@@ -16,6 +15,7 @@ from e2e.kubeadm import (
     leave,
     with_flag,
 )
+from e2e.terminal import typed
 from e2e.test_upgrades import PATIENCE, REMOVED_GATE, audited
 from lastgood.api.node import DriftState, Step
 from testbed import Shape, condition, wait_for
@@ -46,18 +46,8 @@ ONLY_IN_NEW = "resource.k8s.io"
 
 def lastgood(cluster, pattern, more="", code=0):
     """Run the documented command that matches, and return its output."""
-    done = subprocess.run(
-        ["sh", "-c", f"{documented('upgrades.md', pattern)} {more} 2>&1"],
-        env=cluster.env | {"VERSION": NEW},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=upgrade_seconds(cluster),
-        check=False,
-    )
-    print(done.stdout)
-    assert done.returncode == code, done.stdout
-    return done.stdout
+    command = f"{documented('upgrades.md', pattern)} {more}"
+    return typed(cluster, command, code, upgrade_seconds(cluster), VERSION=NEW)
 
 
 def on_node(cluster, node, pattern, more=""):
@@ -105,6 +95,7 @@ def test_an_encrypting_and_auditing_cluster_goes_up_back_up_again_and_is_finaliz
     with traffic(cluster) as clients:
         assert "undoes it until you finalize it" in lastgood(cluster, UP)
         assert (running_versions(cluster), groups(cluster)) == (EMULATING, old_groups)
+        assert f"the upgrade to {NEW} is not finalized" in typed(cluster, "lastgood eject --yes", 3)
         cluster.kubectl("create", "secret", "generic", "meanwhile", "--from-literal=a=b")
         components[1].roll_out({"args": {"v": 1}})
         assert running_versions(cluster) == EMULATING

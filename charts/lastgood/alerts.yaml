@@ -67,7 +67,7 @@ groups:
     for: 15m
     labels: {severity: warning}
     annotations:
-      summary: The last renewal of certificates or restart has failed ({{ $labels.reason }}).
+      summary: The last renewal of certificates, restart or eject has failed ({{ $labels.reason }}).
       description: "The cause is in: lastgood certs"
   - alert: LastgoodNodeNotReady
     expr: max by (node) (lastgood_node_ready) == 0

@@ -251,14 +251,20 @@ def test_a_check_outlasts_the_deadline_of_a_request(stage):
 
 @pytest.mark.slow
 def test_a_watch_sits_out_a_restart_of_the_server(stage):
-    def restart(_):
-        stage.after_trial = lambda _: None
-        stage.server.restart()
+    command, pipe = [sys.executable, "-m", "lastgood.cli", "status", "--watch"], subprocess.PIPE
+    env = {"KUBECONFIG": str(stage.server.kubeconfig)}
+    with stage.between_rounds:  # so that the rollout cannot end before the server is back
+        stage.api.patch(CONFIG, {"spec": {"args": {"v": 5}}})
+        watch = subprocess.Popen(command, env=env, stdout=pipe, stderr=pipe, text=True)
+        watch.stdout.readline()  # it has read the rollout once
+        # A short outage is not mentioned, so this one lasts until it is.
+        stage.server.kill()
+        said = watch.stderr.readline()
+        stage.server.start()
+    _, rest = watch.communicate()
 
-    stage.after_trial = restart
-    stage.api.patch(CONFIG, {"spec": {"args": {"v": 5}}})
-
-    assert "waiting for the API" in stage.lastgood("status", "--watch").stderr
+    assert "waiting for the API" in said
+    assert watch.returncode == 0, rest
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,13 @@ import subprocess
 import pytest
 import yaml
 
+from lastgood.api.config import ConfigSpec
+from lastgood.api.node import PublishedBase, RevisionRef
+from lastgood.api.revision import Snapshot
+from lastgood.cli.plans.preview import NodeView, Proposed, preview_of
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.preview import publishable
+from lastgood.manifest.versions import emulating
 from tests.cli.stage import OWN, Stage, document
 from tests.manifest.samples import base, edited
 from tests.support.cluster import ROOT
@@ -167,6 +172,42 @@ def test_a_refused_version_does_not_hide_the_rest(stage):
         stage, spec={}, documents=[document({"version": "v1.37.0"}, "ControlPlaneVersion")]
     )
     assert (len(nodes), len(version["refusals"])) == (2, 1)
+
+
+def test_a_maintenance_is_previewed_until_it_has_been_asked_for(stage):
+    asked = {"restart": ["kube-scheduler"], "nodes": ["nowhere"]}
+    file = {"spec": {}, "documents": [document(asked, "ControlPlaneMaintenance")]}
+    stage.apply({})
+    assert preview(stage, **file)[-1]["plan"] == ["Restart kube-scheduler on nowhere."]
+
+    stage.api.create(
+        "/apis/lastgood.dev/v1alpha1/controlplanemaintenances",
+        file["documents"][0],
+    )
+    assert preview(stage, 0, **file)[-1]["plan"] == []
+    stage.api.delete("/apis/lastgood.dev/v1alpha1/controlplanemaintenances/cluster")
+    wrong = [document({"restart": ["etcd"]}, "ControlPlaneMaintenance")]
+    assert "spec.restart[0]" in stage.lastgood("diff", spec={}, documents=wrong, exits=3).stderr
+
+
+@pytest.mark.parametrize(
+    ("spec", "count"),
+    [
+        ({"args": {"v": 2}}, 0),
+        ({"removeArgs": ["emulated-version"]}, 1),
+        ({"args": {"emulated-version": "1.32"}}, 1),
+    ],
+)
+def test_the_emulation_of_an_upgrade_may_stay_and_must_not_change(spec, count):
+    published = PublishedBase(manifest=publishable(emulating(base(), "1.33")).dump().decode())
+    current = RevisionRef(number=1, digest=Snapshot().digest({}))
+    node = NodeView(
+        "kube-apiserver", published, current, Snapshot(), [], {"cpu": "2"}, {}, {}, emulated="1.33"
+    )
+
+    found = preview_of(node, Proposed(ConfigSpec(**spec), Snapshot(**spec), {}, ConfigSpec()))
+
+    assert ["Finalize the upgrade" in each for each in found.refusals] == [True] * count
 
 
 def test_no_text_of_a_spec_escapes_from_the_markdown(stage):

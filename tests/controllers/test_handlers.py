@@ -17,7 +17,7 @@ FULL = {plural: {"rollouts.wake_all"} for plural in ROLLOUT_INPUTS} | {
     "apiservernodes": {"rollouts.apiserver", "server_addresses", OTHER_WORK},
     "controllermanagernodes": {"rollouts.controller_manager", OTHER_WORK},
     "schedulernodes": {"rollouts.scheduler", OTHER_WORK},
-    "controlplanemaintenances": {"rollouts.wake_all", "maintenance.controller"},
+    "controlplanemaintenances": {"rollouts.wake_all", "upgrade.wake_if_active", "maintenance.controller"},
     "controlplaneversions": {"rollouts.wake_all", "upgrade.controller"},
     **{f"{prefix}configs": {"rollouts.wake_all", OTHER_WORK} for prefix in COMPONENTS},
 }

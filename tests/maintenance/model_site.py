@@ -16,6 +16,7 @@ from lastgood.api.node_certificates import (
 )
 from lastgood.maintenance import auto_renew, status
 from lastgood.maintenance.due import Calendar
+from lastgood.maintenance.plan import Upload
 from lastgood.maintenance.state import Maintenance
 from lastgood.rollout.observation import Observed
 from lastgood.rollout.state import Fleet, Node
@@ -94,12 +95,18 @@ class Site:
         self.ask(**fields)
         return self.settle()
 
+    @property
+    def state(self):
+        fleets = {name: self.fleet(name) for name in COMPONENT_KINDS}
+        return Maintenance(self.request, fleets, self.configs, self.calendar)
+
     def step(self):
         self.now += timedelta(seconds=2)
-        fleets = {name: self.fleet(name) for name in COMPONENT_KINDS}
-        new, assign = status.advance(Maintenance(self.request, fleets, self.configs, self.calendar))
+        new, assign = status.advance(self.state)
         self.request = self.request.changed(status=new)
-        if assign:
+        if isinstance(assign, Upload):
+            self.upload()
+        elif assign:
             key = (assign.component.name, assign.node.name)
             self.nodes[key] = assign.node.changed(spec=assign.node.spec.changed(target=assign.target))
             if assign.target and (outcome := (self.outcomes.get(key) or ["passes"]).pop(0)):
@@ -128,7 +135,9 @@ class Site:
         (component, node), is_renewal = key, target.task.operation is Operation.RENEW
         self.done.append(("renew" if is_renewal else component, node))
         self.targets.append(target)
-        if outcome == "passes":
+        if outcome == "passes" and target.task.operation in (Operation.COPY, Operation.VERIFY):
+            outcome = Outcome.UNCHANGED
+        elif outcome == "passes":
             outcome = Outcome.UNCHANGED if is_renewal else Outcome.PROMOTED
             self._renew(node) if is_renewal else self._restart(component, node)
         message = 'it broke. To go ahead all the same, add "risk:1a" to spec.acceptRisks.'

@@ -488,13 +488,13 @@ class ModelNode:
         )
         self.reconciler.begin(self.reconciler.prepare(request), "", last.id if last else "")
 
-    def ask_to_restart(self, *, proven: bool = False) -> None:
+    def ask_to_restart(self, *, proven: bool = False, operation: Operation = Operation.RESTART) -> None:
         status, last = self.tend(), self.journal.read().trial
         assert status.current
         target = Target(
             id=f"restart-{self.world.time}",
             revision=status.current,
-            task=TaskRef(id="task", operation=Operation.RESTART),
+            task=TaskRef(id="task", operation=operation),
             proven=proven,
             options=TrialOptions(soak_seconds=2, startup_timeout_seconds=60),
         )

@@ -364,7 +364,8 @@ spec:
                     - terms
                     type: object
                   task:
-                    description: Set if the node is to renew its certificates, or restart the revision that it runs.
+                    description: Set if the node is to renew its certificates, restart the revision that it runs,
+                      or eject it.
                     properties:
                       id:
                         description: Identifies the request, and the task in it.
@@ -373,6 +374,10 @@ spec:
                         enum:
                         - Renew
                         - Restart
+                        - Copy
+                        - Move
+                        - Upload
+                        - Verify
                         type: string
                         description: What to do.
                       due:
@@ -590,14 +595,15 @@ spec:
                     - terms
                     type: object
                   task:
-                    description: Set if it is a renewal of certificates, or a restart. Its failure is not the revision's.
+                    description: Set if it is a task of a maintenance, such as a restart. Its failure is not the
+                      revision's.
                     properties:
                       id:
                         description: Identifies the request, and the task in it.
                         type: string
                       operation:
                         type: string
-                        description: 'What to do. Known values: Renew, Restart.'
+                        description: 'What to do. Known values: Renew, Restart, Copy, Move, Upload, Verify.'
                       due:
                         description: The certificates for whose sake it renews. If there are any, no certificate
                           is replaced by one that expires earlier, and none at all unless these would last longer.
@@ -1097,6 +1103,25 @@ spec:
                     items:
                       type: string
                     type: array
+                type: object
+              ejection:
+                description: Only an APIServerNode has it. An older agent leaves it unset.
+                properties:
+                  kubernetesDir:
+                    description: The folder that holds `lastgood/`, and gets `ejected/`.
+                    type: string
+                  patches:
+                    description: The files in `ejected/patches/`.
+                    items:
+                      type: string
+                    type: array
+                  dependents:
+                    description: The components whose manifests mount something from `lastgood/`.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - kubernetesDir
                 type: object
             type: object
         type: object

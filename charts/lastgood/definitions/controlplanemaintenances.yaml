@@ -34,8 +34,9 @@ spec:
       priority: 1
     schema:
       openAPIV3Schema:
-        description: The latest request to renew certificates or restart components. There is at most one, named
-          `cluster`. `lastgood certs renew`, `lastgood restart` and automatic renewal write it.
+        description: The latest request to renew certificates, restart components or eject. There is at most one,
+          named `cluster`. `lastgood certs renew`, `lastgood restart`, `lastgood eject` and automatic renewal write
+          it.
         properties:
           metadata:
             type: object
@@ -68,6 +69,11 @@ spec:
                   type: string
                 maxItems: 64
                 type: array
+              eject:
+                default: false
+                description: Hand everything back to kubeadm, on all nodes; the fields above are then ignored. Unless
+                  that fails, lastgood rolls nothing out and renews nothing until this object is deleted.
+                type: boolean
               acceptRisks:
                 description: Entries that overrule the refusal of a restart. Copy each from the refusal's message.
                 items:
@@ -93,11 +99,11 @@ spec:
                   description: One step of the request, on one node.
                   properties:
                     nodeName:
-                      description: The name of the node.
+                      description: The name of the node. Empty for the update of kubeadm's configuration.
                       type: string
                     operation:
                       type: string
-                      description: 'What is done. Known values: Renew, Restart.'
+                      description: 'What is done. Known values: Renew, Restart, Copy, Move, Upload, Verify.'
                     component:
                       description: The component that is restarted.
                       type: string

@@ -57,11 +57,11 @@ rules:
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator-kubeadm" "namespace" "kube-system") $operator) }}
 rules:
-# Its version tells whether kubeadm's part of an upgrade is still to do.
+# Its version tells whether kubeadm's part of an upgrade is still to do. Only an eject writes it.
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [kubeadm-config]
-  verbs: [get]
+  verbs: [get, patch]
 
 {{ include "lastgood.role" (merge (dict "name" "lastgood-operator-events" "namespace" "default") $operator) }}
 rules:

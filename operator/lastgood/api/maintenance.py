@@ -1,4 +1,4 @@
-"""ControlPlaneMaintenance: a request to renew certificates or restart components, and how far it is."""
+"""ControlPlaneMaintenance: a request to renew certificates, restart components or eject, and its state."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -15,6 +15,15 @@ ComponentName = Annotated[str, schema(enum=["kube-apiserver", "kube-controller-m
 class Operation(StrEnum):
     RENEW = "Renew"
     RESTART = "Restart"
+    # The steps of an eject, in order.
+    COPY = "Copy"  # the files and keys out of lastgood's folder
+    MOVE = "Move"  # a manifest to the copies
+    UPLOAD = "Upload"  # kubeadm's configuration; the operator does this itself
+    VERIFY = "Verify"  # that kubeadm renders what runs
+
+
+RESTARTING = (Operation.RESTART, Operation.MOVE)
+_NOUNS = {Operation.RENEW: "renewal", Operation.VERIFY: "verification"}
 
 
 class TaskRef(Model):
@@ -40,6 +49,9 @@ class MaintenanceSpec(Model):
     """The components to restart in any case, with nothing changed."""
     nodes: Annotated[list[ObjectName], schema(maxItems=64)] = Field(default_factory=list)
     """The nodes to do it on. Empty means all control-plane nodes."""
+    eject: bool = False
+    """Hand everything back to kubeadm, on all nodes; the fields above are then ignored. Unless that fails,
+    lastgood rolls nothing out and renews nothing until this object is deleted."""
     accept_risks: AcceptedRisks = Field(default_factory=list)
     """Entries that overrule the refusal of a restart. Copy each from the refusal's message."""
     reason: Annotated[str, schema(maxLength=1024)] = ""
@@ -57,7 +69,7 @@ class Task(Model):
     """One step of the request, on one node."""
 
     node_name: str
-    """The name of the node."""
+    """The name of the node. Empty for the update of kubeadm's configuration."""
     operation: Operation
     """What is done."""
     component: str = ""
@@ -68,7 +80,10 @@ class Task(Model):
     """How it ended."""
 
     def __str__(self) -> str:
-        what = f"restart of {self.component}" if self.component else "renewal"
+        if self.operation is Operation.UPLOAD:
+            return "the update of kubeadm-config"
+        what = _NOUNS.get(self.operation, self.operation.lower())
+        what += f" of {self.component}" if self.component else ""
         return f"the {what} on {self.node_name}"
 
 
@@ -86,8 +101,8 @@ class MaintenanceStatus(Model):
 
 
 class ControlPlaneMaintenance(Model):
-    """The latest request to renew certificates or restart components. There is at most one, named `cluster`.
-    `lastgood certs renew`, `lastgood restart` and automatic renewal write it."""
+    """The latest request to renew certificates, restart components or eject. There is at most one, named
+    `cluster`. `lastgood certs renew`, `lastgood restart`, `lastgood eject` and automatic renewal write it."""
 
     metadata: Metadata
     spec: MaintenanceSpec = MaintenanceSpec()
@@ -104,3 +119,8 @@ class ControlPlaneMaintenance(Model):
             each for each in self.status.conditions if each.type != "Progressing" and each.status == "True"
         )
         return next(ends, None) if self.is_observed else None
+
+    @property
+    def has_ejected(self) -> bool:
+        """Return whether an eject is under way or done, so that nothing may use lastgood's folder again."""
+        return self.spec.eject and not (self.end and self.end.type == "Stalled")

@@ -57,7 +57,7 @@ class Target(Model):
     version: VersionChange | None = None
     """Set if the node is to try another version of Kubernetes, with the revision that it runs."""
     task: TaskRef | None = None
-    """Set if the node is to renew its certificates, or restart the revision that it runs."""
+    """Set if the node is to renew its certificates, restart the revision that it runs, or eject it."""
 
     @property
     def is_of_revision(self) -> bool:
@@ -137,7 +137,7 @@ class TrialReport(Model):
     version: VersionChange | None = None
     """Set if another version of Kubernetes is on trial. Its failure is not the revision's."""
     task: TaskRef | None = None
-    """Set if it is a renewal of certificates, or a restart. Its failure is not the revision's."""
+    """Set if it is a task of a maintenance, such as a restart. Its failure is not the revision's."""
     step: Step
     """The step being taken. Every trial is at Preflight until its monitor runs, also with the pre-flight off.
     Done means that the trial has also cleaned up."""
@@ -269,6 +269,17 @@ class PublishedBase(Model):
     """The SHA-256 digest of each of the revision's files that is not secret."""
 
 
+class EjectionReport(Model):
+    """What `lastgood eject` needs to know of a node."""
+
+    kubernetes_dir: str
+    """The folder that holds `lastgood/`, and gets `ejected/`."""
+    patches: list[str] = Field(default_factory=list)
+    """The files in `ejected/patches/`."""
+    dependents: list[str] = Field(default_factory=list)
+    """The components whose manifests mount something from `lastgood/`."""
+
+
 class LeaderReport(Model):
     """An instance that holds its component's Lease."""
 
@@ -323,6 +334,8 @@ class NodeStatus(Model):
     """For `lastgood diff` without access to the node. An older agent leaves it unset."""
     certificates: NodeCertificates | None = None
     """The certificates of all of the node's components. Only an APIServerNode has them."""
+    ejection: EjectionReport | None = None
+    """Only an APIServerNode has it. An older agent leaves it unset."""
 
     @property
     def running(self) -> TrialReport | None:
@@ -385,7 +398,7 @@ class ComponentNode(Model):
 
     @property
     def task(self) -> TaskRef | None:
-        """Return the renewal or restart that is pending or on trial, if there is one."""
+        """Return the task of a maintenance that is pending or on trial, if there is one."""
         trying = self.status.running or self.pending
         return trying.task if trying else None
 

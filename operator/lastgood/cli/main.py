@@ -91,7 +91,7 @@ def check(
     if file and (offline or file.mistakes):
         return report_offline(file, invocation.output, kubernetes_version)
     if file and not file.specs:
-        raise CommandFailed(f"{file.name} has no config to check; `lastgood diff` previews its version")
+        raise CommandFailed(f"{file.name} has no config to check; `lastgood diff` previews what it has")
     if image:
         _require_one_config(file, "an image")
     from lastgood.cli.commands.check import check
@@ -257,6 +257,19 @@ def restart(
     return invocation.run(
         lambda client: restart(invocation, client, names, node, accept_risk or [], watch=watch)
     )
+
+
+@command
+def eject(
+    invocation: Invocation,
+    yes: options.Yes = False,
+    watch: options.WatchTasks = False,
+    accept_risk: options.AcceptRisk = None,
+) -> Exit:
+    """Hand the configuration back to kubeadm, so that lastgood can be removed."""
+    from lastgood.cli.commands.eject import eject
+
+    return invocation.run(lambda client: eject(invocation, client, accept_risk or [], yes=yes, watch=watch))
 
 
 @command

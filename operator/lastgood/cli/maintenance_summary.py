@@ -1,4 +1,4 @@
-"""The state of a renewal or a restart as the command line shows it: one word, a table of tasks, or JSON."""
+"""The state of a maintenance as the command line shows it: one word, a table of tasks, or JSON."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,13 +6,17 @@ from typing import Any
 from rich.text import Text
 
 from lastgood.api.base import Condition
-from lastgood.api.maintenance import ControlPlaneMaintenance, Task, TaskState
+from lastgood.api.maintenance import ControlPlaneMaintenance, Operation, Task, TaskState
 from lastgood.cli.output import table
-from lastgood.cli.states import (
-    ConditionSummary,
-    current_conditions,
-)
+from lastgood.cli.states import ConditionSummary, current_conditions
 from lastgood.maintenance.status import describe
+
+_OBJECTS = {
+    Operation.RENEW: "certificates",
+    Operation.COPY: "files",
+    Operation.UPLOAD: "kubeadm-config",
+    Operation.VERIFY: "manifests",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,12 @@ class MaintenanceSummary(ConditionSummary):
 
     def page(self) -> Text:
         rows = (
-            [each.node_name, each.operation, each.component or "certificates", each.state]
+            [
+                each.node_name or "-",
+                each.operation,
+                each.component or _OBJECTS.get(each.operation, ""),
+                each.state,
+            ]
             for each in self._tasks
         )
         tasks = [table(["NODE", "TASK", "OF", "STATE"], rows)] if self._tasks else []

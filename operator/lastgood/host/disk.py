@@ -7,7 +7,7 @@ whatever the extension.
 import errno
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 _SPARE = ".lastgood-spare-"
@@ -55,6 +55,18 @@ def make_folders(root: Path, path: Path) -> None:
         if not (root / below).is_dir():
             (root / below).mkdir(mode=0o700)
             sync((root / below).parent)
+
+
+def fill_tree(root: Path, files: Mapping[str, bytes]) -> None:
+    """Write files by their paths below a folder that exists."""
+    for name, content in files.items():
+        make_folders(root, root / name)
+        fill(root / name, content)
+
+
+def read_tree(root: Path) -> dict[str, bytes]:
+    """Return the files below a folder by their relative paths; none if it is missing."""
+    return {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
 def link(path: Path, target: Path) -> None:

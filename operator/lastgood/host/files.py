@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from lastgood.api.settings import FILES_MOUNT
+from lastgood.host import disk
 from lastgood.host.filesystems import Filesystems
 from lastgood.manifest import yaml_io
 from lastgood.manifest.change import Change
@@ -64,6 +65,16 @@ class HostFiles:
             return self.read(path)
         except (OSError, ValueError):
             return None
+
+    def read_tree(self, folder: str) -> dict[str, bytes]:
+        return disk.read_tree(self._resolve(folder))
+
+    def names_in(self, folder: str) -> list[str]:
+        """Return the names in a folder, or none if it cannot be listed."""
+        try:
+            return sorted(path.name for path in self._resolve(folder).iterdir())
+        except OSError:
+            return []
 
     def real_path(self, path: str) -> Path:
         """Return the node's path of a file, with symlinks resolved."""

@@ -13,6 +13,10 @@ async def find_maintenance(client: Client) -> ControlPlaneMaintenance | None:
     return ControlPlaneMaintenance.model_validate(document) if document else None
 
 
+async def has_ejected(client: Client) -> bool:
+    return (request := await find_maintenance(client)) is not None and request.has_ejected
+
+
 async def request_maintenance(
     client: Client, spec: MaintenanceSpec, last: ControlPlaneMaintenance | None
 ) -> None:

@@ -34,16 +34,20 @@ def files_in(secret: Json | None) -> dict[str, bytes]:
     return {file_name_of(key): content for key, content in data_of(secret).items()} if secret else {}
 
 
+async def read_revisions(client: Client, component: ComponentKinds) -> list[ComponentRevision]:
+    """Return every revision, oldest first."""
+    found = map(_parsed, await client.list(resource_type(component.revision)))
+    return sorted(found, key=lambda revision: revision.spec.number)
+
+
 class Revisions:
     def __init__(self, client: Client, namespace: str, component: ComponentKinds = API_SERVER) -> None:
-        self._client = client
+        self._client, self._component = client, component
         self._revisions, self._secret_name = resource_type(component.revision), component.secret_name
         self._secrets = SECRETS.within(namespace)
 
     async def read(self) -> list[ComponentRevision]:
-        """Return every revision, oldest first."""
-        found = map(_parsed, await self._client.list(self._revisions))
-        return sorted(found, key=lambda revision: revision.spec.number)
+        return await read_revisions(self._client, self._component)
 
     async def contents(self, number: int) -> dict[str, bytes]:
         secret = await self._client.get(self._secrets, self._secret_name(number))

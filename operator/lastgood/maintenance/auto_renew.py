@@ -23,7 +23,7 @@ def next_request(
         if node.status.certificates and servers.live(node)
         for certificate in calendar.needing_work(node.status.certificates)
     ]
-    if not due or (last and not last.end):
+    if not due or (last and (not last.end or last.has_ejected)):
         return None
     expiry, name, node_name = min(due)
     if last and last.end:

@@ -1,7 +1,8 @@
 """Decides the next step of a maintenance. Its tasks are carried out in order, one at a time.
 
 A task that fails having changed nothing does not hold up the others: the other nodes' certificates expire
-too. But once a restarted instance has failed its trial, no other is touched.
+too. But once a restarted instance has failed its trial, no other is touched. An eject ends at its first
+failure.
 """
 
 import re
@@ -9,10 +10,11 @@ from dataclasses import dataclass, replace
 
 from lastgood.api.components import ComponentKinds
 from lastgood.api.config import ConfigSpec
-from lastgood.api.maintenance import Operation, Task, TaskState
+from lastgood.api.maintenance import RESTARTING, Operation, Task, TaskState
 from lastgood.api.node import Outcome, RevisionRef, Target, TrialReport
 from lastgood.common.result import Result, failed
 from lastgood.common.text import sentences
+from lastgood.maintenance.ejection import CONFIG_MAP, Ejection
 from lastgood.maintenance.state import Maintenance
 from lastgood.rollout import explain, measured
 from lastgood.rollout.advance import BACK_OFF_SECONDS, check_preconditions
@@ -21,7 +23,8 @@ from lastgood.rollout.neighbours import NO_DEADLINE_SECONDS
 from lastgood.rollout.state import Fleet, Node, trial_checks, trial_options
 
 WAIT_SECONDS = 300  # enough for an agent to adopt a manifest that has changed since it last managed it
-_RENEWAL_SECONDS = 900
+_KUBEADM_SECONDS = 900
+_UPLOAD_SECONDS = 60
 _IN_ACCEPT_RISKS = re.compile(r'add "([^"]+)" to spec\.acceptRisks')
 
 
@@ -30,6 +33,11 @@ class Wait:
     message: str
     deadline_seconds: int = WAIT_SECONDS
     """After this long with no progress, the task has failed."""
+
+
+@dataclass(frozen=True)
+class Upload(Wait):
+    """Write kubeadm's configuration. The task is done once that is read back."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,8 @@ def withdrawal(state: Maintenance, current_id: str) -> Assign | None:
 def decide(state: Maintenance, position: int) -> Decision:
     """Choose what happens next for the first task that has not ended."""
     task, task_id = state.tasks[position], state.id_of(position)
+    if state.ejection and task.operation is Operation.UPLOAD:
+        return _upload(state.ejection)
     if not (node := state.node_of(task)):
         return End(TaskState.FAILED, f"{task.node_name} is not a control-plane node")
     fleet, trial = state.fleet_of(task), node.status.trial
@@ -73,6 +83,15 @@ def decide(state: Maintenance, position: int) -> Decision:
         return _await_claim(task, fleet, node)
     if trial and trial.task and trial.task.id == task_id:
         return _after_claim(state, position, node, trial)
+    if state.ejection:
+        instead = _before_eject(state, state.ejection) if position == 0 else None
+    else:
+        instead = _unless_needless(state, task, node)
+    return instead or _start(state, position, node, attempt=1)
+
+
+def _unless_needless(state: Maintenance, task: Task, node: Node) -> Decision | None:
+    """Return the end of a renewal or a restart that is not needed, or the wait until that is known."""
     if not (certificates := state.certificates_on(node.name)):
         return Wait(f"the agent on {node.name} reports no certificates; it may be of an older release")
     spec, calendar = state.request.spec, state.calendar
@@ -84,15 +103,40 @@ def decide(state: Maintenance, position: int) -> Decision:
             return End(TaskState.SKIPPED, "it needs no restart")
         if certificates.external_ca:
             return End(TaskState.SKIPPED, "the CA is external")
-    return _start(state, position, node, attempt=1)
+    return None
+
+
+def _before_eject(state: Maintenance, ejection: Ejection) -> Decision | None:
+    """Return the refusal of an eject, or the wait for what it must know, before it has changed anything."""
+    if refusal := ejection.refusal(state.configs, state.desired_version):
+        return End(TaskState.FAILED, refusal)
+    for fleet in ejection.fleets.values():
+        for node in fleet.nodes:
+            if not (no_hold := explain.check_no_hold(node)).ok:
+                return Wait(no_hold.message)
+            if not node.status.base:
+                return Wait(f"the agent on {node.name} has yet to adopt {fleet.component.name}")
+            if not (serving := explain.check_serving(fleet, node)).ok:
+                return Wait(serving.message)
+    return None
+
+
+def _upload(ejection: Ejection) -> Decision:
+    if not ejection.wanted:
+        return End(TaskState.FAILED, f"{CONFIG_MAP} no longer holds a well-formed ClusterConfiguration")
+    if ejection.wanted == ejection.present:
+        return End(TaskState.DONE, "")
+    return Upload(f"updating {CONFIG_MAP}; if this lasts, see the operator's log", _UPLOAD_SECONDS)
 
 
 def _await_claim(task: Task, fleet: Fleet, node: Node) -> Wait:
-    """Return the wait for a target to be claimed. A renewal is claimed only when it has ended."""
+    """Return the wait for a target to be claimed. One that restarts nothing is claimed when it has ended."""
     if not (able := explain.check_can_start(fleet, node)).ok:
         return Wait(f"{task} waits: {able.message}")
     if task.operation is Operation.RENEW:
-        return Wait(f"{node.name} is renewing its certificates", _RENEWAL_SECONDS)
+        return Wait(f"{node.name} is renewing its certificates", _KUBEADM_SECONDS)
+    if task.operation not in RESTARTING:
+        return Wait(f"{task} is under way", _KUBEADM_SECONDS)
     return Wait(f"waiting for the agent to begin {task}")
 
 
@@ -107,7 +151,8 @@ def _after_claim(state: Maintenance, position: int, node: Node, trial: TrialRepo
             return Wait(f"{message}, but {reporting.message}")
         return Wait(message, trial_seconds(trial_options(state.spec_of(task))))
     if trial.outcome is Outcome.UNCHANGED:
-        return End(TaskState.DONE, sentences(trial.message))
+        was_needed = task.operation is not Operation.MOVE
+        return End(TaskState.DONE if was_needed else TaskState.SKIPPED, sentences(trial.message))
     if trial.outcome is Outcome.PROMOTED and (summary := measured.ended_trial(node)):
         return End(TaskState.DONE, measured.describe(summary, fleet.component))
     if trial.outcome is Outcome.REFUSED:
@@ -128,7 +173,9 @@ def _start(state: Maintenance, position: int, node: Node, attempt: int) -> Decis
     fleet, is_renewal = state.fleet_of(task), task.operation is Operation.RENEW
     # A node that is down must not make the certificates of the others expire.
     is_urgent = is_renewal or (
-        fleet.component.elects_leader and task.component not in state.request.spec.restart
+        fleet.component.elects_leader
+        and not state.ejection
+        and task.component not in state.request.spec.restart
     )
     for other_fleet in state.fleets.values():
         for other in (each for each in other_fleet.nodes if each.busy):

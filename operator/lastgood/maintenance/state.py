@@ -16,6 +16,7 @@ from lastgood.api.maintenance import (
 )
 from lastgood.api.node_certificates import NodeCertificates
 from lastgood.maintenance.due import Calendar
+from lastgood.maintenance.ejection import Ejection
 from lastgood.rollout.state import Fleet, Node
 
 
@@ -26,12 +27,28 @@ def tasks_of(request: ControlPlaneMaintenance, node_names: Sequence[str]) -> lis
 
 def _planned(spec: MaintenanceSpec, node_names: Sequence[str]) -> list[Task]:
     """Return the tasks, node by node. Whether a restart must follow a renewal shows only after that."""
+    if spec.eject:
+        return _of_eject(node_names)
     renewal = [(Operation.RENEW, "")] if spec.renew_certificates else []
     restarts = [(Operation.RESTART, name) for name in COMPONENT_KINDS if renewal or name in spec.restart]
     return [
         Task(node_name=node, operation=operation, component=component)
         for node in dict.fromkeys(spec.nodes or node_names)
         for operation, component in (*renewal, *restarts)
+    ]
+
+
+def _of_eject(node_names: Sequence[str]) -> list[Task]:
+    """Return the tasks of an eject. A copy fails if kubeadm would not render the same, so all go first."""
+    return [
+        *(Task(node_name=node, operation=Operation.COPY) for node in node_names),
+        *(
+            Task(node_name=node, operation=Operation.MOVE, component=component)
+            for node in node_names
+            for component in COMPONENT_KINDS
+        ),
+        Task(node_name="", operation=Operation.UPLOAD),
+        *(Task(node_name=node, operation=Operation.VERIFY) for node in node_names),
     ]
 
 
@@ -52,6 +69,9 @@ class Maintenance:
     configs: Mapping[str, ComponentConfig]
     """By component, for those that have one. Its options and declared checks apply to the restarts."""
     calendar: Calendar
+    ejection: Ejection | None = None
+    """Set if the request is an eject."""
+    desired_version: str = ""
 
     @property
     def servers(self) -> Fleet:

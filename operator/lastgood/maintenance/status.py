@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from lastgood.api.config import Waiting
-from lastgood.api.maintenance import MaintenanceStatus, Operation, Task, TaskState
+from lastgood.api.maintenance import ControlPlaneMaintenance, MaintenanceStatus, Operation, Task, TaskState
 from lastgood.api.node_certificates import Use
 from lastgood.api.revision import digest_of
 from lastgood.common.text import sentences, some
 from lastgood.maintenance.due import outlives_its_ca
-from lastgood.maintenance.plan import Assign, End, Wait, decide, withdrawal
+from lastgood.maintenance.ejection import Ejection
+from lastgood.maintenance.plan import Assign, End, Upload, Wait, decide, withdrawal
 from lastgood.maintenance.state import Maintenance
 from lastgood.rollout.conditions import ConditionState, conditions_of
 from lastgood.rollout.deadline import waiting_since
 from lastgood.rollout.events import Event
+from lastgood.rollout.state import Fleet
 
 _REPORT_SECONDS = 90  # for the agents to look at the new processes
 REFRESH_COPIES = "Copies of admin.conf, such as ~/.kube/config, keep their old expiry: copy it again"
@@ -24,30 +26,50 @@ class MaintenanceReason(StrEnum):
 
     RENEWING = "Renewing"
     RESTARTING = "Restarting"
+    EJECTING = "Ejecting"
+    EJECTED = "Ejected"
+    FOLDER_IN_USE = "FolderInUse"
     COMPLETED = "Completed"
     FAILED = "TaskFailed"
     NOT_LOADED = "CertificateNotLoaded"
     TASK_DONE = "TaskDone"
 
 
-def advance(state: Maintenance) -> tuple[MaintenanceStatus, Assign | None]:
-    """Return the status of a request that has not ended, and the target to write or withdraw."""
+def advance(state: Maintenance) -> tuple[MaintenanceStatus, Assign | Upload | None]:
+    """Return the status of a request that has not ended, and what to write after that."""
     tasks = state.tasks
     position = next((at for at, each in enumerate(tasks) if each.state is TaskState.PENDING), None)
     decision = withdrawal(state, "" if position is None else state.id_of(position))
     if decision:
         return _progressing(state, tasks, decision.message, None), decision
     if position is None:
-        return _concluded(state), None
+        return _ejected(state, state.ejection) if state.ejection else _concluded(state), None
     step = decide(state, position)
     if isinstance(step, Assign):
         return _progressing(state, tasks, step.message, None), step
     if isinstance(step, Wait):
         waiting = _waiting(state, position, step)
         if not _is_overdue(state, waiting, step.deadline_seconds):
-            return _progressing(state, tasks, step.message, waiting), None
+            return _progressing(state, tasks, step.message, waiting), step if isinstance(
+                step, Upload
+            ) else None
         step = End(TaskState.FAILED, f"no progress in {step.deadline_seconds} s: {step.message}")
-    return _progressing(state, _with_end(tasks, position, step), f"{tasks[position]} has ended", None), None
+    return _progressing(state, _with_end(state, position, step), f"{tasks[position]} has ended", None), None
+
+
+def revoked(request: ControlPlaneMaintenance, servers: Fleet) -> MaintenanceStatus | None:
+    """Return a new status for a completed eject, if a repair or an edit has made it untrue."""
+    reports = ((node.name, node.status.ejection) for node in servers.nodes)
+    users = [f"{each} on {node}" for node, report in reports if report for each in report.dependents]
+    if not users:
+        return None
+    message = f"lastgood's folder is in use again, by {some(users)}. Keep it, and run `lastgood eject` again."
+    states = {
+        name: ConditionState(name == "Stalled", MaintenanceReason.FOLDER_IN_USE, message)
+        for name in ("Ready", "Progressing", "Stalled")
+    }
+    conditions = conditions_of(states, request.status.conditions, servers.now, request.metadata.generation)
+    return request.status.changed(conditions=conditions)
 
 
 def events_between(old: MaintenanceStatus, new: MaintenanceStatus) -> list[Event]:
@@ -69,10 +91,10 @@ def describe(task: Task) -> str:
     return sentences(f"{task} is done", task.message)
 
 
-def _with_end(tasks: Sequence[Task], position: int, end: End) -> list[Task]:
-    later = list(tasks[position + 1 :])
-    if end.ends_request:
-        later = [each.changed(state=TaskState.SKIPPED, message="an earlier restart failed") for each in later]
+def _with_end(state: Maintenance, position: int, end: End) -> list[Task]:
+    tasks, later = state.tasks, state.tasks[position + 1 :]
+    if end.ends_request or (state.ejection and end.state is TaskState.FAILED):
+        later = [each.changed(state=TaskState.SKIPPED, message="an earlier task failed") for each in later]
     return [*tasks[:position], tasks[position].changed(state=end.state, message=end.message), *later]
 
 
@@ -85,6 +107,20 @@ def _waiting(state: Maintenance, position: int, wait: Wait) -> Waiting:
 
 def _is_overdue(state: Maintenance, waiting: Waiting, seconds: int) -> bool:
     return (state.calendar.now - waiting.since).total_seconds() >= seconds
+
+
+def _ejected(state: Maintenance, ejection: Ejection) -> MaintenanceStatus:
+    """Return the status once all tasks of an eject have ended."""
+    tasks = state.tasks
+    problems = [describe(each) for each in tasks if each.state is TaskState.FAILED]
+    known = {each.node_name for each in tasks}
+    problems += [
+        f"{node.name} has joined meanwhile" for node in state.servers.nodes if node.name not in known
+    ]
+    if not problems:
+        return _status(state, "Ready", MaintenanceReason.EJECTED, ejection.farewell())
+    advice = f"The eject is not complete, so keep {ejection.folders.own}. `lastgood eject` starts it again"
+    return _status(state, "Stalled", MaintenanceReason.FAILED, sentences(*problems, advice))
 
 
 def _concluded(state: Maintenance) -> MaintenanceStatus:
@@ -144,9 +180,12 @@ def _expiring_authorities(state: Maintenance, node_names: Sequence[str]) -> list
 def _progressing(
     state: Maintenance, tasks: Sequence[Task], message: str, waiting: Waiting | None
 ) -> MaintenanceStatus:
-    reason = (
-        MaintenanceReason.RENEWING if state.request.spec.renew_certificates else MaintenanceReason.RESTARTING
-    )
+    if state.ejection:
+        reason = MaintenanceReason.EJECTING
+    elif state.request.spec.renew_certificates:
+        reason = MaintenanceReason.RENEWING
+    else:
+        reason = MaintenanceReason.RESTARTING
     return _status(state, "Progressing", reason, message).changed(tasks=list(tasks), waiting=waiting)
 
 

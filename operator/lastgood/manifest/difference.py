@@ -1,14 +1,15 @@
-"""Describes how two manifests differ. The values of environment variables are never shown."""
+"""Describes how two manifests differ. It never shows the value of a variable, or the password in a URL."""
 
 from collections.abc import Iterator, Mapping
 
 from lastgood.manifest.identity import canonical, retyped_volumes
 from lastgood.manifest.pod import Json, Manifest
+from lastgood.manifest.redact import without_users
 
 
 def differences(old: Manifest, new: Manifest) -> list[str]:
     types = (f"changed the type of the volume {name}" for name in retyped_volumes(old, new))
-    return [*_compared(_parts(canonical(old)), _parts(canonical(new))), *types]
+    return [*map(without_users, _compared(_parts(canonical(old)), _parts(canonical(new)))), *types]
 
 
 def _compared(old: Mapping[str, object], new: Mapping[str, object]) -> Iterator[str]:

@@ -1,14 +1,11 @@
 """Manifests as a preview shows them."""
 
 import difflib
-import re
 from collections.abc import Sequence
 
 from lastgood.manifest.overlay import FILES_VOLUME, REVISION_ANNOTATION, WRITE_ANNOTATION
 from lastgood.manifest.pod import PROBES, Manifest, put
-
-_HIDDEN = "[redacted]"
-_USER_IN_URL = re.compile(r"(?<=://)[^,\s]*@")
+from lastgood.manifest.redact import MASK, without_users
 
 
 def comparable_text(manifest: Manifest) -> bytes:
@@ -53,8 +50,8 @@ def publishable(base: Manifest) -> Manifest:
             del other[key]
     document["metadata"].pop("annotations", None)
     flags = (f"--{name}={value}" for name, values in base.written_flags.items() for value in values)
-    own["command"] = [base.program.name, *(_USER_IN_URL.sub(f"{_HIDDEN}@", each) for each in flags)]
-    put(own, "env", [{"name": each["name"], "value": _HIDDEN} for each in own.get("env") or []])
+    own["command"] = [base.program.name, *map(without_users, flags)]
+    put(own, "env", [{"name": each["name"], "value": MASK} for each in own.get("env") or []])
     for key in ("args", "lifecycle"):
         own.pop(key, None)
     for probe in (own.get(name) or {} for name in PROBES):

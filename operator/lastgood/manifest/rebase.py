@@ -60,6 +60,8 @@ def as_base(manifest: Manifest) -> Manifest:
     ours = {v["name"]: f"host-{digest_of(v)}" for v in volumes if v["name"].startswith(HOST_VOLUME_PREFIX)}
     for item in (*volumes, *(result.container.get("volumeMounts") or [])):
         item["name"] = ours.get(item["name"], item["name"])
+    # The base may have the same volume from an earlier time, and the kubelet refuses a name that is repeated.
+    put(result.spec, "volumes", list({volume["name"]: volume for volume in volumes}.values()))
     return result
 
 

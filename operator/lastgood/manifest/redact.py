@@ -49,6 +49,7 @@ _BYTE_SLICE = re.compile(
 )
 # Any private key is masked: a flag that names a key file by mistake makes the server quote that file.
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|\Z)", re.DOTALL)
+_USER_IN_URL = re.compile(r"(?<=://)[^,\s]*@")
 _GO_ESCAPES = {
     "\a": "a",
     "\b": "b",
@@ -80,6 +81,11 @@ def redact(text: str, secrets: Iterable[bytes]) -> str:
         for encoded in (base64.b64encode(file).decode(), file.hex()):
             spans += search.whole(encoded)
     return _masked(text, spans)
+
+
+def without_users(text: str) -> str:
+    """Return the text with a mask for the user and password of each URL."""
+    return _USER_IN_URL.sub(f"{MASK}@", text)
 
 
 class _Search:

@@ -5,11 +5,18 @@ from lastgood.api.node_version import ComponentVersion
 from lastgood.api.release import Release, minor_of
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.pod import Manifest
+from lastgood.manifest.risk import Risk, RuleRefusal, entry_of
 
 EMULATION_FLAG = "emulated-version"
 EMULATION_ANNOTATION = f"{GROUP}/emulation"  # tells lastgood's flag from one that the admin has set
 # kubeadm drops this when it writes a manifest, so that nothing can roll its upgrades back.
 UPGRADED_FROM_ANNOTATION = f"{GROUP}/upgraded-from"
+
+_ENDS_EMULATION = Risk(
+    EMULATION_FLAG,
+    f"it would change the --{EMULATION_FLAG} that keeps the way back from an upgrade open",
+    "Finalize the upgrade or roll it back first",
+)
 
 
 def _split(image: str) -> tuple[str, str]:
@@ -31,6 +38,12 @@ def own_emulation(manifest: Manifest) -> str:
     """Return the minor version that lastgood's own flag makes it emulate, or an empty string."""
     marked = manifest.annotations.get(EMULATION_ANNOTATION, "")
     return marked if manifest.flags.get(EMULATION_FLAG) == [marked] else ""
+
+
+def under_own_emulation(found: list[RuleRefusal], change: str, *, is_overridden: bool) -> list[RuleRefusal]:
+    """Return the rules' refusals as they apply to lastgood's own flag: it may stay, and must not change."""
+    others = [each for each in found if each.entry != entry_of(EMULATION_FLAG, change)]
+    return [*others, _ENDS_EMULATION.refusal(change)] if is_overridden else others
 
 
 def version_of(manifest: Manifest) -> ComponentVersion | None:

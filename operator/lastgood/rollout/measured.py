@@ -6,11 +6,12 @@ An agent of an older release measures nothing. Its figures stay unset, and are n
 from lastgood.api.checks import described
 from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.config import TrialSummary
-from lastgood.api.maintenance import Operation
+from lastgood.api.maintenance import RESTARTING, Operation
 from lastgood.api.node import ComponentNode, NodeStatus, Outcome, Target, TrialReport
 from lastgood.common.text import sentences, some
 
 _NAMED_CHECKS = 6
+_SUBJECTS: dict[str, str] = {Operation.RENEW: "new certificates", Operation.RESTART: "a restart"}
 _NOT_REPORTED = "the node did not report on it; if its agent is of an older release, upgrade that"
 
 
@@ -61,7 +62,7 @@ def _summary(trial: TrialReport, target: Target | None) -> TrialSummary:
 
 def describe(trial: TrialSummary, component: ComponentKinds = API_SERVER) -> str:
     """Return sentences on whether the component kept working, and on which checks ran."""
-    if trial.operation == Operation.RENEW:
+    if trial.operation and trial.operation not in RESTARTING:
         return "Nothing was restarted for it."
     return sentences(_leadership(trial) if component.elects_leader else _availability(trial), _checks(trial))
 
@@ -69,7 +70,7 @@ def describe(trial: TrialSummary, component: ComponentKinds = API_SERVER) -> str
 def subject(trial: TrialSummary) -> str:
     """Return what was tried, as in "the trial of revision 3"."""
     if trial.operation:
-        return "new certificates" if trial.operation == Operation.RENEW else "a restart"
+        return _SUBJECTS.get(trial.operation, "an eject")
     return trial.version or f"revision {trial.revision}"
 
 

@@ -13,17 +13,25 @@ from lastgood.common.text import sentences
 from lastgood.rollout import explain
 from lastgood.rollout.deadline import trial_seconds
 from lastgood.rollout.state import Neighbour, Node, Rollout
-from lastgood.rollout.steps import PROGRESS_DEADLINE_SECONDS, Assign, Decision, Reason, progress
+from lastgood.rollout.steps import PROGRESS_DEADLINE_SECONDS, Assign, Decision, Phase, Reason, progress
 
 # The rollout that is waited for has a deadline of its own, and this wait ends when that one stalls.
 NO_DEADLINE_SECONDS = 365 * 24 * 3600
+EJECTED = (
+    "`lastgood eject` has handed the control plane back to kubeadm, or is doing so. To go on with lastgood, "
+    "run `kubectl delete controlplanemaintenance cluster`"
+)
 
 
 def in_turn(rollout: Rollout, decision: Decision) -> Decision:
-    """Return the decision, or a wait if it would start a trial that must wait for another component."""
+    """Return the decision, or a wait if it would start a trial during another component's, or an eject."""
     action = decision.action
     if not (isinstance(action, Assign) and action.target):
         return decision
+    if rollout.ejected and not rollout.broken(action.node):
+        return Decision(
+            Phase.PAUSED, Reason.PAUSED, f"revision {action.target.revision.number} waits: {EJECTED}"
+        )
     for neighbour in rollout.neighbours:
         if awaited := _awaited_before_trial(rollout, neighbour, action.node, action.target):
             message = f"revision {action.target.revision.number} waits for {awaited}"
@@ -39,9 +47,11 @@ def wait_for_other_work(rollout: Rollout) -> Decision | None:
     """Return a wait while one of the component's instances is part of an upgrade or a maintenance."""
     for node in rollout.nodes:
         if task := node.task:
-            is_renewal = task.operation is Operation.RENEW
-            doing = "renewing its certificates" if is_renewal else f"restarting {rollout.component.name}"
-            message = f"{node.name} is {doing}; see `lastgood certs --watch`"
+            doing = {
+                Operation.RENEW: "renewing its certificates; see `lastgood certs --watch`",
+                Operation.RESTART: f"restarting {rollout.component.name}; see `lastgood certs --watch`",
+            }
+            message = f"{node.name} is {doing.get(task.operation, 'ejecting; see `lastgood eject --watch`')}"
             return progress(
                 Reason.WAITING_FOR_MAINTENANCE, message, deadline_seconds=_task_seconds(rollout, node)
             )

@@ -164,6 +164,7 @@ class Rollout(Fleet):
     config: ComponentConfig
     input: Input | Invalid
     neighbours: Sequence[Neighbour] = field(default=(), kw_only=True)
+    ejected: bool = field(default=False, kw_only=True)
 
     @property
     def options(self) -> TrialOptions:

@@ -15,7 +15,7 @@ from lastgood.api.node_version import ComponentVersion, VersionFailure
 from lastgood.common.text import sentences, some
 from lastgood.rollout import explain
 from lastgood.rollout.deadline import trial_seconds
-from lastgood.rollout.neighbours import NO_DEADLINE_SECONDS
+from lastgood.rollout.neighbours import EJECTED, NO_DEADLINE_SECONDS
 from lastgood.rollout.steps import Phase, Reason
 from lastgood.upgrade import goal as goals
 from lastgood.upgrade.checks import checked_goal, refreshes
@@ -36,6 +36,8 @@ def decide(upgrade: Upgrade) -> Decision:
     goal = goals.goal_of(instances, release, may_finalize=upgrade.may_finalize)
     if not (behind := [each for each in instances if each.version != goal]):
         return _settle(upgrade, goal)
+    if upgrade.ejected:
+        return Decision(Phase.PAUSED, Reason.PAUSED, f"{release} waits: {EJECTED}")
     if decision := (
         _await_other_writers(upgrade, goal)
         or goals.refusal(instances, release, upgrade.kubelets)

@@ -58,6 +58,7 @@ class Upgrade:
     kubeadm_release: Release | None
     """The version in kubeadm's ClusterConfiguration."""
     now: datetime
+    ejected: bool = False
 
     @property
     def instances(self) -> list[Instance]:

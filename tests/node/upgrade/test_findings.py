@@ -7,8 +7,8 @@ from lastgood.components.common.metrics import Metrics
 from lastgood.manifest.overlay import Overlay
 from lastgood.manifest.versions import emulating
 from lastgood.node.kubeadm.configuration import KubeadmFailed, cluster_configuration, configuration
+from lastgood.node.kubeadm.render import proxy_variables
 from lastgood.node.upgrade import findings
-from lastgood.node.upgrade.render import proxy_variables
 from tests.manifest.samples import USUAL, edited, written_by_kubeadm
 from tests.node.agent.test_upgrades import kubeadm
 

@@ -53,6 +53,7 @@ async def preview(admin: AdminClient, namespace: str, file: SpecFile) -> dict[st
             allocatable=node.allocatable,
             fleet=fleet,
             others=others,
+            emulated=status.version.running.emulated if status.version else "",
         )
         results[node.name] = preview_of(view, proposed)
     return results

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lastgood.api.components import API_SERVER, ComponentKinds
 from lastgood.api.inquiry import Compare, DiffResult
+from lastgood.api.maintenance import MaintenanceSpec
 from lastgood.api.release import Release
 from lastgood.api.version import VersionSpec
 from lastgood.cli import proposals
@@ -12,15 +13,17 @@ from lastgood.cli.cluster import read_only
 from lastgood.cli.cluster.admin import AdminClient
 from lastgood.cli.cluster.agents import AgentClient
 from lastgood.cli.cluster.versions import read_upgrade, require_versions
+from lastgood.cli.commands.maintenance import read_request
 from lastgood.cli.diff_page import Section, as_markdown, as_text, section_of
 from lastgood.cli.invocation import Invocation
 from lastgood.cli.outcome import CommandFailed, Exit
-from lastgood.cli.output import Format, note, print_json, print_line
+from lastgood.cli.output import Format, print_json, print_line
+from lastgood.cli.plans.maintenance import request_plan
 from lastgood.cli.plans.upgrade import UpgradeRequest, plan
 from lastgood.cli.proposals import ProposedRevision
 from lastgood.cli.specfile.loader import SpecFile
 from lastgood.kube.client import Client, Json
-from lastgood.kube.resources import VERSIONS
+from lastgood.kube.resources import MAINTENANCES, VERSIONS
 from lastgood.kube.tasks import together
 from lastgood.kube.versions import read_kubelets
 
@@ -40,23 +43,20 @@ async def diff(
         component: await _differences(AdminClient(admin.client, component), namespace, file, numbers)
         for component in (file.specs if file else [admin.component])
     }
-    upgrade = (
-        await _upgrade_plan(admin.client, file.version) if file and file.version and not numbers else None
-    )
-    sections = [
-        *(section_of(*each) for each in answers.items()),
-        *([upgrade.section()] if upgrade else []),
-    ]
+    plans: list[_Upgrade | _Request] = []
+    if file and file.version and not numbers:
+        plans.append(await _upgrade_plan(admin.client, file.version))
+    if file and file.maintenance and not numbers:
+        plans.append(await _request_plan(admin, file.maintenance))
+    sections = [*(section_of(*each) for each in answers.items()), *(each.section() for each in plans)]
     if invocation.output is Format.JSON:
-        print_json(list(_entries(answers, upgrade)))
+        print_json([*_entries(answers), *(each.wire() for each in plans)])
     else:
         print_line(as_markdown(sections) if invocation.output is Format.MARKDOWN else as_text(sections))
-    if file and file.has_maintenance:
-        note("the ControlPlaneMaintenance is not previewed: any change of its spec is carried out once")
     differs = any(
         each.restarts or each.cert_sans for by_node in answers.values() for each in by_node.values()
     )
-    return Exit.PENDING if differs or (upgrade and upgrade.differs) else Exit.OK
+    return Exit.PENDING if differs or any(each.differs for each in plans) else Exit.OK
 
 
 async def _differences(
@@ -95,6 +95,9 @@ class _Upgrade(NamedTuple):
     def differs(self) -> bool:
         return bool(self.plan or self.refusals)
 
+    def wire(self) -> Json:
+        return {"kind": VERSIONS.kind, "restarts": bool(self.plan), **self._asdict()}
+
     def section(self) -> Section:
         if self.refusals:
             remarks = [f"Would be refused: {each}" for each in self.refusals]
@@ -120,10 +123,32 @@ async def _upgrade_plan(client: Client, wanted: VersionSpec) -> _Upgrade:
     return _Upgrade(str(release), found.lines, found.finalizes)
 
 
-def _entries(answers: _Answers, upgrade: _Upgrade | None) -> Iterator[Json]:
+class _Request(NamedTuple):
+    """What a ControlPlaneMaintenance would do. Only a change of its spec does anything."""
+
+    plan: Sequence[str]
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.plan)
+
+    def wire(self) -> Json:
+        return {"kind": MAINTENANCES.kind, "restarts": self.differs, "plan": self.plan}
+
+    def section(self) -> Section:
+        if not self.plan:
+            return Section(MAINTENANCES.kind, [], [], "It asks for nothing new.")
+        return Section(MAINTENANCES.kind, [], self.plan, "It is carried out once, by one trial at a time.")
+
+
+async def _request_plan(admin: AdminClient, wanted: MaintenanceSpec) -> _Request:
+    last, nodes = await together(read_request(admin.client), admin.control_plane_nodes())
+    is_new = not last or last.spec != wanted
+    return _Request(request_plan(wanted, [each.name for each in nodes]) if is_new else [])
+
+
+def _entries(answers: _Answers) -> Iterator[Json]:
     """Yield what `-o json` lists. The entries name their component, unless all are about kube-apiserver."""
     for component, by_node in answers.items():
         label = {} if list(answers) == [API_SERVER] else {"component": component.name}
         yield from (label | {"node": node} | answer.wire() for node, answer in by_node.items())
-    if upgrade:
-        yield {"kind": VERSIONS.kind, "restarts": bool(upgrade.plan), **upgrade._asdict()}

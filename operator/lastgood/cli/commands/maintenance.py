@@ -1,4 +1,4 @@
-"""`lastgood restart`, and what it shares with `lastgood certs renew`: writing a request and following it."""
+"""`lastgood restart`, and what it shares with `certs renew` and `eject`: writing and following a request."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,6 +16,7 @@ from lastgood.common.text import some
 from lastgood.kube.client import Client, Conflict, NotFound
 from lastgood.kube.maintenance import request_maintenance
 from lastgood.kube.resources import MAINTENANCES
+from lastgood.rollout.neighbours import EJECTED
 
 
 async def restart(
@@ -49,14 +50,21 @@ async def read_request(client: Client) -> ControlPlaneMaintenance | None:
 
 
 async def require_idle(client: Client) -> ControlPlaneMaintenance | None:
-    """Return the last request. Fail if it has not ended, since a new one would cut it short."""
+    """Return the last request. Fail if a new one would cut it short, or undo an eject."""
     last = await read_request(client)
-    if last and (summary := MaintenanceSummary(last)).state is RolloutState.PROGRESSING:
-        raise CommandFailed(
-            f"a renewal or a restart is under way: {summary.message}. Follow it with "
-            f"`lastgood certs --watch`, or end it with `kubectl delete controlplanemaintenance {SINGLETON}`"
-        )
+    if last and last.has_ejected:
+        raise CommandFailed(EJECTED)
+    require_ended(last)
     return last
+
+
+def require_ended(last: ControlPlaneMaintenance | None) -> None:
+    if last and (summary := MaintenanceSummary(last)).state is RolloutState.PROGRESSING:
+        what, command = ("an eject", "eject") if last.spec.eject else ("a renewal or a restart", "certs")
+        raise CommandFailed(
+            f"{what} is under way: {summary.message}. Follow it with `lastgood {command} --watch`, or end "
+            f"it with `kubectl delete controlplanemaintenance {SINGLETON}`"
+        )
 
 
 async def submit(
@@ -67,7 +75,9 @@ async def submit(
     try:
         await request_maintenance(client, spec.changed(reason=reason), last)
     except Conflict:
-        raise CommandFailed("someone else has just asked for a renewal or a restart; try again") from None
+        raise CommandFailed(
+            "someone else has just asked for a renewal, a restart or an eject; try again"
+        ) from None
 
 
 async def follow(invocation: Invocation, client: Client) -> Exit:
@@ -81,5 +91,5 @@ async def follow(invocation: Invocation, client: Client) -> Exit:
 
 async def _summary(client: Client) -> MaintenanceSummary:
     if not (request := await read_request(client)):
-        raise CommandFailed("no renewal or restart is asked for")
+        raise CommandFailed("no renewal, restart or eject is asked for")
     return MaintenanceSummary(request)

@@ -30,6 +30,7 @@ from lastgood.manifest.preview import changed_names, comparable_text, hunks
 from lastgood.manifest.redact import redact
 from lastgood.manifest.risk import HOW_TO_ACCEPT, RiskKind, change_between
 from lastgood.manifest.validation import validate_pod
+from lastgood.manifest.versions import EMULATION_FLAG, under_own_emulation
 
 # These say that the agent cannot read a file. Here none can be read.
 _ABOUT_THE_AGENT = ("unseen-keys", "unreadable-file")
@@ -73,6 +74,8 @@ class NodeView:
     allocatable: Mapping[str, str]
     fleet: Mapping[str, KeyRecord]
     others: Others
+    emulated: str
+    """The minor version that lastgood makes it emulate, if any."""
 
 
 def unpublished(component: str, proposed: Proposed, current: RevisionRef | None) -> DiffResult:
@@ -270,7 +273,11 @@ class _Preview:
         )
         by_new_text = {each.entry for each in rules.refusals(without, candidate, {}, change)}
         refusals = list(validate_pod(self._candidate, node.allocatable))
-        for refusal in rules.refusals(running, candidate, node.fleet, change):
+        found = rules.refusals(running, candidate, node.fleet, change)
+        if node.emulated:
+            is_overridden = candidate.flags.get(EMULATION_FLAG) != [node.emulated]
+            found = under_own_emulation(found, change, is_overridden=is_overridden)
+        for refusal in found:
             risk = refusal.entry.partition(":")[0]
             if risk in _ABOUT_THE_AGENT or refusal.entry in self.proposed.spec.accept_risks:
                 continue

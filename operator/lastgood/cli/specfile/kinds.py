@@ -6,36 +6,37 @@ from collections.abc import Iterable, Sequence
 from lastgood.api.base import API_VERSION, GROUP
 from lastgood.api.components import COMPONENT_KINDS, ComponentKinds
 from lastgood.api.crds import KINDS
+from lastgood.api.maintenance import ControlPlaneMaintenance
 from lastgood.api.version import ControlPlaneVersion
 from lastgood.cli.specfile.document import LocatedValue, UnreadableDocument
 from lastgood.cli.specfile.schema import closest_match
 
 _CONFIG_KINDS = [component.config.__name__ for component in COMPONENT_KINDS.values()]
-_VERSION = ControlPlaneVersion.__name__
+_SHARED_KINDS = [ControlPlaneVersion.__name__, ControlPlaneMaintenance.__name__]
 _OWN_KINDS = [kind.model.__name__ for kind in KINDS]
 
 
 def find_configs(objects: Sequence[LocatedValue], only: str | None) -> dict[ComponentKinds, LocatedValue]:
     """Return each component's config, or `only` that of the named component.
 
-    Fail if there is none, and no ControlPlaneVersion either.
+    Fail if there is none, and no object about the whole control plane either.
     """
     wanted = [each for each in COMPONENT_KINDS.values() if only in (None, each.name)]
     kinds = [each.config.__name__ for each in wanted]
     found = {each: config for each in wanted if (config := _sole(objects, each.config.__name__))}
-    has_any = found or find_version(objects, only)
+    has_any = found or any(find_shared(objects, kind, only) for kind in _SHARED_KINDS)
     # Beside a config, a similar kind of another group is no mistake. KubeSchedulerConfiguration is one.
     _refuse_misspelt(
-        filter(_is_of_own_group, objects) if has_any else objects, [*kinds, *([] if only else [_VERSION])]
+        filter(_is_of_own_group, objects) if has_any else objects, [*kinds, *([] if only else _SHARED_KINDS)]
     )
     if not has_any:
         raise UnreadableDocument(1, f"no document has {' or '.join(f'`kind: {kind}`' for kind in kinds)}")
     return found
 
 
-def find_version(objects: Sequence[LocatedValue], only: str | None) -> LocatedValue | None:
-    """Return the ControlPlaneVersion, unless `only` one component is asked for."""
-    return None if only else _sole(objects, _VERSION)
+def find_shared(objects: Sequence[LocatedValue], kind: str, only: str | None) -> LocatedValue | None:
+    """Return the object of a kind that covers all components, unless `only` one component is asked for."""
+    return None if only else _sole(objects, kind)
 
 
 def _sole(objects: Sequence[LocatedValue], kind: str) -> LocatedValue | None:
@@ -62,7 +63,10 @@ def _refuse_misspelt(objects: Iterable[LocatedValue], wanted: Sequence[str]) -> 
     """Fail if one of the objects was probably meant to be of a wanted kind."""
     for each in objects:
         typed = str(each.data.get("kind"))
-        if typed not in _OWN_KINDS and (meant := closest_match(typed, [*_CONFIG_KINDS, _VERSION])) in wanted:
+        if (
+            typed not in _OWN_KINDS
+            and (meant := closest_match(typed, [*_CONFIG_KINDS, *_SHARED_KINDS])) in wanted
+        ):
             raise UnreadableDocument(
                 each.line_of(("kind",)),
                 f'kind is {json.dumps(typed[:80])}; did you mean "{meant}"?',

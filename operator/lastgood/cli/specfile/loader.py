@@ -19,13 +19,13 @@ from lastgood.api.base import Model
 from lastgood.api.components import ComponentKinds
 from lastgood.api.config import ConfigSpec
 from lastgood.api.crds import KINDS, Kind, root_schema
-from lastgood.api.maintenance import ControlPlaneMaintenance
+from lastgood.api.maintenance import ControlPlaneMaintenance, MaintenanceSpec
 from lastgood.api.settings import FILES_MOUNT
 from lastgood.api.version import ControlPlaneVersion, VersionSpec
 from lastgood.cli.outcome import CommandFailed
 from lastgood.cli.specfile import document, schema
 from lastgood.cli.specfile.document import FieldPath, LocatedValue, Mistake, UnreadableDocument
-from lastgood.cli.specfile.kinds import find_configs, find_version
+from lastgood.cli.specfile.kinds import find_configs, find_shared
 from lastgood.cli.specfile.known_flags import places_of_flags, unknown_names
 from lastgood.rollout import validation
 from lastgood.rollout.resolve import Invalid, Source, resolve, sources
@@ -46,7 +46,7 @@ class SpecFile:
     """The data of the ConfigMaps and Secrets that a spec refers to and the file itself holds."""
 
     version: VersionSpec | None = None
-    has_maintenance: bool = False
+    maintenance: MaintenanceSpec | None = None
 
     @property
     def error_lines(self) -> list[str]:
@@ -104,19 +104,20 @@ def _parse_all(
             included.update(_included_sources(objects, sources(spec)))
             unknown = unknown_names(spec, component.name, minor) if minor else ()
             mistakes += _mistakes_in_values(config, spec, included, unknown)
-        found = find_version(objects, only)
-        version = _spec_in(found, ControlPlaneVersion, mistakes) if found else None
+        version, maintenance = (
+            _spec_in(found, kind, mistakes) if (found := find_shared(objects, kind.__name__, only)) else None
+            for kind in (ControlPlaneVersion, ControlPlaneMaintenance)
+        )
     except UnreadableDocument as error:
         return SpecFile(name, [error.mistake])
     ordered = sorted(mistakes, key=lambda each: (each.file, each))
-    has_maintenance = any(each.data.get("kind") == ControlPlaneMaintenance.__name__ for each in objects)
     return SpecFile(
         name,
         ordered,
         specs,
         included,
         VersionSpec.model_validate(version) if version else None,
-        has_maintenance,
+        None if maintenance is None else MaintenanceSpec.model_validate(maintenance),
     )
 
 

@@ -18,6 +18,7 @@ from lastgood.common.environment import read_environment
 from lastgood.components.base import Probe
 from lastgood.controllers.agent import handlers
 from lastgood.controllers.agent.certificate_work import CertificateWork
+from lastgood.controllers.agent.eject_work import EjectWork
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.reporter import NodeWork, Reporter
 from lastgood.controllers.agent.settings import AgentSettings
@@ -30,6 +31,7 @@ from lastgood.kube.client import Client
 from lastgood.manifest.pod import UnsupportedManifest
 from lastgood.node.agent.credentials import CredentialCollector
 from lastgood.node.agent.reconciler import NodeReconciler
+from lastgood.node.eject.ejector import Ejector
 from lastgood.node.handover.gate import Gate, GatedServer
 from lastgood.node.kubeadm.jobs import Jobs
 from lastgood.node.layout import NodeLayout
@@ -99,9 +101,11 @@ def _node_work(
     jobs = Jobs(node.layout, settings.image, node.clock)
     checker = upgrade_checker_for(node, others, _HOST, jobs, server.credentials.latest)
     reporter, renewer = certificates_for(node, others, _HOST, jobs)
+    stores = {each.layout.component: each.store for each in (node, *others)}
     return NodeWork(
         UpgradeChecks(client, checker, on_end),
         CertificateWork(client, reporter, renewer, candidates_for(node, _HOST), on_end),
+        EjectWork(client, Ejector(stores, _HOST, jobs), on_end),
     )
 
 

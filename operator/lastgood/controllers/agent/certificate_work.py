@@ -17,6 +17,7 @@ from lastgood.api.maintenance import Operation
 from lastgood.api.node import NodeStatus, Outcome, Step, Target
 from lastgood.api.node_certificates import NodeCertificates, Use
 from lastgood.common.result import OK, Result, failed
+from lastgood.controllers.agent.background import BackgroundWork
 from lastgood.kube.client import Client
 from lastgood.kube.client_names import read_client_names
 from lastgood.kube.versions import read_cluster_configuration
@@ -37,8 +38,6 @@ _BETWEEN_TRIALS = ""  # in place of a target's id
 
 
 class CertificateWork:
-    """Runs one piece of work at a time, in a thread."""
-
     def __init__(
         self,
         client: Client,
@@ -49,8 +48,8 @@ class CertificateWork:
     ) -> None:
         self._client, self._reporter, self._renewer, self._candidates = client, reporter, renewer, candidates
         self._on_end = on_end
-        self._work: asyncio.Task[Result] | None = None
-        self._target_id = _BETWEEN_TRIALS
+        expected = (CannotInstall, KubeadmFailed, OSError)
+        self._work = BackgroundWork("the work on the certificates", expected, self._ended)
         self._found: NodeCertificates | None = None
         self._reading = OK
         self._read_in: tuple[bool, str] | None = None
@@ -59,7 +58,7 @@ class CertificateWork:
 
     @property
     def is_running(self) -> bool:
-        return self._work is not None and not self._work.done()
+        return self._work.is_running
 
     async def with_certificates(self, status: NodeStatus) -> NodeStatus:
         """Return the status with the certificates. They are read from time to time, and after each trial."""
@@ -74,7 +73,7 @@ class CertificateWork:
             self._reading = await asyncio.to_thread(self._read)
         results = {
             "CertificatesNotRead": self._reading,
-            "CertificateNotUpdated": self._result_for(_BETWEEN_TRIALS),
+            "CertificateNotUpdated": self._work.result_for(_BETWEEN_TRIALS),
         }
         warnings = (
             ConfigWarning(reason=reason, message=result.message)
@@ -87,7 +86,7 @@ class CertificateWork:
         """Return the trial as it is to begin; or None, after starting the work that it needs first."""
         if trial.step is Step.CLEAN_UP and trial.outcome is not Outcome.UNCHANGED:
             return trial  # it was refused
-        if result := self._result_for(target.id):
+        if result := self._work.result_for(target.id):
             if result.ok:
                 return trial.changed(message=result.message) if trial.task else trial
             # Nothing holds up a take-back or a node that joins. The names are tried again between trials.
@@ -116,7 +115,7 @@ class CertificateWork:
         elif await asyncio.to_thread(self._renewer.was_interrupted):
             await self._start(_BETWEEN_TRIALS, lambda _: self._renewer.clean_up())
         else:
-            self._work = None
+            self._work.forget()
 
     def _read(self) -> Result:
         """Read the certificates. If that fails, the last report stays, so that its alerts still come."""
@@ -143,28 +142,19 @@ class CertificateWork:
         except (CannotInstall, KubeadmFailed) as error:
             raise CannotInstall(f"the serving certificate cannot follow spec.certSANs: {error}") from None
 
-    def _result_for(self, target_id: str) -> Result | None:
-        work = self._work
-        return work.result() if work and work.done() and self._target_id == target_id else None
-
     async def _start(self, target_id: str, work: Callable[[str], str]) -> None:
         """Start work that takes kubeadm's ClusterConfiguration, and returns what it has done."""
         cluster = await read_cluster_configuration(self._client)
-        self._target_id, self._retry_at = target_id, -math.inf
-        self._work = asyncio.create_task(asyncio.to_thread(self._run, partial(work, cluster)))
-        self._work.add_done_callback(lambda _: self._on_end())
+        self._retry_at = -math.inf
+        self._work.start(target_id, partial(self._run, partial(work, cluster)))
 
-    def _run(self, work: Callable[[], str]) -> Result:
+    def _run(self, work: Callable[[], str]) -> str:
         try:
-            log.info("%s", done := work())
-            return Result(ok=True, message=done)
-        except (CannotInstall, KubeadmFailed, OSError) as error:
-            log.warning("%s", why := str(error))
-        except Exception as error:  # the operator must not wait for an answer in vain
-            log.exception("the work on the certificates failed")
-            why = f"the work on the certificates ended with {type(error).__name__}. See the agent's log"
+            return work()
         finally:
             self._read_at = -math.inf
-        if self._target_id == _BETWEEN_TRIALS:
+
+    def _ended(self) -> None:
+        if (result := self._work.result_for(_BETWEEN_TRIALS)) and not result.ok:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
-        return failed(why)
+        self._on_end()

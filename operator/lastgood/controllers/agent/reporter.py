@@ -18,6 +18,7 @@ from lastgood.api.node import (
     Target,
 )
 from lastgood.controllers.agent.certificate_work import CertificateWork
+from lastgood.controllers.agent.eject_work import EjectWork
 from lastgood.controllers.agent.fetcher import RevisionFetcher
 from lastgood.controllers.agent.trial_resources import TrialResources
 from lastgood.controllers.agent.upgrade_checks import UpgradeChecks
@@ -26,6 +27,7 @@ from lastgood.kube.nodes import read_nodes
 from lastgood.kube.resources import resource_type
 from lastgood.node.agent.idle import Membership
 from lastgood.node.agent.reconciler import NodeReconciler
+from lastgood.node.store.journal import Trial
 from lastgood.node.store.management import Management
 from lastgood.node.store.peers import Peers
 from lastgood.node.trial.leftovers import other_trial, trial_to_wait_for
@@ -42,6 +44,19 @@ class NodeWork(NamedTuple):
 
     upgrade_checks: UpgradeChecks
     certificates: CertificateWork
+    eject: EjectWork
+
+    @property
+    def is_running(self) -> bool:
+        return self.certificates.is_running or self.eject.is_running
+
+    async def with_reports(self, status: NodeStatus) -> NodeStatus:
+        return await self.eject.with_report(await self.certificates.with_certificates(status))
+
+    async def before_trial(self, target: Target, trial: Trial) -> Trial | None:
+        """Return the trial as it is to begin; or None, after starting the work that it needs first."""
+        ready = await self.certificates.before_trial(target, trial)
+        return await self.eject.before_trial(target, ready) if ready else None
 
 
 class Reporter:
@@ -52,8 +67,7 @@ class Reporter:
         fetcher: RevisionFetcher,
         node_work: NodeWork | None = None,
     ) -> None:
-        self._upgrade_checks = node_work.upgrade_checks if node_work else None
-        self._certificates = node_work.certificates if node_work else None
+        self._node_work = node_work
         self._client, self._reconciler, self._fetcher = client, reconciler, fetcher
         self._name = reconciler.layout.node_name
         self._component = COMPONENT_KINDS[reconciler.layout.component]
@@ -94,19 +108,19 @@ class Reporter:
         await self._update_membership(node, fleet)
         if not (status := self._status):
             return _RETRY_SECONDS
-        if self._upgrade_checks:
-            status = status.changed(upgrade_check=await self._upgrade_checks.result(node, fleet))
-        # Read first: work that ends in between must not be claimed with the certificates from before it.
-        is_working = self._certificates is not None and self._certificates.is_running
-        if self._certificates:
-            status = await self._certificates.with_certificates(status)
+        is_working = False
+        if work := self._node_work:
+            status = status.changed(upgrade_check=await work.upgrade_checks.result(node, fleet))
+            # Read first: work that ends in between must not be claimed with the reports from before it.
+            is_working = work.is_running
+            status = await work.with_reports(status)
         if not await self._clean_up_trial(node, status) and status.trial:
             await self._write(node, status.changed(trial=status.trial.changed(step=Step.CLEAN_UP)))
             return _RETRY_SECONDS
         target = node.changed(status=status).pending
         is_idle = not (status.hold or self.in_trial or is_working)
-        if is_idle and not target and status.current and self._certificates:
-            await self._certificates.between_trials()
+        if is_idle and not target and status.current and work:
+            await work.certificates.between_trials()
         if is_idle and target and status.keys:
             awaited = other_trial if status.ready else trial_to_wait_for
             if awaited(self._reconciler.layout):  # one that the node has started by itself
@@ -146,14 +160,14 @@ class Reporter:
 
         Return the seconds until the next report. The claim publishes the candidate's write keys, and a
         cluster's only server first gets an EndpointSlice. If the resource has changed since it was read,
-        this raises Conflict and no trial starts. A disk error is reported as a hold. If the target needs new
-        certificates, this only starts the work on them.
+        this raises Conflict and no trial starts. A disk error is reported as a hold. If the target needs
+        other work first, such as new certificates, this only starts that.
         """
         request = replace(await self._fetcher.fetch(self._name, target, fleet), peers=peers)
         try:
             trial = await asyncio.to_thread(self._reconciler.prepare, request)
-            if self._certificates:
-                if not (ready := await self._certificates.before_trial(target, trial)):
+            if self._node_work:
+                if not (ready := await self._node_work.before_trial(target, trial)):
                     return 0
                 trial = ready
             # Published before the candidate can run: a server that fails may have written with its keys.

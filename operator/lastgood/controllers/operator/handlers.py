@@ -109,6 +109,7 @@ async def control_plane_version_changed(memo: Memo[AllControllers], **_: object)
 @kopf.on.event(*MAINTENANCES.gvr, registry=FULL)
 async def maintenance_changed(memo: Memo[AllControllers], **_: object) -> None:
     memo.controllers.maintenance.controller.wake_threadsafe()
+    memo.controllers.upgrade.wake_if_active()
     memo.controllers.rollouts.wake_all()
 
 

@@ -1,4 +1,4 @@
-"""The maintenance controller: carries out the request to renew or restart, and makes one when it is due.
+"""The maintenance controller: carries out the request to renew, restart or eject, and asks for a due renewal.
 
 While a task is left for a component, that component has node resources, also if it has no config.
 """
@@ -7,6 +7,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 
 from lastgood.api.base import SINGLETON, now
@@ -16,20 +17,23 @@ from lastgood.controllers.operator.events import emit
 from lastgood.controllers.operator.settings import OperatorSettings
 from lastgood.controllers.runtime.controller import Controller
 from lastgood.kube.client import Client
+from lastgood.kube.ejection import read_ejection, upload_configuration
 from lastgood.kube.maintenance import find_maintenance, request_maintenance
 from lastgood.kube.neighbours import read_configs
 from lastgood.kube.nodes import read_nodes, sync_nodes, write_node_spec
 from lastgood.kube.resources import MAINTENANCES
 from lastgood.kube.tasks import together
+from lastgood.kube.versions import read_desired_version
 from lastgood.maintenance import auto_renew, status
 from lastgood.maintenance.due import Calendar
+from lastgood.maintenance.plan import Assign
 from lastgood.maintenance.state import Maintenance, components_needed, tasks_of
 from lastgood.rollout.observation import Observations
 from lastgood.rollout.state import Fleet
 
 log = logging.getLogger(__name__)
 
-_TICK_SECONDS = 2.0
+_TICK_SECONDS, _EJECTED_TICK_SECONDS = 2.0, 10.0
 
 
 class MaintenanceController:
@@ -66,6 +70,10 @@ class MaintenanceController:
             if self._may_have_asked:
                 await self._withdraw_targets()
                 self._may_have_asked = False
+            if request and request.has_ejected:
+                if new := status.revoked(request, await self._read_fleet(API_SERVER, is_needed=False)):
+                    await self._publish(request, new)
+                return _EJECTED_TICK_SECONDS
         if self._settings.auto_renew:
             await self._renew_if_due(request)
         return None
@@ -79,13 +87,22 @@ class MaintenanceController:
             read_configs(self._client),
         )
         by_name = {each.component.name: each for each in (servers, *fleets)}
-        new, assign = status.advance(Maintenance(request, by_name, configs, self._calendar))
+        state = Maintenance(request, by_name, configs, self._calendar)
+        if request.spec.eject:
+            ejection, version = await together(
+                read_ejection(self._client), read_desired_version(self._client)
+            )
+            state = replace(state, ejection=ejection, desired_version=version)
+        new, action = status.advance(state)
         await self._publish(request, new)
-        if assign:
-            log.info("maintenance: %s", assign.message)
-            spec = assign.node.spec.changed(target=assign.target)
-            await write_node_spec(self._client, assign.component, assign.node, spec)
-        return 0 if assign or new.tasks != request.status.tasks else _TICK_SECONDS
+        if isinstance(action, Assign):
+            log.info("maintenance: %s", action.message)
+            spec = action.node.spec.changed(target=action.target)
+            await write_node_spec(self._client, action.component, action.node, spec)
+            return 0
+        if action and state.ejection:
+            await upload_configuration(self._client, state.ejection)
+        return 0 if new.tasks != request.status.tasks else _TICK_SECONDS
 
     async def _withdraw_targets(self) -> None:
         """Withdraw what a deleted request has asked for and has not begun. A running trial ends as usual."""

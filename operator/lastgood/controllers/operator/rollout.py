@@ -23,7 +23,7 @@ from lastgood.controllers.operator.events import emit
 from lastgood.controllers.runtime.controller import LASTING_FAILURES, Controller
 from lastgood.kube.aggregated import refuse_aggregated_writes
 from lastgood.kube.client import ApiError, Client, Json
-from lastgood.kube.maintenance import find_maintenance
+from lastgood.kube.maintenance import find_maintenance, has_ejected
 from lastgood.kube.neighbours import find_config, read_neighbours
 from lastgood.kube.nodes import read_nodes, sync_nodes, write_node_spec
 from lastgood.kube.resources import resource_type
@@ -116,7 +116,9 @@ class RolloutController:
             return await self._reconcile_without_config(fleet)
         config, unreadable = _parsed(document)
         wanted = unreadable or await self._resolve(config.spec)
-        neighbours = await read_neighbours(client, self._namespace, component)
+        neighbours, ejected = await together(
+            read_neighbours(client, self._namespace, component), has_ejected(client)
+        )
         rollout = Rollout(
             nodes,
             revisions,
@@ -126,6 +128,7 @@ class RolloutController:
             observed=observed,
             component=component,
             neighbours=neighbours,
+            ejected=ejected,
         )
         decision = decide(rollout)
         lasting_error = self._lasting_error

@@ -20,6 +20,7 @@ from lastgood.components.common.kubeadm import ClusterConfiguration
 from lastgood.controllers.operator.events import emit
 from lastgood.controllers.runtime.controller import Controller
 from lastgood.kube.client import Client
+from lastgood.kube.maintenance import has_ejected
 from lastgood.kube.neighbours import read_configs
 from lastgood.kube.nodes import read_nodes, sync_nodes, write_node_spec
 from lastgood.kube.resources import VERSIONS
@@ -124,12 +125,13 @@ class UpgradeController:
         self._may_have_asked, self._surroundings = False, None
 
     async def _read(self, desired: ControlPlaneVersion) -> Upgrade:
-        fleets, configs, surroundings = await together(
+        fleets, configs, surroundings, ejected = await together(
             together(*map(self._read_fleet, COMPONENT_KINDS.values())),
             read_configs(self._client),
             self._read_surroundings(desired.metadata.generation),
+            has_ejected(self._client),
         )
-        return Upgrade(desired, fleets, configs, surroundings.kubelets, surroundings.kubeadm, now())
+        return Upgrade(desired, fleets, configs, surroundings.kubelets, surroundings.kubeadm, now(), ejected)
 
     async def _read_fleet(self, component: ComponentKinds) -> Fleet:
         nodes = await sync_nodes(self._client, component)

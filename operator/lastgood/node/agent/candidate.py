@@ -6,7 +6,7 @@ A trial, `lastgood check` and `lastgood diff` all begin here, so they cannot dis
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from lastgood.api.config import ConfigWarning
 from lastgood.api.inquiry import Proposal
@@ -15,29 +15,25 @@ from lastgood.api.node_version import ComponentVersion
 from lastgood.api.revision import ADOPTED
 from lastgood.common.result import OK, Result, failed
 from lastgood.components.base import Rules
+from lastgood.host import disk
 from lastgood.host.files import MAX_BYTES, HostFiles
 from lastgood.manifest.agreement import Others, SharedChange, disagreements
 from lastgood.manifest.change import Change
 from lastgood.manifest.effective_config import EffectiveConfig
+from lastgood.manifest.ejected import Folders, files_source, handed_back
 from lastgood.manifest.identity import fingerprint
 from lastgood.manifest.overlay import for_node, render
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.redact import redact
-from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between, entry_of
+from lastgood.manifest.risk import Risk, RiskKind, RuleRefusal, change_between
 from lastgood.manifest.server_names import NameChange
 from lastgood.manifest.validation import validate_pod
-from lastgood.manifest.versions import EMULATION_FLAG, own_emulation, version_of
+from lastgood.manifest.versions import own_emulation, under_own_emulation, version_of
 from lastgood.node.agent.server_names import SERVING_FLAG, name_change
 from lastgood.node.store.revision_metadata import RevisionMetadata
 from lastgood.node.store.revisions import RevisionDir, RevisionStore
 
 ReadGates = Callable[[Manifest], Mapping[str, bool]]
-
-_ENDS_EMULATION = Risk(
-    EMULATION_FLAG,
-    f"it would change the --{EMULATION_FLAG} that keeps the way back from an upgrade open",
-    "Finalize the upgrade or roll it back first",
-)
 
 
 class FileSourceError(Exception):
@@ -55,12 +51,19 @@ class Candidate:
         new_base: Manifest | None = None,
         *,
         must_restart: bool = False,
+        ejected: Manifest | None = None,
     ) -> None:
+        """`ejected` runs in place of the rendered manifest, and finds copies of the files on the node."""
         self._store, self._host, self._rules, self._record = store, host, rules, record
         self._must_restart = must_restart
         self.good, self.files, self._changes_version = store.good(), files, new_base is not None
         self.base = new_base or self.good.base
-        self.manifest = render(self.base, record.overlay, PurePosixPath())
+        self.manifest = ejected or render(self.base, record.overlay, PurePosixPath())
+        self._ejected, self._mounted_files = ejected, {} if ejected else files
+
+    def store(self) -> RevisionDir:
+        """Write its folder unless that exists, and return it."""
+        return self._store.add(self.record, self.base, self.files, ran=self._ejected)
 
     def on(self, base: Manifest) -> "Candidate":
         """Return the same revision on the base of another version."""
@@ -68,12 +71,12 @@ class Candidate:
 
     @cached_property
     def _config(self) -> EffectiveConfig:
-        return self._host.config_of(self.manifest, self.files)
+        return self._host.config_of(self.manifest, self._mounted_files)
 
     @cached_property
     def comparison(self) -> Change:
         good = self.good.manifest
-        return self._host.change_of(good, self._store.files_of(good), self.manifest, self.files)
+        return self._host.change_of(good, self._store.files_of(good), self.manifest, self._mounted_files)
 
     @cached_property
     def unchanged(self) -> bool:
@@ -132,8 +135,7 @@ class Candidate:
         """
         found = self._rules.refusals(self.comparison.running, self._config, fleet, self.change)
         if self._changes_version or own_emulation(self.good.manifest):  # the flag is lastgood's own then
-            found = [each for each in found if each.entry != entry_of(EMULATION_FLAG, self.change)]
-            found += [_ENDS_EMULATION.refusal(self.change)] if self._overrides_emulation else []
+            found = under_own_emulation(found, self.change, is_overridden=self._overrides_emulation)
         kinds = self._risks_despite_proof(fleet) if proven else set(RiskKind)
         return [refusal for refusal in found if refusal.kind in kinds and refusal.entry not in accepted]
 
@@ -195,6 +197,22 @@ class Candidates:
         """Return the last known good revision as a new process would run it, with today's files."""
         good = self.store.good()
         return Candidate(self.store, self.host, self.rules, good.record, good.files, must_restart=True)
+
+    def ejected(self, folders: Folders) -> Candidate | None:
+        """Return the last known good revision on the copies of its files, or None if it needs no copies.
+
+        Raises FileSourceError if they are not what it runs with.
+        """
+        good = self.store.good()
+        manifest, source = handed_back(good.manifest, folders), files_source(good.manifest)
+        if manifest.mounts() == good.manifest.mounts():
+            return None
+        copy = str(folders.ejected / manifest.program.name)
+        if source and self.host.read_tree(copy) != disk.read_tree(Path(source)):
+            raise FileSourceError(f"{copy} does not hold the files that are in use. Eject again")
+        return Candidate(
+            self.store, self.host, self.rules, good.record, good.files, must_restart=True, ejected=manifest
+        )
 
     def stored(self, name: str) -> Candidate:
         folder = self.store.folder(name)

@@ -13,6 +13,7 @@ from lastgood.checks.work import UNPROVEN_RISK
 from lastgood.common.address import Address
 from lastgood.components.base import Probe
 from lastgood.manifest.agreement import Others
+from lastgood.manifest.ejected import Folders
 from lastgood.manifest.risk import RiskKind, awaited, entry_of, rebind
 from lastgood.manifest.versions import version_of
 from lastgood.node.agent.candidate import Candidate, Candidates, FileSourceError
@@ -45,6 +46,7 @@ class Installer:
     candidates: Candidates
     trials: TrialFactory
     probe: Probe
+    folders: Folders
 
     def install(self, request: InstallRequest, journal: Journal) -> Trial:
         """Write the revision's folder, and return its trial.
@@ -97,17 +99,28 @@ class Installer:
     def _of_task(
         self, request: InstallRequest, journal: Journal, trial: Trial, operation: Operation
     ) -> Trial:
-        """Return the trial of a renewal or a restart. Neither changes what the manifest says."""
+        """Return the trial of a maintenance's task. None changes a setting."""
         record = self.store.good().record
         if record.revision != request.target.revision:
             return trial.ended(Outcome.INCONCLUSIVE, "the revision has changed since it was asked for")
-        if operation is Operation.RENEW:
+        if operation in (Operation.RENEW, Operation.COPY, Operation.VERIFY):
             return trial.ended(Outcome.UNCHANGED, "")
+        if operation is Operation.MOVE:
+            return self._of_move(request, journal, trial)
         if operation is not Operation.RESTART:
             return trial.refused(f"this agent's release cannot do {operation}", retriable=False)
         if record.overlay_missing:  # rendering it would put the overlay back
             return trial.changed(change=self.candidates.running().change)
         return self._install(request, journal, trial, self.candidates.restarted())
+
+    def _of_move(self, request: InstallRequest, journal: Journal, trial: Trial) -> Trial:
+        try:
+            candidate = self.candidates.ejected(self.folders)
+        except FileSourceError as error:
+            return trial.ended(Outcome.FAILED, str(error), FailureReason.INSTALLER_FAILED)
+        if not candidate:
+            return trial.ended(Outcome.UNCHANGED, "it mounts nothing from lastgood's folder")
+        return self._install(request, journal, trial, candidate)
 
     def _install(
         self, request: InstallRequest, journal: Journal, trial: Trial, candidate: Candidate
@@ -142,4 +155,4 @@ class Installer:
                 on_node = all(refusal.kind is RiskKind.NODE for refusal in refusals)
                 refused = trial.refused(candidate.describe(refusals), retriable=on_node)
                 return refused.changed(waits_for=awaited(refusals))
-        return trial.changed(candidate=self.store.add(candidate.record, candidate.base, candidate.files).name)
+        return trial.changed(candidate=candidate.store().name)

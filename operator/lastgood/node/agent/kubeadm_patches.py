@@ -27,8 +27,9 @@ class KubeadmPatches:
     def write(self, good: RevisionDir) -> None:
         for folder in (self._for_upgrade, self._for_join):
             folder.mkdir(mode=0o700, exist_ok=True)
-        # While the overlay is missing, the patches that are there still say what belongs on a manifest.
-        if not good.record.overlay_missing:
+        is_rendered = good.record.overlay == Overlay() or self._store.revision_dir_of(good.manifest)
+        # While the overlay is missing or ejected, the patches that are there still say what it is.
+        if is_rendered and not good.record.overlay_missing:
             self._replace(self._for_upgrade, patches.patches(good.base, good.manifest, good.record.overlay))
             if self._joining:
                 self._write_for_join(good, self._joining)

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-import yaml
-
+from lastgood.manifest import yaml_io
 from lastgood.manifest.pod import Json, Manifest
 
 _ENDPOINT_ANNOTATION = "kubeadm.kubernetes.io/kube-apiserver.advertise-address.endpoint"
@@ -15,10 +14,7 @@ class KubeadmFailed(Exception):
 
 def cluster_configuration(text: str) -> Json:
     """Return the ClusterConfiguration of the ConfigMap kubeadm-config, or raise KubeadmFailed."""
-    try:
-        document = yaml.safe_load(text)
-    except yaml.YAMLError:
-        document = None
+    document = yaml_io.document(text.encode())
     if not (isinstance(document, dict) and "apiVersion" in document):
         raise KubeadmFailed(
             "the ConfigMap kube-system/kubeadm-config holds no ClusterConfiguration, which kubeadm needs. "
@@ -44,4 +40,4 @@ def configuration(cluster: Json, node_name: str, server: Manifest, more: Mapping
         "nodeRegistration": {"name": node_name, "criSocket": "unix:///dev/null"},
         **more,
     }
-    return yaml.safe_dump_all([node, cluster]).encode()
+    return b"---\n".join(map(yaml_io.dump, (node, cluster)))

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from lastgood.api.base import Model
 from lastgood.api.config import ConfigWarning, FailureReason, TrialOptions
-from lastgood.api.maintenance import TaskRef
+from lastgood.api.maintenance import Operation, TaskRef
 from lastgood.api.node import (
     Availability,
     CheckReport,
@@ -284,7 +284,10 @@ class Journal(Model):
         return journal
 
     def _with_task(self, trial: Trial) -> Self:
-        """Return the journal after a step of a renewal or a restart. What it says of the revision stands."""
+        """Return the journal after a step of a maintenance's task. What it says of the revision stands."""
+        has_moved = trial.report().outcome in (Outcome.PROMOTED, Outcome.UNCHANGED)
+        if trial.task and trial.task.operation is Operation.MOVE and has_moved:
+            return self.changed(probation=None)  # the revision before it may mount lastgood's folder
         if self.probation and trial.step is Step.SWAP:  # the exits of the new pod count from zero
             return self.changed(probation=self.probation.changed(excused=0))
         return self

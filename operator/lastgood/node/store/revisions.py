@@ -61,8 +61,7 @@ class RevisionDir:
 
     @property
     def files(self) -> dict[str, bytes]:
-        root = self.path / "files"
-        return {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+        return disk.read_tree(self.path / "files")
 
     @property
     def secrets(self) -> list[bytes]:
@@ -174,9 +173,7 @@ class RevisionStore:
         self._revisions.mkdir(mode=0o700, parents=True, exist_ok=True)
         staged.mkdir(mode=0o700)
         (staged / "files").mkdir(mode=0o700)
-        for name, content in files.items():
-            disk.make_folders(staged, staged / "files" / name)
-            disk.fill(staged / "files" / name, content)
+        disk.fill_tree(staged / "files", files)
         disk.fill(staged / folder.manifest_file.name, manifest.dump())
         disk.fill(staged / "base.yaml", base.dump())
         disk.fill(staged / "revision.json", record.model_dump_json(indent=2).encode())

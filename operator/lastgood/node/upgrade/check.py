@@ -23,11 +23,11 @@ from lastgood.manifest.risk import Risk
 from lastgood.manifest.versions import emulating, own_emulation, release_of, version_of
 from lastgood.node.agent.candidate import Candidate
 from lastgood.node.kubeadm.configuration import KubeadmFailed
+from lastgood.node.kubeadm.render import Renderer, proxy_variables
 from lastgood.node.rpc.dry_run import DryRun
 from lastgood.node.store.revisions import RevisionDir
 from lastgood.node.store.upgrades import upgraded
 from lastgood.node.upgrade import findings
-from lastgood.node.upgrade.render import Renderer
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ class UpgradeChecker:
         if not older:
             return
         bases = {name: each.base for name, each in running.items()}
-        rendered = self.renderer.render(release, inputs.cluster_configuration, bases)
+        patches, env = self.renderer.own_patches(), proxy_variables(bases[API_SERVER.name])
+        rendered = self.renderer.render(release, inputs.cluster_configuration, bases, patches, env)
         for name in older:
             if release_of(rendered[name]) != release:
                 yield f"kubeadm gives {name} the image {rendered[name].image}. Remove the patch that sets it"

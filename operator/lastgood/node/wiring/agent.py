@@ -3,6 +3,7 @@
 from lastgood.components.base import AnyProbe, LeaderProbe
 from lastgood.host.files import HostFiles
 from lastgood.manifest.drift import DriftTimeouts
+from lastgood.manifest.ejected import Folders
 from lastgood.node.agent.adoption import Adopter
 from lastgood.node.agent.candidate import Candidates
 from lastgood.node.agent.credentials import CredentialCollector
@@ -85,7 +86,7 @@ def reconciler_for(
         journal,
         node.journal_reader,
         node.leftovers,
-        Installer(store, candidates_for(node, host), trials, probe),
+        Installer(store, candidates_for(node, host), trials, probe, Folders(str(layout.kubernetes_dir))),
         starter,
         supervisor,
         idle,

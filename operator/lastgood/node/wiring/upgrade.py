@@ -8,9 +8,9 @@ from lastgood.components.common.metrics import DEADLINES, Metrics, read_metrics
 from lastgood.host.files import HostFiles
 from lastgood.manifest.pod import Manifest
 from lastgood.node.kubeadm.jobs import Jobs
+from lastgood.node.kubeadm.render import Renderer
 from lastgood.node.upgrade.check import UpgradeChecker
 from lastgood.node.upgrade.findings import DEPRECATED_METRIC, GATES_METRIC
-from lastgood.node.upgrade.render import Renderer
 from lastgood.node.wiring.context import NodeContext
 from lastgood.node.wiring.dry_run import dry_run_for
 

@@ -1,6 +1,6 @@
-"""Has the node's own kubeadm render the manifests of a new version."""
+"""Has the node's own kubeadm render the manifests, without writing them to their folder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,30 +25,41 @@ class Renderer:
     def patches(self) -> Path:
         return self.jobs.layout.patches
 
-    def render(self, release: Release, cluster: str, bases: Mapping[str, Manifest]) -> dict[str, Manifest]:
+    def render(
+        self,
+        release: Release,
+        cluster: str,
+        present: Mapping[str, Manifest],
+        patches: Mapping[str, bytes],
+        env: Sequence[Json],
+    ) -> dict[str, Manifest]:
         """Return each component's manifest for this release, or raise KubeadmFailed.
 
-        `cluster` is kubeadm's ClusterConfiguration, and `bases` are the present ones, by component.
+        `cluster` is kubeadm's ClusterConfiguration, `present` has a manifest of each component, and `env` is
+        kubeadm's own environment.
         """
         layout = self.jobs.layout
-        server = bases[layout.component]
         wanted = cluster_configuration(cluster) | {"kubernetesVersion": str(release)}
-        patches = {"patches": {"directory": str(WORK / _PATCHES)}}
+        more = {"patches": {"directory": str(WORK / _PATCHES)}}
         with self.jobs.folder("kubeadm") as folder:
-            disk.write(folder / _CONFIG, configuration(wanted, layout.node_name, server, patches))
+            disk.write(
+                folder / _CONFIG, configuration(wanted, layout.node_name, present[layout.component], more)
+            )
             (folder / OUTPUT).mkdir()
-            self._copy_patches(folder / _PATCHES)
-            _require_success(run_kubeadm(self.jobs, folder, [_RENDER], proxy_variables(server)), release)
-            return {name: _read(folder / OUTPUT, base) for name, base in bases.items()}
+            (folder / _PATCHES).mkdir()
+            disk.fill_tree(folder / _PATCHES, patches)
+            _require_success(run_kubeadm(self.jobs, folder, [_RENDER], env), release)
+            return {name: _read(folder / OUTPUT, each) for name, each in present.items()}
 
-    def _copy_patches(self, destination: Path) -> None:
-        """Copy the admin's own patches. lastgood's would put the overlay into the base."""
-        destination.mkdir()
+    def own_patches(self) -> dict[str, bytes]:
+        """Return the admin's own patches. lastgood's would put the overlay into the base."""
+        found = {}
         for patch in self.patches.glob("*"):
             if patch.is_symlink() and not patch.exists():
                 raise KubeadmFailed(f"{patch} is a symlink that the agent cannot follow; put the file there")
             if patch.is_file() and not is_lastgoods(patch.name):
-                disk.write(destination / patch.name, patch.read_bytes())
+                found[patch.name] = patch.read_bytes()
+        return found
 
 
 def proxy_variables(server: Manifest) -> list[Json]:
