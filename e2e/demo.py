@@ -147,7 +147,8 @@ def main() -> None:
 
     heading("The cluster is yours to try, and to delete")
     kubeconfig = cluster.kubeconfig.relative_to(PROJECT)
-    console.print(f"  e2e/run kubectl --kubeconfig {kubeconfig} get lastgood", soft_wrap=True)
+    for command in ("status", "undo --watch", "certs", "eject --watch"):
+        console.print(f"  e2e/run lastgood --kubeconfig {kubeconfig} {command}", soft_wrap=True)
     console.print(
         f"  e2e/run kind delete cluster --name {cluster.name} --kubeconfig {kubeconfig}", soft_wrap=True
     )
