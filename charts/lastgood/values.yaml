@@ -83,4 +83,4 @@ agent:
   # certificates, keys and kubeconfigs that the control plane and the kubelet use.
   readableHostPaths: ["/"]
   resources:
-    requests: {cpu: 10m, memory: 96Mi}
+    requests: {cpu: 10m, memory: 128Mi}
