@@ -33,7 +33,7 @@ from tests.support.waiting import eventually, throughout
 
 pytestmark = [
     pytest.mark.core,
-    pytest.mark.skipif(os.geteuid() != 0, reason="needs root: unshare -rn pytest e2e/test_rules.py"),
+    pytest.mark.skipif(os.geteuid() != 0, reason="needs root: sudo unshare -n pytest e2e/test_rules.py"),
 ]
 both_families = pytest.mark.parametrize("family", [V4, V6], ids=["IPv4", "IPv6"])
 
