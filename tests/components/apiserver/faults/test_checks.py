@@ -21,7 +21,7 @@ from lastgood.components.apiserver.readiness import check_ready
 from lastgood.controllers.operator.namespace import ENFORCE
 from lastgood.host import container_log, tcp
 from lastgood.manifest.redact import redact
-from tests.components.apiserver.faults import Configuration
+from tests.components.apiserver.faults import CASES, Configuration
 from tests.components.apiserver.faults.rig import HOST, Rig, Trial, address, collect, read
 from tests.support.cluster import NAMESPACE
 from tests.support.process import free_port
@@ -244,6 +244,18 @@ def test_the_old_servers_crds_are_lacking_while_the_new_one_does_not_answer(shar
     silent = Address(HOST, free_port())
     assert served_crds(silent, shared.credentials) is None
     assert missing_crds(silent, shared.credentials, ["hats.example.com"]) == ["hats.example.com"]
+
+
+def test_an_authorizer_that_is_down_neither_hides_a_lacking_crd_nor_invents_one(shared, lost_crd):
+    had = served_crds(shared.address, shared.credentials)
+    server = shared.rig.launch(shared.rig.stage(CASES["authorization-webhook-unreachable"]))
+    server.wait_until(lambda: check_ready(address(server), shared.credentials).ok, "it is ready")
+
+    def missing(credentials):
+        return missing_crds(address(server), credentials, [*had, lost_crd])
+
+    eventually(lambda: missing(shared.credentials) == [lost_crd], "only the lost one is named")
+    assert missing(only(shared.credentials, Identity.ADMIN)) == sorted([*had, lost_crd])
 
 
 def test_a_crd_whose_group_an_aggregated_api_has_taken_is_not_waited_for(shared):

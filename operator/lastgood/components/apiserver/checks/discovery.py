@@ -65,17 +65,29 @@ def missing_crds(
         return []
     with CheckSession(address, credentials, slowdown=slowdown) as session:
         for who in session.known(*_CRD_READERS):
-            lacking = set(expected or ())
-            try:
-                # List CRDs before discovery, so that a CRD created in between does not count as missing.
-                if expected is None:
-                    lacking = _names(session.request(whole_table(who, _CRDS)))
-                lacking -= _types("/apis", session.request(_discovery(who, "/apis"))).keys()
-                return _belonging_in_discovery(session, who, lacking)
-            except _Unanswered as failure:
-                if not failure.is_refusal:
-                    return sorted(lacking)[:_NAMED]
+            missing, failure = _look_for_crds(session, who, expected)
+            if failure and failure.is_refusal:
+                continue
+            # An authorizer that is down fails every client, except system:masters, which bypasses it.
+            if failure and session.known(Identity.SUPER_ADMIN):
+                missing, _ = _look_for_crds(session, Identity.SUPER_ADMIN, expected)
+            return missing
     return []
+
+
+def _look_for_crds(
+    session: CheckSession, who: Identity, expected: Collection[str] | None
+) -> tuple[list[str], _Unanswered | None]:
+    """Return the first few CRDs that this client could not find, and the failure that stopped it, if any."""
+    lacking = set(expected or ())
+    try:
+        # List CRDs before discovery, so that a CRD created in between does not count as missing.
+        if expected is None:
+            lacking = _names(session.request(whole_table(who, _CRDS)))
+        lacking -= _types("/apis", session.request(_discovery(who, "/apis"))).keys()
+        return _belonging_in_discovery(session, who, lacking), None
+    except _Unanswered as failure:
+        return sorted(lacking)[:_NAMED], failure
 
 
 def check_types(session: CheckSession, who: Identity) -> Types:
