@@ -50,9 +50,8 @@ def advance(state: Maintenance) -> tuple[MaintenanceStatus, Assign | Upload | No
     if isinstance(step, Wait):
         waiting = _waiting(state, position, step)
         if not _is_overdue(state, waiting, step.deadline_seconds):
-            return _progressing(state, tasks, step.message, waiting), step if isinstance(
-                step, Upload
-            ) else None
+            upload = step if isinstance(step, Upload) else None
+            return _progressing(state, tasks, step.message, waiting), upload
         step = End(TaskState.FAILED, f"no progress in {step.deadline_seconds} s: {step.message}")
     return _progressing(state, _with_end(state, position, step), f"{tasks[position]} has ended", None), None
 

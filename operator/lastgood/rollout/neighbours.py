@@ -50,8 +50,8 @@ def wait_for_other_work(rollout: Rollout) -> Decision | None:
             doing = {
                 Operation.RENEW: "renewing its certificates; see `lastgood certs --watch`",
                 Operation.RESTART: f"restarting {rollout.component.name}; see `lastgood certs --watch`",
-            }
-            message = f"{node.name} is {doing.get(task.operation, 'ejecting; see `lastgood eject --watch`')}"
+            }.get(task.operation, "ejecting; see `lastgood eject --watch`")
+            message = f"{node.name} is {doing}"
             return progress(
                 Reason.WAITING_FOR_MAINTENANCE, message, deadline_seconds=_task_seconds(rollout, node)
             )
