@@ -138,12 +138,11 @@ def test_a_renewal_changes_every_leaf_and_each_process_uses_its_new_one(cluster,
 
 
 def test_a_renewal_by_hand_is_reported_until_a_restart_by_a_trial(cluster, nodes):
-    node = cluster.control_planes[-1]
     cluster.roll_out({})  # a restart takes its options from the config
-    revision, scheduler = (
-        cluster.config().status.latest_available_revision,
-        elected(cluster)["scheduler.conf"],
-    )
+    revision = cluster.config().status.latest_available_revision
+    scheduler = elected(cluster)["scheduler.conf"]
+    leader = scheduler.await_leader()
+    node = next((each for each in cluster.control_planes if each.name != leader), cluster.node)
     node.run("kubeadm", "certs", "renew", "scheduler.conf")
     wait_for(
         "it to be noticed",
@@ -159,8 +158,9 @@ def test_a_renewal_by_hand_is_reported_until_a_restart_by_a_trial(cluster, nodes
     assert clients.record.problems() == []
 
     assert uses(cluster)[node.name, "scheduler.conf"] == "Loaded"
-    for old, new in ((servers, cluster.servers()), (schedulers, scheduler.processes())):
-        assert [name for name in old if old[name] != new[name]] == [node.name]
+    assert {name for name, _ in servers.items() - cluster.servers().items()} == {node.name}
+    # The restarted scheduler must lead, and the one that loses the Lease to it exits.
+    assert {name for name, _ in schedulers.items() - scheduler.processes().items()} == {node.name, leader}
     assert cluster.settle().latest_available_revision == revision
 
 
