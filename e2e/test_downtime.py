@@ -161,6 +161,9 @@ def pod(cluster, name, command, **container):
         "hostNetwork": True,
         "terminationGracePeriodSeconds": 1,
     }
+    # Each restart of the server in an earlier test doubled the back-off of the kubelet's watch on pods.
+    # It sees no new pod while it waits, for up to a minute at a time. A new kubelet lists them at once.
+    cluster.node.restart_kubelet()
     cluster.apply(
         {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, "namespace": "default"}, "spec": spec}
     )
