@@ -196,6 +196,32 @@ async def test_watches_outlast_a_new_login_and_the_loss_of_their_type(client, se
         await noticed("c")
 
 
+async def test_an_error_in_kopfs_loop_is_logged_but_not_one_from_a_stream_that_it_left_open(client, caplog):
+    caplog.set_level("DEBUG", watch.log.name)
+    registry = Registry()
+
+    async def stream_that_cannot_close():
+        """Stand in for kopf's watch stream, which fails so only if it is stopped at a certain moment."""
+        try:
+            yield
+        finally:
+            raise RuntimeError("at the end")
+
+    stream = stream_that_cannot_close()
+
+    @kopf.on.startup(registry=registry)
+    async def leave_open(**_):
+        await anext(stream)
+        asyncio.get_running_loop().call_soon(int, "while it runs")
+        await asyncio.Event().wait()
+
+    async with running(Watcher(client, NAMESPACE, registry, None).run()):
+        await asyncio.to_thread(eventually, lambda: "while it runs" in caplog.text)
+    await asyncio.to_thread(eventually, lambda: "closing of asynchronous generator" in caplog.text)
+
+    assert [record.exc_info[0] for record in caplog.records if record.exc_info] == [ValueError]
+
+
 @pytest.mark.parametrize(
     ("env", "words"),
     [

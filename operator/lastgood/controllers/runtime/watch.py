@@ -12,6 +12,7 @@ import threading
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Generic, TypeVar
 
 import aiohttp
@@ -96,6 +97,7 @@ class Watcher:
 
     def _run_kopf(self, memo: Memo[object], stop: threading.Event) -> None:
         with asyncio.Runner() as runner:
+            runner.get_loop().set_exception_handler(partial(_report_loop_error, stop))
             try:
                 runner.run(
                     kopf.operator(
@@ -110,6 +112,20 @@ class Watcher:
             finally:
                 # kopf leaves a thread waiting for this flag, and the runner would wait for it for ever.
                 stop.set()
+
+
+def _report_loop_error(
+    stop: threading.Event, loop: asyncio.AbstractEventLoop, context: dict[str, object]
+) -> None:
+    """Log an error that no task in kopf's loop handled, unless the loop is being torn down.
+
+    When kopf is stopped between two events, it leaves the nested generators of its watch stream open. asyncio
+    closes them in any order, and they raise if an inner one comes first. Nothing is lost by that.
+    """
+    if stop.is_set():
+        log.debug("while the watches stop: %s", context["message"])
+    else:
+        loop.default_exception_handler(context)
 
 
 async def _installed(client: Client, watches: Collection[Watch]) -> list[ResourceType]:
