@@ -304,9 +304,7 @@ def test_short_lived_certificates_are_outlived_with_auto_renew_and_not_without(c
         node.run("sh", "-ec", "\n".join(commands), timeout=300)
         node.restart_kubelet()
     for node in cluster.control_planes:
-        wait_for(
-            "the server to return", lambda n=node: n.server() != servers[n.name] and n.server_ready(), 240
-        )
+        wait_for("the server to return", lambda n=node: n.successor_ready(servers[n.name]), 240)
     wait_for("the API to answer", lambda: cluster.get("nodes"))
     assert_works(cluster, "after-the-recovery")
     assert all(is_valid_for(cluster, node, NAMES[0]) for node in cluster.control_planes)

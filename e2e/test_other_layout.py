@@ -80,11 +80,11 @@ def move_the_manifests(node, manifest):
 @pytest.mark.shape(Shape(port=8443))
 def test_changes_go_through_and_fall_back_with_no_failed_request(cluster):
     node, cluster.spoiled = cluster.node, True
-    old = node.server()
     take_etcd_from_the_kubelet(node)
     wait_for("the server to find etcd again", node.server_ready)
+    old = node.server()
     move_the_manifests(node, manifest_by_kubeadm(node))
-    wait_for("the new server", lambda: node.server() not in (old, None) and node.server_ready(), 180)
+    wait_for("the new server", lambda: node.successor_ready(old), 180)
     server, flags, before = node.server(), node.server_args(), sorted(node.ls(FOLDER))
 
     cluster.install_chart({})

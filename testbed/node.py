@@ -102,6 +102,13 @@ class Node:
     def server_ready(self) -> bool:
         return self.sh(_ASK_READY.format(port=self.port), check=False) == "ok"
 
+    def successor_ready(self, old: Process | None) -> bool:
+        """Return whether a server other than `old` is ready.
+
+        That a newer process exists is not enough: a restarted kubelet starts it while `old` still answers.
+        """
+        return old not in self.processes("[^ ]*kube-apiserver .*") and self.server_ready()
+
     def last_known_good(self) -> str:
         return self.run("readlink", "-e", f"{STORE}/last-known-good").strip()
 
