@@ -115,6 +115,8 @@ def test_what_answers_during_a_trial_is_guarded_against_but_not_published(fleet)
 async def test_a_server_without_endpoint_slices_announces_nobody_and_blocks_nothing(cluster):
     server = cluster.server({"runtime-config": "discovery.k8s.io/v1=false"}, wait=False)  # never gets ready
     server.wait_until(lambda: "Serving securely" in server.log(), "it answers")
+    # Until all its paths are installed, a server says 503 in place of 404.
+    server.wait_until(lambda: server.api.request("GET", "/apis/absent.example").status == 404, "it says 404")
 
     async with connect(str(server.kubeconfig)) as client:
         assert await Endpoints(client).read() == []
