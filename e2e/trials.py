@@ -3,7 +3,7 @@
 from lastgood.api.node import Step
 from testbed import Cluster
 from testbed.cluster import Spec
-from testbed.node import STORE, Node
+from testbed.node import ANY_SERVER, STORE, Node
 from testbed.shell import wait_for
 
 
@@ -42,7 +42,7 @@ def leftovers(cluster: Cluster) -> list[str]:
     for node in cluster.control_planes:
         left += node.trial_pods()
         left += [table for table in node.run("nft", "list", "tables").splitlines() if "lastgood" in table]
-        left += [f"process {p.pid}" for p in node.processes("[^ ]*kube-apiserver .*") if p != node.server()]
+        left += [f"process {p.pid}" for p in node.processes(ANY_SERVER) if p != node.server()]
     return left
 
 

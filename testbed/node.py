@@ -11,6 +11,7 @@ PORT = 6443
 CONTROLLERS = ("kube-controller-manager", "kube-scheduler")
 # Command lines, as patterns for `Node.processes`.
 MONITOR = "[^ ]*python3? -m lastgood.node.monitor"
+ANY_SERVER = "[^ ]*kube-apiserver .*"
 STAND_IN = "[^ ]*kube-apiserver .*--secure-port=6444( .*)?"
 # Only IPv6's loopback address is never steered to a stand-in, and never gated.
 _ASK_READY = "curl -fskg --max-time 5 --noproxy '*' 'https://[::1]:{port}/readyz'"
@@ -107,7 +108,7 @@ class Node:
 
         That a newer process exists is not enough: a restarted kubelet starts it while `old` still answers.
         """
-        return old not in self.processes("[^ ]*kube-apiserver .*") and self.server_ready()
+        return old not in self.processes(ANY_SERVER) and self.server_ready()
 
     def last_known_good(self) -> str:
         return self.run("readlink", "-e", f"{STORE}/last-known-good").strip()
