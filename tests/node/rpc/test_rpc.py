@@ -1,9 +1,11 @@
 """What a node answers, on the model of a node."""
 
 import base64
+import errno
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +19,7 @@ from lastgood.components.apiserver.keys.rotation import FLAG, CannotRotate, stag
 from lastgood.host.files import HostFiles
 from lastgood.manifest.effective_config import EffectiveConfig
 from lastgood.manifest.excerpts import redact_lines
+from lastgood.manifest.pod import Manifest
 from lastgood.node.inquiry import answer
 from lastgood.node.store.dry_run_dirs import DryRunDirs
 from tests.cli.stage import INQUIRY
@@ -77,6 +80,23 @@ def test_a_check_in_the_middle_of_a_trial_changes_neither_outcome(node):
 
     assert node.roll_out({"args": {"v": "2"}}).trial.outcome is Outcome.PROMOTED
     assert [each.finding for each in found] == [Finding.FAILED]
+
+
+def test_nothing_else_can_take_the_port_of_a_check_before_its_pod_starts(node):
+    with subprocess.Popen(
+        [sys.executable, "-c", INQUIRY], env=node.layout.environment(), stdin=subprocess.PIPE
+    ) as asked:
+        try:
+            os.write(asked.stdin.fileno(), question({"args": {"v": "2"}}).model_dump_json().encode() + b"\n")
+            eventually((pod := node.layout.manifests / "lastgood-check-a1.yaml").exists)
+            port = Manifest.parse(pod.read_bytes(), node.context.component.program).secure_port
+            with (
+                socket.socket() as other,
+                pytest.raises(OSError, check=lambda e: e.errno == errno.EADDRINUSE),
+            ):
+                other.bind(("127.0.0.1", int(port)))
+        finally:
+            asked.kill()
 
 
 def test_the_sweep_spares_a_running_check_and_removes_a_killed_one(node):

@@ -3,7 +3,6 @@
 It has a port, a pod and a folder of its own, and so needs neither the journal nor its lock.
 """
 
-import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +10,7 @@ from functools import partial
 from lastgood.api.inquiry import CHECK_POD, Check, Checked, Finding
 from lastgood.components.base import Component, Inspection
 from lastgood.host.files import HostFiles
+from lastgood.host.ports import reserved_port
 from lastgood.manifest.change import Change
 from lastgood.manifest.pod import Manifest
 from lastgood.manifest.redact import redact
@@ -76,10 +76,10 @@ class DryRun:
     def run_preflight(self, candidate: Candidate, check: Check) -> Checked:
         """Start the candidate in a pod of its own, and return whether it accepts its flags and files."""
         dirs = DryRunDirs(self.layout)
-        with dirs.temporary(check.id) as folder:
+        with reserved_port() as port, dirs.temporary(check.id) as folder:
             store = RevisionStore(self.layout.changed(kubernetes_dir=folder), self.component.program)
             server = store.add(candidate.record, candidate.base, candidate.files).manifest
-            make_pod = partial(self._pod, server, check, _free_port())
+            make_pod = partial(self._pod, server, check, port)
             seconds = _PULL_SECONDS if check.image else START_SECONDS
             facts = self.facts.collect(server, candidate.files, candidate.good.manifest)
             failure = self.preflight.run(dirs.manifest(check.id), make_pod, seconds)
@@ -104,9 +104,3 @@ class DryRun:
         if check.image:
             pod.container["image"] = check.image
         return pod
-
-
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("", 0))
-        return int(probe.getsockname()[1])
