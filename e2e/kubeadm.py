@@ -79,6 +79,7 @@ def leave(cluster: Cluster, node: Node) -> None:
     node.run("kubeadm", "reset", "--force")
     # Servers may be restarting, and kind's load balancer takes seconds to drop each.
     wait_for("the Node to go", lambda: not cluster.kubectl("delete", "node", node.name, "--ignore-not-found"))
+    wait_for(f"the load balancer to drop {node.name}", lambda: not cluster.is_balanced_to(node))
 
 
 def join_again(node: Node, member: Node) -> None:

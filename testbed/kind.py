@@ -7,6 +7,7 @@ sees the user's kubeconfig, and a cluster whose container is not the recorded on
 import http.client
 import json
 import os
+import re
 import shutil
 import ssl
 from base64 import b64decode
@@ -135,6 +136,12 @@ class KindCluster:
     def load(self, image: str) -> None:
         """Copy an image from Docker to every node."""
         self._kind("load", "docker-image", image)
+
+    def is_balanced_to(self, node: Node) -> bool:
+        """Return whether kind's load balancer sends connections to this node. Only its log tells."""
+        log = run("sh", "-c", 'docker logs "$1" 2>&1', "sh", f"{self.name}-external-load-balancer")
+        states = re.findall(rf"/{re.escape(node.name)} is (UP|DOWN)", log)
+        return states[-1:] != ["DOWN"]
 
     def _kind(self, *args: str, stdin: str = "") -> None:
         run(binaries.path("kind"), *args, "--name", self.name, stdin=stdin, env=self.env, timeout=1200)
