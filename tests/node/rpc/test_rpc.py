@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -82,34 +83,34 @@ def test_a_check_in_the_middle_of_a_trial_changes_neither_outcome(node):
     assert [each.finding for each in found] == [Finding.FAILED]
 
 
-def test_nothing_else_can_take_the_port_of_a_check_before_its_pod_starts(node):
+@contextmanager
+def running_check(node):
+    """Start a check in a process of its own, yield the path of its pod, and then kill the process."""
     with subprocess.Popen(
         [sys.executable, "-c", INQUIRY], env=node.layout.environment(), stdin=subprocess.PIPE
     ) as asked:
         try:
             os.write(asked.stdin.fileno(), question({"args": {"v": "2"}}).model_dump_json().encode() + b"\n")
-            eventually((pod := node.layout.manifests / "lastgood-check-a1.yaml").exists)
-            port = Manifest.parse(pod.read_bytes(), node.context.component.program).secure_port
-            with (
-                socket.socket() as other,
-                pytest.raises(OSError, check=lambda e: e.errno == errno.EADDRINUSE),
-            ):
-                other.bind(("127.0.0.1", int(port)))
+            pod = node.layout.manifests / "lastgood-check-a1.yaml"
+            eventually(pod.exists)
+            yield pod
         finally:
-            asked.kill()
+            asked.send_signal(signal.SIGKILL)
+
+
+def test_nothing_else_can_take_the_port_of_a_check_before_its_pod_starts(node):
+    with running_check(node) as pod, socket.socket() as other:
+        port = Manifest.parse(pod.read_bytes(), node.context.component.program).secure_port
+        with pytest.raises(OSError, check=lambda e: e.errno == errno.EADDRINUSE):
+            other.bind(("127.0.0.1", int(port)))
 
 
 def test_the_sweep_spares_a_running_check_and_removes_a_killed_one(node):
-    before, layout = files(node), node.layout
-    with subprocess.Popen(
-        [sys.executable, "-c", INQUIRY], env=layout.environment(), stdin=subprocess.PIPE
-    ) as asked:
-        os.write(asked.stdin.fileno(), question({"args": {"v": "2"}}).model_dump_json().encode() + b"\n")
-        eventually((layout.manifests / "lastgood-check-a1.yaml").exists)
+    before = files(node)
+    with running_check(node):
         during = files(node)
-        DryRunDirs(layout).remove_abandoned()
+        DryRunDirs(node.layout).remove_abandoned()
         assert files(node) == during
-        asked.send_signal(signal.SIGKILL)
 
     assert files(node) == during != before
     node.tend()
